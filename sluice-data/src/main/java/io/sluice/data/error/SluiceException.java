@@ -1,0 +1,76 @@
+package io.sluice.data.error;
+
+import org.jspecify.annotations.Nullable;
+
+/// An error whose facts are fields, so that every interface reports the same ones.
+public final class SluiceException extends RuntimeException {
+  /// The facts of an error, as a value that can cross between nodes.
+  ///
+  /// @param offset the index of a `char` in the statement's text, or -1
+  /// @param context a place outside the statement, such as a file with its line and column
+  public record Report(
+      SqlState state,
+      String message,
+      int offset,
+      @Nullable String context,
+      @Nullable String hint) {}
+
+  private final Report report;
+
+  public SluiceException(Report report, @Nullable Throwable cause) {
+    super(report.message(), cause);
+    this.report = report;
+  }
+
+  public SluiceException(SqlState state, String message) {
+    this(new Report(state, message, -1, null, null), null);
+  }
+
+  public static SluiceException unsupported(String feature) {
+    return new SluiceException(SqlState.FEATURE_NOT_SUPPORTED, feature + " is not supported");
+  }
+
+  /// Gives any failure a SQLSTATE. One that has none of its own is a bug.
+  public static SluiceException from(Throwable failure) {
+    return switch (failure) {
+      case SluiceException coded -> coded;
+      case OutOfMemoryError _ ->
+          new SluiceException(SqlState.OUT_OF_MEMORY, "out of memory: " + failure.getMessage())
+              .hint("Give the JVM a larger heap with -Xmx.")
+              .causedBy(failure);
+      default ->
+          new SluiceException(SqlState.INTERNAL_ERROR, "internal error: " + failure)
+              .causedBy(failure);
+    };
+  }
+
+  public Report report() {
+    return report;
+  }
+
+  public SqlState state() {
+    return report.state();
+  }
+
+  /// Places the error in the statement, unless it has a more exact place already.
+  public SluiceException at(int offset) {
+    return report.offset() >= 0 ? this : with(offset, report.context(), report.hint());
+  }
+
+  public SluiceException context(String context) {
+    return with(report.offset(), context, report.hint());
+  }
+
+  public SluiceException hint(String hint) {
+    return with(report.offset(), report.context(), hint);
+  }
+
+  public SluiceException causedBy(Throwable cause) {
+    return new SluiceException(report, cause);
+  }
+
+  private SluiceException with(int offset, @Nullable String context, @Nullable String hint) {
+    return new SluiceException(
+        new Report(report.state(), report.message(), offset, context, hint), getCause());
+  }
+}

@@ -1,0 +1,2 @@
+/// The one error type that users see, and its SQLSTATE codes.
+package io.sluice.data.error;

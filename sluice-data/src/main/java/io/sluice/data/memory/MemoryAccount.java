@@ -1,0 +1,83 @@
+package io.sluice.data.memory;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/// Counts the bytes that a database, a query or an operator holds. A charge also counts against
+/// every ancestor, and the root's limit covers the pool's idle arrays too. Thread-safe.
+public final class MemoryAccount {
+  private final @Nullable MemoryAccount parent;
+  private final ArrayPool pool;
+  private final AtomicLong usedBytes = new AtomicLong();
+  private final AtomicLong peakBytes = new AtomicLong();
+  private volatile long limitBytes;
+
+  private MemoryAccount(@Nullable MemoryAccount parent, ArrayPool pool, long limitBytes) {
+    this.parent = parent;
+    this.pool = pool;
+    this.limitBytes = limitBytes;
+  }
+
+  public static MemoryAccount root(long limitBytes) {
+    return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory() / 8), limitBytes);
+  }
+
+  public MemoryAccount newChild() {
+    return new MemoryAccount(this, pool, Long.MAX_VALUE);
+  }
+
+  public Lease newLease() {
+    return new Lease(this);
+  }
+
+  /// Charges the bytes, or raises 53200 and charges nothing.
+  public void reserve(long bytes) {
+    if (parent != null) {
+      parent.reserve(bytes);
+    }
+    long used = usedBytes.addAndGet(bytes);
+    if (used > limitBytes) {
+      release(bytes);
+      throw new SluiceException(
+              SqlState.OUT_OF_MEMORY,
+              "out of memory: %d more bytes would exceed memory_limit (%d bytes)"
+                  .formatted(bytes, limitBytes))
+          .hint("Raise it with SET memory_limit.");
+    }
+    if (parent == null && used + pool.retainedBytes() - bytes > limitBytes) {
+      pool.clear();
+    }
+    if (used > peakBytes.get()) {
+      peakBytes.accumulateAndGet(used, Math::max);
+    }
+  }
+
+  public void release(long bytes) {
+    usedBytes.addAndGet(-bytes);
+    if (parent != null) {
+      parent.release(bytes);
+    }
+  }
+
+  public long usedBytes() {
+    return usedBytes.get();
+  }
+
+  public long peakBytes() {
+    return peakBytes.get();
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+
+  public void setLimitBytes(long limitBytes) {
+    this.limitBytes = limitBytes;
+  }
+
+  public ArrayPool pool() {
+    return pool;
+  }
+}

@@ -1,0 +1,57 @@
+package io.sluice.data.type;
+
+/// A type without its modifiers. Each constant says how a vector holds it, and how it is boxed in
+/// literals and parameters.
+public enum TypeKind {
+  /// One lane of 0 or 1; boxed as `Boolean`.
+  BOOLEAN("boolean"),
+  /// One lane; boxed as `Long`, like the other integers.
+  SMALLINT("smallint"),
+  INTEGER("integer"),
+  BIGINT("bigint"),
+  /// Boxed as `BigDecimal`. See [Numerics] for its lanes.
+  NUMERIC("numeric"),
+  /// One lane with the bits of the value widened to a `double`; boxed as `Double`.
+  REAL("real"),
+  /// One lane with the value's bits; boxed as `Double`.
+  DOUBLE("double precision"),
+  /// UTF-8; boxed as `String`, like the other strings.
+  TEXT("text"),
+  VARCHAR("character varying"),
+  /// Held without its trailing spaces.
+  CHAR("character"),
+  /// Bytes; boxed as a read-only `ByteBuffer`.
+  BYTEA("bytea"),
+  /// One lane of days since 1970-01-01; boxed as `Long`.
+  DATE("date"),
+  /// One lane of microseconds since 1970-01-01 00:00; boxed as `Long`.
+  TIMESTAMP("timestamp without time zone"),
+  /// Like [#TIMESTAMP], in UTC.
+  TIMESTAMPTZ("timestamp with time zone"),
+  /// Two lanes; boxed as [Interval].
+  INTERVAL("interval"),
+  /// A quoted literal or NULL that the binder has yet to type. It never reaches a plan.
+  UNKNOWN("unknown");
+
+  private final String sqlName;
+
+  TypeKind(String sqlName) {
+    this.sqlName = sqlName;
+  }
+
+  public String sqlName() {
+    return sqlName;
+  }
+
+  public boolean isInteger() {
+    return this == SMALLINT || this == INTEGER || this == BIGINT;
+  }
+
+  public boolean isFloat() {
+    return this == REAL || this == DOUBLE;
+  }
+
+  public boolean isString() {
+    return this == TEXT || this == VARCHAR || this == CHAR;
+  }
+}

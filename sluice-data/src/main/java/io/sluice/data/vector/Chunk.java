@@ -1,0 +1,40 @@
+package io.sluice.data.vector;
+
+import io.sluice.data.memory.Allocator;
+
+/// Up to [#MAX_ROWS] rows, as one vector for each column.
+///
+/// A chunk is borrowed: its arrays may be reused once the call that received it returns, or at the
+/// next call to the reader that returned it. Whoever keeps rows copies them.
+public record Chunk(Vector[] columns, int rowCount) {
+  public static final int MAX_ROWS = 2048;
+
+  public Vector column(int index) {
+    return columns[index];
+  }
+
+  /// The given columns, in the given order.
+  public Chunk select(int[] indexes) {
+    Vector[] selected = new Vector[indexes.length];
+    for (int i = 0; i < indexes.length; i++) {
+      selected[i] = columns[indexes[i]];
+    }
+    return new Chunk(selected, rowCount);
+  }
+
+  public Chunk gather(int[] positions, int count, Allocator allocator) {
+    Vector[] gathered = new Vector[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      gathered[i] = columns[i].gather(positions, count, allocator);
+    }
+    return new Chunk(gathered, count);
+  }
+
+  public Chunk copy(int from, int count, Allocator allocator) {
+    Vector[] copied = new Vector[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      copied[i] = columns[i].copy(from, count, allocator);
+    }
+    return new Chunk(copied, count);
+  }
+}

@@ -1,0 +1,31 @@
+package io.sluice.engine;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// The outcome of one statement, whose rows are computed as they are fetched. One thread at a time
+/// may use it.
+public interface Result extends AutoCloseable {
+  record Field(String name, SqlType type) {}
+
+  /// False for a statement that only has a command tag.
+  boolean hasRows();
+
+  List<Field> fields();
+
+  /// Waits for the next chunk, which is good until the next call; null at the end. Raises the
+  /// statement's error if it failed.
+  @Nullable Chunk next();
+
+  /// PostgreSQL's, such as `INSERT 0 3`. For a statement with rows it is known at their end.
+  String commandTag();
+
+  /// The rows that the statement wrote, or 0.
+  long rowsWritten();
+
+  /// Stops the statement if it still runs, and frees what it holds.
+  @Override
+  void close();
+}

@@ -1,0 +1,18 @@
+package io.sluice.exec.spi;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+
+/// What the operators of one query on one node share. Thread-safe.
+public interface QueryContext {
+  /// The most tasks that a pipeline runs.
+  int threads();
+
+  MemoryAccount memory();
+
+  /// A lease that is closed, if nobody closes it earlier, once the query's last task has ended.
+  Lease newLease();
+
+  /// `now()`, the same on every node.
+  long statementTimeMicros();
+}

@@ -1,0 +1,220 @@
+package io.sluice.plan;
+
+import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.Relation;
+import io.sluice.plan.catalog.TableDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// A relational operator with its inputs. A plan is a tree: no node object stands in it twice.
+///
+/// The binder's plan may hold subqueries and distinct aggregates, has its join conditions in the
+/// residual, and has no streams. The planner's is what the executor runs.
+public sealed interface Plan {
+  List<Column> output();
+
+  List<Plan> inputs();
+
+  sealed interface Leaf extends Plan {
+    @Override
+    default List<Plan> inputs() {
+      return List.of();
+    }
+  }
+
+  /// Unless it says otherwise, it puts out its input's columns.
+  sealed interface Unary extends Plan {
+    Plan input();
+
+    @Override
+    default List<Column> output() {
+      return input().output();
+    }
+
+    @Override
+    default List<Plan> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /// Reads the relation's columns at the ordinals. The executor pushes a [Filter] right above it
+  /// into the scan.
+  record Scan(Relation relation, String alias, List<Column> output, List<Integer> ordinals)
+      implements Leaf {}
+
+  /// `generate_series`, with both ends included. The step is not zero.
+  record Series(Column column, long start, long stop, long step) implements Leaf {
+    @Override
+    public List<Column> output() {
+      return List.of(column);
+    }
+  }
+
+  /// Rows of expressions that read no column. There may be no rows, or no columns.
+  record Values(List<Column> output, List<List<Expr>> rows) implements Leaf {}
+
+  /// Reads the `sources` of an enclosing [With]'s definition, under new identities.
+  record CteScan(int cteId, String name, List<Column> output, List<Column> sources)
+      implements Leaf {}
+
+  /// Keeps the rows whose predicate is true. Its conjuncts are tried in order.
+  record Filter(Plan input, Expr predicate) implements Unary {}
+
+  /// Puts out exactly its assignments. A column passes through by being assigned to itself.
+  record Project(Plan input, List<Assignment> assignments) implements Unary {
+    @Override
+    public List<Column> output() {
+      return assignments.stream().map(Assignment::column).toList();
+    }
+  }
+
+  record Assignment(Column column, Expr value) {
+    public static Assignment identity(Column column) {
+      return new Assignment(column, column.ref());
+    }
+  }
+
+  /// Rows match when all keys are equal and the residual is true. Without keys it is a nested loop.
+  ///
+  /// @param mark the extra boolean column of the mark kinds
+  record Join(
+      JoinKind kind,
+      Plan left,
+      Plan right,
+      List<JoinKey> keys,
+      Expr residual,
+      @Nullable Column mark)
+      implements Plan {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(kind.outputsLeft() ? left.output() : List.of());
+      if (kind.outputsRight()) {
+        output.addAll(right.output());
+      }
+      if (mark != null) {
+        output.add(mark);
+      }
+      return output;
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+  }
+
+  /// The columns are held alike: both integers, both strings, or of the very same type.
+  record JoinKey(Column left, Column right, boolean nullsEqual) {}
+
+  /// Puts out the keys, then each call's output or, in the partial phase, its states. Without keys
+  /// it puts out exactly one row; without calls it is `DISTINCT`.
+  record Aggregate(Plan input, List<Column> keys, List<AggregateCall> calls, Phase phase)
+      implements Unary {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(keys);
+      for (AggregateCall call : calls) {
+        output.addAll(phase == Phase.PARTIAL ? call.states() : List.of(call.output()));
+      }
+      return output;
+    }
+  }
+
+  enum Phase {
+    SINGLE,
+    /// May put out a group more than once.
+    PARTIAL,
+    FINAL
+  }
+
+  /// With a limit, only that many first rows are put out: a top-N.
+  record Sort(Plan input, List<SortKey> keys, long limit) implements Unary {}
+
+  record Limit(Plan input, long count, long offset) implements Unary {}
+
+  /// The limit of a [Sort] or the count of a [Limit] that has none.
+  long UNLIMITED = Long.MAX_VALUE;
+
+  /// `row_number() OVER ()`: appends a `bigint` that counts rows in their order.
+  record RowNumber(Plan input, Column column) implements Unary {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(input.output());
+      output.add(column);
+      return output;
+    }
+  }
+
+  /// The inputs, one after another. `sources` has each input's columns, of the output's very types.
+  record UnionAll(List<Plan> inputs, List<List<Column>> sources, List<Column> output)
+      implements Plan {}
+
+  /// Runs `definition` once, on `site`, for the [CteScan]s in `body`. One that holds an [Insert]
+  /// runs to its end whether or not it is read.
+  record With(
+      int cteId,
+      String name,
+      Materialization materialization,
+      Site site,
+      Plan definition,
+      Plan body)
+      implements Plan {
+    @Override
+    public List<Column> output() {
+      return body.output();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(definition, body);
+    }
+  }
+
+  /// What the statement asked for. The planner inlines a CTE or leaves it as a [With].
+  enum Materialization {
+    DEFAULT,
+    ALWAYS,
+    NEVER
+  }
+
+  /// Runs its input on `senders` and moves the rows to the nodes that run its parent.
+  record Stream(Plan input, Site senders, Routing routing) implements Unary {}
+
+  /// Which of a [Stream]'s receivers get a row.
+  sealed interface Routing {
+    /// To the coordinator. With keys, each sender's rows are sorted by them, and are merged.
+    record Gather(List<SortKey> mergeKeys) implements Routing {}
+
+    /// To the node that owns the key's hash.
+    record Redistribute(List<Column> keys) implements Routing {}
+
+    /// To every receiver.
+    record Broadcast() implements Routing {}
+
+    /// Whole batches, to each node in turn.
+    record RoundRobin() implements Routing {}
+  }
+
+  /// Appends rows to a table. `columns` line up with the table's and have their very types. With
+  /// `returning`, the input's rows pass on.
+  record Insert(Plan input, TableDefinition table, List<Column> columns, boolean returning)
+      implements Unary {
+    @Override
+    public List<Column> output() {
+      return returning ? input.output() : List.of();
+    }
+  }
+
+  /// `COPY TO`. A column may be listed twice.
+  record Export(Plan input, List<Column> columns, List<String> names, FileTarget target)
+      implements Unary {
+    @Override
+    public List<Column> output() {
+      return List.of();
+    }
+  }
+
+  /// The client's result. A column may be listed twice.
+  record Output(Plan input, List<Column> output, List<String> names) implements Unary {}
+}

@@ -1,0 +1,65 @@
+package io.sluice.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/// Walks and rebuilds plans. None of these enters a subquery.
+public final class Plans {
+  private Plans() {}
+
+  /// Every node, parents before their inputs. A node's index here names it in profiles and frames.
+  public static List<Plan> preorder(Plan root) {
+    List<Plan> nodes = new ArrayList<>();
+    collect(root, nodes);
+    return nodes;
+  }
+
+  public static boolean writes(Plan plan) {
+    return plan instanceof Plan.Insert || plan.inputs().stream().anyMatch(Plans::writes);
+  }
+
+  /// Returns the same node when no input changes.
+  public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
+    List<Plan> inputs = new ArrayList<>();
+    boolean changed = false;
+    for (Plan input : plan.inputs()) {
+      inputs.add(mapper.apply(input));
+      changed |= inputs.getLast() != input;
+    }
+    return changed ? withInputs(plan, List.copyOf(inputs)) : plan;
+  }
+
+  public static Plan withInputs(Plan plan, List<Plan> inputs) {
+    if (inputs.isEmpty()) {
+      return plan;
+    }
+    Plan first = inputs.getFirst();
+    return switch (plan) {
+      case Plan.Leaf leaf -> leaf;
+      case Plan.Filter filter -> new Plan.Filter(first, filter.predicate());
+      case Plan.Project project -> new Plan.Project(first, project.assignments());
+      case Plan.Join(var kind, _, _, var keys, var residual, var mark) ->
+          new Plan.Join(kind, first, inputs.get(1), keys, residual, mark);
+      case Plan.Aggregate(_, var keys, var calls, var phase) ->
+          new Plan.Aggregate(first, keys, calls, phase);
+      case Plan.Sort(_, var keys, var limit) -> new Plan.Sort(first, keys, limit);
+      case Plan.Limit(_, var count, var offset) -> new Plan.Limit(first, count, offset);
+      case Plan.RowNumber(_, var column) -> new Plan.RowNumber(first, column);
+      case Plan.UnionAll(_, var sources, var output) -> new Plan.UnionAll(inputs, sources, output);
+      case Plan.With(var id, var name, var materialization, var site, _, _) ->
+          new Plan.With(id, name, materialization, site, first, inputs.get(1));
+      case Plan.Stream(_, var senders, var routing) -> new Plan.Stream(first, senders, routing);
+      case Plan.Insert(_, var table, var columns, var returning) ->
+          new Plan.Insert(first, table, columns, returning);
+      case Plan.Export(_, var columns, var names, var target) ->
+          new Plan.Export(first, columns, names, target);
+      case Plan.Output(_, var output, var names) -> new Plan.Output(first, output, names);
+    };
+  }
+
+  private static void collect(Plan plan, List<Plan> nodes) {
+    nodes.add(plan);
+    plan.inputs().forEach(input -> collect(input, nodes));
+  }
+}

@@ -1,0 +1,95 @@
+package io.sluice.plan;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/// Says where in one plan the order of rows is promised and can be seen.
+///
+/// Scans, lists of values and sorts give an order. Filters, projections, limits, unions, CTEs,
+/// streams and joins that stand for a subquery's value keep it. Results, writes, limits and row
+/// numbers observe it.
+public final class RowOrders {
+  private final boolean preserveInsertionOrder;
+  private final Map<Integer, Plan> definitions = new HashMap<>();
+  private final Set<Integer> observedCtes = new HashSet<>();
+  private final Set<Plan> promised = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Plan> observed = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  /// Without `preserveInsertionOrder`, only a sort gives an order.
+  public RowOrders(Plan root, boolean preserveInsertionOrder) {
+    this.preserveInsertionOrder = preserveInsertionOrder;
+    findPromises(root);
+    findObservers(root, true);
+  }
+
+  /// Whether the node's rows have a promised order that something above it can see.
+  public boolean mustKeep(Plan node) {
+    return promised.contains(node) && observed.contains(node);
+  }
+
+  /// Whether something above the node could see an order, if it had one.
+  public boolean isObserved(Plan node) {
+    return observed.contains(node);
+  }
+
+  private void findPromises(Plan node) {
+    if (node instanceof Plan.With with) {
+      definitions.put(with.cteId(), with.definition());
+    }
+    node.inputs().forEach(this::findPromises);
+    if (promises(node)) {
+      promised.add(node);
+    }
+  }
+
+  private boolean promises(Plan node) {
+    return switch (node) {
+      case Plan.CteScan scan -> promised.contains(definitions.get(scan.cteId()));
+      case Plan.Leaf _ -> preserveInsertionOrder;
+      case Plan.Sort _ -> true;
+      case Plan.Aggregate _ -> false;
+      case Plan.Join join -> join.kind().keepsLeftOrder() && promised.contains(join.left());
+      case Plan.UnionAll union ->
+          preserveInsertionOrder || union.inputs().stream().anyMatch(promised::contains);
+      case Plan.With with -> promised.contains(with.body());
+      case Plan.Unary unary -> promised.contains(unary.input());
+    };
+  }
+
+  private void findObservers(Plan node, boolean isObserved) {
+    if (isObserved) {
+      observed.add(node);
+    }
+    switch (node) {
+      case Plan.CteScan scan -> {
+        if (isObserved) {
+          observedCtes.add(scan.cteId());
+        }
+      }
+      case Plan.Leaf _ -> {}
+      case Plan.Join join -> {
+        findObservers(join.left(), isObserved && join.kind().keepsLeftOrder());
+        findObservers(join.right(), false);
+      }
+      case Plan.With with -> {
+        findObservers(with.body(), isObserved);
+        findObservers(with.definition(), observedCtes.contains(with.cteId()));
+      }
+      case Plan.UnionAll union -> union.inputs().forEach(input -> findObservers(input, isObserved));
+      case Plan.Unary unary -> findObservers(unary.input(), observesInput(unary, isObserved));
+    }
+  }
+
+  private static boolean observesInput(Plan.Unary node, boolean isObserved) {
+    return switch (node) {
+      case Plan.Aggregate _, Plan.Sort _ -> false;
+      case Plan.Limit _, Plan.RowNumber _, Plan.Insert _, Plan.Export _, Plan.Output _ -> true;
+      case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
+      case Plan.Filter _, Plan.Project _, Plan.Stream _ -> isObserved;
+    };
+  }
+}

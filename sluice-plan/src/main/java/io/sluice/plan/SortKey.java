@@ -1,0 +1,3 @@
+package io.sluice.plan;
+
+public record SortKey(Column column, boolean descending, boolean nullsFirst) {}

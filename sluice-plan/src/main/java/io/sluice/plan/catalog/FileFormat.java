@@ -1,0 +1,6 @@
+package io.sluice.plan.catalog;
+
+public enum FileFormat {
+  CSV,
+  PARQUET
+}

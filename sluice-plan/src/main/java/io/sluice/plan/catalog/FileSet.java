@@ -1,0 +1,17 @@
+package io.sluice.plan.catalog;
+
+import java.util.List;
+import java.util.Map;
+
+/// Files on the coordinator that read as one table, in the order of their paths.
+///
+/// @param name the path or pattern as the user wrote it
+/// @param options what the reader needs to know, such as a CSV file's dialect
+public record FileSet(
+    String name,
+    FileFormat format,
+    List<String> paths,
+    Map<String, String> options,
+    List<ColumnDefinition> columns,
+    long estimatedRows)
+    implements Relation {}

@@ -1,0 +1,20 @@
+package io.sluice.plan.function;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Expr;
+import java.util.List;
+import java.util.Optional;
+
+/// The functions, operators and casts that the executor has.
+public interface FunctionCatalog {
+  /// Empty for an unknown name.
+  List<Signature> overloads(String name);
+
+  /// Computes an expression that has no columns, subqueries or volatile calls, with the executor's
+  /// own kernels, and raises its errors. Empty when a literal cannot stand for the result: it
+  /// depends on the statement's time, or is an inexact quotient.
+  Optional<Expr.Literal> evaluate(Expr constant);
+
+  /// The columns in which an aggregate's partial state moves between operators and nodes.
+  List<SqlType> stateTypes(FunctionId aggregate, List<SqlType> argumentTypes);
+}
