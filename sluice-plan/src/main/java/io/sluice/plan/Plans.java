@@ -19,6 +19,11 @@ public final class Plans {
     return plan instanceof Plan.Insert || plan.inputs().stream().anyMatch(Plans::writes);
   }
 
+  /// Where a statement's root runs: a write into a table on the data nodes, if there are several.
+  public static Site rootSite(Plan root, int nodeCount) {
+    return nodeCount > 1 && root instanceof Plan.Insert ? Site.ALL_NODES : Site.COORDINATOR;
+  }
+
   /// Returns the same node when no input changes.
   public static Plan mapInputs(Plan plan, UnaryOperator<Plan> mapper) {
     List<Plan> inputs = new ArrayList<>();

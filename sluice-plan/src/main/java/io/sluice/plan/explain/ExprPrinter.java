@@ -1,0 +1,134 @@
+package io.sluice.plan.explain;
+
+import io.sluice.data.type.TypeKind;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Plan;
+import io.sluice.plan.SortKey;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/// Writes expressions as SQL.
+final class ExprPrinter {
+  static final ExprPrinter UNQUALIFIED = new ExprPrinter(List.of());
+
+  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_$]*");
+
+  private final Map<Column, String> names = new HashMap<>();
+
+  /// Columns are qualified when the plan reads more than one relation. A renamed column goes by its
+  /// first name, since the projection that renames it is not shown.
+  ExprPrinter(List<Plan> preorder) {
+    boolean qualifies =
+        preorder.stream()
+                .filter(node -> node instanceof Plan.Scan || node instanceof Plan.CteScan)
+                .count()
+            > 1;
+    for (Plan node : preorder.reversed()) {
+      switch (node) {
+        case Plan.Scan scan when qualifies -> qualify(scan.alias(), scan.output());
+        case Plan.CteScan scan when qualifies -> qualify(scan.name(), scan.output());
+        case Plan.Project project -> {
+          for (Plan.Assignment assignment : project.assignments()) {
+            if (assignment.value() instanceof Expr.ColumnRef(Column source)) {
+              names.put(assignment.column(), print(source));
+            }
+          }
+        }
+        default -> {}
+      }
+    }
+  }
+
+  static String identifier(String name) {
+    return PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static String quoted(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  String print(Column column) {
+    return names.getOrDefault(column, identifier(column.name()));
+  }
+
+  String print(Plan.Assignment assignment) {
+    return print(assignment.value()) + " AS " + identifier(assignment.column().name());
+  }
+
+  String print(SortKey key) {
+    String nulls = key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+    return print(key.column())
+        + (key.descending() ? " DESC" : "")
+        + (key.nullsFirst() == key.descending() ? "" : nulls);
+  }
+
+  String print(Expr expr) {
+    return switch (expr) {
+      case Expr.ColumnRef(Column column) -> print(column);
+      case Expr.Literal literal -> literal(literal);
+      case Expr.Call call -> call(call.function().name(), call.arguments());
+      case Expr.Cast cast -> "(" + print(cast.input()) + ")::" + cast.type();
+      case Expr.Compare(var operator, var left, var right) ->
+          list(List.of(left, right), " " + operator.symbol() + " ");
+      case Expr.And(var terms) -> list(terms, " AND ");
+      case Expr.Or(var terms) -> list(terms, " OR ");
+      case Expr.Not(Expr.IsNull(var input)) -> "(" + print(input) + " IS NOT NULL)";
+      case Expr.Not(var input) -> "(NOT " + print(input) + ")";
+      case Expr.IsNull(var input) -> "(" + print(input) + " IS NULL)";
+      case Expr.InList(var value, var candidates) ->
+          "(" + print(value) + " IN " + list(candidates, ", ") + ")";
+      case Expr.Case(var branches, var otherwise) ->
+          branches.stream()
+              .map(when -> " WHEN " + print(when.condition()) + " THEN " + print(when.result()))
+              .collect(Collectors.joining("", "CASE", " ELSE " + print(otherwise) + " END"));
+      case Expr.Coalesce(var arguments) -> "COALESCE" + list(arguments, ", ");
+      case Expr.ScalarSubquery _ -> "(SubPlan)";
+      case Expr.Exists _ -> "EXISTS (SubPlan)";
+      case Expr.AnySubquery any ->
+          "(" + print(any.value()) + " " + any.operator().symbol() + " ANY (SubPlan))";
+    };
+  }
+
+  private void qualify(String relation, List<Column> columns) {
+    columns.forEach(
+        column -> names.put(column, identifier(relation) + "." + identifier(column.name())));
+  }
+
+  private String call(String name, List<Expr> arguments) {
+    if (Character.isJavaIdentifierStart(name.charAt(0))) {
+      return name + list(arguments, ", ");
+    }
+    return arguments.size() == 1
+        ? "(" + name + " " + print(arguments.getFirst()) + ")"
+        : list(arguments, " " + name + " ");
+  }
+
+  private String list(List<Expr> items, String separator) {
+    return items.stream().map(this::print).collect(Collectors.joining(separator, "(", ")"));
+  }
+
+  private static String literal(Expr.Literal literal) {
+    Object value = literal.value();
+    TypeKind kind = literal.type().kind();
+    if (value == null) {
+      return "NULL";
+    }
+    if (value instanceof String text) {
+      return quoted(text);
+    }
+    if (value instanceof BigDecimal number) {
+      return number.toPlainString();
+    }
+    if (kind == TypeKind.BOOLEAN || kind.isInteger()) {
+      return value.toString();
+    }
+    Object shown = kind == TypeKind.DATE ? LocalDate.ofEpochDay((Long) value) : value;
+    return quoted(shown.toString()) + "::" + kind.sqlName();
+  }
+}

@@ -1,0 +1,204 @@
+package io.sluice.plan.explain;
+
+import static io.sluice.plan.explain.ExprPrinter.identifier;
+
+import io.sluice.plan.Comparison;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Site;
+import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.explain.Entry.Heading;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/// The words for each operator. A filter right above a scan is described as that scan.
+final class OperatorLabels {
+  private final ExprPrinter printer;
+
+  OperatorLabels(ExprPrinter printer) {
+    this.printer = printer;
+  }
+
+  static Heading heading(Plan node) {
+    return switch (node) {
+      case Plan.Filter(Plan.Scan scan, _) -> heading(scan);
+      case Plan.Scan scan -> scanHeading(scan);
+      case Plan.Series _ -> on("Function Scan", "Function Name", "generate_series");
+      case Plan.Values values ->
+          Heading.of(
+              values.output().isEmpty() || values.rows().isEmpty() ? "Result" : "Values Scan");
+      case Plan.CteScan scan -> on("CTE Scan", "CTE Name", scan.name());
+      case Plan.With with ->
+          new Heading("CTE", " " + identifier(with.name()), Map.of("CTE Name", with.name()));
+      case Plan.Filter _ -> Heading.of("Filter");
+      case Plan.Project _ -> Heading.of("Project");
+      case Plan.Join join -> Heading.of(joinType(join));
+      case Plan.Aggregate aggregate -> Heading.of(aggregateType(aggregate));
+      case Plan.Sort sort -> Heading.of(sort.limit() == Plan.UNLIMITED ? "Sort" : "Top-N Sort");
+      case Plan.Limit _ -> Heading.of("Limit");
+      case Plan.RowNumber _ -> Heading.of("Row Number");
+      case Plan.UnionAll _ -> Heading.of("Append");
+      case Plan.Stream stream -> Heading.of("Streaming (type: " + streamType(stream) + ")");
+      case Plan.Insert insert -> on("Insert", "Relation Name", insert.table().name());
+      case Plan.Export export ->
+          new Heading(
+              "Copy",
+              " to " + ExprPrinter.quoted(export.target().path()),
+              Map.of("File", export.target().path()));
+      case Plan.Output _ -> Heading.of("Output");
+    };
+  }
+
+  /// @param site where the operator runs; for a stream, its receivers
+  Map<String, Object> facts(Plan node, Site site) {
+    Map<String, Object> facts = new LinkedHashMap<>();
+    switch (node) {
+      case Plan.Filter(Plan.Scan _, Expr predicate) ->
+          facts.put("Filter", ExprPrinter.UNQUALIFIED.print(predicate));
+      case Plan.Filter filter -> facts.put("Filter", printer.print(filter.predicate()));
+      case Plan.Project project ->
+          putAll(
+              facts,
+              "Compute",
+              project.assignments().stream()
+                  .filter(assignment -> !(assignment.value() instanceof Expr.ColumnRef))
+                  .toList(),
+              printer::print);
+      case Plan.Join join -> {
+        if (!join.keys().isEmpty()) {
+          facts.put(
+              "Hash Cond",
+              printer.print(Exprs.and(join.keys().stream().map(OperatorLabels::test).toList())));
+        }
+        if (!join.residual().equals(Expr.TRUE)) {
+          facts.put("Join Filter", printer.print(join.residual()));
+        }
+      }
+      case Plan.Aggregate aggregate -> putAll(facts, "Group Key", aggregate.keys(), printer::print);
+      case Plan.Sort sort -> {
+        putAll(facts, "Sort Key", sort.keys(), printer::print);
+        putUnless(facts, "Limit", sort.limit(), Plan.UNLIMITED);
+      }
+      case Plan.Limit limit -> {
+        putUnless(facts, "Count", limit.count(), Plan.UNLIMITED);
+        putUnless(facts, "Offset", limit.offset(), 0);
+      }
+      case Plan.Stream stream -> addStreamFacts(stream, site, facts);
+      case Plan.Leaf _,
+          Plan.With _,
+          Plan.RowNumber _,
+          Plan.UnionAll _,
+          Plan.Insert _,
+          Plan.Export _,
+          Plan.Output _ -> {}
+    }
+    return facts;
+  }
+
+  private void addStreamFacts(Plan.Stream stream, Site receivers, Map<String, Object> facts) {
+    if (stream.routing() instanceof Plan.Routing.Gather || stream.senders() != Site.ALL_NODES) {
+      facts.put("Node/s", siteName(stream.senders()));
+    }
+    if (receivers == Site.ONE_NODE) {
+      facts.put("Consumer", siteName(receivers));
+    }
+    switch (stream.routing()) {
+      case Plan.Routing.Gather(var keys) -> putAll(facts, "Merge Sort Key", keys, printer::print);
+      case Plan.Routing.Redistribute(var keys) ->
+          putAll(facts, "Distribute Key", keys, printer::print);
+      case Plan.Routing.Broadcast _, Plan.Routing.RoundRobin _ -> {}
+    }
+  }
+
+  private static String siteName(Site site) {
+    return switch (site) {
+      case COORDINATOR -> "Coordinator";
+      case ONE_NODE -> "dn1";
+      case ALL_NODES -> "All datanodes";
+    };
+  }
+
+  private static Expr test(Plan.JoinKey key) {
+    return new Expr.Compare(
+        key.nullsEqual() ? Comparison.NOT_DISTINCT : Comparison.EQUAL,
+        key.left().ref(),
+        key.right().ref());
+  }
+
+  private static Heading on(String type, String label, String name) {
+    return new Heading(type, " on " + identifier(name), Map.of(label, name));
+  }
+
+  private static Heading scanHeading(Plan.Scan scan) {
+    String name = scan.relation().name();
+    Map<String, String> names = new LinkedHashMap<>();
+    names.put("Relation Name", name);
+    names.put("Alias", scan.alias());
+    String alias = scan.alias().equals(name) ? "" : " " + identifier(scan.alias());
+    if (scan.relation() instanceof FileSet files) {
+      String type =
+          switch (files.format()) {
+            case CSV -> "CSV Scan";
+            case PARQUET -> "Parquet Scan";
+          };
+      return new Heading(type, " on " + ExprPrinter.quoted(name) + alias, names);
+    }
+    return new Heading("Seq Scan", " on " + identifier(name) + alias, names);
+  }
+
+  private static String joinType(Plan.Join join) {
+    String kind =
+        switch (join.kind()) {
+          case INNER -> "";
+          case LEFT -> " Left";
+          case RIGHT -> " Right";
+          case FULL -> " Full";
+          case SEMI -> " Semi";
+          case ANTI -> " Anti";
+          case RIGHT_SEMI -> " Right Semi";
+          case RIGHT_ANTI -> " Right Anti";
+          case SINGLE -> " Single";
+          case MARK -> " Mark";
+          case NULL_AWARE_MARK -> " Null-Aware Mark";
+          case NULL_AWARE_ANTI -> " Null-Aware Anti";
+        };
+    if (!join.keys().isEmpty()) {
+      return "Hash" + kind + " Join";
+    }
+    return kind.isEmpty() ? "Nested Loop" : "Nested Loop" + kind + " Join";
+  }
+
+  private static String aggregateType(Plan.Aggregate aggregate) {
+    String method = aggregate.keys().isEmpty() ? "Aggregate" : "Hash Aggregate";
+    return switch (aggregate.phase()) {
+      case SINGLE -> method;
+      case PARTIAL -> method + " (partial)";
+      case FINAL -> method + " (final)";
+    };
+  }
+
+  private static String streamType(Plan.Stream stream) {
+    return switch (stream.routing()) {
+      case Plan.Routing.Gather _ -> "GATHER";
+      case Plan.Routing.Redistribute _ -> "REDISTRIBUTE";
+      case Plan.Routing.Broadcast _ -> "BROADCAST";
+      case Plan.Routing.RoundRobin _ -> "ROUNDROBIN";
+    };
+  }
+
+  private static <T> void putAll(
+      Map<String, Object> facts, String label, List<T> items, Function<T, String> print) {
+    if (!items.isEmpty()) {
+      facts.put(label, items.stream().map(print).toList());
+    }
+  }
+
+  private static void putUnless(Map<String, Object> facts, String label, long value, long usual) {
+    if (value != usual) {
+      facts.put(label, value);
+    }
+  }
+}
