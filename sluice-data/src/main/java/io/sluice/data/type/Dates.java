@@ -1,0 +1,100 @@
+package io.sluice.data.type;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import java.time.Month;
+import java.time.Year;
+
+/// The proleptic Gregorian calendar over days since 1970-01-01, without allocation. Years are
+/// astronomical: year 0 is 1 BC.
+public final class Dates {
+  public static final long MICROS_PER_SECOND = 1_000_000;
+  public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
+  public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
+
+  public static final long MIN_DAY = toDays(-4713, 11, 24);
+  public static final long MAX_DAY = toDays(5_874_897, 12, 31);
+
+  /// The last year that a `long` of microseconds holds whole ends on this day.
+  public static final long MAX_TIMESTAMP_DAY = toDays(294_246, 12, 31);
+
+  private static final int DAYS_PER_ERA = 146_097;
+
+  /// Counting from a 1 March puts leap days last, and one long before [#MIN_DAY] keeps all
+  /// quotients positive.
+  private static final int SHIFT_YEARS = 20 * 400;
+
+  private static final int SHIFT_DAYS = 20 * DAYS_PER_ERA + 719_468;
+
+  private Dates() {}
+
+  /// A day beyond the month's end runs on into the next month.
+  public static long toDays(long year, int month, int day) {
+    long marchYear = year + SHIFT_YEARS - (month <= 2 ? 1 : 0);
+    int dayOfYear = (153 * (month <= 2 ? month + 9 : month - 3) + 2) / 5 + day - 1;
+    long leapDays = marchYear / 4 - marchYear / 100 + marchYear / 400;
+    return marchYear * 365 + leapDays + dayOfYear - SHIFT_DAYS;
+  }
+
+  public static boolean isValid(long year, long month, long day) {
+    return month >= 1 && month <= 12 && day >= 1 && day <= lengthOfMonth(year, (int) month);
+  }
+
+  public static int lengthOfMonth(long year, int month) {
+    return Month.of(month).length(month == 2 && Year.isLeap(year));
+  }
+
+  public static long year(long days) {
+    return civil(days) >> 9;
+  }
+
+  public static int month(long days) {
+    return (int) civil(days) >> 5 & 15;
+  }
+
+  public static int dayOfMonth(long days) {
+    return (int) civil(days) & 31;
+  }
+
+  public static long dayOf(long micros) {
+    return Math.floorDiv(micros, Interval.MICROS_PER_DAY);
+  }
+
+  public static long timeOf(long micros) {
+    return Math.floorMod(micros, Interval.MICROS_PER_DAY);
+  }
+
+  /// Returns the day, or raises 22008 if no date has it.
+  public static long checkedDate(long days) {
+    if (days < MIN_DAY || days > MAX_DAY) {
+      throw outOfRange("date");
+    }
+    return days;
+  }
+
+  /// The timestamp so many microseconds from the start of a day, or 22008.
+  public static long checkedTimestamp(long days, long micros) {
+    long day = days + dayOf(micros);
+    if (day < MIN_DAY || day > MAX_TIMESTAMP_DAY) {
+      throw outOfRange("timestamp");
+    }
+    return day * Interval.MICROS_PER_DAY + timeOf(micros);
+  }
+
+  public static SluiceException outOfRange(String typeName) {
+    return new SluiceException(SqlState.DATETIME_FIELD_OVERFLOW, typeName + " out of range");
+  }
+
+  /// The year, above four bits of month and five of day.
+  private static long civil(long days) {
+    long quarterDays = 4 * (days + SHIFT_DAYS) + 3;
+    long century = quarterDays / DAYS_PER_ERA;
+    int quartersOfCentury = (int) (quarterDays - century * DAYS_PER_ERA) | 3;
+    int dayOfYear = quartersOfCentury % 1461 >> 2;
+    int marchMonth = (5 * dayOfYear + 2) / 153;
+    int day = dayOfYear - (153 * marchMonth + 2) / 5 + 1;
+    int isNextYear = 9 - marchMonth >>> 31;
+    long year = century * 100 + quartersOfCentury / 1461 + isNextYear - SHIFT_YEARS;
+    return year << 9 | marchMonth + 3 - 12 * isNextYear << 5 | day;
+  }
+}
