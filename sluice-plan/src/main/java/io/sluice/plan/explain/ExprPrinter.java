@@ -1,12 +1,12 @@
 package io.sluice.plan.explain;
 
+import io.sluice.data.text.TextForm;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -128,7 +128,6 @@ final class ExprPrinter {
     if (kind == TypeKind.BOOLEAN || kind.isInteger()) {
       return value.toString();
     }
-    Object shown = kind == TypeKind.DATE ? LocalDate.ofEpochDay((Long) value) : value;
-    return quoted(shown.toString()) + "::" + kind.sqlName();
+    return quoted(TextForm.of(literal.type()).formatValue(value)) + "::" + kind.sqlName();
   }
 }

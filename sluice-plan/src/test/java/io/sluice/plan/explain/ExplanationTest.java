@@ -99,6 +99,14 @@ class ExplanationTest {
             """);
   }
 
+  @Test
+  void literalsHaveTheirSqlForm() {
+    assertThat(ExprPrinter.UNQUALIFIED.print(new Expr.Literal(SqlType.DATE, 1L)))
+        .isEqualTo("'1970-01-02'::date");
+    assertThat(ExprPrinter.UNQUALIFIED.print(new Expr.Literal(SqlType.TIMESTAMP, 1_000_000L)))
+        .isEqualTo("'1970-01-01 00:00:01'::timestamp without time zone");
+  }
+
   private static Explanation.Run run() {
     return new Explanation.Run(
         List.of(
