@@ -1,0 +1,64 @@
+package io.sluice.planner.distribute;
+
+import io.sluice.plan.Column;
+import io.sluice.plan.Ids;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Site;
+import io.sluice.plan.catalog.Distribution;
+import io.sluice.planner.distribute.Placement.Whole;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Sends rows to the nodes that store them, and gathers those that an insert returns.
+record Writes(Cluster cluster, Ids ids) {
+  /// @param returnsInOrder whether returned rows must keep the order of the input
+  Candidate place(Plan.Insert insert, Candidate input, boolean returnsInOrder) {
+    Candidate routed = route(insert, insert.columns(), input);
+    boolean returnsFromNodes =
+        switch (insert.table().distribution()) {
+          case Distribution.RoundRobin _ -> true;
+          case Distribution.Hash _ -> !returnsInOrder || routed.plan() == input.plan();
+          case Distribution.Replication _ -> false;
+        };
+    if (insert.returning() && !returnsFromNodes) {
+      return returnFromCoordinator(insert, cluster.toCoordinator(input));
+    }
+    Plan write = Plans.withInputs(insert, List.of(routed.plan()));
+    Candidate written = routed.under(write, input.bytes(), 0).at(Spread.SCATTERED);
+    return insert.returning() ? cluster.toCoordinator(written) : written;
+  }
+
+  private Candidate route(Plan.Insert insert, List<Column> columns, Candidate input) {
+    return switch (insert.table().distribution()) {
+      case Distribution.RoundRobin _ -> cluster.scatter(input);
+      case Distribution.Hash(var key) ->
+          cluster.redistribute(input, key.stream().map(columns::get).toList(), insert.input());
+      case Distribution.Replication _ -> cluster.broadcast(input);
+    };
+  }
+
+  /// Replicas would each return every row, and a redistribute tears batches apart. So the
+  /// coordinator holds the rows as a CTE, of which one scan is written and another returned.
+  private Candidate returnFromCoordinator(Plan.Insert insert, Candidate input) {
+    int rowsId = ids.newCteId();
+    String name = insert.table().name() + "_rows";
+    List<Column> returned = insert.output();
+    List<Column> copies = new ArrayList<>();
+    insert.columns().forEach(column -> copies.add(ids.newColumn(column.name(), column.type())));
+    Plan toWrite = new Plan.CteScan(rowsId, name, List.copyOf(copies), insert.columns());
+    Candidate routed = route(insert, copies, input.under(toWrite, input.bytes(), 0));
+    Plan body =
+        new Plan.With(
+            ids.newCteId(),
+            insert.table().name() + "_write",
+            Plan.Materialization.ALWAYS,
+            Site.ALL_NODES,
+            new Plan.Insert(routed.plan(), insert.table(), toWrite.output(), false),
+            new Plan.CteScan(rowsId, name, returned, returned));
+    Plan both =
+        new Plan.With(
+            rowsId, name, Plan.Materialization.ALWAYS, Site.COORDINATOR, input.plan(), body);
+    return new Candidate(both, Whole.COORDINATOR, input.bytes(), 1, routed.cost());
+  }
+}
