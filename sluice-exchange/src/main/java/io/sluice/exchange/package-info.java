@@ -2,4 +2,6 @@
 /// at once while it keeps their order. It carries CTEs, streams between nodes and results.
 ///
 /// It may use `io.sluice.data`, and knows nothing of SQL or sockets.
+///
+/// Start reading at [Exchange].
 package io.sluice.exchange;

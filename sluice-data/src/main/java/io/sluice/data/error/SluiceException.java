@@ -38,6 +38,9 @@ public final class SluiceException extends RuntimeException {
           new SluiceException(SqlState.OUT_OF_MEMORY, "out of memory: " + failure.getMessage())
               .hint("Give the JVM a larger heap with -Xmx.")
               .causedBy(failure);
+      case StackOverflowError _ ->
+          new SluiceException(SqlState.STATEMENT_TOO_COMPLEX, "stack depth limit exceeded")
+              .causedBy(failure);
       default ->
           new SluiceException(SqlState.INTERNAL_ERROR, "internal error: " + failure)
               .causedBy(failure);

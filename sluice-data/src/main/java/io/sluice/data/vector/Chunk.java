@@ -30,6 +30,11 @@ public record Chunk(Vector[] columns, int rowCount) {
     return new Chunk(gathered, count);
   }
 
+  /// Copies only if the rows do not start at the first.
+  public Chunk slice(int from, int count, Allocator allocator) {
+    return from == 0 ? new Chunk(columns, count) : copy(from, count, allocator);
+  }
+
   public Chunk copy(int from, int count, Allocator allocator) {
     Vector[] copied = new Vector[columns.length];
     for (int i = 0; i < columns.length; i++) {

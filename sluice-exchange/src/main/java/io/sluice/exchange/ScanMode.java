@@ -1,0 +1,11 @@
+package io.sluice.exchange;
+
+/// How the tasks of one consumer share an exchange.
+public enum ScanMode {
+  /// Each task claims whole batches, and reads each in order.
+  BATCH,
+  /// The tasks take chunks from one cursor.
+  CHUNK,
+  /// Like [#CHUNK], for a link: it also reports each advance of the frontier.
+  FORWARD
+}

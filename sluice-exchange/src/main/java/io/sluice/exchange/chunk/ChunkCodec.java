@@ -1,0 +1,123 @@
+package io.sluice.exchange.chunk;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.WideVector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// A chunk as little-endian bytes, for spools and for streams between nodes.
+///
+///     chunk  = rows:int columns:int column*
+///     column = lanes:byte hasNulls:byte [flag:byte per row] values
+///     values = no lanes:  offset:int per row and one more, then the bytes
+///              one lane:  min:long max:long, then a long per row
+///              more:      a long per row, lane after lane
+public final class ChunkCodec {
+  private ChunkCodec() {}
+
+  public static int encodedBytes(Chunk chunk) {
+    long rows = chunk.rowCount();
+    long bytes = 2 * Integer.BYTES;
+    for (Vector column : chunk.columns()) {
+      bytes += 2 + (column.nulls() == null ? 0 : rows);
+      bytes +=
+          switch (column) {
+            case LongVector _ -> (rows + 2) * Long.BYTES;
+            case WideVector wide -> rows * wide.lanes().length * Long.BYTES;
+            case TextVector text ->
+                (rows + 1) * Integer.BYTES + text.byteCount(0, chunk.rowCount());
+          };
+    }
+    return ByteBuilder.checkedLength(bytes);
+  }
+
+  /// Returns a buffer that is ready to be read.
+  public static ByteBuffer encode(Chunk chunk, Allocator allocator) {
+    int rows = chunk.rowCount();
+    ByteBuffer out =
+        ByteBuffer.wrap(allocator.bytes(encodedBytes(chunk))).order(ByteOrder.LITTLE_ENDIAN);
+    out.putInt(rows).putInt(chunk.columns().length);
+    for (Vector column : chunk.columns()) {
+      switch (column) {
+        case LongVector(long[] values, boolean[] nulls, long min, long max) -> {
+          putHeader(out, 1, nulls, rows);
+          putLane(out.putLong(min).putLong(max), values, rows);
+        }
+        case WideVector(long[][] lanes, boolean[] nulls) -> {
+          putHeader(out, lanes.length, nulls, rows);
+          Arrays.stream(lanes).forEach(lane -> putLane(out, lane, rows));
+        }
+        case TextVector text -> {
+          putHeader(out, 0, text.nulls(), rows);
+          boolean isFlat = text.codes() == null && text.start(0) == 0;
+          TextEntries entries = (isFlat ? text : text.flatten(0, rows, allocator)).entries();
+          out.asIntBuffer().put(entries.offsets(), 0, rows + 1);
+          skip(out, (rows + 1) * Integer.BYTES).put(entries.bytes(), 0, entries.offsets()[rows]);
+        }
+      }
+    }
+    return out.flip();
+  }
+
+  static Chunk decode(ByteBuffer encoded, Allocator allocator) {
+    ByteBuffer in = encoded.slice().order(ByteOrder.LITTLE_ENDIAN);
+    int rows = in.getInt();
+    Vector[] columns = new Vector[in.getInt()];
+    Arrays.setAll(columns, _ -> getColumn(in, rows, allocator));
+    return new Chunk(columns, rows);
+  }
+
+  private static void putHeader(ByteBuffer out, int lanes, boolean @Nullable [] nulls, int rows) {
+    out.put((byte) lanes).put((byte) (nulls == null ? 0 : 1));
+    for (int row = 0; nulls != null && row < rows; row++) {
+      out.put((byte) (nulls[row] ? 1 : 0));
+    }
+  }
+
+  private static void putLane(ByteBuffer out, long[] lane, int rows) {
+    out.asLongBuffer().put(lane, 0, rows);
+    skip(out, rows * Long.BYTES);
+  }
+
+  private static Vector getColumn(ByteBuffer in, int rows, Allocator allocator) {
+    int laneCount = in.get();
+    boolean[] nulls = in.get() == 0 ? null : allocator.booleans(rows);
+    for (int row = 0; nulls != null && row < rows; row++) {
+      nulls[row] = in.get() != 0;
+    }
+    if (laneCount == 0) {
+      int[] offsets = allocator.ints(rows + 1);
+      in.asIntBuffer().get(offsets, 0, rows + 1);
+      byte[] bytes = allocator.bytes(offsets[rows]);
+      skip(in, (rows + 1) * Integer.BYTES).get(bytes, 0, offsets[rows]);
+      return new TextVector(new TextEntries(bytes, offsets, rows, false), null, nulls);
+    }
+    if (laneCount == 1) {
+      long min = in.getLong();
+      long max = in.getLong();
+      return new LongVector(getLane(in, rows, allocator), nulls, min, max);
+    }
+    long[][] lanes = new long[laneCount][];
+    Arrays.setAll(lanes, _ -> getLane(in, rows, allocator));
+    return new WideVector(lanes, nulls);
+  }
+
+  private static long[] getLane(ByteBuffer in, int rows, Allocator allocator) {
+    long[] lane = allocator.longs(rows);
+    in.asLongBuffer().get(lane, 0, rows);
+    skip(in, rows * Long.BYTES);
+    return lane;
+  }
+
+  private static ByteBuffer skip(ByteBuffer buffer, int bytes) {
+    return buffer.position(buffer.position() + bytes);
+  }
+}

@@ -1,0 +1,32 @@
+package io.sluice.exchange.link;
+
+import io.sluice.exchange.BatchIndex;
+import io.sluice.exchange.chunk.SealedChunk;
+
+/// One message of a link. Frames of one direction arrive in the order in which they were sent.
+public sealed interface Frame {
+  int epoch();
+
+  /// From sender to receiver, numbered from zero so that a loss is noticed.
+  sealed interface Forward extends Frame {
+    long number();
+  }
+
+  /// The only frame that needs credit. Its chunk is borrowed for the call that delivers it.
+  record Data(int epoch, long number, BatchIndex batch, SealedChunk chunk) implements Forward {}
+
+  /// Closes the sender's batches before `frontier`. [BatchIndex#END] ends the link.
+  record Advance(int epoch, long number, BatchIndex frontier) implements Forward {}
+
+  /// From receiver to sender.
+  sealed interface Backward extends Frame {}
+
+  /// Admits this many more encoded bytes.
+  record Credit(int epoch, long bytes) implements Backward {}
+
+  /// Someone is starving for the sender's next frame.
+  record Demand(int epoch) implements Backward {}
+
+  /// The receiver wants no more.
+  record Cancel(int epoch) implements Backward {}
+}

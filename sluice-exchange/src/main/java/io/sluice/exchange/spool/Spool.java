@@ -1,0 +1,107 @@
+package io.sluice.exchange.spool;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exchange.chunk.ChunkCodec;
+import io.sluice.exchange.chunk.SealedChunk;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/// One exchange's spooled chunks, in segments that are deleted as soon as nothing in them is
+/// needed. Thread-safe; reads and writes run outside its lock.
+public final class Spool {
+  private final SpoolFiles files;
+  private final MemoryAccount account;
+  private final long segmentBytes;
+  private final ReentrantLock lock = new ReentrantLock();
+  private final AtomicLong writtenBytes = new AtomicLong();
+  private @Nullable Segment current;
+
+  public Spool(SpoolFiles files, MemoryAccount account, long segmentBytes) {
+    this.files = files;
+    this.account = account;
+    this.segmentBytes = segmentBytes;
+  }
+
+  public long writtenBytes() {
+    return writtenBytes.get();
+  }
+
+  /// The caller holds the extent's first reference.
+  public Extent write(Chunk chunk) {
+    try (Lease lease = account.newLease()) {
+      ByteBuffer encoded = ChunkCodec.encode(chunk, lease);
+      Extent extent = allocate(encoded.remaining());
+      try {
+        extent.segment.file.write(extent.position, encoded);
+      } catch (RuntimeException failure) {
+        extent.release();
+        throw failure;
+      }
+      writtenBytes.addAndGet(extent.length);
+      return extent;
+    }
+  }
+
+  private Extent allocate(int length) {
+    lock.lock();
+    try {
+      // A segment whose count has reached zero is deleted, and must not come back.
+      if (current == null
+          || current.end >= segmentBytes
+          || current.references.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+        current = new Segment(files.create());
+      }
+      current.end += length;
+      return new Extent(current, current.end - length, length);
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  private static final class Segment {
+    final SpoolFiles.SpoolFile file;
+    final AtomicInteger references = new AtomicInteger(1);
+    long end;
+
+    Segment(SpoolFiles.SpoolFile file) {
+      this.file = file;
+    }
+  }
+
+  /// Where one chunk lies. Each reference keeps its segment on disk.
+  public final class Extent {
+    private final Segment segment;
+    private final long position;
+    private final int length;
+
+    private Extent(Segment segment, long position, int length) {
+      this.segment = segment;
+      this.position = position;
+      this.length = length;
+    }
+
+    public SealedChunk read() {
+      try (Lease lease = account.newLease()) {
+        ByteBuffer bytes = ByteBuffer.wrap(lease.bytes(length), 0, length);
+        segment.file.read(position, bytes);
+        return SealedChunk.decode(bytes.flip(), account);
+      }
+    }
+
+    public Extent retain() {
+      segment.references.incrementAndGet();
+      return this;
+    }
+
+    public void release() {
+      if (segment.references.decrementAndGet() == 0) {
+        segment.file.delete();
+      }
+    }
+  }
+}
