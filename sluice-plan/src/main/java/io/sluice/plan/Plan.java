@@ -49,6 +49,15 @@ public sealed interface Plan {
     public List<Column> output() {
       return List.of(column);
     }
+
+    /// At most [Long#MAX_VALUE], which no statement lives to reach.
+    public long rowCount() {
+      if (step > 0 ? start > stop : start < stop) {
+        return 0;
+      }
+      long steps = Long.divideUnsigned(step > 0 ? stop - start : start - stop, Math.abs(step));
+      return steps < 0 || steps == Long.MAX_VALUE ? Long.MAX_VALUE : steps + 1;
+    }
   }
 
   /// Rows of expressions that read no column. There may be no rows, or no columns.

@@ -1,0 +1,108 @@
+package io.sluice.exec.pipeline;
+
+import io.sluice.data.vector.Chunk;
+import io.sluice.exchange.BatchIndex;
+import io.sluice.exchange.Minimums;
+import io.sluice.exec.spi.Stage;
+import io.sluice.exec.spi.TaskContext;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/// Where one or more branches meet at an outlet. When it keeps order, each branch gets the lanes
+/// after those of the branch before it, and the outlet's minimum is the least of theirs.
+public final class Junction {
+  private final Outlet outlet;
+  private final boolean isNumbered;
+  private final int[] firstLanes;
+  private final Minimums minimums;
+  private final AtomicInteger unfinished;
+  private final Gate finished;
+  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+
+  /// @param isNumbered whether the outlet gets batch indexes
+  public Junction(List<Branch> branches, Outlet outlet, boolean isNumbered) {
+    this.outlet = outlet;
+    this.isNumbered = isNumbered;
+    firstLanes = new int[branches.size()];
+    for (int i = 1; i < firstLanes.length; i++) {
+      firstLanes[i] = firstLanes[i - 1] + branches.get(i - 1).laneCount();
+    }
+    minimums =
+        new Minimums(Arrays.stream(firstLanes).mapToObj(lane -> new BatchIndex(lane, 0)).toList());
+    unfinished = new AtomicInteger(branches.size());
+    finished = new Gate(List.copyOf(branches));
+    for (int i = 0; i < firstLanes.length; i++) {
+      branches.get(i).attach(this, i);
+    }
+  }
+
+  /// Opens once the outlet has finished.
+  public Gate finished() {
+    return finished;
+  }
+
+  boolean isNumbered() {
+    return isNumbered;
+  }
+
+  boolean isStarved(int branch) {
+    return outlet.isStarved() && (!isNumbered || minimums.owesFrontier(branch));
+  }
+
+  boolean isWanted() {
+    return outlet.isWanted();
+  }
+
+  void onDemandChange(Runnable listener) {
+    listeners.add(listener);
+    outlet.onDemandChange(listener);
+  }
+
+  Stage newStage(int branch, TaskContext task) {
+    Stage next = outlet.newStage(task);
+    return new Stage() {
+      @Override
+      public void push(Chunk chunk) {
+        next.push(chunk);
+      }
+
+      @Override
+      public void nextBatch(BatchIndex batch) {
+        if (isNumbered) {
+          next.nextBatch(inLanesOf(branch, batch));
+        }
+      }
+
+      @Override
+      public void updateMinBatchIndex(BatchIndex minimum) {
+        if (isNumbered) {
+          next.updateMinBatchIndex(minimums.raise(branch, inLanesOf(branch, minimum)));
+          if (minimum.equals(BatchIndex.END)) {
+            // The next branch owes the frontier now.
+            listeners.forEach(Runnable::run);
+          }
+        }
+      }
+
+      @Override
+      public void finish() {
+        next.finish();
+      }
+    };
+  }
+
+  void branchFinished(TaskContext task) {
+    if (unfinished.decrementAndGet() == 0) {
+      outlet.finish(task);
+      finished.open();
+    }
+  }
+
+  private BatchIndex inLanesOf(int branch, BatchIndex batch) {
+    return batch.equals(BatchIndex.END)
+        ? batch
+        : new BatchIndex(firstLanes[branch] + batch.lane(), batch.sequence());
+  }
+}

@@ -1,0 +1,90 @@
+package io.sluice.exec.pipeline;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.vector.Chunk;
+import io.sluice.exchange.BatchIndex;
+import io.sluice.exchange.Signal;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.TaskContext;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// Deals the morsels of a [MorselSource] to tasks, each as one batch.
+public final class MorselFeed implements Source {
+  private final Supplier<MorselSource> newSource;
+  private final @Nullable Lanes lanes;
+  private final AtomicInteger nextMorsel = new AtomicInteger();
+  private @Nullable MorselSource source;
+  private int morselCount;
+
+  /// Where one node's morsels stand among those of all nodes. Each is a lane of its own.
+  public record Lanes(int count, List<Integer> ofMorsel) {}
+
+  /// The source is made when the pipeline starts, so it can use what earlier pipelines found.
+  public MorselFeed(Supplier<MorselSource> newSource, @Nullable Lanes lanes) {
+    this.newSource = newSource;
+    this.lanes = lanes;
+  }
+
+  @Override
+  public int open(TaskContext task) {
+    source = newSource.get();
+    morselCount = source.open(task);
+    return morselCount;
+  }
+
+  @Override
+  public Reader newReader(TaskContext task) {
+    MorselSource.Reader reader = requireNonNull(source).newReader(task);
+    return new Reader() {
+      private int morsel = -1;
+      private @Nullable Chunk chunk;
+
+      @Override
+      public Signal next() {
+        chunk = morsel < 0 ? null : reader.next();
+        if (chunk != null) {
+          return Signal.CHUNK;
+        }
+        morsel = Math.min(nextMorsel.getAndIncrement(), morselCount);
+        if (morsel == morselCount) {
+          return Signal.END;
+        }
+        reader.start(morsel);
+        return Signal.BATCH_ADVANCED;
+      }
+
+      @Override
+      public Chunk chunk() {
+        return requireNonNull(chunk);
+      }
+
+      @Override
+      public long batchNumber() {
+        return morsel;
+      }
+
+      @Override
+      public BatchIndex batchIndex() {
+        return lanes == null
+            ? new BatchIndex(0, morsel)
+            : new BatchIndex(lanes.ofMorsel().get(morsel), 0);
+      }
+
+      @Override
+      public void close() {
+        reader.close();
+      }
+    };
+  }
+
+  @Override
+  public void close() {
+    if (source != null) {
+      source.close();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.sluice.exec.pipeline;
+
+import io.sluice.data.memory.Scratch;
+import io.sluice.exchange.task.Task;
+import io.sluice.exchange.task.Urgency;
+import io.sluice.exec.spi.TaskContext;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/// A running task, with its scratch memory.
+record Worker(Workers query, Task task, Scratch scratch) implements TaskContext {
+  /// Operators get the narrow view, and exchanges need the task behind it.
+  static Task taskOf(TaskContext context) {
+    return ((Worker) context).task();
+  }
+
+  @Override
+  public void checkpoint() {
+    task.checkpoint();
+  }
+
+  @Override
+  public void parallel(int jobCount, Job job) {
+    AtomicInteger nextJob = new AtomicInteger();
+    AtomicInteger unfinished = new AtomicInteger(jobCount);
+    Consumer<Worker> takeJobs =
+        worker -> {
+          for (int index; (index = nextJob.getAndIncrement()) < jobCount; ) {
+            worker.checkpoint();
+            int mark = worker.scratch().mark();
+            job.run(index, worker);
+            worker.scratch().release(mark);
+            if (unfinished.decrementAndGet() == 0) {
+              task.wake();
+            }
+          }
+        };
+    for (int helper = 1; helper < Math.min(jobCount, query.threads()); helper++) {
+      query.submit(query.newTask(() -> Urgency.NONE, takeJobs));
+    }
+    takeJobs.accept(this);
+    while (unfinished.get() > 0) {
+      task.await();
+    }
+  }
+}

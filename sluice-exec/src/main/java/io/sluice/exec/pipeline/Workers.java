@@ -1,0 +1,72 @@
+package io.sluice.exec.pipeline;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.memory.Scratch;
+import io.sluice.exchange.task.Task;
+import io.sluice.exchange.task.TaskGroup;
+import io.sluice.exchange.task.Urgency;
+import io.sluice.exec.spi.QueryContext;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/// Starts one query's tasks on one node, and holds the memory that they share.
+public final class Workers implements QueryContext {
+  private final TaskGroup group;
+  private final int threads;
+  private final MemoryAccount memory;
+  private final long statementTimeMicros;
+  private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
+
+  public Workers(TaskGroup group, int threads, MemoryAccount memory, long statementTimeMicros) {
+    this.group = group;
+    this.threads = threads;
+    this.memory = memory;
+    this.statementTimeMicros = statementTimeMicros;
+  }
+
+  @Override
+  public int threads() {
+    return threads;
+  }
+
+  @Override
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  @Override
+  public Lease newLease() {
+    Lease lease = memory.newLease();
+    leases.add(lease);
+    return lease;
+  }
+
+  @Override
+  public long statementTimeMicros() {
+    return statementTimeMicros;
+  }
+
+  /// Only after the last task has ended.
+  public void closeLeases() {
+    for (Lease lease; (lease = leases.poll()) != null; ) {
+      lease.close();
+    }
+  }
+
+  Task newTask(Supplier<Urgency> urgency, Consumer<Worker> body) {
+    return group.newTask(
+        urgency,
+        task -> {
+          try (Scratch scratch = new Scratch(memory)) {
+            body.accept(new Worker(this, task, scratch));
+          }
+        });
+  }
+
+  void submit(Task task) {
+    group.submit(task);
+  }
+}
