@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 ///
 /// One lock guards all state. Wake-ups, listeners and spool I/O run after it is released.
 public final class Exchange implements AutoCloseable {
-  private static final long SPOOL_SEGMENT_BYTES = 32 << 20;
-
   /// @param peakBytes the most that was resident at once
   public record Usage(long rangeCount, long peakBytes, long spooledBytes) {}
 
@@ -59,7 +57,7 @@ public final class Exchange implements AutoCloseable {
   public Exchange(Budget budget, MemoryAccount account, SpoolFiles files) {
     this.budget = budget;
     this.account = account;
-    spool = new Spool(files, account, Math.min(SPOOL_SEGMENT_BYTES, 16 * budget.residentBytes()));
+    spool = new Spool(files, account, budget.residentBytes());
   }
 
   public ExchangeWriter writer() {

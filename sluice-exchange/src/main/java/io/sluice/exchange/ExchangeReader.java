@@ -2,6 +2,7 @@ package io.sluice.exchange;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.exchange.chunk.SealedChunk;
 import io.sluice.exchange.spool.Spool;
 import io.sluice.exchange.task.TaskStopped;
@@ -55,6 +56,11 @@ public final class ExchangeReader implements AutoCloseable {
       toRead = null;
       try {
         current = extent.read();
+      } catch (RuntimeException | Error failure) {
+        // The position is used up, so reading on would leave a hole in the stream.
+        SluiceException cause = SluiceException.from(failure);
+        exchange.fail(cause);
+        throw cause;
       } finally {
         extent.release();
       }

@@ -6,8 +6,6 @@ import io.sluice.exchange.BatchIndex;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ExchangeWriter;
 import io.sluice.exchange.Minimums;
-import io.sluice.exchange.chunk.ChunkCodec;
-import io.sluice.exchange.chunk.SealedChunk;
 import io.sluice.exchange.task.Urgency;
 import java.util.Collections;
 import java.util.List;
@@ -81,10 +79,10 @@ public final class Inbox {
       }
       hasDemanded.set(false);
       switch (frame) {
-        case Frame.Data(_, _, BatchIndex batch, SealedChunk chunk) -> {
-          advance(batch);
-          writer.writeAdmitted(batch, chunk);
-          owedBytes.addAndGet(ChunkCodec.encodedBytes(chunk.chunk()));
+        case Frame.Data data -> {
+          advance(data.batch());
+          writer.writeAdmitted(data.batch(), data.chunk());
+          owedBytes.addAndGet(data.costBytes());
         }
         case Frame.Advance advance -> advance(advance.frontier());
       }

@@ -77,11 +77,11 @@ public final class LinkSender extends LinkEnd {
   }
 
   private void send(SealedChunk chunk) {
-    int bytes = ChunkCodec.encodedBytes(chunk.chunk());
-    creditBytes.addAndGet(-bytes);
-    sentBytes.addAndGet(bytes);
     try {
-      transport.accept(new Frame.Data(epoch, nextNumber++, reader.producerBatch(), chunk));
+      Frame.Data data = new Frame.Data(epoch, nextNumber++, reader.producerBatch(), chunk);
+      creditBytes.addAndGet(-data.costBytes());
+      sentBytes.addAndGet(ChunkCodec.encodedBytes(chunk.chunk()));
+      transport.accept(data);
     } finally {
       reader.releaseChunk();
     }

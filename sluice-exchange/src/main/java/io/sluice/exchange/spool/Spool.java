@@ -14,17 +14,20 @@ import org.jspecify.annotations.Nullable;
 /// One exchange's spooled chunks, in segments that are deleted as soon as nothing in them is
 /// needed. Thread-safe; reads and writes run outside its lock.
 public final class Spool {
+  private static final long MAX_SEGMENT_BYTES = 32 << 20;
+
   private final SpoolFiles files;
   private final MemoryAccount account;
-  private final long segmentBytes;
+  private final long minSegmentBytes;
   private final ReentrantLock lock = new ReentrantLock();
   private final AtomicLong writtenBytes = new AtomicLong();
   private @Nullable Segment current;
 
-  public Spool(SpoolFiles files, MemoryAccount account, long segmentBytes) {
+  /// Segments grow with what was written, so that a long spool does not use up file descriptors.
+  public Spool(SpoolFiles files, MemoryAccount account, long minSegmentBytes) {
     this.files = files;
     this.account = account;
-    this.segmentBytes = segmentBytes;
+    this.minSegmentBytes = Math.min(minSegmentBytes, MAX_SEGMENT_BYTES);
   }
 
   public long writtenBytes() {
@@ -48,6 +51,7 @@ public final class Spool {
   }
 
   private Extent allocate(int length) {
+    long segmentBytes = Math.clamp(writtenBytes() / 4, minSegmentBytes, MAX_SEGMENT_BYTES);
     lock.lock();
     try {
       // A segment whose count has reached zero is deleted, and must not come back.

@@ -14,6 +14,7 @@ public interface SpoolFiles {
     /// Fills the buffer.
     void read(long position, ByteBuffer bytes);
 
+    /// Never fails, because it runs among wake-ups and releases that must all happen.
     void delete();
   }
 }

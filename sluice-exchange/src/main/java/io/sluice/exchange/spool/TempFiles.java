@@ -95,8 +95,8 @@ public final class TempFiles implements SpoolFiles {
       usedBytes.addAndGet(-writtenBytes.get());
       try {
         channel.close();
-      } catch (IOException failure) {
-        throw failed("remove", failure);
+      } catch (IOException _) {
+        // Closing reports only writes that were lost, and nobody needs them any more.
       }
     }
   }

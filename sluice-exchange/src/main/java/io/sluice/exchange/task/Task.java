@@ -66,10 +66,15 @@ public final class Task implements Waiter {
   /// Gives up the permit until [#wake]. It may return early, so callers check their condition.
   public void await() {
     throwIfStopped();
+    awaitEvenIfStopped();
+    throwIfStopped();
+  }
+
+  /// Like [#await], for a task that must not unwind yet because others still use its memory.
+  public void awaitEvenIfStopped() {
     if (group.suspend(this)) {
       parkUntilRunning();
     }
-    throwIfStopped();
   }
 
   /// Throws [TaskStopped] if the task should stop, and lets a ready task have a turn.

@@ -19,7 +19,6 @@ public final class Pipeline {
   private final AtomicInteger unfinishedTasks = new AtomicInteger(1);
   private final AtomicInteger runningTasks = new AtomicInteger();
   private volatile boolean isStopped;
-  private volatile boolean isOpening;
 
   public Pipeline(Workers workers, Source source, Branch branch, int maxTasks) {
     this.workers = workers;
@@ -81,9 +80,7 @@ public final class Pipeline {
       }
       worker.checkpoint();
       if (isFirst) {
-        isOpening = true;
         int count = Math.clamp(source.open(worker), 1, Math.min(maxTasks, workers.threads()));
-        isOpening = false;
         unfinishedTasks.set(count);
         for (int i = 1; i < count; i++) {
           spawn(false);
@@ -91,8 +88,7 @@ public final class Pipeline {
       }
       task.run(source, worker);
     } finally {
-      // Jobs of a parallel open that was stopped may still be using the source.
-      if (runningTasks.decrementAndGet() == 0 && !isOpening) {
+      if (runningTasks.decrementAndGet() == 0) {
         close();
       }
     }

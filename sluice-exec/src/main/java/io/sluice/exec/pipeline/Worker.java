@@ -30,17 +30,35 @@ record Worker(Workers query, Task task, Scratch scratch) implements TaskContext 
             int mark = worker.scratch().mark();
             job.run(index, worker);
             worker.scratch().release(mark);
-            if (unfinished.decrementAndGet() == 0) {
+            unfinished.decrementAndGet();
+          }
+        };
+    AtomicInteger busyHelpers = new AtomicInteger();
+    Consumer<Worker> help =
+        worker -> {
+          busyHelpers.incrementAndGet();
+          try {
+            takeJobs.accept(worker);
+          } finally {
+            if (busyHelpers.decrementAndGet() == 0) {
               task.wake();
             }
           }
         };
-    for (int helper = 1; helper < Math.min(jobCount, query.threads()); helper++) {
-      query.submit(query.newTask(() -> Urgency.NONE, takeJobs));
-    }
-    takeJobs.accept(this);
-    while (unfinished.get() > 0) {
-      task.await();
+    try {
+      for (int helper = 1; helper < Math.min(jobCount, query.threads()); helper++) {
+        query.submit(query.newTask(() -> Urgency.NONE, help));
+      }
+      takeJobs.accept(this);
+      while (unfinished.get() > 0) {
+        task.await();
+      }
+    } finally {
+      // A caller that unwinds gives its arrays back to the pool, so no job may outlive the call.
+      nextJob.set(jobCount);
+      while (busyHelpers.get() > 0) {
+        task.awaitEvenIfStopped();
+      }
     }
   }
 }
