@@ -1,0 +1,96 @@
+package io.sluice.exec.rows;
+
+import io.sluice.data.type.Interval;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Values;
+import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.WideVector;
+import java.util.Arrays;
+
+/// PostgreSQL's order of values that are not NULL, for each way that values are held.
+public enum ValueOrder {
+  LONG,
+  /// Both zeros are equal, and so are all NaNs, which come last.
+  FLOAT,
+  /// A fixed numeric that may take two lanes.
+  WIDE_NUMERIC,
+  VARIABLE_NUMERIC,
+  INTERVAL,
+  /// By unsigned bytes.
+  TEXT;
+
+  public static ValueOrder of(SqlType type) {
+    return switch (type.lanes()) {
+      case 0 -> TEXT;
+      case 1 -> type.kind().isFloat() ? FLOAT : LONG;
+      case 2 -> type.kind() == TypeKind.INTERVAL ? INTERVAL : WIDE_NUMERIC;
+      default -> VARIABLE_NUMERIC;
+    };
+  }
+
+  /// A `long` that compares as the float with these bits does.
+  public static long floatRank(long bits) {
+    return flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0));
+  }
+
+  /// Turns a float's sign and magnitude into two's complement order, and back.
+  public static long flipNegative(long bits) {
+    return bits ^ (bits >> 63) >>> 1;
+  }
+
+  public int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    return switch (this) {
+      case LONG -> Long.compare(low(left, leftRow), low(right, rightRow));
+      case FLOAT -> Long.compare(floatRank(low(left, leftRow)), floatRank(low(right, rightRow)));
+      case WIDE_NUMERIC -> compareUnscaled(left, leftRow, right, rightRow);
+      case VARIABLE_NUMERIC ->
+          compareVariable((WideVector) left, leftRow, (WideVector) right, rightRow);
+      case INTERVAL ->
+          compareIntervals(
+              Values.getInterval((WideVector) left, leftRow),
+              Values.getInterval((WideVector) right, rightRow));
+      case TEXT -> compareText((TextVector) left, leftRow, (TextVector) right, rightRow);
+    };
+  }
+
+  private static long low(Vector vector, int row) {
+    return vector instanceof LongVector longs
+        ? longs.values()[row]
+        : ((WideVector) vector).low()[row];
+  }
+
+  private static long high(Vector vector, int row) {
+    return vector instanceof WideVector wide ? wide.high()[row] : low(vector, row) >> 63;
+  }
+
+  private static int compareUnscaled(Vector left, int leftRow, Vector right, int rightRow) {
+    int order = Long.compare(high(left, leftRow), high(right, rightRow));
+    return order != 0 ? order : Long.compareUnsigned(low(left, leftRow), low(right, rightRow));
+  }
+
+  private static int compareVariable(WideVector left, int leftRow, WideVector right, int rightRow) {
+    if ((int) left.scales()[leftRow] == (int) right.scales()[rightRow]) {
+      return compareUnscaled(left, leftRow, right, rightRow);
+    }
+    return Values.getNumeric(SqlType.NUMERIC, left, leftRow)
+        .compareTo(Values.getNumeric(SqlType.NUMERIC, right, rightRow));
+  }
+
+  private static int compareIntervals(Interval left, Interval right) {
+    int order = Long.compare(left.wholeDays(), right.wholeDays());
+    return order != 0 ? order : Long.compare(left.microsOfLastDay(), right.microsOfLastDay());
+  }
+
+  private static int compareText(TextVector left, int leftRow, TextVector right, int rightRow) {
+    return Arrays.compareUnsigned(
+        left.bytes(),
+        left.start(leftRow),
+        left.end(leftRow),
+        right.bytes(),
+        right.start(rightRow),
+        right.end(rightRow));
+  }
+}

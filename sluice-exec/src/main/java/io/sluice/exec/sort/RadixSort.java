@@ -1,0 +1,230 @@
+package io.sluice.exec.sort;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.Jobs;
+import io.sluice.exec.spi.TaskContext;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+
+/// A stable radix sort of row numbers, most significant digit first. Rows that tie on one word of
+/// their keys (see [SortColumn]) are then sorted by the next.
+///
+/// All threads split a large run together. The runs that result are sorted independently.
+final class RadixSort {
+  private static final int MAX_INSERTION_ROWS = 24;
+  private static final int MAX_DIGIT_BITS = 11;
+  private static final int MIN_PARALLEL_ROWS = 1 << 15;
+  private static final int JOBS_PER_THREAD = 8;
+
+  /// Rows that agree in all before one word of one key.
+  private record Run(int from, int to, int key, int depth, boolean hasWords) {
+    int size() {
+      return to - from;
+    }
+
+    int boundary(int part, int parts) {
+      return from + (int) ((long) size() * part / parts);
+    }
+  }
+
+  private final RowOrder order;
+  private final Chunk table;
+  private final int[] rows;
+  private final int[] spareRows;
+  private final long[] words;
+  private final long[] spareWords;
+
+  private RadixSort(RowOrder order, Chunk table, int[] rows, Allocator work) {
+    this.order = order;
+    this.table = table;
+    this.rows = rows;
+    spareRows = work.ints(table.rowCount());
+    words = work.longs(table.rowCount());
+    spareWords = work.longs(table.rowCount());
+  }
+
+  /// The table's row numbers in order. The other arrays that it takes are freed on success.
+  static int[] sort(
+      RowOrder order, Chunk table, int threads, TaskContext task, Allocator allocator) {
+    int[] rows = allocator.ints(table.rowCount());
+    for (int row = 0; row < table.rowCount(); row++) {
+      rows[row] = row;
+    }
+    RadixSort sort = new RadixSort(order, table, rows, allocator);
+    sort.sort(threads, task);
+    List.of(sort.spareWords, sort.words, sort.spareRows).forEach(allocator::free);
+    return rows;
+  }
+
+  private void sort(int threads, TaskContext task) {
+    int maxJobRows = Math.max(MIN_PARALLEL_ROWS, table.rowCount() / threads / JOBS_PER_THREAD);
+    Deque<Run> pending = new ArrayDeque<>();
+    List<Run> small = new ArrayList<>();
+    beginKey(0, table.rowCount(), 0, pending);
+    while (!pending.isEmpty()) {
+      Run run = pending.pop();
+      if (threads > 1 && run.size() > maxJobRows) {
+        split(run, threads, task, pending);
+      } else {
+        small.add(run);
+      }
+    }
+    int jobs = Math.min(small.size(), threads * JOBS_PER_THREAD);
+    Jobs.run(
+        task,
+        jobs,
+        threads > 1 && table.rowCount() > MIN_PARALLEL_ROWS,
+        (job, worker) -> {
+          Deque<Run> own = new ArrayDeque<>();
+          for (int index = job; index < small.size(); index += jobs) {
+            own.push(small.get(index));
+          }
+          while (!own.isEmpty()) {
+            split(own.pop(), 1, worker, own);
+          }
+        });
+  }
+
+  private void beginKey(int from, int to, int key, Deque<Run> pending) {
+    if (key < order.keys().size() && to - from > 1) {
+      boolean hasNulls = table.column(order.keys().get(key).position()).nulls() != null;
+      pending.push(new Run(from, to, key, hasNulls ? SortColumn.NULL_DEPTH : 0, false));
+    }
+  }
+
+  /// Orders a run by one digit, and leaves its buckets pending.
+  private void split(Run run, int parts, TaskContext task, Deque<Run> pending) {
+    if (run.size() >= Chunk.MAX_ROWS) {
+      task.checkpoint();
+    }
+    SortColumn key = order.keys().get(run.key());
+    Vector vector = table.column(key.position());
+    long[] mins = new long[parts];
+    long[] maxes = new long[parts];
+    forEachPart(
+        run,
+        parts,
+        task,
+        (part, from, to) -> {
+          if (!run.hasWords()) {
+            key.fillWords(vector, run.depth(), rows, from, to, words);
+          }
+          measure(from, to, part, mins, maxes);
+        });
+    for (int part = 1; part < parts; part++) {
+      mins[0] = Math.min(mins[0], mins[part]);
+      maxes[0] = Math.max(maxes[0], maxes[part]);
+    }
+    if (mins[0] != maxes[0]) {
+      distribute(run, parts, mins[0], maxes[0] - mins[0], task, pending);
+    } else if (key.hasNextWord(vector, rows[run.from()], run.depth())) {
+      pending.push(new Run(run.from(), run.to(), run.key(), run.depth() + 1, false));
+    } else {
+      beginKey(run.from(), run.to(), run.key() + 1, pending);
+    }
+  }
+
+  private void measure(int from, int to, int part, long[] mins, long[] maxes) {
+    long min = Long.MAX_VALUE;
+    long max = Long.MIN_VALUE;
+    for (int i = from; i < to; i++) {
+      min = Math.min(min, words[i]);
+      max = Math.max(max, words[i]);
+    }
+    mins[part] = min;
+    maxes[part] = max;
+  }
+
+  private void distribute(
+      Run run, int parts, long min, long span, TaskContext task, Deque<Run> pending) {
+    int bits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(run.size()));
+    int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - bits);
+    int buckets = (int) (span >>> shift) + 1;
+    int mark = task.scratch().mark();
+    int[][] cursors = new int[parts][];
+    Arrays.setAll(cursors, _ -> task.scratch().ints(buckets));
+    forEachPart(
+        run, parts, task, (part, from, to) -> count(from, to, min, shift, buckets, cursors[part]));
+    int next = run.from();
+    for (int bucket = 0; bucket < buckets; bucket++) {
+      for (int[] cursor : cursors) {
+        int size = cursor[bucket];
+        cursor[bucket] = next;
+        next += size;
+      }
+    }
+    forEachPart(run, parts, task, (part, from, to) -> scatter(from, to, min, shift, cursors[part]));
+    forEachPart(
+        run,
+        parts,
+        task,
+        (_, from, to) -> {
+          System.arraycopy(spareWords, from, words, from, to - from);
+          System.arraycopy(spareRows, from, rows, from, to - from);
+        });
+    int from = run.from();
+    for (int bucket = 0; bucket < buckets; bucket++) {
+      int to = cursors[parts - 1][bucket];
+      if (to - from > MAX_INSERTION_ROWS) {
+        pending.push(new Run(from, to, run.key(), run.depth(), true));
+      } else if (to - from > 1) {
+        insertionSort(from, to, run.key());
+      }
+      from = to;
+    }
+    task.scratch().release(mark);
+  }
+
+  private void count(int from, int to, long min, int shift, int buckets, int[] counts) {
+    Arrays.fill(counts, 0, buckets, 0);
+    for (int i = from; i < to; i++) {
+      counts[(int) ((words[i] - min) >>> shift)]++;
+    }
+  }
+
+  private void scatter(int from, int to, long min, int shift, int[] cursors) {
+    for (int i = from; i < to; i++) {
+      int target = cursors[(int) ((words[i] - min) >>> shift)]++;
+      spareWords[target] = words[i];
+      spareRows[target] = rows[i];
+    }
+  }
+
+  private void insertionSort(int from, int to, int key) {
+    for (int i = from + 1; i < to; i++) {
+      long word = words[i];
+      int row = rows[i];
+      int hole = i;
+      while (hole > from
+          && (words[hole - 1] > word
+              || words[hole - 1] == word
+                  && order.compare(table, rows[hole - 1], table, row, key) > 0)) {
+        words[hole] = words[hole - 1];
+        rows[hole] = rows[hole - 1];
+        hole--;
+      }
+      words[hole] = word;
+      rows[hole] = row;
+    }
+  }
+
+  private static void forEachPart(Run run, int parts, TaskContext task, PartJob job) {
+    if (parts == 1) {
+      job.run(0, run.from(), run.to());
+    } else {
+      task.parallel(
+          parts,
+          (part, _) -> job.run(part, run.boundary(part, parts), run.boundary(part + 1, parts)));
+    }
+  }
+
+  @FunctionalInterface
+  private interface PartJob {
+    void run(int part, int from, int to);
+  }
+}

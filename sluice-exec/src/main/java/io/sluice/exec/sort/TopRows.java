@@ -1,0 +1,101 @@
+package io.sluice.exec.sort;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.spi.Stage;
+import io.sluice.exec.spi.TaskContext;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Keeps one task's first `limit` rows, and some more. Once it has enough, it turns away every row
+/// that does not come before the last of them, mostly by comparing one word.
+final class TopRows implements Stage {
+  private final RowOrder order;
+  private final int limit;
+  private final TaskContext task;
+  private final Stage next;
+  private final Lease lease;
+  private RowBuffer kept;
+  private RowBuffer spare;
+  private @Nullable Chunk threshold;
+  private long thresholdPrefix;
+
+  TopRows(RowOrder order, int limit, List<SqlType> types, TaskContext task, Stage next) {
+    this.order = order;
+    this.limit = limit;
+    this.task = task;
+    this.next = next;
+    lease = task.query().newLease();
+    kept = new RowBuffer(types, lease, 1);
+    spare = new RowBuffer(types, lease, 1);
+  }
+
+  @Override
+  public void push(Chunk chunk) {
+    kept.append(threshold == null ? chunk : rowsBefore(threshold, chunk));
+    if (kept.rowCount() >= limit + Math.max(limit, Chunk.MAX_ROWS / 2)) {
+      prune();
+    }
+  }
+
+  @Override
+  public void finish() {
+    if (kept.rowCount() > 0) {
+      next.push(kept.view());
+    }
+    lease.close();
+  }
+
+  private Chunk rowsBefore(Chunk last, Chunk chunk) {
+    long[] prefixes = order.prefixes(chunk, task.scratch());
+    int[] selected = task.scratch().ints(chunk.rowCount());
+    int count = 0;
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      if (prefixes[row] <= thresholdPrefix
+          && (prefixes[row] < thresholdPrefix || order.compare(chunk, row, last, 0, 0) < 0)) {
+        selected[count++] = row;
+      }
+    }
+    if (count > 2 * limit) {
+      count = dropLaggards(prefixes, selected, count);
+    }
+    return chunk.gather(selected, count, task.scratch());
+  }
+
+  /// Input in reverse order beats every threshold, so rows also compete within their chunk. They
+  /// are dealt into `limit` hands; a row that is behind the best of every hand cannot be needed.
+  private int dropLaggards(long[] prefixes, int[] selected, int count) {
+    long bound = Long.MIN_VALUE;
+    for (int hand = 0; hand < limit; hand++) {
+      long best = Long.MAX_VALUE;
+      for (int i = hand; i < count; i += limit) {
+        best = Math.min(best, prefixes[selected[i]]);
+      }
+      bound = Math.max(bound, best);
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      selected[kept] = selected[i];
+      kept += prefixes[selected[i]] <= bound ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private void prune() {
+    Chunk rows = kept.view();
+    Scratch scratch = task.scratch();
+    int mark = scratch.mark();
+    spare.clear();
+    spare.append(rows.gather(RadixSort.sort(order, rows, 1, task, scratch), limit, scratch));
+    threshold = spare.view().copy(limit - 1, 1, Allocator.HEAP);
+    thresholdPrefix = order.prefixes(threshold, scratch)[0];
+    scratch.release(mark);
+    RowBuffer pruned = spare;
+    spare = kept;
+    kept = pruned;
+  }
+}
