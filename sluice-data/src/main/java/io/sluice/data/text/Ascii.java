@@ -76,15 +76,9 @@ final class Ascii {
         : whole * Numerics.powerOfTen(end - point - 1) + fraction;
   }
 
-  static int digitCount(long magnitude) {
-    // 1233 / 4096 is just below log10(2), so the guess is right or one too low.
-    int guess = (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 >> 12;
-    return magnitude >= Numerics.powerOfTen(guess) ? guess + 1 : Math.max(guess, 1);
-  }
-
   /// Writes a number that is not negative, with zeros before it up to the width.
   static void appendPadded(ByteBuilder out, long magnitude, int width) {
-    int length = Math.max(digitCount(magnitude), width);
+    int length = Math.max(Numerics.digitCount(magnitude), width);
     byte[] bytes = out.reserve(length);
     int start = out.length();
     for (int i = start + length - 1; i >= start; i--) {

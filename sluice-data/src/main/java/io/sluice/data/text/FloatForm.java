@@ -74,7 +74,7 @@ final class FloatForm implements TextForm {
       out.append('-');
     }
     double magnitude = Math.abs(value);
-    int scale = safeDigits - Ascii.digitCount((long) Math.min(magnitude, 1e18));
+    int scale = safeDigits - Numerics.digitCount((long) Math.min(magnitude, 1e18));
     if (scale >= 0) {
       long digits = Math.round(magnitude * (double) Numerics.powerOfTen(scale));
       if (quotient(digits, scale) == magnitude) {
@@ -141,7 +141,7 @@ final class FloatForm implements TextForm {
       digits /= 10;
       scale--;
     }
-    int count = Ascii.digitCount(digits);
+    int count = Numerics.digitCount(digits);
     int exponent = count - 1 - scale;
     if (exponent < -4 || exponent >= safeDigits) {
       Ascii.appendDecimal(out, digits, count - 1);

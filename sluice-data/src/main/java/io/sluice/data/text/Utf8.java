@@ -51,6 +51,14 @@ public final class Utf8 {
     return next;
   }
 
+  /// The start of the character that ends at the index.
+  public static int previous(byte[] bytes, int index) {
+    do {
+      index--;
+    } while (isContinuation(bytes[index]));
+    return index;
+  }
+
   /// Where the text ends without its trailing spaces.
   public static int trimEnd(byte[] bytes, int start, int end) {
     while (end > start && bytes[end - 1] == ' ') {

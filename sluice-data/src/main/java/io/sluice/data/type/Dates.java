@@ -32,7 +32,8 @@ public final class Dates {
   public static long toDays(long year, int month, int day) {
     long marchYear = year + SHIFT_YEARS - (month <= 2 ? 1 : 0);
     int dayOfYear = (153 * (month <= 2 ? month + 9 : month - 3) + 2) / 5 + day - 1;
-    long leapDays = marchYear / 4 - marchYear / 100 + marchYear / 400;
+    long leapDays =
+        (marchYear >> 2) - Math.floorDiv(marchYear, 100) + Math.floorDiv(marchYear, 400);
     return marchYear * 365 + leapDays + dayOfYear - SHIFT_DAYS;
   }
 

@@ -17,6 +17,9 @@ public final class Numerics {
   public static final int MAX_PRECISION = 38;
   public static final int MAX_NARROW_PRECISION = 18;
 
+  /// The most fraction digits of a variable numeric, as in PostgreSQL.
+  public static final int MAX_SCALE = 16_383;
+
   /// Marks a rounded quotient, and whatever is computed from one, in the scale lane.
   public static final long INEXACT = 1L << 32;
 
@@ -28,6 +31,13 @@ public final class Numerics {
   /// The exponent is at most 18.
   public static long powerOfTen(int exponent) {
     return POWERS_OF_TEN[exponent];
+  }
+
+  /// The digits of a number that is not negative.
+  public static int digitCount(long magnitude) {
+    // 1233 / 4096 is just below log10(2), so the guess is right or one too low.
+    int guess = (Long.SIZE - Long.numberOfLeadingZeros(magnitude)) * 1233 >> 12;
+    return magnitude >= powerOfTen(guess) ? guess + 1 : Math.max(guess, 1);
   }
 
   public static boolean fitsLong(long low, long high) {
@@ -52,6 +62,9 @@ public final class Numerics {
     boolean fixed = type.isFixedNumeric();
     int precision = fixed ? type.precision() : MAX_PRECISION;
     int scale = fixed ? type.scale() : Math.max(value.scale(), 0);
+    if (scale > MAX_SCALE) {
+      throw overflow(type);
+    }
     long integerDigits = value.signum() == 0 ? -scale : (long) value.precision() - value.scale();
     // An extreme exponent is settled without computing its power of ten.
     if (integerDigits < -scale - 1L) {

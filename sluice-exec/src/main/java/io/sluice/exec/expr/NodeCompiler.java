@@ -1,0 +1,224 @@
+package io.sluice.exec.expr;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.Casts;
+import io.sluice.exec.function.scalar.Comparer;
+import io.sluice.exec.function.scalar.ScalarFunctions;
+import io.sluice.exec.function.scalar.ValueSet;
+import io.sluice.plan.Column;
+import io.sluice.plan.Comparison;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
+import io.sluice.plan.Position;
+import io.sluice.plan.function.Volatility;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/// Turns expressions into nodes. It computes constant parts at once, and shares repeated ones.
+final class NodeCompiler {
+  private final List<Column> input;
+  private final Workspace workspace;
+  private final long statementTimeMicros;
+  private final List<Integer> slotColumns = new ArrayList<>();
+  private final Map<Expr, Integer> occurrences = new HashMap<>();
+  private final Map<Expr, Node> compiled = new HashMap<>();
+  private final Map<Column, Node.Input> inputs = new HashMap<>();
+  private boolean isWithinPerEntry;
+
+  /// Constants are computed in the scratch, and keep nothing of it.
+  NodeCompiler(List<Column> input, Scratch scratch, long statementTimeMicros) {
+    this.input = input;
+    this.workspace = new Workspace(scratch, () -> Allocator.HEAP);
+    this.statementTimeMicros = statementTimeMicros;
+  }
+
+  Program compile(List<Expr> exprs) {
+    exprs.forEach(this::countOccurrences);
+    List<Node> roots = nodes(exprs);
+    return new Program(roots, slotColumns.stream().mapToInt(Integer::intValue).toArray());
+  }
+
+  /// The value of an expression without columns. It raises the expression's errors.
+  Constant evaluate(Expr constant) {
+    Node node = node(constant);
+    return node instanceof Constant known ? known : compute(node, constant.type());
+  }
+
+  private void countOccurrences(Expr expr) {
+    if (!(expr instanceof Expr.Literal)
+        && !(expr instanceof Expr.ColumnRef)
+        && occurrences.merge(expr, 1, Integer::sum) == 1) {
+      Exprs.children(expr).forEach(this::countOccurrences);
+    }
+  }
+
+  private List<Node> nodes(List<Expr> exprs) {
+    List<Node> nodes = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      nodes.add(node(expr));
+    }
+    return nodes;
+  }
+
+  private Node node(Expr expr) {
+    if (expr instanceof Expr.Literal literal) {
+      return Constant.of(literal);
+    }
+    if (expr instanceof Expr.ColumnRef(Column column)) {
+      return input(column);
+    }
+    if (occurrences.getOrDefault(expr, 0) < 2 || Exprs.isVolatile(expr)) {
+      return computed(expr);
+    }
+    Node known = compiled.get(expr);
+    if (known == null) {
+      known = shared(computed(expr));
+      compiled.put(expr, known);
+    }
+    return known;
+  }
+
+  private Node.Input input(Column column) {
+    if (!input.contains(column)) {
+      throw new IllegalArgumentException(column + " is not among the input " + input);
+    }
+    return inputs.computeIfAbsent(column, _ -> new Node.Input(newSlot(input.indexOf(column))));
+  }
+
+  private Node shared(Node node) {
+    return node instanceof Constant || node instanceof Node.Input || node instanceof Node.Shared
+        ? node
+        : new Node.Shared(newSlot(-1), node);
+  }
+
+  private int newSlot(int column) {
+    slotColumns.add(column);
+    return slotColumns.size() - 1;
+  }
+
+  private Node computed(Expr expr) {
+    Column text = isWithinPerEntry ? null : soleTextColumn(expr);
+    if (text != null) {
+      isWithinPerEntry = true;
+      Node body = computed(expr);
+      isWithinPerEntry = false;
+      return new PerEntry(input(text).slot(), body);
+    }
+    List<Node> children = nodes(Exprs.children(expr));
+    Node node = combine(expr, children);
+    if (expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE
+        || !children.stream().allMatch(Constant.class::isInstance)) {
+      return node;
+    }
+    try {
+      return compute(node, expr.type());
+    } catch (SluiceException e) {
+      // The node raises the same again, if a row reaches it.
+      return node;
+    }
+  }
+
+  private @Nullable Column soleTextColumn(Expr expr) {
+    Set<Column> columns = Exprs.columns(expr);
+    Column column = columns.size() == 1 ? columns.iterator().next() : null;
+    return column != null && column.type().lanes() == 0 && !Exprs.isVolatile(expr) ? column : null;
+  }
+
+  private Constant compute(Node node, SqlType type) {
+    int mark = workspace.scratch().mark();
+    try {
+      return Constant.of(type, node.evaluate(new Rows(workspace, slotColumns.size(), 1)));
+    } finally {
+      workspace.scratch().release(mark);
+    }
+  }
+
+  /// The children are in the order of [Exprs#children].
+  private Node combine(Expr expr, List<Node> children) {
+    return switch (expr) {
+      case Expr.Call call ->
+          call(
+              ScalarFunctions.kernel(call.function(), withKnownStrings(call.arguments(), children)),
+              call,
+              children,
+              call.position());
+      case Expr.Cast cast ->
+          call(
+              Casts.kernel(cast.input().type(), cast.type(), cast.isExplicit()),
+              cast,
+              children,
+              cast.position());
+      case Expr.Compare(var operator, var left, var right) ->
+          new Node.Compare(
+              new Comparer(operator, left.type(), right.type()), children.get(0), children.get(1));
+      case Expr.And _ -> new Connective(false, children);
+      case Expr.Or _ -> new Connective(true, children);
+      case Expr.Not _ -> new Node.Not(children.getFirst());
+      case Expr.IsNull _ -> new Node.IsNull(children.getFirst());
+      case Expr.InList list -> inList(list, children);
+      case Expr.Case _ -> caseNode(expr.type(), children);
+      case Expr.Coalesce _ -> new CoalesceNode(expr.type(), children);
+      case Expr.Literal _, Expr.ColumnRef _, Expr.Subquery _ ->
+          throw new IllegalArgumentException("cannot compute " + expr);
+    };
+  }
+
+  private Node call(Kernel kernel, Expr expr, List<Node> arguments, Position position) {
+    List<SqlType> types = Exprs.children(expr).stream().map(Expr::type).toList();
+    return new Node.Call(
+        kernel, arguments, types, expr.type(), position.offset(), statementTimeMicros);
+  }
+
+  /// Shows kernels the patterns and units that turned out to be constant.
+  private static List<Expr> withKnownStrings(List<Expr> arguments, List<Node> nodes) {
+    List<Expr> known = new ArrayList<>(arguments);
+    for (int i = 0; i < nodes.size(); i++) {
+      if (nodes.get(i) instanceof Constant constant && constant.type().kind().isString()) {
+        known.set(i, new Expr.Literal(constant.type(), constant.value()));
+      }
+    }
+    return known;
+  }
+
+  /// Constant candidates form a set. The others, and NULL, are compared one by one.
+  private Node inList(Expr.InList list, List<Node> children) {
+    SqlType type = list.value().type();
+    Node value = shared(children.getFirst());
+    List<Object> members = new ArrayList<>();
+    List<Node> terms = new ArrayList<>();
+    for (int i = 1; i < children.size(); i++) {
+      Object member = children.get(i) instanceof Constant constant ? constant.value() : null;
+      if (member != null) {
+        members.add(member);
+      } else {
+        SqlType candidateType = list.candidates().get(i - 1).type();
+        terms.add(
+            new Node.Compare(
+                new Comparer(Comparison.EQUAL, type, candidateType), value, children.get(i)));
+      }
+    }
+    if (!members.isEmpty()) {
+      terms.addFirst(new Node.InSet(value, new ValueSet(type, members)));
+    }
+    return terms.size() == 1 ? terms.getFirst() : new Connective(true, terms);
+  }
+
+  private static Node caseNode(SqlType type, List<Node> children) {
+    List<Node> conditions = new ArrayList<>();
+    List<Node> results = new ArrayList<>();
+    for (int i = 0; i + 1 < children.size(); i += 2) {
+      conditions.add(children.get(i));
+      results.add(children.get(i + 1));
+    }
+    results.add(children.getLast());
+    return CaseNode.of(type, conditions, results);
+  }
+}

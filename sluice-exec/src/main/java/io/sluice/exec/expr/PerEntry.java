@@ -1,0 +1,125 @@
+package io.sluice.exec.expr;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// An expression of one text column. When that comes with a dictionary, the body runs once for each
+/// entry, and rows look their results up.
+record PerEntry(int slot, Node body) implements Node {
+  /// The results are not charged to an account, so they must stay small.
+  private static final int MAX_ENTRIES = 1 << 16;
+
+  private static final int MAX_RESULT_BYTES = 1 << 20;
+
+  /// What a task knows of the dictionary that it met last.
+  private static final class Cache {
+    final TextEntries dictionary;
+    long rowsSeen;
+    boolean wasTried;
+
+    /// A row for each entry, and then one for NULL.
+    @Nullable Vector results;
+
+    Cache(TextEntries dictionary) {
+      this.dictionary = dictionary;
+    }
+  }
+
+  @Override
+  public Vector evaluate(Rows rows) {
+    TextVector text = (TextVector) requireNonNull(rows.find(slot));
+    Vector results = results(text.entries(), rows);
+    return results == null
+        ? body.evaluate(rows)
+        : results.gather(resultRows(text, rows), rows.count(), rows.scratch());
+  }
+
+  @Override
+  public int select(Rows rows, int[] selected) {
+    TextVector text = (TextVector) requireNonNull(rows.find(slot));
+    if (!(results(text.entries(), rows) instanceof LongVector results)) {
+      return body.select(rows, selected);
+    }
+    long[] flags = results.values();
+    int[] entries = resultRows(text, rows);
+    int found = 0;
+    for (int row = 0; row < rows.count(); row++) {
+      selected[found] = row;
+      found += (int) flags[entries[row]];
+    }
+    return found;
+  }
+
+  private @Nullable Vector results(TextEntries entries, Rows rows) {
+    if (!entries.isDictionary() || entries.count() > MAX_ENTRIES || entries.count() == 0) {
+      return null;
+    }
+    Cache cache =
+        rows.workspace().state(this) instanceof Cache last && last.dictionary == entries
+            ? last
+            : new Cache(entries);
+    rows.workspace().setState(this, cache);
+    cache.rowsSeen += rows.count();
+    // Waiting until the rows have cost as much as the entries would at most doubles the work.
+    if (!cache.wasTried && cache.rowsSeen >= entries.count()) {
+      cache.wasTried = true;
+      cache.results = computeAll(entries, rows);
+    }
+    return cache.results;
+  }
+
+  /// Null if an entry raises: no row may use that entry, so the rows must decide.
+  private @Nullable Vector computeAll(TextEntries entries, Rows rows) {
+    Scratch scratch = rows.scratch();
+    int mark = scratch.mark();
+    try {
+      int count = entries.count() + 1;
+      Rows all = rows.unrelated(count);
+      int[] codes = all.allPositions();
+      codes[count - 1] = 0;
+      boolean[] nulls = scratch.booleans(count);
+      Arrays.fill(nulls, 0, count, false);
+      nulls[count - 1] = true;
+      all.keep(slot, new TextVector(entries, codes, nulls));
+      Vector results = body.evaluate(all);
+      if (results instanceof TextVector text && text.byteCount(0, count) > MAX_RESULT_BYTES) {
+        return null;
+      }
+      return withZerosForNulls(Dictionaries.freeze(results, count), count);
+    } catch (SluiceException e) {
+      return null;
+    } finally {
+      scratch.release(mark);
+    }
+  }
+
+  /// Lets [#select] take NULL for false without looking.
+  private static Vector withZerosForNulls(Vector results, int count) {
+    if (results instanceof LongVector lane) {
+      for (int row = 0; row < count; row++) {
+        lane.values()[row] = lane.isNull(row) ? 0 : lane.values()[row];
+      }
+    }
+    return results;
+  }
+
+  private static int[] resultRows(TextVector text, Rows rows) {
+    int[] codes = text.codes();
+    if (text.nulls() == null && codes != null) {
+      return codes;
+    }
+    int[] positions = rows.scratch().ints(rows.count());
+    for (int row = 0; row < rows.count(); row++) {
+      positions[row] = text.isNull(row) ? text.entries().count() : text.entry(row);
+    }
+    return positions;
+  }
+}

@@ -1,0 +1,97 @@
+package io.sluice.exec.function.scalar;
+
+import static io.sluice.data.type.TypeKind.BIGINT;
+import static io.sluice.data.type.TypeKind.TEXT;
+import static io.sluice.data.type.TypeKind.UNKNOWN;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Hashes;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.TextVectorBuilder;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.function.kernel.Arguments;
+import io.sluice.exec.function.kernel.Patchwork;
+import io.sluice.plan.Comparison;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Functions that take values of any type.
+final class AnyTypeFunctions {
+  private AnyTypeFunctions() {}
+
+  static void declare(String name, Overloads f) {
+    switch (name) {
+      case "hash" -> f.of(UNKNOWN).total().returns(BIGINT, AnyTypeFunctions::hash);
+      case "concat" -> f.of(UNKNOWN).variadic().returns(TEXT, in -> concatenate(in, null));
+      case "concat_ws" ->
+          f.of(TEXT, UNKNOWN).variadic().returns(TEXT, in -> concatenate(in, in.text(0)));
+      case "greatest" -> extreme(f, Comparison.GREATER);
+      case "least" -> extreme(f, Comparison.LESS);
+      default -> {}
+    }
+  }
+
+  private static Vector hash(Arguments in) {
+    Vector values = in.vector(0);
+    return new LongVector(
+        Hashes.ofColumn(in.type(0), values, in.count(), in.allocator()), values.nulls());
+  }
+
+  /// Leaves out NULL arguments. The separator, if there is one, is the first argument.
+  private static Vector concatenate(Arguments in, @Nullable TextVector separator) {
+    List<TextForm> forms = in.types().stream().map(TextForm::of).toList();
+    TextVectorBuilder out = new TextVectorBuilder(SqlType.TEXT, in.allocator(), in.count());
+    for (int row = 0; row < in.count(); row++) {
+      boolean isFirst = true;
+      for (int i = separator == null ? 0 : 1; i < in.size(); i++) {
+        if (!in.vector(i).isNull(row)) {
+          if (separator != null && !isFirst) {
+            Strings.copy(separator, row, out.bytes());
+          }
+          forms.get(i).format(in.vector(i), row, out.bytes());
+          isFirst = false;
+        }
+      }
+      out.endValue();
+    }
+    return out.build().withNulls(separator == null ? null : separator.nulls());
+  }
+
+  private static void extreme(Overloads f, Comparison beats) {
+    f.of(UNKNOWN)
+        .variadic()
+        .total()
+        .returns(
+            arguments -> arguments.getFirst().type(),
+            in -> {
+              Vector best = in.vector(0);
+              for (int i = 1; i < in.size(); i++) {
+                best = better(beats, best, in.vector(i), in);
+              }
+              return best;
+            });
+  }
+
+  /// Any value beats NULL.
+  private static Vector better(Comparison beats, Vector best, Vector rival, Arguments in) {
+    SqlType type = in.resultType();
+    Allocator allocator = in.allocator();
+    LongVector wins = new Comparer(beats, type, type).evaluate(rival, best, in.count(), allocator);
+    int[] won = allocator.ints(in.count());
+    int[] kept = allocator.ints(in.count());
+    int wonCount = 0;
+    for (int row = 0; row < in.count(); row++) {
+      won[wonCount] = row;
+      kept[row - wonCount] = row;
+      wonCount += wins.isNull(row) ? (best.isNull(row) ? 1 : 0) : (int) wins.values()[row];
+    }
+    int keptCount = in.count() - wonCount;
+    Patchwork result = new Patchwork(type, in.count(), allocator);
+    result.add(rival.gather(won, wonCount, allocator), won, wonCount);
+    result.add(best.gather(kept, keptCount, allocator), kept, keptCount);
+    return result.build();
+  }
+}

@@ -1,0 +1,208 @@
+package io.sluice.exec.function.scalar;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TimeUnitName;
+import io.sluice.data.type.Dates;
+import io.sluice.data.type.Interval;
+import io.sluice.data.type.Numerics;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.function.kernel.Arguments;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Loops;
+import io.sluice.plan.Expr;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/// `extract` and `date_part`, which differ only in their result type.
+final class Extraction {
+  private static final int JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final long SECONDS_PER_DAY = 86_400;
+
+  private Extraction() {}
+
+  /// What a field is computed from.
+  private enum Source {
+    DAY,
+    TIME_OF_DAY,
+    VALUE
+  }
+
+  /// The operation gives the unscaled value.
+  private record Field(Source source, int scale, LongUnaryOperator operation) {
+    SqlType type() {
+      boolean isEpoch = source == Source.VALUE && scale > 0;
+      return SqlType.numeric(Numerics.MAX_NARROW_PRECISION + (isEpoch ? 1 : 0), scale);
+    }
+  }
+
+  static SqlType resultType(List<Expr> arguments) {
+    Field field = literalField(arguments);
+    return field == null ? SqlType.NUMERIC : field.type();
+  }
+
+  static Kernel kernel(List<Expr> arguments) {
+    Field field = literalField(arguments);
+    if (field != null) {
+      return in -> Casts.apply(ofLane(field, in), field.type(), in.resultType(), in);
+    }
+    Kernel byRow = Kernel.rows((in, row, out) -> out.appendValue(ofRow(in, row)));
+    return in -> {
+      Vector numbers = byRow.apply(in.with(in.types(), SqlType.NUMERIC, in.vectors()));
+      return Casts.apply(numbers, SqlType.NUMERIC, in.resultType(), in);
+    };
+  }
+
+  /// 0A000 for a unit that only other types have, and 22023 for any other word.
+  static SluiceException badUnit(String word, SqlType type) {
+    String name = canonical(word);
+    boolean isKnown = field(name, TypeKind.TIMESTAMPTZ) != null || name.equals("julian");
+    return new SluiceException(
+        isKnown ? SqlState.FEATURE_NOT_SUPPORTED : SqlState.INVALID_PARAMETER_VALUE,
+        "unit \"%s\" not %s for type %s"
+            .formatted(word, isKnown ? "supported" : "recognized", type));
+  }
+
+  /// The day of the week, from 0 for Monday.
+  static long weekday(long days) {
+    return Math.floorMod(days + 3, 7);
+  }
+
+  private static @Nullable Field literalField(List<Expr> arguments) {
+    TypeKind kind = arguments.get(1).type().kind();
+    return kind != TypeKind.INTERVAL && Overloads.literal(arguments, 0) instanceof String word
+        ? field(canonical(word), kind)
+        : null;
+  }
+
+  private static LongVector ofLane(Field field, Arguments in) {
+    LongVector input = in.lane(1);
+    LongUnaryOperator part = part(field, in.type(1).kind());
+    if (part != null) {
+      input = Loops.map(part, input, in.count(), in.allocator());
+    }
+    return Loops.tighten(
+        Loops.map(field.operation(), input, in.count(), in.allocator()), in.count());
+  }
+
+  private static BigDecimal ofRow(Arguments in, int row) {
+    String word = in.text(0).getString(row);
+    TypeKind kind = in.type(1).kind();
+    String name = canonical(word);
+    Field field = field(name, kind);
+    BigDecimal result = null;
+    if (kind == TypeKind.INTERVAL) {
+      result = ofInterval(name, in.getInterval(1, row));
+    } else if (field != null) {
+      LongUnaryOperator part = part(field, kind);
+      long input = part == null ? in.getLong(1, row) : part.applyAsLong(in.getLong(1, row));
+      result = BigDecimal.valueOf(field.operation().applyAsLong(input), field.scale());
+    }
+    if (result == null) {
+      throw badUnit(word, in.type(1));
+    }
+    return result;
+  }
+
+  /// Takes the field's source out of a value; null when the value is the source.
+  private static @Nullable LongUnaryOperator part(Field field, TypeKind kind) {
+    if (kind == TypeKind.DATE || field.source() == Source.VALUE) {
+      return null;
+    }
+    return field.source() == Source.DAY ? Dates::dayOf : Dates::timeOf;
+  }
+
+  private static String canonical(String word) {
+    TimeUnitName unit = TimeUnitName.of(word);
+    return (unit == null ? word : unit.name()).toLowerCase(Locale.ROOT);
+  }
+
+  private static @Nullable Field field(String name, TypeKind kind) {
+    boolean isDate = kind == TypeKind.DATE;
+    return switch (name) {
+      case "year" -> ofDay(days -> withoutYearZero(Dates.year(days)));
+      case "month" -> ofDay(Dates::month);
+      case "day" -> ofDay(Dates::dayOfMonth);
+      case "quarter" -> ofDay(days -> (Dates.month(days) + 2) / 3);
+      case "week" -> ofDay(days -> (dayOfYear(thursday(days)) + 6) / 7);
+      case "isoyear" -> ofDay(days -> withoutYearZero(Dates.year(thursday(days))));
+      case "dow" -> ofDay(days -> weekday(days + 1));
+      case "isodow" -> ofDay(days -> weekday(days) + 1);
+      case "doy" -> ofDay(Extraction::dayOfYear);
+      case "decade" -> ofDay(days -> Math.floorDiv(Dates.year(days), 10));
+      case "century" -> ofDay(days -> withoutYearZero(Math.ceilDiv(Dates.year(days), 100)));
+      case "millennium" -> ofDay(days -> withoutYearZero(Math.ceilDiv(Dates.year(days), 1000)));
+      case "julian" -> isDate ? ofDay(days -> days + JULIAN_DAY_OF_1970) : null;
+      case "epoch" ->
+          isDate
+              ? ofDay(days -> days * SECONDS_PER_DAY)
+              : new Field(Source.VALUE, 6, micros -> micros);
+      case "timezone", "timezone_hour", "timezone_minute" ->
+          kind == TypeKind.TIMESTAMPTZ ? new Field(Source.VALUE, 0, _ -> 0) : null;
+      default -> isDate ? null : timeField(name);
+    };
+  }
+
+  private static @Nullable Field timeField(String name) {
+    LongUnaryOperator microsOfMinute = micros -> micros % Dates.MICROS_PER_MINUTE;
+    return switch (name) {
+      case "hour" -> new Field(Source.TIME_OF_DAY, 0, micros -> micros / Dates.MICROS_PER_HOUR);
+      case "minute" ->
+          new Field(Source.TIME_OF_DAY, 0, micros -> micros / Dates.MICROS_PER_MINUTE % 60);
+      case "second" -> new Field(Source.TIME_OF_DAY, 6, microsOfMinute);
+      case "millisecond" -> new Field(Source.TIME_OF_DAY, 3, microsOfMinute);
+      case "microsecond" -> new Field(Source.TIME_OF_DAY, 0, microsOfMinute);
+      default -> null;
+    };
+  }
+
+  private static @Nullable BigDecimal ofInterval(String name, Interval interval) {
+    int years = interval.months() / 12;
+    int months = interval.months() % 12;
+    return switch (name) {
+      case "day" -> BigDecimal.valueOf(interval.days());
+      case "week" -> BigDecimal.valueOf(interval.days() / 7);
+      case "month" -> BigDecimal.valueOf(months);
+      case "quarter" -> BigDecimal.valueOf(months / 3 + (interval.months() < 0 ? -1 : 1));
+      case "year" -> BigDecimal.valueOf(years);
+      case "decade" -> BigDecimal.valueOf(years / 10);
+      case "century" -> BigDecimal.valueOf(years / 100);
+      case "millennium" -> BigDecimal.valueOf(years / 1000);
+      case "epoch" -> {
+        // A year counts 365.25 days.
+        long quarterDays = 1461L * years + 4 * (30L * months + interval.days());
+        yield BigDecimal.valueOf(quarterDays * (SECONDS_PER_DAY / 4))
+            .add(BigDecimal.valueOf(interval.micros(), 6));
+      }
+      default -> {
+        Field field = timeField(name);
+        yield field == null
+            ? null
+            : BigDecimal.valueOf(field.operation().applyAsLong(interval.micros()), field.scale());
+      }
+    };
+  }
+
+  private static Field ofDay(LongUnaryOperator operation) {
+    return new Field(Source.DAY, 0, operation);
+  }
+
+  private static long withoutYearZero(long year) {
+    return year > 0 ? year : year - 1;
+  }
+
+  /// An ISO week belongs to the year of its Thursday.
+  private static long thursday(long days) {
+    return days - weekday(days) + 3;
+  }
+
+  private static long dayOfYear(long days) {
+    return days - Dates.toDays(Dates.year(days), 1, 1) + 1;
+  }
+}

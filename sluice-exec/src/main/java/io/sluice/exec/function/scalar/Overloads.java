@@ -1,0 +1,87 @@
+package io.sluice.exec.function.scalar;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.plan.Expr;
+import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.Signature;
+import io.sluice.plan.function.Volatility;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/// Collects the declarations of one name.
+final class Overloads {
+  record Overload(
+      Signature signature, Function<List<Expr>, Kernel> kernel, Predicate<List<Expr>> isTotal) {}
+
+  private final String name;
+  private final List<Overload> all = new ArrayList<>();
+
+  Overloads(String name) {
+    this.name = name;
+  }
+
+  /// Begins an overload, which ends with its result.
+  Declaration of(TypeKind... parameters) {
+    return new Declaration(new FunctionId(name, List.of(parameters)));
+  }
+
+  List<Overload> all() {
+    return all;
+  }
+
+  /// The value of an argument that is a literal and not NULL.
+  static @Nullable Object literal(List<Expr> arguments, int index) {
+    return arguments.get(index) instanceof Expr.Literal literal ? literal.value() : null;
+  }
+
+  final class Declaration {
+    private final FunctionId id;
+    private boolean isVariadic;
+    private Volatility volatility = Volatility.IMMUTABLE;
+    private Predicate<List<Expr>> isTotal = _ -> false;
+
+    private Declaration(FunctionId id) {
+      this.id = id;
+    }
+
+    Declaration variadic() {
+      isVariadic = true;
+      return this;
+    }
+
+    Declaration volatility(Volatility volatility) {
+      this.volatility = volatility;
+      return this;
+    }
+
+    /// The function never raises, so it may run on rows that an earlier condition would drop.
+    Declaration total() {
+      return totalIf(_ -> true);
+    }
+
+    Declaration totalIf(Predicate<List<Expr>> condition) {
+      isTotal = condition;
+      return this;
+    }
+
+    void returns(TypeKind result, Kernel kernel) {
+      returns(_ -> SqlType.of(result), kernel);
+    }
+
+    void returns(Function<List<Expr>, SqlType> resultType, Kernel kernel) {
+      specializes(resultType, _ -> kernel);
+    }
+
+    /// Chooses the kernel once a query, from the arguments that are literals.
+    void specializes(
+        Function<List<Expr>, SqlType> resultType, Function<List<Expr>, Kernel> kernel) {
+      Signature signature = new Signature(id, false, isVariadic, volatility, resultType);
+      all.add(new Overload(signature, kernel, isTotal));
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package io.sluice.exec.function.scalar;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TimeUnitName;
+import io.sluice.data.type.Dates;
+import io.sluice.data.type.Interval;
+import io.sluice.exec.function.kernel.Arguments;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Loops;
+import io.sluice.plan.Expr;
+import java.util.List;
+import java.util.function.LongUnaryOperator;
+
+/// `date_trunc`.
+final class Truncation {
+  private Truncation() {}
+
+  static Kernel ofTimestamps(List<Expr> arguments) {
+    TimeUnitName unit =
+        Overloads.literal(arguments, 0) instanceof String word ? TimeUnitName.of(word) : null;
+    if (unit != null) {
+      return in -> Loops.map(operation(unit), in.lane(1), in.count(), in.allocator());
+    }
+    return Kernel.toLane((in, row) -> operation(unit(in, row)).applyAsLong(in.getLong(1, row)));
+  }
+
+  static Interval ofInterval(Arguments in, int row) {
+    TimeUnitName unit = unit(in, row);
+    if (unit == TimeUnitName.WEEK) {
+      throw Extraction.badUnit(in.text(0).getString(row), in.type(1));
+    }
+    Interval value = in.getInterval(1, row);
+    Interval step = unit.length();
+    if (step.months() > 0) {
+      return new Interval(value.months() - value.months() % step.months(), 0, 0);
+    }
+    long micros = step.days() > 0 ? 0 : value.micros() - value.micros() % step.micros();
+    return new Interval(value.months(), value.days(), micros);
+  }
+
+  private static TimeUnitName unit(Arguments in, int row) {
+    String word = in.text(0).getString(row);
+    TimeUnitName unit = TimeUnitName.of(word);
+    if (unit == null) {
+      throw new SluiceException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "unit \"" + word + "\" not recognized for type " + in.type(1));
+    }
+    return unit;
+  }
+
+  private static LongUnaryOperator operation(TimeUnitName unit) {
+    return switch (unit) {
+      case MICROSECOND -> micros -> micros;
+      case MILLISECOND -> micros -> floor(micros, 1000);
+      case SECOND -> micros -> floor(micros, Dates.MICROS_PER_SECOND);
+      case MINUTE -> micros -> floor(micros, Dates.MICROS_PER_MINUTE);
+      case HOUR -> micros -> floor(micros, Dates.MICROS_PER_HOUR);
+      case DAY -> micros -> floor(micros, Interval.MICROS_PER_DAY);
+      case WEEK -> micros -> startOfWeek(Dates.dayOf(micros));
+      case MONTH -> micros -> startOfMonths(Dates.dayOf(micros), 1);
+      case QUARTER -> micros -> startOfMonths(Dates.dayOf(micros), 3);
+      case YEAR -> micros -> startOfYears(micros, 1, 0);
+      case DECADE -> micros -> startOfYears(micros, 10, 0);
+      case CENTURY -> micros -> startOfYears(micros, 100, 1);
+      case MILLENNIUM -> micros -> startOfYears(micros, 1000, 1);
+    };
+  }
+
+  private static long floor(long value, long step) {
+    return value - Math.floorMod(value, step);
+  }
+
+  private static long startOfWeek(long days) {
+    return Dates.checkedTimestamp(days - Extraction.weekday(days), 0);
+  }
+
+  private static long startOfMonths(long days, int months) {
+    int month = (Dates.month(days) - 1) / months * months + 1;
+    return Dates.checkedTimestamp(Dates.toDays(Dates.year(days), month, 1), 0);
+  }
+
+  private static long startOfYears(long micros, int years, int firstYear) {
+    long year = floor(Dates.year(Dates.dayOf(micros)) - firstYear, years) + firstYear;
+    return Dates.checkedTimestamp(Dates.toDays(year, 1, 1), 0);
+  }
+}
