@@ -1,0 +1,51 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+
+/// The running values of all slots.
+final class Accumulators {
+  private final StateLayout layout;
+  private final List<Accumulator> accumulators;
+
+  Accumulators(StateLayout layout, Lease lease) {
+    this.layout = layout;
+    accumulators = layout.slots().stream().map(slot -> slot.newAccumulator(lease)).toList();
+  }
+
+  void add(Chunk states, RowGroups groups) {
+    for (Accumulator accumulator : accumulators) {
+      accumulator.add(accumulator.slot.columnsOf(states), groups);
+    }
+    groups.runDeferredSums();
+  }
+
+  /// The given keys, followed by the states of as many groups from `from` on.
+  Chunk withStates(Chunk keys, int from, Allocator allocator) {
+    Vector[] columns = Arrays.copyOf(keys.columns(), layout.types().size());
+    for (Accumulator accumulator : accumulators) {
+      Vector[] states = accumulator.states(from, keys.rowCount(), allocator);
+      System.arraycopy(states, 0, columns, accumulator.slot.firstColumn(), states.length);
+    }
+    return new Chunk(columns, keys.rowCount());
+  }
+
+  /// The same, with each slot's total in its first column.
+  Chunk withTotals(Chunk keys, int from, Allocator allocator) {
+    Chunk states = withStates(keys, from, allocator);
+    for (Accumulator accumulator : accumulators) {
+      Slot slot = accumulator.slot;
+      states.columns()[slot.firstColumn()] =
+          accumulator.total(slot.columnsOf(states).columns(), keys.rowCount(), allocator);
+    }
+    return states;
+  }
+
+  void clear() {
+    accumulators.forEach(Accumulator::clear);
+  }
+}

@@ -1,0 +1,131 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.KeyPacking;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Remembers the group of each combination of dictionary codes and small integers, so that only the
+/// first row with it has its text read. It starts afresh when a dictionary changes.
+final class CodeCache {
+  private static final int MAX_COMBINATIONS = 1 << 18;
+
+  /// Bounds what starting afresh can cost for each row, should it happen with every chunk.
+  private static final int MAX_COMBINATIONS_PER_ROW = 128;
+
+  private static final int UNKNOWN = -1;
+  private static final int ASKED = -2;
+
+  private final Lease lease;
+  private final List<TextEntries> dictionaries = new ArrayList<>();
+  private @Nullable KeyPacking packing;
+  private int[] groupsOfCombinations;
+  private boolean isFilled;
+
+  CodeCache(Lease lease) {
+    this.lease = lease;
+    groupsOfCombinations = lease.ints(0);
+  }
+
+  static boolean suits(List<SqlType> types) {
+    return types.stream().anyMatch(type -> type.lanes() == 0)
+        && types.stream().allMatch(type -> type.lanes() == 0 || type.comparesAsLong());
+  }
+
+  /// Each row's group, or null if this chunk's keys have too many combinations or lack codes.
+  ///
+  /// @param lookUp finds the groups of keys that are not remembered
+  int @Nullable [] assign(Chunk keys, Scratch scratch, Function<Chunk, int[]> lookUp) {
+    KeyPacking covering = prepare(keys);
+    if (covering == null) {
+      return null;
+    }
+    int count = keys.rowCount();
+    long[] combinations = covering.pack(keys, scratch);
+    int[] groups = scratch.ints(count);
+    if (!recall(combinations, count, groups)) {
+      learn(keys, combinations, scratch, lookUp);
+      recall(combinations, count, groups);
+    }
+    return groups;
+  }
+
+  void clear() {
+    isFilled = false;
+  }
+
+  private @Nullable KeyPacking prepare(Chunk keys) {
+    List<TextEntries> current = new ArrayList<>();
+    for (Vector column : keys.columns()) {
+      if (column instanceof TextVector text) {
+        if (text.codes() == null || !text.entries().isDictionary()) {
+          return null;
+        }
+        current.add(text.entries());
+      }
+    }
+    if (!current.equals(dictionaries)) {
+      dictionaries.clear();
+      dictionaries.addAll(current);
+      packing = null;
+    }
+    KeyPacking covering = KeyPacking.covering(packing, keys);
+    isFilled &= covering == packing;
+    packing = covering;
+    if (!isFilled) {
+      if (covering.size()
+          > Math.min(MAX_COMBINATIONS, MAX_COMBINATIONS_PER_ROW * keys.rowCount())) {
+        return null;
+      }
+      fill((int) covering.size());
+    }
+    return covering;
+  }
+
+  private void fill(int size) {
+    if (groupsOfCombinations.length < size) {
+      int[] grown = lease.ints(size);
+      lease.free(groupsOfCombinations);
+      groupsOfCombinations = grown;
+    }
+    Arrays.fill(groupsOfCombinations, 0, size, UNKNOWN);
+    isFilled = true;
+  }
+
+  /// Returns whether every row's group was known.
+  private boolean recall(long[] combinations, int count, int[] groups) {
+    int[] known = groupsOfCombinations;
+    int signs = 0;
+    for (int row = 0; row < count; row++) {
+      int group = known[(int) combinations[row]];
+      groups[row] = group;
+      signs |= group;
+    }
+    return signs >= 0;
+  }
+
+  private void learn(
+      Chunk keys, long[] combinations, Scratch scratch, Function<Chunk, int[]> lookUp) {
+    int[] rows = scratch.ints(keys.rowCount());
+    int count = 0;
+    for (int row = 0; row < keys.rowCount(); row++) {
+      if (groupsOfCombinations[(int) combinations[row]] == UNKNOWN) {
+        groupsOfCombinations[(int) combinations[row]] = ASKED;
+        rows[count++] = row;
+      }
+    }
+    int[] groups = lookUp.apply(keys.gather(rows, count, scratch));
+    for (int i = 0; i < count; i++) {
+      groupsOfCombinations[(int) combinations[rows[i]]] = groups[i];
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Vector;
+
+/// Sums of floats, in double precision.
+final class FloatSum extends Accumulator {
+  /// Minus zero, so that a sum of nothing but minus zeros keeps its sign.
+  private static final long INITIAL_BITS = Double.doubleToRawLongBits(-0.0);
+
+  private long[] sumBits = {};
+
+  FloatSum(Slot slot, Lease lease) {
+    super(slot, lease);
+  }
+
+  @Override
+  void addGroups(int from) {
+    sumBits = extend(sumBits, from, INITIAL_BITS);
+  }
+
+  @Override
+  void merge(Chunk states, RowGroups groups) {
+    LongVector values = (LongVector) states.column(0);
+    if (groupCount == 1) {
+      double sum = Double.longBitsToDouble(sumBits[0]);
+      for (int row = 0; row < states.rowCount(); row++) {
+        sum = add(sum, values.getDouble(row));
+      }
+      sumBits[0] = Double.doubleToRawLongBits(sum);
+      return;
+    }
+    int[] ids = groups.ids();
+    for (int row = 0; row < states.rowCount(); row++) {
+      double sum = add(Double.longBitsToDouble(sumBits[ids[row]]), values.getDouble(row));
+      sumBits[ids[row]] = Double.doubleToRawLongBits(sum);
+    }
+  }
+
+  @Override
+  Vector[] copyStates(int from, int count, Allocator allocator) {
+    return new Vector[] {new LongVector(sumBits, null).copy(from, count, allocator)};
+  }
+
+  private double add(double left, double right) {
+    double sum = left + right;
+    if (Double.isInfinite(sum) && Double.isFinite(left) && Double.isFinite(right)) {
+      throw new SluiceException(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow")
+          .at(slot.position().offset());
+    }
+    return sum;
+  }
+}

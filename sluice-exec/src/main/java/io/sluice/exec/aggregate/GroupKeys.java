@@ -1,0 +1,165 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.KeyEquality;
+import io.sluice.exec.rows.KeyHashes;
+import io.sluice.exec.rows.KeyPacking;
+import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.rows.Rows;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// Numbers the distinct keys in the order in which they first come, and keeps them.
+///
+/// Each key becomes one word. As long as the integer columns pack into a word and tell the groups
+/// apart by themselves, that is the word, and other columns are only compared. Otherwise the word
+/// is a hash of all columns, and a key that finds its word taken by another tries the next.
+final class GroupKeys {
+  private final List<SqlType> types;
+  private final int[] integerColumns;
+  private final RowBuffer keys;
+  private final WordNumbers numbers;
+  private final @Nullable CodeCache codeCache;
+
+  /// The columns whose equality does not follow from equal words.
+  private int[] comparedColumns;
+
+  private @Nullable KeyPacking packing;
+  private boolean isHashed;
+
+  GroupKeys(List<SqlType> types, Lease lease) {
+    this.types = types;
+    integerColumns = columns(types, SqlType::comparesAsLong);
+    comparedColumns = columns(types, type -> !type.comparesAsLong());
+    isHashed = integerColumns.length == 0;
+    keys = new RowBuffer(types, lease, 1);
+    numbers = new WordNumbers(lease);
+    codeCache = CodeCache.suits(types) ? new CodeCache(lease) : null;
+  }
+
+  RowBuffer keys() {
+    return keys;
+  }
+
+  /// Whether a key finds its group without hashing.
+  boolean isDirect() {
+    return numbers.isDirect() && comparedColumns.length == 0;
+  }
+
+  /// Each row's group, in an array that the caller must not change.
+  int[] assign(Chunk chunk, Scratch scratch) {
+    if (types.isEmpty()) {
+      keys.append(new Chunk(chunk.columns(), 1 - keys.rowCount()));
+      return Rows.firstRowRepeated();
+    }
+    int[] groups =
+        codeCache == null
+            ? null
+            : codeCache.assign(chunk, scratch, unknown -> lookUp(unknown, scratch));
+    return groups != null ? groups : lookUp(chunk, scratch);
+  }
+
+  void clear() {
+    keys.clear();
+    numbers.clear();
+    if (codeCache != null) {
+      codeCache.clear();
+    }
+  }
+
+  private int[] lookUp(Chunk chunk, Scratch scratch) {
+    if (!isHashed) {
+      KeyPacking covering = KeyPacking.covering(packing, chunk.select(integerColumns));
+      if (covering != packing) {
+        renumber(covering.fits() ? covering : null, scratch);
+      }
+    }
+    int count = chunk.rowCount();
+    long[] words = words(chunk, scratch);
+    int[] groups = scratch.ints(count);
+    int[] wrongRows = scratch.ints(count);
+    int wrongCount = number(chunk, words, groups, wrongRows, scratch);
+    if (wrongCount > 0 && !isHashed) {
+      renumber(null, scratch);
+      return lookUp(chunk, scratch);
+    }
+    for (int i = 0; i < wrongCount; i++) {
+      groups[wrongRows[i]] = resolveCollision(chunk, wrongRows[i], words[wrongRows[i]], scratch);
+    }
+    return groups;
+  }
+
+  private int resolveCollision(Chunk chunk, int row, long takenWord, Scratch scratch) {
+    int[] group = new int[1];
+    long[] word = {takenWord};
+    boolean isWrong = true;
+    while (isWrong) {
+      int mark = scratch.mark();
+      word[0]++;
+      Chunk key = chunk.gather(new int[] {row}, 1, scratch);
+      isWrong = number(key, word, group, new int[1], scratch) > 0;
+      scratch.release(mark);
+    }
+    return group[0];
+  }
+
+  /// Finds or adds each word's group. Returns how many rows have another key than that group, and
+  /// writes those rows.
+  private int number(Chunk chunk, long[] words, int[] groups, int[] wrongRows, Scratch scratch) {
+    int count = chunk.rowCount();
+    int[] newRows = scratch.ints(count);
+    int newCount = numbers.number(words, count, groups, newRows);
+    if (newCount > 0) {
+      keys.append(newCount == count ? chunk : chunk.gather(newRows, newCount, scratch));
+    }
+    if (comparedColumns.length == 0 || newCount == count) {
+      return 0;
+    }
+    Chunk known = keys.view();
+    boolean[] differs = Rows.newFlags(count, scratch);
+    for (int column : comparedColumns) {
+      KeyEquality.markDifferent(
+          types.get(column),
+          chunk.column(column),
+          Rows.all(),
+          known.column(column),
+          groups,
+          count,
+          differs);
+    }
+    return Rows.select(differs, true, 0, count, wrongRows);
+  }
+
+  private long[] words(Chunk chunk, Scratch scratch) {
+    return packing == null
+        ? KeyHashes.of(types, chunk, scratch)
+        : packing.pack(chunk.select(integerColumns), scratch);
+  }
+
+  /// Gives the known keys new words: packed anew or, without a packing, hashed from now on.
+  private void renumber(@Nullable KeyPacking newPacking, Scratch scratch) {
+    packing = newPacking;
+    isHashed = newPacking == null;
+    if (isHashed) {
+      comparedColumns = columns(types, _ -> true);
+    }
+    numbers.reset(newPacking == null ? Long.MAX_VALUE : newPacking.size());
+    Chunk known = keys.view();
+    numbers.reserve(known.rowCount());
+    for (int from = 0; from < known.rowCount(); from += Chunk.MAX_ROWS) {
+      int mark = scratch.mark();
+      int count = Math.min(Chunk.MAX_ROWS, known.rowCount() - from);
+      numbers.appendDistinct(words(known.copy(from, count, scratch), scratch), count);
+      scratch.release(mark);
+    }
+  }
+
+  private static int[] columns(List<SqlType> types, Predicate<SqlType> test) {
+    return IntStream.range(0, types.size()).filter(i -> test.test(types.get(i))).toArray();
+  }
+}

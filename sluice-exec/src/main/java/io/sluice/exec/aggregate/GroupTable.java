@@ -1,0 +1,78 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.TaskContext;
+import java.util.function.Consumer;
+
+/// Groups with their running values. One thread at a time may change it; any number may read it.
+final class GroupTable {
+  /// Beyond these a table leaves the cache, and partitioning is cheaper.
+  private static final int MAX_HASHED_GROUPS = 1 << 17;
+
+  private static final long MAX_TEXT_BYTES = 1 << 25;
+
+  private final StateLayout layout;
+  private final Lease lease;
+  private final GroupKeys keys;
+  private final Accumulators accumulators;
+
+  GroupTable(StateLayout layout, QueryContext query) {
+    this.layout = layout;
+    lease = query.newLease();
+    keys = new GroupKeys(layout.keyTypes(), lease);
+    accumulators = new Accumulators(layout, lease);
+  }
+
+  int groupCount() {
+    return keys.keys().rowCount();
+  }
+
+  boolean isDirect() {
+    return keys.isDirect();
+  }
+
+  boolean isFull() {
+    return !isDirect() && groupCount() >= MAX_HASHED_GROUPS
+        || keys.keys().textBytes() > MAX_TEXT_BYTES;
+  }
+
+  void add(Chunk states, Scratch scratch) {
+    int mark = scratch.mark();
+    int[] groups = keys.assign(layout.keysOf(states), scratch);
+    accumulators.add(states, new RowGroups(groups, states.rowCount(), groupCount(), scratch));
+    scratch.release(mark);
+  }
+
+  Chunk states(int from, int count, Scratch scratch) {
+    return accumulators.withStates(keys.keys().view().copy(from, count, scratch), from, scratch);
+  }
+
+  /// See [Accumulators#withTotals].
+  Chunk totals(int from, int count, Scratch scratch) {
+    return accumulators.withTotals(keys.keys().view().copy(from, count, scratch), from, scratch);
+  }
+
+  /// Hands over every group's state, and forgets them.
+  void drain(TaskContext task, Consumer<Chunk> consumer) {
+    Scratch scratch = task.scratch();
+    for (int from = 0; from < groupCount(); from += Chunk.MAX_ROWS) {
+      task.checkpoint();
+      int mark = scratch.mark();
+      consumer.accept(states(from, Math.min(Chunk.MAX_ROWS, groupCount() - from), scratch));
+      scratch.release(mark);
+    }
+    clear();
+  }
+
+  void clear() {
+    keys.clear();
+    accumulators.clear();
+  }
+
+  void close() {
+    lease.close();
+  }
+}

@@ -1,0 +1,73 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.ValueOrder;
+
+/// The least or greatest of values of one lane. It keeps ranks, which are flipped for the greatest,
+/// so that one loop finds either.
+final class LaneExtreme extends Accumulator {
+  private final long flip;
+  private final boolean isFloat;
+  private long[] leastRanks = {};
+
+  LaneExtreme(Slot slot, Lease lease) {
+    super(slot, lease);
+    flip = slot.fold() == Fold.MAX ? -1 : 0;
+    isFloat = slot.type().kind().isFloat();
+  }
+
+  @Override
+  void addGroups(int from) {
+    leastRanks = extend(leastRanks, from, Long.MAX_VALUE);
+  }
+
+  @Override
+  void merge(Chunk states, RowGroups groups) {
+    int count = states.rowCount();
+    long[] values = ((LongVector) states.column(0)).values();
+    if (isFloat) {
+      values = floatRanks(values, count, groups.scratch());
+    }
+    long[] least = leastRanks;
+    int[] ids = groups.ids();
+    if (groups.areFew()) {
+      // A new extreme is rare here, so the branch is foreseen and saves the store.
+      for (int row = 0; row < count; row++) {
+        if ((values[row] ^ flip) < least[ids[row]]) {
+          least[ids[row]] = values[row] ^ flip;
+        }
+      }
+    } else {
+      for (int row = 0; row < count; row++) {
+        least[ids[row]] = Math.min(least[ids[row]], values[row] ^ flip);
+      }
+    }
+  }
+
+  @Override
+  Vector[] copyStates(int from, int count, Allocator allocator) {
+    long[] values = allocator.longs(count);
+    for (int i = 0; i < count; i++) {
+      long rank = leastRanks[from + i] ^ flip;
+      values[i] = isFloat ? ValueOrder.flipNegative(rank) : rank;
+    }
+    return new Vector[] {
+      isFloat ? new LongVector(values, null) : copyBounded(values, 0, count, allocator)
+    };
+  }
+
+  /// Unlike [ValueOrder#floatRank], these keep the sign of a zero.
+  private static long[] floatRanks(long[] bits, int count, Scratch scratch) {
+    long[] ranks = scratch.longs(count);
+    for (int row = 0; row < count; row++) {
+      ranks[row] =
+          ValueOrder.flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(bits[row])));
+    }
+    return ranks;
+  }
+}

@@ -1,0 +1,163 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.exec.rows.KeyRange;
+import io.sluice.exec.rows.Rows;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/// The group of each row of a chunk.
+///
+/// With few groups, it also adds up columns for [ExactSum]s, several in one pass and without
+/// overflow checks. Neighbouring rows add to different copies of a group's sum, so that no addition
+/// waits for the store of the one before.
+final class RowGroups {
+  /// A chunk of such values cannot overflow 64 bits.
+  private static final long MAX_SAFE_MAGNITUDE = Long.MAX_VALUE / Chunk.MAX_ROWS;
+
+  private static final int COPIES = 4;
+  private static final int CELLS_PER_COPY = 4;
+  private static final int CELLS_PER_GROUP = COPIES * CELLS_PER_COPY;
+  private static final int MAX_COLUMNS_PER_PASS = 3;
+
+  /// Otherwise clearing and collecting the cells would cost more than it saves.
+  private static final int MIN_ROWS_PER_GROUP = 32;
+
+  private record Deferred(ExactSum sum, int column) {}
+
+  private final int[] ids;
+  private final int rowCount;
+  private final int groupCount;
+  private final Scratch scratch;
+  private final List<Deferred> deferred = new ArrayList<>();
+
+  /// Each array once: all counts of columns without NULLs read the same array of ones.
+  private final List<long[]> columns = new ArrayList<>();
+
+  RowGroups(int[] ids, int rowCount, int groupCount, Scratch scratch) {
+    this.ids = ids;
+    this.rowCount = rowCount;
+    this.groupCount = groupCount;
+    this.scratch = scratch;
+  }
+
+  int[] ids() {
+    return ids;
+  }
+
+  /// All groups so far, including those that no row of this chunk belongs to.
+  int groupCount() {
+    return groupCount;
+  }
+
+  Scratch scratch() {
+    return scratch;
+  }
+
+  boolean areFew() {
+    return groupCount <= rowCount / MIN_ROWS_PER_GROUP;
+  }
+
+  RowGroups gather(int[] rows, int count) {
+    int[] gathered = scratch.ints(count);
+    for (int i = 0; i < count; i++) {
+      gathered[i] = ids[rows[i]];
+    }
+    return new RowGroups(gathered, count, groupCount, scratch);
+  }
+
+  /// Takes on adding the values to the sum, if that is faster and safe.
+  boolean deferSum(ExactSum sum, LongVector values) {
+    if (!areFew()
+        || !isSafe(KeyRange.declared(values)) && !isSafe(KeyRange.measure(values, rowCount))) {
+      return false;
+    }
+    if (!columns.contains(values.values())) {
+      columns.add(values.values());
+    }
+    deferred.add(new Deferred(sum, columns.indexOf(values.values())));
+    return true;
+  }
+
+  void runDeferredSums() {
+    long[][] totals = new long[columns.size()][];
+    for (int first = 0; first < totals.length; first += MAX_COLUMNS_PER_PASS) {
+      int width = Math.min(MAX_COLUMNS_PER_PASS, totals.length - first);
+      long[] cells = addUp(columns.subList(first, first + width));
+      for (int column = 0; column < width; column++) {
+        totals[first + column] = collect(cells, column);
+      }
+    }
+    for (Deferred each : deferred) {
+      each.sum().addLongs(totals[each.column()], Rows.all(), groupCount);
+    }
+  }
+
+  private static boolean isSafe(KeyRange range) {
+    return range.min() >= -MAX_SAFE_MAGNITUDE && range.max() <= MAX_SAFE_MAGNITUDE;
+  }
+
+  private long[] addUp(List<long[]> pass) {
+    long[] cells = scratch.longs(groupCount * CELLS_PER_GROUP);
+    Arrays.fill(cells, 0, groupCount * CELLS_PER_GROUP, 0);
+    if (groupCount == 1) {
+      for (int column = 0; column < pass.size(); column++) {
+        cells[column] = total(pass.get(column), rowCount);
+      }
+      return cells;
+    }
+    switch (pass.size()) {
+      case 1 -> addOne(pass.get(0), ids, rowCount, cells);
+      case 2 -> addTwo(pass.get(0), pass.get(1), ids, rowCount, cells);
+      default -> addThree(pass.get(0), pass.get(1), pass.get(2), ids, rowCount, cells);
+    }
+    return cells;
+  }
+
+  private long[] collect(long[] cells, int column) {
+    long[] totals = new long[groupCount];
+    for (int copy = 0; copy < groupCount * COPIES; copy++) {
+      totals[copy / COPIES] += cells[copy * CELLS_PER_COPY + column];
+    }
+    return totals;
+  }
+
+  private static int cell(int group, int row) {
+    return group * CELLS_PER_GROUP + (row & COPIES - 1) * CELLS_PER_COPY;
+  }
+
+  private static long total(long[] values, int count) {
+    long total = 0;
+    for (int row = 0; row < count; row++) {
+      total += values[row];
+    }
+    return total;
+  }
+
+  private static void addOne(long[] first, int[] ids, int count, long[] cells) {
+    for (int row = 0; row < count; row++) {
+      cells[cell(ids[row], row)] += first[row];
+    }
+  }
+
+  private static void addTwo(long[] first, long[] second, int[] ids, int count, long[] cells) {
+    for (int row = 0; row < count; row++) {
+      int cell = cell(ids[row], row);
+      cells[cell] += first[row];
+      cells[cell + 1] += second[row];
+    }
+  }
+
+  private static void addThree(
+      long[] first, long[] second, long[] third, int[] ids, int count, long[] cells) {
+    for (int row = 0; row < count; row++) {
+      int cell = cell(ids[row], row);
+      cells[cell] += first[row];
+      cells[cell + 1] += second[row];
+      cells[cell + 2] += third[row];
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exec.TestTask;
+import io.sluice.exec.rows.RandomRows;
+import io.sluice.plan.AggregateCall;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Ids;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Position;
+import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.Signature;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/// Plans and runs an aggregate over chunks whose first columns are the keys.
+final class AggregateRun {
+  static final int NONE = -1;
+  static final int CALL_OFFSET = 17;
+
+  private final TestTask task;
+  private final Ids ids = new Ids();
+  private final List<Column> input;
+  private final List<Column> keys;
+  private final List<AggregateCall> calls = new ArrayList<>();
+
+  AggregateRun(List<SqlType> types, int keyCount, TestTask task) {
+    this.task = task;
+    input = RandomRows.columns(types, ids);
+    keys = input.subList(0, keyCount);
+  }
+
+  AggregateRun call(String name, int argument, int filter) {
+    List<Column> arguments = argument == NONE ? List.of() : List.of(input.get(argument));
+    FunctionId id =
+        new FunctionId(
+            name,
+            arguments.stream()
+                .map(column -> name.equals("count") ? TypeKind.UNKNOWN : column.type().kind())
+                .toList());
+    Signature signature =
+        Aggregates.signatures().stream()
+            .filter(each -> each.id().equals(id))
+            .findAny()
+            .orElseThrow();
+    SqlType type = signature.resultType().apply(arguments.stream().<Expr>map(Column::ref).toList());
+    calls.add(
+        new AggregateCall(
+            ids.newColumn(name, type),
+            id,
+            arguments,
+            false,
+            filter == NONE ? null : input.get(filter),
+            RandomRows.columns(Aggregates.stateTypes(id, Column.types(arguments)), ids),
+            new Position(CALL_OFFSET)));
+    return this;
+  }
+
+  AggregateRun call(String name, int argument) {
+    return call(name, argument, NONE);
+  }
+
+  List<List<Object>> single(List<Chunk> chunks, int stageCount) {
+    return run(Plan.Phase.SINGLE, input, chunks, stageCount);
+  }
+
+  /// Two partial aggregates, as two nodes would run them, and a final one.
+  List<List<Object>> inPhases(List<Chunk> chunks, Random random) {
+    int half = chunks.size() / 2;
+    List<List<Object>> states = run(Plan.Phase.PARTIAL, input, chunks.subList(0, half), 1);
+    states.addAll(run(Plan.Phase.PARTIAL, input, chunks.subList(half, chunks.size()), 2));
+    List<Column> columns = plan(Plan.Phase.PARTIAL).output();
+    return run(
+        Plan.Phase.FINAL, columns, RandomRows.chunks(Column.types(columns), states, random), 2);
+  }
+
+  HashAggregate start(Plan.Phase phase) {
+    return new HashAggregate(plan(phase), input, task);
+  }
+
+  private Plan.Aggregate plan(Plan.Phase phase) {
+    return new Plan.Aggregate(new Plan.Values(input, List.of()), keys, calls, phase);
+  }
+
+  private List<List<Object>> run(
+      Plan.Phase phase, List<Column> columns, List<Chunk> chunks, int stageCount) {
+    HashAggregate aggregate = new HashAggregate(plan(phase), columns, task);
+    RandomRows.feed(aggregate.sink(), chunks, stageCount, task);
+    return task.rows(aggregate.results(), Column.types(plan(phase).output()));
+  }
+}
