@@ -1,0 +1,98 @@
+package io.sluice.exec.join;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Nulls;
+import io.sluice.exec.rows.Rows;
+import io.sluice.exec.spi.ForwardingStage;
+import io.sluice.exec.spi.Stage;
+import io.sluice.plan.JoinKind;
+import org.jspecify.annotations.Nullable;
+
+/// The probe of the kinds that only ask whether a left row has a match.
+final class ExistenceProbe extends ForwardingStage {
+  /// How a null-aware join finds the pairs whose last key is NULL on one side. Both matchers ignore
+  /// that key.
+  ///
+  /// @param nullRows searches the build rows where the key is NULL, if there are any
+  record NullSearch(int leftPosition, Matcher allRows, @Nullable Matcher nullRows) {}
+
+  private final JoinKind kind;
+  private final Matcher matcher;
+  private final @Nullable NullSearch nullSearch;
+  private final PairColumns output;
+  private final Scratch scratch;
+
+  ExistenceProbe(
+      JoinKind kind,
+      Matcher matcher,
+      @Nullable NullSearch nullSearch,
+      PairColumns output,
+      Scratch scratch,
+      Stage next) {
+    super(next);
+    this.kind = kind;
+    this.matcher = matcher;
+    this.nullSearch = nullSearch;
+    this.output = output;
+    this.scratch = scratch;
+  }
+
+  @Override
+  public void push(Chunk left) {
+    int rowCount = left.rowCount();
+    int[] rows = scratch.ints(rowCount);
+    if (kind == JoinKind.SEMI) {
+      pushRows(left, rows, matcher.selectMatchedLeftRows(left, rows));
+      return;
+    }
+    boolean[] matched = matcher.matchedLeftRows(left);
+    boolean[] unknown = nullSearch == null ? null : unknownRows(nullSearch, left, matched);
+    if (kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_MARK) {
+      long[] marks = scratch.longs(rowCount);
+      for (int row = 0; row < rowCount; row++) {
+        marks[row] = matched[row] ? 1 : 0;
+      }
+      next.push(output.withMark(left, new LongVector(marks, unknown, 0, 1)));
+      return;
+    }
+    boolean[] mayMatch = requireNonNull(Nulls.union(matched, unknown, rowCount, scratch));
+    pushRows(left, rows, Rows.select(mayMatch, false, 0, rowCount, rows));
+  }
+
+  private void pushRows(Chunk left, int[] rows, int count) {
+    if (count > 0) {
+      next.push(output.ofLeftRows(left, rows, count, scratch));
+    }
+  }
+
+  private boolean @Nullable [] unknownRows(NullSearch search, Chunk left, boolean[] matched) {
+    boolean[] leftNulls = left.column(search.leftPosition()).nulls();
+    Matcher nullRows = search.nullRows();
+    if (leftNulls == null && nullRows == null) {
+      return null;
+    }
+    boolean[] unknown = Rows.newFlags(left.rowCount(), scratch);
+    if (leftNulls != null) {
+      searchAmong(search.allRows(), left, leftNulls, true, unknown);
+    }
+    if (nullRows != null) {
+      searchAmong(nullRows, left, matched, false, unknown);
+    }
+    return unknown;
+  }
+
+  /// Searches for the left rows whose flag is as wanted, and sets `found` for those with a match.
+  private void searchAmong(
+      Matcher searcher, Chunk left, boolean[] flags, boolean wanted, boolean[] found) {
+    int[] rows = scratch.ints(left.rowCount());
+    int count = Rows.select(flags, wanted, 0, left.rowCount(), rows);
+    boolean[] matched = searcher.matchedLeftRows(left.gather(rows, count, scratch));
+    for (int i = 0; i < count; i++) {
+      found[rows[i]] |= matched[i];
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package io.sluice.exec.join;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.LongVector;
+import io.sluice.exec.rows.Jobs;
+import io.sluice.exec.rows.KeyRange;
+import io.sluice.exec.rows.Rows;
+import io.sluice.exec.spi.TaskContext;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/// One bit for each word of a bounded range. As a table it tells only which words are present, and
+/// gives no build rows.
+final class KeyBitmap implements WordTable, WordFilter {
+  /// Bits that cost little to clear, whatever the number of rows.
+  private static final long FREE_BITS = 1 << 23;
+
+  /// With its ranks, a bitmap then takes about as much memory as a hash table.
+  private static final long BITS_PER_ROW = 256;
+
+  private static final long MAX_BITS = Integer.MAX_VALUE;
+
+  private final KeyRange range;
+
+  /// The block after the last stays empty, for the words outside the range.
+  private final long[] blocks;
+
+  private final int blockCount;
+  private final int distinctCount;
+
+  KeyBitmap(BuildWords build, KeyRange range, TaskContext task, Lease lease) {
+    this.range = range;
+    blockCount = (int) ((range.max() - range.min()) >>> 6) + 1;
+    blocks = lease.longs(blockCount + 1);
+    Arrays.fill(blocks, 0, blockCount + 1, 0);
+    forEachOwned(build, task, (rows, count) -> set(build.words().values(), rows, count));
+    int distinct = 0;
+    for (int block = 0; block < blockCount; block++) {
+      distinct += Long.bitCount(blocks[block]);
+    }
+    distinctCount = distinct;
+  }
+
+  static boolean suits(KeyRange range, int rowCount) {
+    return range.size() <= Math.min(MAX_BITS, FREE_BITS + BITS_PER_ROW * rowCount);
+  }
+
+  long min() {
+    return range.min();
+  }
+
+  long[] blocks() {
+    return blocks;
+  }
+
+  int blockCount() {
+    return blockCount;
+  }
+
+  int distinctCount() {
+    return distinctCount;
+  }
+
+  /// Whether every word of the range is present.
+  boolean isFull() {
+    return distinctCount == range.max() - range.min() + 1;
+  }
+
+  /// Hands over the build's rows in parallel, such that only one thread meets the words of a block.
+  void forEachOwned(BuildWords build, TaskContext task, BuildWords.BlockAction action) {
+    int owners = build.ownerCount(task);
+    long share = (long) Math.ceilDiv(blockCount, owners) * Long.SIZE;
+    Jobs.run(
+        task,
+        owners,
+        true,
+        (owner, worker) -> build.forEachOwned(min() + owner * share, share - 1, worker, action));
+  }
+
+  @Override
+  public int select(LongVector words, int count, int[] selected, Scratch scratch) {
+    if (isFull() && words.nulls() == null && range.covers(KeyRange.declared(words))) {
+      System.arraycopy(Rows.all(), 0, selected, 0, count);
+      return count;
+    }
+    long[] values = words.values();
+    long[] bits = blocks;
+    long min = range.min();
+    long outside = blockCount;
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      long offset = values[row] - min;
+      // The lesser of the two without a branch, which the compiler might otherwise choose.
+      long excess = (offset >>> 6) - outside;
+      selected[found] = row;
+      found += (int) (bits[(int) (outside + (excess & excess >> 63))] >>> offset) & 1;
+    }
+    return found;
+  }
+
+  @Override
+  public int find(
+      LongVector words,
+      int count,
+      int[] probeRows,
+      int[] heads,
+      boolean expectsMisses,
+      Scratch scratch) {
+    return select(words, count, probeRows, scratch);
+  }
+
+  @Override
+  public int @Nullable [] nextRows() {
+    return null;
+  }
+
+  @Override
+  public WordFilter filter() {
+    return this;
+  }
+
+  private void set(long[] words, int[] rows, int count) {
+    long min = range.min();
+    for (int i = 0; i < count; i++) {
+      long offset = words[rows[i]] - min;
+      blocks[(int) (offset >>> 6)] |= 1L << offset;
+    }
+  }
+}

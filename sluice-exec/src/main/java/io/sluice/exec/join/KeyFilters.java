@@ -1,0 +1,73 @@
+package io.sluice.exec.join;
+
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.Jobs;
+import io.sluice.exec.rows.KeyRange;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.RowTest;
+import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+
+/// Derives from a finished build what a left row must pass to match, for the scan that reads it.
+final class KeyFilters {
+  private KeyFilters() {}
+
+  /// The key's NULLs must match nothing.
+  static List<ColumnFilter> of(JoinIndex index, int keyIndex, int ordinal, QueryContext query) {
+    Plan.JoinKey key = index.keys().get(keyIndex);
+    Chunk column = index.buildKeys().select(new int[] {keyIndex});
+    List<ColumnFilter> filters = new ArrayList<>();
+    if (key.right().type().comparesAsLong()) {
+      KeyRange range = KeyRange.measure((LongVector) column.column(0), column.rowCount());
+      filters.add(new ColumnFilter.Range(ordinal, range.min(), range.max()));
+    }
+    JoinIndex single = index.keys().size() == 1 ? index : indexColumn(key, column, query);
+    WordFilter filter = single.table().filter();
+    if (!(filter instanceof KeyBitmap bitmap && bitmap.isFull())) {
+      filters.add(
+          new ColumnFilter.Test(
+              ordinal, task -> newTest(single.words(), filter, task.scratch()), true));
+    }
+    return filters;
+  }
+
+  private static JoinIndex indexColumn(Plan.JoinKey key, Chunk column, QueryContext query) {
+    try (Scratch scratch = new Scratch(query.memory())) {
+      TaskContext caller = new CallingThread(query, scratch);
+      return JoinIndex.build(List.of(key), column, null, false, caller, query.newLease());
+    }
+  }
+
+  private static RowTest newTest(KeyWords keyWords, WordFilter filter, Scratch scratch) {
+    return (values, rowCount, selected) -> {
+      int mark = scratch.mark();
+      LongVector words = keyWords.of(new Chunk(new Vector[] {values}, rowCount), scratch);
+      int found = filter.select(words, rowCount, selected, scratch);
+      boolean[] nulls = words.nulls();
+      int kept = nulls == null ? found : 0;
+      for (int i = 0; nulls != null && i < found; i++) {
+        selected[kept] = selected[i];
+        kept += nulls[selected[i]] ? 0 : 1;
+      }
+      scratch.release(mark);
+      return kept;
+    };
+  }
+
+  /// Filters are asked for while a scan is set up, outside any task.
+  private record CallingThread(QueryContext query, Scratch scratch) implements TaskContext {
+    @Override
+    public void checkpoint() {}
+
+    @Override
+    public void parallel(int jobCount, Job job) {
+      Jobs.run(this, jobCount, false, job);
+    }
+  }
+}
