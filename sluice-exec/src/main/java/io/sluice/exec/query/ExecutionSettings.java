@@ -1,0 +1,21 @@
+package io.sluice.exec.query;
+
+import io.sluice.exchange.Budget;
+
+/// What every node needs to know to run one statement alike.
+///
+/// @param runsOnCaller for a small plan without streams, where a hand-off between threads would
+///   cost more than the work. Its whole result is computed at once.
+/// @param budget for each CTE, stream and other exchange inside the plan
+/// @param resultBudget for the exchange that the client reads
+/// @param firstRoundRobinNode differs between statements, so that small writes spread evenly too
+public record ExecutionSettings(
+    int threads,
+    boolean preserveInsertionOrder,
+    boolean cteBatchScan,
+    boolean isProfiled,
+    boolean runsOnCaller,
+    Budget budget,
+    Budget resultBudget,
+    long statementTimeMicros,
+    int firstRoundRobinNode) {}

@@ -1,0 +1,101 @@
+package io.sluice.exec.query;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.exchange.link.Frame;
+import io.sluice.exchange.task.TaskGroup;
+import io.sluice.exec.pipeline.Gate;
+import io.sluice.exec.pipeline.Workers;
+import io.sluice.plan.Plan;
+import io.sluice.plan.explain.OperatorProfile;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// One query's work on one node. Every node builds it from the same plan, and all are built before
+/// any starts, so no frame finds its link missing.
+public final class NodeExecution implements AutoCloseable {
+  private final TaskGroup tasks;
+  private final Workers workers;
+  private final QueryGraph graph;
+  private final StreamWiring streams;
+  private final Consumer<SluiceException> onFailure;
+  private final AtomicBoolean hasEnded = new AtomicBoolean();
+
+  /// `onFailure` is told of the first failure on this node, on the thread that met it.
+  public NodeExecution(
+      Plan plan,
+      ExecutionSettings settings,
+      NodeServices services,
+      Consumer<SluiceException> onFailure) {
+    this.onFailure = onFailure;
+    tasks = new TaskGroup(services.executor(), this::fail);
+    workers =
+        new Workers(tasks, settings.threads(), services.memory(), settings.statementTimeMicros());
+    graph = new QueryGraph(plan, settings, services, workers);
+    streams = new StreamWiring(graph, this::fail);
+  }
+
+  /// Makes the pipelines. Close the execution even if this fails.
+  public void build() {
+    new PipelineBuilder(graph, streams).build();
+  }
+
+  /// Runs the action once this node has written all its rows and, if the plan writes, computed its
+  /// whole result.
+  public void whenWritten(Runnable action) {
+    Gate.whenAllOpen(graph.writes(), action);
+  }
+
+  public void start() {
+    graph.startPipelines();
+    if (graph.settings.runsOnCaller()) {
+      tasks.runHere();
+    } else {
+      tasks.start(workers.threads());
+      streams.open();
+    }
+  }
+
+  public void accept(LinkId link, Frame frame) {
+    streams.accept(link, frame);
+  }
+
+  /// The coordinator's cursor over the result, if the plan has one.
+  public @Nullable ResultCursor result() {
+    return graph.result();
+  }
+
+  public long exportedRows() {
+    return graph.exportedRows().sum();
+  }
+
+  public List<OperatorProfile> profiles() {
+    return graph.profiler().profiles();
+  }
+
+  /// Stops the tasks without waiting for them. The result raises the cause from now on.
+  public void abort(SluiceException cause) {
+    hasEnded.set(true);
+    tasks.stop();
+    graph.failExchanges(cause);
+  }
+
+  /// Stops whatever still runs, waits for it, and frees everything.
+  @Override
+  public void close() {
+    abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    tasks.awaitEnd();
+    graph.closePipelines();
+    workers.closeLeases();
+  }
+
+  private void fail(Throwable failure) {
+    if (!hasEnded.getAndSet(true)) {
+      SluiceException cause = SluiceException.from(failure);
+      abort(cause);
+      onFailure.accept(cause);
+    }
+  }
+}

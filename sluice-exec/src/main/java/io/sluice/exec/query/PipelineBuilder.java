@@ -1,0 +1,242 @@
+package io.sluice.exec.query;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.exchange.Budget;
+import io.sluice.exchange.Exchange;
+import io.sluice.exchange.ScanMode;
+import io.sluice.exec.aggregate.HashAggregate;
+import io.sluice.exec.expr.FilterOperator;
+import io.sluice.exec.expr.ProjectOperator;
+import io.sluice.exec.join.HashJoin;
+import io.sluice.exec.pipeline.ChunkScan;
+import io.sluice.exec.pipeline.Gate;
+import io.sluice.exec.pipeline.Outlet;
+import io.sluice.exec.sort.Sorter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.NeededColumns;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Site;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/// Cuts the parts of a plan that run on this node into pipelines.
+///
+/// Each node of the plan becomes a [Flow] with exactly its [NeededColumns]. An operator that needs
+/// all its input ends that flow, and starts another.
+final class PipelineBuilder {
+  /// Roughly what a row weighs, to keep a small LIMIT from prefetching a whole budget.
+  private static final long GUESSED_ROW_BYTES = 64;
+
+  private final QueryGraph graph;
+  private final StreamWiring streams;
+  private final ScanWiring scans;
+  private final WriteWiring writes;
+  private final Map<Integer, SharedCte> ctes = new LinkedHashMap<>();
+
+  PipelineBuilder(QueryGraph graph, StreamWiring streams) {
+    this.graph = graph;
+    this.streams = streams;
+    scans = new ScanWiring(graph);
+    writes = new WriteWiring(graph);
+  }
+
+  void build() {
+    Site site = Plans.rootSite(graph.root, graph.services.shards().nodeCount());
+    if (graph.runsHere(site)) {
+      flow(graph.root, site, List.of());
+    } else {
+      passOver(graph.root, site);
+    }
+    // A CTE's producer may consume an earlier CTE, and must know by then what it has to wait for.
+    List.copyOf(ctes.values()).reversed().forEach(SharedCte::chooseModes);
+    graph.makePipelines();
+  }
+
+  /// Looks through a part that runs elsewhere for parts that run here.
+  private void passOver(Plan node, Site site) {
+    switch (node) {
+      case Plan.Stream stream -> buildSenders(stream, site);
+      case Plan.With with -> {
+        buildDefinition(with);
+        passOver(with.body(), site);
+      }
+      default -> node.inputs().forEach(input -> passOver(input, site));
+    }
+  }
+
+  private Flow flow(Plan node, Site site, List<KeyFilter> filters) {
+    Flow flow =
+        switch (node) {
+          case Plan.Scan scan -> scans.flow(scan, Expr.TRUE, graph.needed.of(scan), filters);
+          case Plan.Series series -> leaf(series, () -> new SeriesSource(series));
+          case Plan.Values values -> leaf(values, () -> new ValuesSource(values));
+          case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId())).newConsumer(scan);
+          case Plan.Filter filter -> filter(filter, site, filters);
+          case Plan.Project project -> project(project, site, filters);
+          case Plan.Join join -> join(join, site, filters);
+          case Plan.Aggregate aggregate -> aggregate(aggregate, site, filters);
+          case Plan.Sort sort -> sort(sort, site);
+          case Plan.Limit limit -> limit(limit, site);
+          case Plan.RowNumber rowNumber -> rowNumber(rowNumber, site);
+          case Plan.UnionAll union -> union(union, site, filters);
+          case Plan.With with -> {
+            buildDefinition(with);
+            yield flow(with.body(), site, filters);
+          }
+          case Plan.Stream stream -> {
+            buildSenders(stream, site);
+            yield streams.receive(stream);
+          }
+          case Plan.Insert insert -> writes.insert(insert, input(insert, site));
+          case Plan.Export export -> writes.export(export, input(export, site));
+          case Plan.Output output -> writes.output(output, input(output, site));
+        };
+    return graph.profiler().counted(node, flow).select(graph.needed.of(node));
+  }
+
+  private Flow input(Plan.Unary node, Site site) {
+    return flow(node.input(), site, List.of());
+  }
+
+  private Flow leaf(Plan.Leaf node, Supplier<MorselSource> source) {
+    return new Flow(graph.add(Route.of(source)), node.output());
+  }
+
+  private Flow filter(Plan.Filter filter, Site site, List<KeyFilter> filters) {
+    List<Column> output = graph.needed.of(filter);
+    if (filter.input() instanceof Plan.Scan scan) {
+      return scans.flow(scan, filter.predicate(), output, filters);
+    }
+    Flow input = flow(filter.input(), site, filters);
+    return input.through(
+        new FilterOperator(filter.predicate(), input.columns(), output, graph.workers), output);
+  }
+
+  private Flow project(Plan.Project project, Site site, List<KeyFilter> filters) {
+    Flow input = flow(project.input(), site, KeyFilter.below(filters, project));
+    List<Column> output = graph.needed.of(project);
+    List<Expr> values = NeededColumns.values(project, output);
+    if (values.stream().allMatch(Expr.ColumnRef.class::isInstance)) {
+      return input
+          .select(values.stream().map(value -> ((Expr.ColumnRef) value).column()).toList())
+          .renamed(output);
+    }
+    return input.through(new ProjectOperator(values, input.columns(), graph.workers), output);
+  }
+
+  private Flow join(Plan.Join node, Site site, List<KeyFilter> filters) {
+    List<Column> output = graph.needed.of(node);
+    Flow right = flow(node.right(), site, KeyFilter.below(filters, node, node.right()));
+    HashJoin join =
+        new HashJoin(node, graph.needed.of(node.left()), right.columns(), output, graph.workers);
+    Gate built =
+        right.endAt(Outlet.of(join.buildSink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
+
+    List<KeyFilter> leftFilters = new ArrayList<>(KeyFilter.below(filters, node, node.left()));
+    for (int key = 0; node.kind().dropsUnmatchedLeft() && key < node.keys().size(); key++) {
+      leftFilters.add(new KeyFilter(node.keys().get(key).left(), join, key, built));
+    }
+    Flow probed = flow(node.left(), site, leftFilters).through(join.probe(), output);
+    probed.routes().forEach(route -> route.after(built));
+
+    MorselSource trailing = join.trailingRows();
+    if (trailing == null) {
+      return probed;
+    }
+    Route last = graph.add(Route.of(() -> trailing));
+    probed.routes().forEach(route -> last.after(route.branch.ended()));
+    List<Route> routes = new ArrayList<>(probed.routes());
+    routes.add(last);
+    return new Flow(routes, output);
+  }
+
+  private Flow aggregate(Plan.Aggregate node, Site site, List<KeyFilter> filters) {
+    Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys()));
+    HashAggregate aggregate = new HashAggregate(node, input.columns(), graph.workers);
+    Gate done =
+        input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
+    return new Flow(graph.add(Route.of(aggregate::results).after(done)), node.output());
+  }
+
+  private Flow sort(Plan.Sort node, Site site) {
+    Flow input = input(node, site);
+    Sorter sorter = new Sorter(node.keys(), node.limit(), input.columns(), graph.workers);
+    Gate done = input.endAt(Outlet.of(sorter.sink()), Intake.UNORDERED, Route.Ending.REFUSES_PUSH);
+    return new Flow(graph.add(Route.of(sorter::results).after(done)), input.columns());
+  }
+
+  private Flow limit(Plan.Limit node, Site site) {
+    double wantedBytes = ((double) node.count() + node.offset() + 1) * GUESSED_ROW_BYTES;
+    Budget budget = graph.settings.budget().waitingAt((long) wantedBytes);
+    return inSequence(
+        node, input(node, site), budget, Route.Ending.STOPS_EARLY, node.offset(), node.count());
+  }
+
+  private Flow rowNumber(Plan.RowNumber node, Site site) {
+    Flow input =
+        inSequence(
+            node,
+            input(node, site),
+            graph.settings.budget(),
+            Route.Ending.REFUSES_PUSH,
+            0,
+            Plan.UNLIMITED);
+    List<Column> output = new ArrayList<>(input.columns());
+    output.add(node.column());
+    return input.through(RowNumberStage::new, output);
+  }
+
+  /// Has one task read rows in their order, which many tasks compute.
+  private Flow inSequence(
+      Plan.Unary node, Flow input, Budget budget, Route.Ending ending, long offset, long count) {
+    Exchange exchange = graph.buffer(node.input(), input, budget, ending).exchange();
+    Route reader =
+        graph.add(
+            new Route(1, _ -> new ChunkScan(exchange.subscribe(ScanMode.CHUNK), offset, count)));
+    reader.feeders.addAll(input.routes());
+    reader.isSequential = true;
+    reader.maxTasks = 1;
+    return new Flow(reader, input.columns());
+  }
+
+  private Flow union(Plan.UnionAll union, Site site, List<KeyFilter> filters) {
+    List<Column> output = graph.needed.of(union);
+    List<Route> routes = new ArrayList<>();
+    for (int i = 0; i < union.inputs().size(); i++) {
+      List<Column> sources = union.sources().get(i);
+      List<KeyFilter> below =
+          KeyFilter.mapped(
+              filters, column -> NeededColumns.sourcesOf(List.of(column), union.output(), sources));
+      routes.addAll(
+          flow(union.inputs().get(i), site, below)
+              .select(NeededColumns.sourcesOf(output, union.output(), sources))
+              .routes());
+    }
+    return new Flow(routes, output);
+  }
+
+  private void buildDefinition(Plan.With with) {
+    if (graph.runsHere(with.site())) {
+      ctes.put(
+          with.cteId(),
+          new SharedCte(graph, with, flow(with.definition(), with.site(), List.of())));
+    } else {
+      passOver(with.definition(), with.site());
+    }
+  }
+
+  private void buildSenders(Plan.Stream stream, Site receivers) {
+    if (graph.runsHere(stream.senders())) {
+      streams.send(stream, input(stream, stream.senders()), receivers);
+    } else {
+      passOver(stream.input(), stream.senders());
+    }
+  }
+}

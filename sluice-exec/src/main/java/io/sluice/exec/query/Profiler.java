@@ -1,0 +1,62 @@
+package io.sluice.exec.query;
+
+import io.sluice.plan.Plan;
+import io.sluice.plan.explain.OperatorProfile;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
+
+/// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted.
+final class Profiler {
+  private final QueryGraph graph;
+  private final IdentityHashMap<Plan, Facts> facts = new IdentityHashMap<>();
+
+  private static final class Facts {
+    final LongAdder rows = new LongAdder();
+    final Map<String, String> details = new LinkedHashMap<>();
+    final List<Map.Entry<String, LongSupplier>> counters = new ArrayList<>();
+  }
+
+  Profiler(QueryGraph graph) {
+    this.graph = graph;
+  }
+
+  Flow counted(Plan node, Flow flow) {
+    return graph.settings.isProfiled() ? flow.countedBy(factsOf(node).rows) : flow;
+  }
+
+  void detail(Plan node, String label, String value) {
+    factsOf(node).details.put(label, value);
+  }
+
+  /// Counters of one label add up.
+  void counter(Plan node, String label, LongSupplier amount) {
+    factsOf(node).counters.add(Map.entry(label, amount));
+  }
+
+  List<OperatorProfile> profiles() {
+    List<OperatorProfile> profiles = new ArrayList<>();
+    facts.forEach(
+        (node, known) -> {
+          Map<String, Long> counters = new LinkedHashMap<>();
+          known.counters.forEach(
+              each -> counters.merge(each.getKey(), each.getValue().getAsLong(), Long::sum));
+          profiles.add(
+              new OperatorProfile(
+                  graph.operator(node),
+                  graph.services.node(),
+                  known.rows.sum(),
+                  known.details,
+                  counters));
+        });
+    return profiles;
+  }
+
+  private Facts factsOf(Plan node) {
+    return facts.computeIfAbsent(node, _ -> new Facts());
+  }
+}

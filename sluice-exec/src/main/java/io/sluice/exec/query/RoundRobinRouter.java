@@ -1,0 +1,25 @@
+package io.sluice.exec.query;
+
+import io.sluice.data.vector.Chunk;
+import io.sluice.exchange.BatchIndex;
+import io.sluice.exec.pipeline.FanOut;
+import io.sluice.exec.spi.Stage;
+import java.util.List;
+
+/// Deals rows to the nodes in turn: whole batches when they have an order, else chunks.
+final class RoundRobinRouter implements FanOut.Router {
+  private final boolean isOrdered;
+  private final int firstNode;
+  private long chunkCount;
+
+  RoundRobinRouter(boolean isOrdered, int firstNode) {
+    this.isOrdered = isOrdered;
+    this.firstNode = firstNode;
+  }
+
+  @Override
+  public void route(BatchIndex batch, Chunk chunk, List<Stage> stages) {
+    long turn = isOrdered ? batch.lane() + batch.sequence() : chunkCount++;
+    stages.get(Math.floorMod(firstNode + turn, stages.size())).push(chunk);
+  }
+}

@@ -1,0 +1,60 @@
+package io.sluice.exec.query;
+
+import io.sluice.exec.expr.FilterOperator;
+import io.sluice.exec.expr.ScanFilters;
+import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
+import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.TableDefinition;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// Builds scans, with their predicates and the key filters of the joins above them pushed in.
+final class ScanWiring {
+  private final QueryGraph graph;
+
+  ScanWiring(QueryGraph graph) {
+    this.graph = graph;
+  }
+
+  Flow flow(Plan.Scan scan, Expr predicate, List<Column> output, List<KeyFilter> keyFilters) {
+    boolean isTable = scan.relation() instanceof TableDefinition;
+    ScanFilters split = ScanFilters.split(predicate, scan, graph.workers);
+    Expr residual = isTable ? split.residual() : predicate;
+    Set<Column> read = new LinkedHashSet<>(output);
+    read.addAll(Exprs.columns(residual));
+    List<Integer> ordinals = read.stream().map(column -> ordinal(scan, column)).toList();
+    List<KeyFilter> applied = isTable ? KeyFilter.on(keyFilters, scan.output()) : List.of();
+
+    int operator = graph.operator(scan);
+    Supplier<MorselSource> morsels =
+        () -> {
+          List<ColumnFilter> filters = new ArrayList<>(split.pushed());
+          for (KeyFilter key : applied) {
+            filters.addAll(key.join().keyFilters(key.keyIndex(), ordinal(scan, key.column())));
+          }
+          return graph.services.scan(operator, scan.relation(), ordinals, filters, graph.workers);
+        };
+    MorselFeed.Lanes lanes = graph.services.lanes(operator);
+    Route route =
+        graph.add(
+            new Route(lanes == null ? 1 : lanes.count(), _ -> new MorselFeed(morsels, lanes)));
+    applied.forEach(key -> route.after(key.built()));
+
+    Flow flow = new Flow(route, List.copyOf(read));
+    return residual.equals(Expr.TRUE)
+        ? flow
+        : flow.through(new FilterOperator(residual, flow.columns(), output, graph.workers), output);
+  }
+
+  private static int ordinal(Plan.Scan scan, Column column) {
+    return scan.ordinals().get(scan.output().indexOf(column));
+  }
+}

@@ -1,0 +1,112 @@
+package io.sluice.exec.query;
+
+import io.sluice.exchange.Exchange;
+import io.sluice.exchange.ScanMode;
+import io.sluice.exec.pipeline.BlockScan;
+import io.sluice.exec.pipeline.BlockSink;
+import io.sluice.exec.pipeline.ExchangeOutlet;
+import io.sluice.exec.pipeline.FanOut;
+import io.sluice.exec.pipeline.Gate;
+import io.sluice.exec.pipeline.Outlet;
+import io.sluice.exec.spi.BlockWriter;
+import io.sluice.exec.spi.Sink;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Site;
+import java.util.List;
+
+/// Ends flows in tables, files and the client's result.
+final class WriteWiring {
+  private final QueryGraph graph;
+
+  WriteWiring(QueryGraph graph) {
+    this.graph = graph;
+  }
+
+  /// A table's writer never waits for the frontier: it tags runs of rows with their batch index.
+  Flow insert(Plan.Insert insert, Flow input) {
+    Sink writer = graph.services.tableWriter(graph.operator(insert), insert.table(), graph.workers);
+    Intake intake = graph.orders.mustKeep(insert.input()) ? Intake.BATCHED : Intake.UNORDERED;
+    if (!insert.returning()) {
+      graph
+          .writes()
+          .add(
+              written(insert, input.select(insert.columns()))
+                  .endAt(Outlet.of(writer), intake, Route.Ending.ACCEPTS_PUSH));
+      return nothing(insert);
+    }
+    int[] stored = insert.columns().stream().mapToInt(input.columns()::indexOf).toArray();
+    Buffer returned = new Buffer(graph.newExchange(graph.settings.budget()), intake);
+    FanOut both =
+        new FanOut(
+                _ ->
+                    (_, chunk, stages) -> {
+                      stages.getFirst().push(chunk.select(stored));
+                      stages.getLast().push(chunk);
+                    })
+            .add(Outlet.of(writer))
+            .add(new ExchangeOutlet(returned.exchange()));
+    graph.writes().add(input.endAt(both, intake, Route.Ending.ACCEPTS_PUSH));
+    Route reader =
+        graph.add(
+            new Route(1, graph.runsHere(Site.COORDINATOR) ? returned::source : returned::relay));
+    reader.feeders.addAll(input.routes());
+    return new Flow(reader, input.columns());
+  }
+
+  Flow export(Plan.Export export, Flow input) {
+    Flow rows = written(export, input.select(export.columns())).countedBy(graph.exportedRows());
+    if (!export.target().partitionOrdinals().isEmpty()) {
+      Sink writer = graph.services.partitionedWriter(export, graph.workers);
+      Intake intake = graph.orders.mustKeep(export.input()) ? Intake.SERIAL : Intake.UNORDERED;
+      graph.writes().add(rows.endAt(Outlet.of(writer), intake, Route.Ending.REFUSES_PUSH));
+      return nothing(export);
+    }
+    BlockWriter writer = graph.services.fileWriter(export, graph.workers);
+    Exchange ordered =
+        graph
+            .buffer(export.input(), rows, graph.settings.budget(), Route.Ending.ACCEPTS_PUSH)
+            .exchange();
+    Route blocks =
+        graph.add(
+            new Route(
+                1, _ -> new BlockScan(ordered.subscribe(ScanMode.CHUNK), writer.rowsPerBlock())));
+    graph
+        .writes()
+        .add(
+            new Flow(blocks, rows.columns())
+                .endAt(
+                    Outlet.of(new BlockSink(writer)), Intake.BATCHED, Route.Ending.REFUSES_PUSH));
+    return nothing(export);
+  }
+
+  /// The collector is batch-aware only for ordered, indexed input, and only then takes pushed rows.
+  Flow output(Plan.Output output, Flow input) {
+    Flow rows = written(output, input.select(output.output()));
+    Intake intake = rows.intakeOfExchange(graph.orders.mustKeep(output.input()));
+    Exchange exchange = graph.newExchange(graph.settings.resultBudget());
+    Gate computed =
+        rows.endAt(
+            new ExchangeOutlet(exchange),
+            intake,
+            intake == Intake.BATCHED ? Route.Ending.ACCEPTS_PUSH : Route.Ending.REFUSES_PUSH);
+    // An error in any row must be known before the statement commits.
+    boolean mustComplete = Plans.writes(output);
+    if (mustComplete) {
+      graph.writes().add(computed);
+    }
+    boolean isHeld = mustComplete || graph.settings.runsOnCaller();
+    graph.setResult(
+        new ResultCursor(
+            isHeld ? exchange.hold(ScanMode.CHUNK) : exchange.subscribe(ScanMode.CHUNK)));
+    return nothing(output);
+  }
+
+  private Flow written(Plan node, Flow rows) {
+    return graph.profiler().counted(node, rows);
+  }
+
+  private static Flow nothing(Plan root) {
+    return new Flow(List.of(), root.output());
+  }
+}
