@@ -2,9 +2,11 @@ package io.sluice.exchange.spool;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.exchange.task.Caller;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,6 +45,10 @@ public final class TempFiles implements SpoolFiles {
   }
 
   private SluiceException failed(String verb, IOException cause) {
+    if (cause instanceof ClosedByInterruptException) {
+      // A client reads a spooled result on its own thread, which its application may interrupt.
+      return Caller.cancelledBy(cause);
+    }
     return new SluiceException(
             SqlState.IO_ERROR,
             "could not %s a temporary file in \"%s\": %s".formatted(verb, directory, cause))

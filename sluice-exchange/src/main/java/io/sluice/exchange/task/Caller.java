@@ -29,7 +29,7 @@ public final class Caller implements Waiter {
   }
 
   /// An interrupt cancels the statement that its thread waits for, and stays set.
-  public static SluiceException cancelledBy(InterruptedException interrupted) {
+  public static SluiceException cancelledBy(Exception interrupted) {
     Thread.currentThread().interrupt();
     return new SluiceException(SqlState.QUERY_CANCELED, "canceling statement due to an interrupt")
         .causedBy(interrupted);
