@@ -36,6 +36,7 @@
     <!-- Vectors are records over arrays, and kernels lean on operator precedence, int offsets and branch-free logic. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -Xep:IntLongMath:OFF -Xep:ShortCircuitBoolean:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sluice -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <fray.version>0.9.2</fray.version>
   </properties>
 
   <dependencyManagement>
@@ -139,6 +140,21 @@
         <groupId>com.tngtech.archunit</groupId>
         <artifactId>archunit</artifactId>
         <version>1.5.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.pastalab.fray</groupId>
+        <artifactId>fray-core</artifactId>
+        <version>${fray.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.pastalab.fray</groupId>
+        <artifactId>fray-runtime</artifactId>
+        <version>${fray.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.pastalab.fray</groupId>
+        <artifactId>fray-jvmti-linux-x8664</artifactId>
+        <version>${fray.version}</version>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

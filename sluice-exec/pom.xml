@@ -20,6 +20,16 @@
       <groupId>io.sluice</groupId>
       <artifactId>sluice-exchange</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.pastalab.fray</groupId>
+      <artifactId>fray-core</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.pastalab.fray</groupId>
+      <artifactId>fray-runtime</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -36,4 +46,73 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs ScheduleIT in `verify`, in a JVM that Fray controls. Fray's native agent is built for each platform. -->
+    <profile>
+      <id>schedules</id>
+      <activation>
+        <os>
+          <name>linux</name>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <fray.directory>${project.build.directory}/fray</fray.directory>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.pastalab.fray</groupId>
+          <artifactId>fray-jvmti-linux-x8664</artifactId>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>io.sluice.exec.pipeline.FrayJvm</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <arguments>
+                    <argument>${fray.directory}</argument>
+                  </arguments>
+                  <skip>${skipTests}</skip>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <version>3.6.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <argLine>
+                    "--patch-module=java.base=${fray.directory}/java.base"
+                    --add-exports=java.base/org.pastalab.fray.runtime=ALL-UNNAMED
+                    "-javaagent:${fray.directory}/agent.jar"
+                    "-agentpath:${fray.directory}/libjvmti.so"
+                  </argLine>
+                  <forkedProcessTimeoutInSeconds>3600</forkedProcessTimeoutInSeconds>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,11 +1,14 @@
 package io.sluice.exec.pipeline;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ExchangeReader;
 import io.sluice.exchange.ScanMode;
 import io.sluice.exchange.Signal;
 import io.sluice.exchange.Subscription;
 import io.sluice.exchange.task.Caller;
+import io.sluice.exchange.task.TaskStopped;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -37,6 +40,25 @@ final class Client implements AutoCloseable {
       hasMore = fetch();
     }
     return rows;
+  }
+
+  void expectAll(long rowCount) {
+    Checks.equal(Numbers.range(0, rowCount), fetchAll(), "rows");
+  }
+
+  /// Returns whether it saw the end of the stream before it was stopped or cancelled.
+  boolean expectPrefixUntilStopped() {
+    boolean sawEnd = false;
+    try {
+      fetchAll();
+      sawEnd = true;
+    } catch (TaskStopped _) {
+      // Its subscription is gone.
+    } catch (SluiceException failure) {
+      Checks.equal(SqlState.QUERY_CANCELED, failure.state(), "the failure");
+    }
+    Checks.equal(Numbers.range(0, rows.size()), rows, "rows");
+    return sawEnd;
   }
 
   @Override

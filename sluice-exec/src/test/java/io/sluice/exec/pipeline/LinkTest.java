@@ -7,8 +7,6 @@ import io.sluice.exchange.BatchIndex;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ExchangeWriter;
-import io.sluice.exchange.ScanMode;
-import io.sluice.exchange.chunk.SealedChunk;
 import io.sluice.exec.spi.ForwardingStage;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -50,7 +48,7 @@ class LinkTest {
               rig.buffer(shape.budget(), rig.from(numbers.feed(List.of()))),
               rig.buffer(shape.budget(), rig.from(numbers.feed(everyOther(1)))));
       BatchCollector sink = new BatchCollector();
-      rig.ordered(Outlet.of(sink), rig.from(new BatchScan(gathered.subscribe(ScanMode.BATCH))));
+      rig.ordered(Outlet.of(sink), rig.batchScan(gathered));
       rig.start();
 
       rig.awaitTasks();
@@ -76,8 +74,7 @@ class LinkTest {
         senders.get(0).add(new ExchangeOutlet(outboxes[0]));
         senders.get(1).add(new ExchangeOutlet(outboxes[1]));
         Exchange received = rig.receive(shape.budget(), 1, wire, outboxes);
-        Exchange run =
-            rig.buffer(shape.budget(), rig.from(new BatchScan(received.subscribe(ScanMode.BATCH))));
+        Exchange run = rig.buffer(shape.budget(), rig.batchScan(received));
         runs.add(new Client(rig.receive(shape.budget(), 1, wire, run)));
       }
       rig.ordered(senders.get(0), rig.from(numbers.feed(everyOther(0))));
@@ -140,9 +137,7 @@ class LinkTest {
 
       ExchangeWriter writer = outbox.writer();
       for (int row = 0; row < 1000; row++) {
-        SealedChunk chunk = SealedChunk.copyOf(Numbers.chunk(row, 1), rig.memory);
-        writer.writeAdmitted(BatchIndex.FIRST, chunk);
-        chunk.release();
+        rig.write(writer, BatchIndex.FIRST, row);
       }
       writer.finish();
       assertThat(client.fetchAll()).isEqualTo(Numbers.range(0, 1000));

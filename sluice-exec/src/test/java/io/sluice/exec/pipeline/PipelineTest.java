@@ -33,8 +33,8 @@ class PipelineTest {
       Numbers left = shape.numbers(0);
       Numbers right = shape.numbers(left.end());
       Exchange first = rig.buffer(shape.budget(), rig.from(left.feed()), rig.from(right.feed()));
-      Exchange second = rig.buffer(shape.budget(), batchScan(rig, first));
-      Exchange third = rig.buffer(shape.budget(), batchScan(rig, second));
+      Exchange second = rig.buffer(shape.budget(), rig.batchScan(first));
+      Exchange third = rig.buffer(shape.budget(), rig.batchScan(second));
       Client client = new Client(third);
       rig.start();
 
@@ -54,7 +54,7 @@ class PipelineTest {
       long offset = numbers.end() / 5;
       long count = numbers.end() / 3;
       Exchange first = rig.buffer(shape.budget(), rig.from(numbers.feed()));
-      Exchange second = rig.buffer(shape.budget(), batchScan(rig, first));
+      Exchange second = rig.buffer(shape.budget(), rig.batchScan(first));
       BatchCollector sink = new BatchCollector();
       Source limited = new ChunkScan(second.subscribe(ScanMode.CHUNK), offset, count);
       rig.ordered(Outlet.of(sink), rig.from(limited, 1));
@@ -95,7 +95,7 @@ class PipelineTest {
       FanOut consumers = new FanOut().add(direct).add(new ExchangeOutlet(shared));
       Gate produced = rig.ordered(consumers, rig.from(numbers.feed()));
       Branch held = rig.after(produced, rig.from(new BatchScan(shared.hold(ScanMode.BATCH))));
-      Exchange result = rig.buffer(shape.budget(), direct, batchScan(rig, shared), held);
+      Exchange result = rig.buffer(shape.budget(), direct, rig.batchScan(shared), held);
       Client client = new Client(result);
       rig.start();
 
@@ -111,7 +111,7 @@ class PipelineTest {
       Numbers numbers = shape.numbers(0);
       Exchange shared = rig.buffer(shape.budget(), rig.from(numbers.feed()));
       Client client =
-          new Client(rig.buffer(shape.budget(), batchScan(rig, shared), batchScan(rig, shared)));
+          new Client(rig.buffer(shape.budget(), rig.batchScan(shared), rig.batchScan(shared)));
       rig.start();
 
       assertThat(client.fetchAll()).isEqualTo(repeated(2, Numbers.range(0, numbers.end())));
@@ -222,10 +222,6 @@ class PipelineTest {
     } catch (InterruptedException interrupted) {
       throw new AssertionError(interrupted);
     }
-  }
-
-  private static Branch batchScan(Rig rig, Exchange exchange) {
-    return rig.from(new BatchScan(exchange.subscribe(ScanMode.BATCH)));
   }
 
   private static List<Long> repeated(int times, List<Long> rows) {

@@ -3,8 +3,12 @@ package io.sluice.exec.pipeline;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exchange.BatchIndex;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
+import io.sluice.exchange.ExchangeWriter;
+import io.sluice.exchange.ScanMode;
+import io.sluice.exchange.chunk.SealedChunk;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.link.Inbox;
 import io.sluice.exchange.link.LinkSender;
@@ -19,8 +23,11 @@ import java.util.function.Consumer;
 /// One query, wired by hand from real tasks, pipelines, exchanges and links. Closing it checks that
 /// nothing failed unexpectedly and that nothing is left.
 final class Rig implements AutoCloseable {
+  /// The size of a sealed chunk with one number.
+  static final long CHUNK_BYTES = 384;
+
   /// Any one chunk fills it, and a second resident one is spooled.
-  static final Budget ONE_CHUNK = new Budget(1, 1, 400);
+  static final Budget ONE_CHUNK = new Budget(1, 1, CHUNK_BYTES);
 
   final MemoryAccount memory = MemoryAccount.root(Long.MAX_VALUE);
   private final MemoryFiles files = new MemoryFiles();
@@ -62,6 +69,10 @@ final class Rig implements AutoCloseable {
     return branch;
   }
 
+  Branch batchScan(Exchange exchange) {
+    return from(new BatchScan(exchange.subscribe(ScanMode.BATCH)));
+  }
+
   Branch after(Gate gate, Branch branch) {
     prerequisites.get(branch).add(gate);
     return branch;
@@ -89,11 +100,6 @@ final class Rig implements AutoCloseable {
   /// A new exchange that a link from each outbox writes. The links share the wire.
   Exchange receive(Budget budget, long creditBytes, Wire wire, Exchange... outboxes) {
     Exchange exchange = exchange(budget);
-    link(exchange, creditBytes, wire, outboxes);
-    return exchange;
-  }
-
-  void link(Exchange exchange, long creditBytes, Wire wire, Exchange... outboxes) {
     LinkSender[] senders = new LinkSender[outboxes.length];
     List<Consumer<Frame.Backward>> waysBack = new ArrayList<>();
     for (int i = 0; i < senders.length; i++) {
@@ -107,18 +113,20 @@ final class Rig implements AutoCloseable {
           new LinkSender(outboxes[i], frame -> wire.send(frame, inbox, sender), this::fail);
     }
     inboxes.add(inbox);
+    return exchange;
   }
 
-  /// Starts whatever was wired since the last call.
   void start() {
-    boolean isFirst = threads.isEmpty();
     starts.forEach(Runnable::run);
-    starts.clear();
-    if (isFirst) {
-      group.start(permits);
-    }
+    group.start(permits);
     inboxes.forEach(Inbox::open);
-    inboxes.clear();
+  }
+
+  /// Appends one number without waiting for room.
+  void write(ExchangeWriter writer, BatchIndex batch, long number) {
+    SealedChunk chunk = SealedChunk.copyOf(Numbers.chunk(number, 1), memory);
+    writer.writeAdmitted(batch, chunk);
+    chunk.release();
   }
 
   /// Runs the action on a thread of its own, which [#close] waits for.
