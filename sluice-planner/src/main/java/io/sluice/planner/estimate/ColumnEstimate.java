@@ -53,6 +53,11 @@ public record ColumnEstimate(
     return withCounts(Math.min(kept, distinct * survival), domain);
   }
 
+  /// After a join that keeps only the values that the other column has too.
+  public ColumnEstimate meeting(ColumnEstimate other) {
+    return withCounts(Math.min(distinct, other.distinct), Math.min(domain, other.domain));
+  }
+
   ColumnEstimate withCounts(double newDistinct, double newDomain) {
     return new ColumnEstimate(
         Math.max(1, newDistinct),

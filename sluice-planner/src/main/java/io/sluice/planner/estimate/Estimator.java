@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
 /// Estimates any node of a plan, or a new one built from its parts, and remembers the answers. For
 /// a distributed plan the figures are totals over all nodes.
 public final class Estimator {
-  private static final double MAX_ROWS = 1e30;
+  /// Keeps products of estimates finite.
+  public static final double MAX_ROWS = 1e30;
+
   private static final double UNKNOWN_TEXT_BYTES = 24;
 
   private final Statistics statistics;

@@ -76,10 +76,7 @@ final class JoinEstimate {
     if (key < 0) {
       return estimate.thinned(rows, rows * (isLeft ? matchedLeft() : matchedRight()));
     }
-    ColumnEstimate other = (isLeft ? match.right() : match.left()).get(key);
-    return estimate.withCounts(
-        Math.min(estimate.distinct(), other.distinct()),
-        Math.min(estimate.domain(), other.domain()));
+    return estimate.meeting((isLeft ? match.right() : match.left()).get(key));
   }
 
   private double matchedLeft() {

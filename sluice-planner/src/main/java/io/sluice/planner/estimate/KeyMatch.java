@@ -55,7 +55,7 @@ public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
   }
 
   /// Without statistics, the smaller input is taken to hold the key that the larger refers to.
-  static double sharedDomain(ColumnEstimate left, ColumnEstimate right) {
+  public static double sharedDomain(ColumnEstimate left, ColumnEstimate right) {
     return left.isMeasured() && right.isMeasured()
         ? Math.max(left.domain(), right.domain())
         : Math.min(left.domain(), right.domain());

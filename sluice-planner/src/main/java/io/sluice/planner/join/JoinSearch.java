@@ -1,0 +1,88 @@
+package io.sluice.planner.join;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Searches for the cheapest way to join all relations: exhaustively among connected sets while
+/// there are few relations, and greedily otherwise. Cross products come only when nothing else can.
+final class JoinSearch {
+  /// The search visits 3 to the power of this many pairs of sets.
+  private static final int MAX_EXHAUSTIVE = 10;
+
+  private final JoinCosts costs;
+
+  private JoinSearch(JoinCosts costs) {
+    this.costs = costs;
+  }
+
+  static Candidate cheapest(int relationCount, JoinCosts costs) {
+    JoinSearch search = new JoinSearch(costs);
+    List<Candidate> parts = new ArrayList<>();
+    for (int relation = 0; relation < relationCount; relation++) {
+      parts.add(costs.single(relation));
+    }
+    while (parts.size() > MAX_EXHAUSTIVE) {
+      search.joinBestPair(parts);
+    }
+    parts = search.joinConnected(parts);
+    while (parts.size() > 1) {
+      search.joinBestPair(parts);
+    }
+    return parts.getFirst();
+  }
+
+  /// Dynamic programming over the sets of parts. Gives one candidate for each connected group.
+  private List<Candidate> joinConnected(List<Candidate> parts) {
+    @Nullable Candidate[] best = new Candidate[1 << parts.size()];
+    for (int set = 1; set < best.length; set++) {
+      int lowest = Integer.lowestOneBit(set);
+      Candidate winner = set == lowest ? parts.get(Integer.numberOfTrailingZeros(set)) : null;
+      // Each split is met once, by keeping the lowest part on the left.
+      int rest = set - lowest;
+      for (int right = rest; right != 0; right = right - 1 & rest) {
+        Candidate a = best[set - right];
+        Candidate b = best[right];
+        Candidate joined = a == null || b == null ? null : costs.join(a, b, false);
+        if (joined != null && (winner == null || joined.cost() < winner.cost())) {
+          winner = joined;
+        }
+      }
+      best[set] = winner;
+    }
+    List<Candidate> groups = new ArrayList<>();
+    for (int remaining = best.length - 1; remaining != 0; ) {
+      int largest = Integer.lowestOneBit(remaining);
+      for (int set = remaining; set != 0; set = set - 1 & remaining) {
+        if (best[set] != null && Integer.bitCount(set) > Integer.bitCount(largest)) {
+          largest = set;
+        }
+      }
+      groups.add(requireNonNull(best[largest]));
+      remaining -= largest;
+    }
+    return groups;
+  }
+
+  private void joinBestPair(List<Candidate> parts) {
+    Candidate connected = smallestJoin(parts, false);
+    Candidate joined = connected == null ? requireNonNull(smallestJoin(parts, true)) : connected;
+    parts.removeIf(part -> (part.set() & joined.set()) != 0);
+    parts.add(joined);
+  }
+
+  private @Nullable Candidate smallestJoin(List<Candidate> parts, boolean mayCross) {
+    Candidate smallest = null;
+    for (int i = 0; i < parts.size(); i++) {
+      for (int j = i + 1; j < parts.size(); j++) {
+        Candidate joined = costs.join(parts.get(i), parts.get(j), mayCross);
+        if (joined != null && (smallest == null || joined.rows() < smallest.rows())) {
+          smallest = joined;
+        }
+      }
+    }
+    return smallest;
+  }
+}

@@ -1,0 +1,155 @@
+package io.sluice.planner.subquery;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Column;
+import io.sluice.plan.Comparison;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
+import io.sluice.plan.Ids;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Position;
+import io.sluice.planner.scalar.BooleanLogic;
+import io.sluice.planner.scalar.Strictness;
+import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Renaming;
+import io.sluice.planner.tree.Subqueries;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/// Replaces the subqueries of expressions by the columns of joins, which it adds to the outer rows.
+final class SubqueryJoins {
+  private final OuterRows outer;
+  private final Decorrelator decorrelator;
+  private final Ids ids;
+  private final Map<Expr.Subquery, Expr> computedForAllRows = new HashMap<>();
+
+  SubqueryJoins(OuterRows outer, Decorrelator decorrelator) {
+    this.outer = outer;
+    this.decorrelator = decorrelator;
+    this.ids = decorrelator.ids;
+  }
+
+  Expr replace(Expr expr, Guard guard) {
+    if (!Subqueries.occurIn(expr)) {
+      return expr;
+    }
+    return switch (expr) {
+      case Expr.Case choice -> replaceInCase(choice, guard);
+      case Expr.Coalesce(var arguments) -> replaceInCoalesce(arguments, guard);
+      case Expr.Subquery subquery -> {
+        Expr value = computedForAllRows.get(subquery);
+        if (value == null) {
+          value = join(decorrelator.claim(subquery), guard);
+          if (guard.isNone()) {
+            computedForAllRows.put(subquery, value);
+          }
+        }
+        yield value;
+      }
+      default -> Exprs.mapChildren(expr, child -> replace(child, guard));
+    };
+  }
+
+  private Expr replaceInCase(Expr.Case choice, Guard guard) {
+    List<Expr.When> branches = new ArrayList<>();
+    Guard remaining = guard;
+    for (Expr.When when : choice.branches()) {
+      Expr condition = outer.repeatable(replace(when.condition(), remaining), remaining);
+      branches.add(new Expr.When(condition, replace(when.result(), remaining.and(condition))));
+      remaining = remaining.andNot(condition);
+    }
+    return new Expr.Case(branches, replace(choice.otherwise(), remaining));
+  }
+
+  private Expr replaceInCoalesce(List<Expr> arguments, Guard guard) {
+    List<Expr> replaced = new ArrayList<>();
+    Guard remaining = guard;
+    for (Expr argument : arguments) {
+      replaced.add(outer.repeatable(replace(argument, remaining), remaining));
+      remaining = remaining.and(new Expr.IsNull(replaced.getLast()));
+    }
+    return new Expr.Coalesce(replaced);
+  }
+
+  private Expr join(Expr.Subquery subquery, Guard guard) {
+    Plan query = subquery.query();
+    boolean isCorrelated = !Subqueries.outerColumns(query).isEmpty();
+    if ((isCorrelated || !guard.isNone())
+        && OneRowSubquery.fits(query)
+        && !Subqueries.isVolatile(query)) {
+      return new OneRowSubquery(outer, this, decorrelator, subquery, guard).value();
+    }
+    return switch (subquery) {
+      case Expr.ScalarSubquery scalar -> scalar(scalar, guard);
+      case Expr.Exists(_, var position) -> {
+        Plan rows = withoutShaping(query);
+        yield exists(isCorrelated ? rows : new Plan.Limit(rows, 1, 0), position, guard);
+      }
+      case Expr.AnySubquery any -> any(any, isCorrelated, guard);
+    };
+  }
+
+  private Expr scalar(Expr.ScalarSubquery subquery, Guard guard) {
+    Column result = subquery.query().output().getFirst();
+    Plan query = decorrelator.apply(subquery.query());
+    Lifted inner = new CorrelationLifter(query, subquery.position(), ids).lift(query);
+    Expr value = inner.resolve(result.ref());
+    if (Collections.disjoint(Strictness.propagated(value), inner.plan().output())) {
+      // The value would not turn NULL by itself for want of a match.
+      Column matched = ids.newColumn("matched", SqlType.BOOLEAN);
+      inner =
+          inner.withPlan(
+              Nodes.extend(inner.plan(), List.of(new Plan.Assignment(matched, Expr.TRUE))));
+      value = new Guard(matched.ref()).orNull(value);
+    }
+    outer.joinSingle(inner, guard);
+    return value;
+  }
+
+  private Expr exists(Plan rows, Position position, Guard guard) {
+    Plan query = decorrelator.apply(rows);
+    return outer.joinMark(
+        new CorrelationLifter(query, position, ids).lift(query), List.of(), guard);
+  }
+
+  private Expr any(Expr.AnySubquery any, boolean isCorrelated, Guard guard) {
+    Column candidate = any.query().output().getFirst();
+    Column value = outer.column(guard.protect(replace(any.value(), guard)));
+    Plan query = decorrelator.apply(any.query());
+    CorrelationLifter lifter = new CorrelationLifter(query, any.position(), ids);
+    Lifted inner = lifter.lift(query);
+    if (any.operator() == Comparison.EQUAL
+        && !lifter.mentionsOuter(inner.resolve(candidate.ref()))) {
+      return outer.joinMark(
+          lifter.materialize(inner, List.of(candidate)),
+          List.of(new Plan.JoinKey(value, candidate, false)),
+          guard);
+    }
+    Expr.Compare test = new Expr.Compare(any.operator(), value.ref(), candidate.ref());
+    Extremes extremes =
+        isCorrelated ? null : Extremes.of(query, candidate, any.position(), decorrelator.calls);
+    if (extremes != null) {
+      outer.joinSingle(new Lifted(extremes.aggregate(), List.of(), Map.of()), guard);
+      return extremes.any(value.ref(), any.operator());
+    }
+    Plan unknown = new Plan.Filter(query, new Expr.IsNull(test));
+    Expr someUnknown = exists(Renaming.fresh(unknown, ids).apply(unknown), any.position(), guard);
+    Expr someTrue = exists(new Plan.Filter(query, test), any.position(), guard);
+    return new Expr.Or(List.of(someTrue, new Expr.And(List.of(someUnknown, BooleanLogic.NULL))));
+  }
+
+  /// Drops what cannot change whether there are rows.
+  private static Plan withoutShaping(Plan query) {
+    boolean keepsEmptiness =
+        switch (query) {
+          case Plan.Project _, Plan.Sort _, Plan.RowNumber _ -> true;
+          case Plan.Limit limit -> limit.count() > 0 && limit.offset() == 0;
+          case Plan.Aggregate aggregate -> !aggregate.keys().isEmpty();
+          default -> false;
+        };
+    return keepsEmptiness ? withoutShaping(query.inputs().getFirst()) : query;
+  }
+}
