@@ -46,7 +46,7 @@ public final class MemoryAccount {
                   .formatted(bytes, limitBytes))
           .hint("Raise it with SET memory_limit.");
     }
-    if (parent == null && used + pool.retainedBytes() - bytes > limitBytes) {
+    if (parent == null && used + pool.retainedBytes() > limitBytes) {
       pool.clear();
     }
     if (used > peakBytes.get()) {

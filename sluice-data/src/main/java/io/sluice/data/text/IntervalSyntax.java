@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import java.math.BigDecimal;
@@ -69,7 +70,10 @@ final class IntervalSyntax {
         readFields(lowered);
       }
       check(!seen.isEmpty());
-      return new Interval(Math.toIntExact(months), Math.toIntExact(days), micros);
+      if (months != (int) months) {
+        throw Dates.outOfRange("interval");
+      }
+      return new Interval((int) months, Math.toIntExact(days), micros);
     } catch (ArithmeticException overflow) {
       throw new SluiceException(
               SqlState.INTERVAL_FIELD_OVERFLOW,
@@ -139,7 +143,7 @@ final class IntervalSyntax {
     BigDecimal exactDays = times(quantity, length.days()).add(times(fraction(exactMonths), 30));
     BigDecimal exactMicros =
         times(quantity, length.micros()).add(times(fraction(exactDays), Interval.MICROS_PER_DAY));
-    months += exactMonths.toBigInteger().intValueExact();
+    months = Math.addExact(months, exactMonths.toBigInteger().longValueExact());
     days += exactDays.toBigInteger().intValueExact();
     micros =
         Math.addExact(micros, exactMicros.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
