@@ -91,11 +91,13 @@ public final class Dates {
     long quarterDays = 4 * (days + SHIFT_DAYS) + 3;
     long century = quarterDays / DAYS_PER_ERA;
     int quartersOfCentury = (int) (quarterDays - century * DAYS_PER_ERA) | 3;
-    int dayOfYear = quartersOfCentury % 1461 >> 2;
-    int marchMonth = (5 * dayOfYear + 2) / 153;
+    // The factors stand for divisions by 1,461 and by 30.6, and are exact in these ranges.
+    int yearOfCentury = (int) (quartersOfCentury * 2_939_745L >>> 32);
+    int dayOfYear = quartersOfCentury - yearOfCentury * 1461 >> 2;
+    int marchMonth = 2141 * dayOfYear + 1305 >> 16;
     int day = dayOfYear - (153 * marchMonth + 2) / 5 + 1;
     int isNextYear = 9 - marchMonth >>> 31;
-    long year = century * 100 + quartersOfCentury / 1461 + isNextYear - SHIFT_YEARS;
+    long year = century * 100 + yearOfCentury + isNextYear - SHIFT_YEARS;
     return year << 9 | marchMonth + 3 - 12 * isNextYear << 5 | day;
   }
 }

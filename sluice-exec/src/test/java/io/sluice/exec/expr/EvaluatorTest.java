@@ -102,6 +102,15 @@ class EvaluatorTest {
   }
 
   @Test
+  void negatingTheLowestLongTakesASecondLane() {
+    Column x = new Column(1, "x", SqlType.numeric(19, 0));
+    for (String name : List.of("-", "abs")) {
+      assertThat(over(call(name, x.ref()), x, List.of(BigDecimal.valueOf(Long.MIN_VALUE))))
+          .containsExactly(new BigDecimal("9223372036854775808"));
+    }
+  }
+
+  @Test
   void divisionByAConstantIsExactUpToTheLargestDividends() {
     for (int round = 0; round < 300; round++) {
       long divisor = (random.nextLong() >>> 2 + random.nextInt(62)) + 2;

@@ -9,10 +9,13 @@ import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Loops;
 import io.sluice.plan.Expr;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on `numeric`. Fixed operands give a fixed result wherever its scale is known.
@@ -33,7 +36,7 @@ final class NumericFunctions {
         f.of(NUMERIC, NUMERIC)
             .returns(
                 NumericFunctions::sumType, arithmetic(LaneArithmetic.SUBTRACT, Decimal::subtract));
-        f.of(NUMERIC).total().returns(NumericFunctions::sameType, rows((x, _) -> x.negate()));
+        signChange(f, unscaled -> -unscaled, Decimal::negate);
       }
       case "*" ->
           f.of(NUMERIC, NUMERIC)
@@ -43,8 +46,7 @@ final class NumericFunctions {
       case "/" -> f.of(NUMERIC, NUMERIC).returns(NUMERIC, rows(Decimal::divide));
       case "%", "mod" ->
           f.of(NUMERIC, NUMERIC).returns(NumericFunctions::sumType, rows(Decimal::remainder));
-      case "abs" ->
-          f.of(NUMERIC).total().returns(NumericFunctions::sameType, rows((x, _) -> x.abs()));
+      case "abs" -> signChange(f, Math::abs, Decimal::abs);
       case "sign" ->
           f.of(NUMERIC).total().returns(_ -> SqlType.numeric(1, 0), rows((x, _) -> x.toSign()));
       case "round" -> toPlaces(f, RoundingMode.HALF_UP);
@@ -104,6 +106,19 @@ final class NumericFunctions {
       operands[i] = scaled;
     }
     return operation.apply(operands[0], operands[1], in.count(), in.allocator());
+  }
+
+  private static void signChange(Overloads f, LongUnaryOperator narrow, Consumer<Decimal> wide) {
+    Kernel exact = rows((x, _) -> wide.accept(x));
+    f.of(NUMERIC)
+        .total()
+        .returns(
+            NumericFunctions::sameType,
+            in ->
+                in.vector(0) instanceof LongVector lane
+                        && Loops.within(lane, -Long.MAX_VALUE, Long.MAX_VALUE, in.count()) != null
+                    ? Loops.map(narrow, lane, in.count(), in.allocator())
+                    : exact.apply(in));
   }
 
   private static void toWhole(Overloads f, RoundingMode mode) {
