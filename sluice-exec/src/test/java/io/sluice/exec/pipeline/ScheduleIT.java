@@ -258,21 +258,18 @@ class ScheduleIT {
         });
   }
 
-  /// A stalled reader keeps each exchange full, so that every chunk moves only by demand.
   @Test
   void scenario41DemandWakesTheUrgentTaskAsItParksOrGainsTheMinimum() {
     Schedules.explore(
         2,
         (rig, variant) -> {
-          Branch first = rig.from(new Numbers(0, 1, 1, 2).feed());
           Exchange exchange =
-              rig.buffer(Rig.ONE_CHUNK, first, rig.from(new Numbers(3, 1, 2).feed()));
-          exchange.subscribe(ScanMode.CHUNK);
-          if (variant % 2 == 1) {
-            exchange = rig.buffer(Rig.ONE_CHUNK, rig.batchScan(exchange));
-            exchange.subscribe(ScanMode.CHUNK);
-          }
-          Client client = new Client(exchange);
+              stalled(
+                  rig,
+                  rig.from(new Numbers(0, 1, 1, 2).feed()),
+                  rig.from(new Numbers(3, 1, 2).feed()));
+          Client client =
+              new Client(variant % 2 == 0 ? exchange : stalled(rig, rig.batchScan(exchange)));
           rig.start();
 
           client.expectAll(5);
@@ -280,36 +277,66 @@ class ScheduleIT {
         });
   }
 
+  /// The second branch drops the one chunk that needs no demand, so the client may starve without a
+  /// break while the frontier changes hands.
+  @Test
+  void scenario41DemandPassesToTheNextBranchOfAUnion() {
+    Schedules.explore(
+        2,
+        (rig, _) -> {
+          Branch second = rig.batchScan(stalled(rig, rig.from(new Numbers(-1, 1, 2).feed())));
+          second.append(
+              (_, next) ->
+                  new RelayStage(next) {
+                    @Override
+                    public void push(Chunk chunk) {
+                      if (!Numbers.of(chunk).contains(-1L)) {
+                        super.push(chunk);
+                      }
+                    }
+                  });
+          Branch first = rig.from(new Numbers(0, 1, 0, 0).feed());
+          Client client = new Client(rig.buffer(Rig.ONE_CHUNK, first, second));
+          rig.start();
+
+          client.expectAll(1);
+          rig.awaitTasks();
+        });
+  }
+
+  /// The flowing stream's senders move only when a demand frame reaches them.
   @Test
   void scenario42OtherStreamsAndControlFramesFlowPastAStreamWithoutCredit() {
     Schedules.explore(
         2,
         (rig, variant) -> {
           Wire wire = new Wire(rig, rig::fork);
-          Exchange blockedOutbox = rig.buffer(Rig.ONE_CHUNK, rig.from(new Numbers(0, 1, 4).feed()));
+          Exchange blockedOutbox = rig.buffer(Rig.ONE_CHUNK, rig.from(new Numbers(0, 1, 3).feed()));
           Exchange blockedInbox = rig.receive(Rig.ONE_CHUNK, 1, wire, blockedOutbox);
           Client blocked = new Client(blockedInbox);
-          Numbers numbers = new Numbers(0, 1, 1, 1, 1);
-          Client flowing =
-              new Client(
-                  rig.receive(
-                      Rig.ONE_CHUNK,
-                      1,
-                      wire,
-                      rig.buffer(Rig.ONE_CHUNK, rig.from(numbers.feed(List.of(0, 2)))),
-                      rig.buffer(Rig.ONE_CHUNK, rig.from(numbers.feed(List.of(1))))));
+          Numbers numbers = new Numbers(0, 1, 1, 0, 1);
+          Exchange withRows = stalled(rig, rig.from(numbers.feed(List.of(0, 2))));
+          Exchange empty = stalled(rig, rig.from(numbers.feed(List.of(1))));
+          Client flowing = new Client(rig.receive(Rig.ONE_CHUNK, 1, wire, empty, withRows));
           rig.start();
 
-          flowing.expectAll(3);
+          flowing.expectAll(2);
           Checks.that(
               blockedInbox.usage().peakBytes() <= Rig.CHUNK_BYTES, "data waits for its credit");
           if (variant % 2 == 0) {
-            blocked.expectAll(4);
+            blocked.expectAll(3);
           } else {
             blocked.close();
           }
           rig.awaitTasks();
         });
+  }
+
+  /// An exchange that a stalled reader keeps full, so that only demand gets a second chunk in.
+  private static Exchange stalled(Rig rig, Branch... branches) {
+    Exchange exchange = rig.buffer(Rig.ONE_CHUNK, branches);
+    exchange.subscribe(ScanMode.CHUNK);
+    return exchange;
   }
 
   /// Passes every call on. Unlike a `ForwardingStage`, it lets a test step into each.
