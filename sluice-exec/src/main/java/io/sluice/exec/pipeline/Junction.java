@@ -101,8 +101,12 @@ public final class Junction {
   }
 
   private BatchIndex inLanesOf(int branch, BatchIndex batch) {
-    return batch.equals(BatchIndex.END)
-        ? batch
-        : new BatchIndex(firstLanes[branch] + batch.lane(), batch.sequence());
+    if (batch.equals(BatchIndex.END)) {
+      return batch;
+    }
+    int lane = firstLanes[branch] + batch.lane();
+    assert branch + 1 == firstLanes.length || lane < firstLanes[branch + 1]
+        : "a branch has more lanes than it declared";
+    return new BatchIndex(lane, batch.sequence());
   }
 }
