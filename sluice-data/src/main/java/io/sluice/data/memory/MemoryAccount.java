@@ -65,6 +65,12 @@ public final class MemoryAccount {
     return usedBytes.get();
   }
 
+  /// How many more bytes this account and its ancestors would grant.
+  public long availableBytes() {
+    long own = limitBytes - usedBytes.get();
+    return parent == null ? own : Math.min(own, parent.availableBytes());
+  }
+
   public long peakBytes() {
     return peakBytes.get();
   }

@@ -1,0 +1,82 @@
+package io.sluice.storage;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.ColumnFilter.Range;
+import io.sluice.storage.block.Block;
+import io.sluice.storage.lane.Lane;
+import io.sluice.storage.lane.RangeMatcher;
+import io.sluice.storage.lane.Selection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// Applies a scan's ranges to blocks. The bounds of a block settle what they can, and the range
+/// that covers the least of its block goes first. One task's.
+final class ScanRanges {
+  private final Range[] ranges;
+  private final RangeMatcher matcher;
+
+  /// For the current block, the share of each column's span that passes, until its range is
+  /// applied.
+  private final double[] shares;
+
+  ScanRanges(List<ColumnFilter> filters, Allocator allocator) {
+    Map<Integer, Range> byOrdinal = new TreeMap<>();
+    for (ColumnFilter filter : filters) {
+      if (filter instanceof Range range) {
+        byOrdinal.merge(range.ordinal(), range, ScanRanges::intersect);
+      }
+    }
+    ranges = byOrdinal.values().toArray(Range[]::new);
+    shares = new double[ranges.length];
+    matcher = new RangeMatcher(allocator);
+  }
+
+  /// Narrows a selection of one run, or returns false if no row passes.
+  boolean apply(Segment segment, int blockIndex, Selection selection) {
+    if (ranges.length == 0) {
+      return true;
+    }
+    for (int i = 0; i < ranges.length; i++) {
+      Lane values = block(segment, blockIndex, i).lanes()[0];
+      long low = Math.max(ranges[i].min(), values.min());
+      long high = Math.min(ranges[i].max(), values.max());
+      if (low > high) {
+        return false;
+      }
+      shares[i] =
+          ((double) high - (double) low + 1) / ((double) values.max() - (double) values.min() + 1);
+    }
+    matcher.start(selection.blockRows(), selection.runStart(0), selection.runEnd(0));
+    for (int applied = 0; applied < ranges.length; applied++) {
+      int next = takeMostSelective();
+      Block.Lanes block = block(segment, blockIndex, next);
+      Lane nulls = block.nulls();
+      if (!matcher.retain(block.lanes()[0], ranges[next].min(), ranges[next].max())
+          || nulls != null && !matcher.retain(nulls, 0, 0)) {
+        return false;
+      }
+    }
+    matcher.finish(selection);
+    return true;
+  }
+
+  private static Range intersect(Range left, Range right) {
+    return new Range(
+        left.ordinal(), Math.max(left.min(), right.min()), Math.min(left.max(), right.max()));
+  }
+
+  private Block.Lanes block(Segment segment, int blockIndex, int range) {
+    return (Block.Lanes) segment.block(ranges[range].ordinal(), blockIndex);
+  }
+
+  private int takeMostSelective() {
+    int best = 0;
+    for (int i = 1; i < shares.length; i++) {
+      best = shares[i] < shares[best] ? i : best;
+    }
+    shares[best] = Double.POSITIVE_INFINITY;
+    return best;
+  }
+}

@@ -1,0 +1,55 @@
+package io.sluice.storage;
+
+import io.sluice.data.vector.ShardMap;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.Sink;
+import io.sluice.exec.spi.Stage;
+import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.catalog.TableDefinition;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/// Writes one statement's rows of one table on one node. Each stage fills segments of its own and
+/// never waits; the manifest orders their runs at commit.
+public final class TableWriter implements Sink {
+  private final SegmentStore store;
+  private final TableDefinition table;
+  private final ShardMap shards;
+  private final QueryContext query;
+  private final Queue<WriterStage> stages = new ConcurrentLinkedQueue<>();
+
+  TableWriter(SegmentStore store, TableDefinition table, ShardMap shards, QueryContext query) {
+    this.store = store;
+    this.table = table;
+    this.shards = shards;
+    this.query = query;
+  }
+
+  @Override
+  public Stage newStage(TaskContext task) {
+    WriterStage stage = new WriterStage(store, table, shards, task.scratch(), query.newLease());
+    stages.add(stage);
+    return stage;
+  }
+
+  /// What was written, once every stage has finished.
+  public List<SegmentInfo> segments() {
+    return builders().stream()
+        .flatMap(builder -> builder.sealed().stream())
+        .sorted(Comparator.comparingLong(SegmentInfo::id))
+        .toList();
+  }
+
+  /// Frees all that was written, once the writer's tasks have ended, finished or not.
+  public void discard() {
+    builders().forEach(SegmentBuilder::abandon);
+    store.drop(segments().stream().map(SegmentInfo::id).toList());
+    stages.clear();
+  }
+
+  private List<SegmentBuilder> builders() {
+    return stages.stream().flatMap(stage -> stage.builders().stream()).toList();
+  }
+}

@@ -1,0 +1,146 @@
+package io.sluice.storage;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Hashes;
+import io.sluice.data.vector.ShardMap;
+import io.sluice.exchange.BatchIndex;
+import io.sluice.exec.spi.Stage;
+import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.TableDefinition;
+import java.math.BigInteger;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/// One task of a [TableWriter]. It checks rows, and hands them to their shard's builder.
+final class WriterStage implements Stage {
+  private final SegmentStore store;
+  private final TableDefinition table;
+  private final Scratch scratch;
+  private final Lease lease;
+  private final int[] keyOrdinals;
+  private final List<SqlType> keyTypes;
+
+  /// A table that needs no hashing is written as one shard with all hash values.
+  private final ShardMap shards;
+
+  private final Map<Integer, SegmentBuilder> builders = new TreeMap<>();
+  private BatchIndex batch = BatchIndex.FIRST;
+
+  WriterStage(
+      SegmentStore store, TableDefinition table, ShardMap shards, Scratch scratch, Lease lease) {
+    this.store = store;
+    this.table = table;
+    this.scratch = scratch;
+    this.lease = lease;
+    List<Integer> keys =
+        table.distribution() instanceof Distribution.Hash hash ? hash.ordinals() : List.of();
+    keyOrdinals = keys.stream().mapToInt(Integer::intValue).toArray();
+    keyTypes = keys.stream().map(ordinal -> table.columns().get(ordinal).type()).toList();
+    this.shards = keys.isEmpty() ? ShardMap.onePerNode(1) : shards;
+  }
+
+  @Override
+  public void push(Chunk chunk) {
+    checkNotNull(chunk);
+    int mark = scratch.mark();
+    if (shards.shardCount() == 1) {
+      builder(0).append(chunk, batch);
+    } else {
+      pushByShard(chunk);
+    }
+    scratch.release(mark);
+  }
+
+  @Override
+  public void nextBatch(BatchIndex batch) {
+    this.batch = batch;
+  }
+
+  @Override
+  public void finish() {
+    builders.values().forEach(SegmentBuilder::finish);
+    lease.close();
+  }
+
+  Collection<SegmentBuilder> builders() {
+    return builders.values();
+  }
+
+  private void checkNotNull(Chunk chunk) {
+    for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
+      ColumnDefinition column = table.columns().get(ordinal);
+      boolean[] nulls = column.notNull() ? chunk.column(ordinal).nulls() : null;
+      for (int row = 0; nulls != null && row < chunk.rowCount(); row++) {
+        if (nulls[row]) {
+          throw new SluiceException(
+              SqlState.NOT_NULL_VIOLATION,
+              "null value in column \"%s\" of relation \"%s\" violates not-null constraint"
+                  .formatted(column.name(), table.name()));
+        }
+      }
+    }
+  }
+
+  private void pushByShard(Chunk chunk) {
+    int rowCount = chunk.rowCount();
+    long[] hashes = Hashes.ofRows(keyTypes, chunk.select(keyOrdinals), scratch);
+    int[] shardOfRow = scratch.ints(rowCount);
+    int[] rowsOfShard = new int[shards.shardCount()];
+    for (int row = 0; row < rowCount; row++) {
+      shardOfRow[row] = shards.shardOf(hashes[row]);
+      rowsOfShard[shardOfRow[row]]++;
+    }
+    int[] positions = scratch.ints(rowCount);
+    for (int shard = 0; shard < rowsOfShard.length; shard++) {
+      if (rowsOfShard[shard] == 0) {
+        continue;
+      }
+      checkOwned(shard);
+      int mark = scratch.mark();
+      Chunk part = chunk;
+      if (rowsOfShard[shard] < rowCount) {
+        int count = 0;
+        for (int row = 0; row < rowCount; row++) {
+          positions[count] = row;
+          count += shardOfRow[row] == shard ? 1 : 0;
+        }
+        part = chunk.gather(positions, count, scratch);
+      }
+      builder(shard).append(part, batch);
+      scratch.release(mark);
+    }
+  }
+
+  private void checkOwned(int shard) {
+    int owner = shards.nodeOfShard().get(shard);
+    if (owner != store.node()) {
+      throw new SluiceException(
+          SqlState.INTERNAL_ERROR,
+          "a row of table \"%s\" that belongs on node %d reached node %d"
+              .formatted(table.name(), owner, store.node()));
+    }
+  }
+
+  private SegmentBuilder builder(int shard) {
+    return builders.computeIfAbsent(
+        shard,
+        _ ->
+            new SegmentBuilder(
+                store, table, firstHash(shard), firstHash(shard + 1) - 1, lease, scratch));
+  }
+
+  /// The least hash that [ShardMap#shardOf] gives to the shard; zero for the one after the last.
+  private long firstHash(int shard) {
+    BigInteger shardCount = BigInteger.valueOf(shards.shardCount());
+    BigInteger scaled = BigInteger.valueOf(shard).shiftLeft(Long.SIZE);
+    return scaled.add(shardCount).subtract(BigInteger.ONE).divide(shardCount).longValue();
+  }
+}

@@ -1,0 +1,40 @@
+package io.sluice.storage.block;
+
+import io.sluice.data.vector.TextEntries;
+import io.sluice.storage.lane.Lane;
+import io.sluice.storage.text.SymbolTable;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/// One column of up to [Lane#MAX_ROWS] rows, in the encoding that its record names.
+public sealed interface Block {
+  int rowCount();
+
+  /// Ones for the rows that are NULL, or null when none is.
+  @Nullable Lane nulls();
+
+  /// Values of a fixed size. A wide fixed numeric has just one lane when its values fit.
+  record Lanes(int rowCount, @Nullable Lane nulls, Lane[] lanes) implements Block {}
+
+  /// Strings as codes into a dictionary, which neighbouring blocks and segments share.
+  record Dictionary(int rowCount, @Nullable Lane nulls, Lane codes, TextEntries entries)
+      implements Block {}
+
+  /// Strings laid end to end, compressed if there are symbols and otherwise plain.
+  ///
+  /// @param starts where each row begins in `data`
+  /// @param lengths each row's bytes once decoded
+  record Strings(
+      int rowCount,
+      @Nullable Lane nulls,
+      Lane starts,
+      Lane lengths,
+      MemorySegment data,
+      @Nullable SymbolTable symbols)
+      implements Block {
+    /// Also takes the row after the last.
+    long start(int row) {
+      return row == rowCount ? data.byteSize() : starts.get(row);
+    }
+  }
+}

@@ -1,0 +1,123 @@
+package io.sluice.storage.block;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.TextVector;
+import io.sluice.storage.lane.Lane;
+import io.sluice.storage.lane.LaneWriter;
+import io.sluice.storage.memory.BlockSpace;
+import io.sluice.storage.text.SymbolEncoder;
+import io.sluice.storage.text.SymbolTable;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
+
+/// Writes a column's [Block.Strings]. Learning symbols is slow, so a table serves until the text
+/// has changed so much that it compresses clearly worse.
+final class StringsWriter {
+  private static final int MIN_COMPRESSED_BYTES = 8 << 10;
+
+  /// Encoding needs a buffer of twice the size.
+  private static final int MAX_COMPRESSED_BYTES = 64 << 20;
+
+  private static final double MAX_USEFUL_RATIO = 0.8;
+  private static final double TOLERATED_DECAY = 1.25;
+  private static final int SEGMENTS_BETWEEN_FAILURES = 8;
+
+  private final LaneWriter lanes;
+  private final Allocator allocator;
+  private @Nullable SymbolEncoder encoder;
+  private @Nullable SymbolTable symbols;
+  private double learnedRatio;
+  private boolean wantsNewSymbols = true;
+  private int segmentsUntilLearning;
+
+  StringsWriter(LaneWriter lanes, Allocator allocator) {
+    this.lanes = lanes;
+    this.allocator = allocator;
+  }
+
+  Block write(
+      TextVector text, @Nullable Lane nulls, int rowCount, BlockSpace space, Allocator temporary) {
+    long[] starts = temporary.longs(rowCount);
+    long[] lengths = temporary.longs(rowCount);
+    long byteCount = 0;
+    for (int row = 0; row < rowCount; row++) {
+      lengths[row] = text.isNull(row) ? 0 : text.end(row) - text.start(row);
+      byteCount += lengths[row];
+    }
+    MemorySegment data = null;
+    if (byteCount >= MIN_COMPRESSED_BYTES && byteCount <= MAX_COMPRESSED_BYTES) {
+      data = compress(text, rowCount, (int) byteCount, starts, space, temporary);
+    }
+    SymbolTable used = data == null ? null : symbols;
+    if (data == null) {
+      data = space.allocate(byteCount);
+      copyPlain(text, rowCount, lengths, starts, data);
+    }
+    Lane startLane = lanes.write(starts, rowCount, space);
+    Lane lengthLane = lanes.write(lengths, rowCount, space);
+    return new Block.Strings(rowCount, nulls, startLane, lengthLane, data, used);
+  }
+
+  void endSegment() {
+    segmentsUntilLearning = Math.max(0, segmentsUntilLearning - 1);
+  }
+
+  /// Null if compression does not pay.
+  private @Nullable MemorySegment compress(
+      TextVector text,
+      int rowCount,
+      int byteCount,
+      long[] starts,
+      BlockSpace space,
+      Allocator temporary) {
+    if (encoder == null) {
+      encoder = new SymbolEncoder(allocator);
+    }
+    boolean learns = wantsNewSymbols && segmentsUntilLearning == 0;
+    if (learns) {
+      space.chargeHeap(SymbolTable.HEAP_BYTES);
+      symbols = encoder.learn(text, rowCount);
+    } else if (symbols == null) {
+      return null;
+    }
+    byte[] codes = temporary.bytes(2 * byteCount);
+    int codeCount = 0;
+    for (int row = 0; row < rowCount; row++) {
+      starts[row] = codeCount;
+      if (!text.isNull(row)) {
+        codeCount = encoder.encode(text.bytes(), text.start(row), text.end(row), codes, codeCount);
+      }
+    }
+    double ratio = (double) codeCount / byteCount;
+    boolean pays = ratio <= MAX_USEFUL_RATIO;
+    if (learns) {
+      learnedRatio = ratio;
+      segmentsUntilLearning = pays ? 1 : SEGMENTS_BETWEEN_FAILURES;
+    }
+    wantsNewSymbols = !pays || ratio > learnedRatio * TOLERATED_DECAY;
+    if (!pays) {
+      symbols = null;
+      return null;
+    }
+    MemorySegment data = space.allocate(codeCount);
+    MemorySegment.copy(codes, 0, data, ValueLayout.JAVA_BYTE, 0, codeCount);
+    return data;
+  }
+
+  /// Rows that are adjacent in the vector's bytes are copied together.
+  private static void copyPlain(
+      TextVector text, int rowCount, long[] lengths, long[] starts, MemorySegment data) {
+    long written = 0;
+    for (int row = 0; row < rowCount; ) {
+      int start = text.start(row);
+      int length = 0;
+      for (; row < rowCount && text.start(row) == start + length; row++) {
+        starts[row] = written + length;
+        length += (int) lengths[row];
+      }
+      MemorySegment.copy(text.bytes(), start, data, ValueLayout.JAVA_BYTE, written, length);
+      written += length;
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.sluice.storage.lane;
+
+import java.lang.foreign.MemorySegment;
+
+/// Distances from `base`, each in a field of `bits` bits, a power of two. With 64 bits the base is
+/// zero, and these are the plain values.
+///
+/// Consecutive rows lie in consecutive words: the first `32 * bits` rows fill the lowest field of
+/// each word, the next as many the second field, and so on. Packing, unpacking and comparing then
+/// do the same to every word, in loops that the compiler vectorizes. A short block leaves out the
+/// words that hold no row.
+record PackedLane(MemorySegment data, int bits, long base, long min, long max) implements Lane {
+  static int wordCount(int bits) {
+    return MAX_ROWS / Long.SIZE * bits;
+  }
+
+  @Override
+  public long get(int row) {
+    int wordCount = wordCount(bits);
+    int shift = (row >>> Integer.numberOfTrailingZeros(wordCount)) * bits;
+    return base + (data.getAtIndex(WORD, row & wordCount - 1) >>> shift & -1L >>> -bits);
+  }
+
+  @Override
+  public void gather(int[] positions, int count, long[] out, int at) {
+    for (int i = 0; i < count; i++) {
+      out[at + i] = get(positions[i]);
+    }
+  }
+
+  /// The loops work in place, because the compiler does not vectorize one that reads and writes
+  /// arrays of one type at different indexes.
+  @Override
+  public void unpack(int rowCount, long[] out) {
+    copyWords(out);
+    if (bits == Long.SIZE) {
+      return;
+    }
+    int wordCount = wordCount(bits);
+    for (int field = (rowCount - 1) / wordCount; field >= 0; field--) {
+      int from = field * wordCount;
+      if (field > 0) {
+        System.arraycopy(out, 0, out, from, wordCount);
+      }
+      extract(out, from, from + wordCount, field * bits, -1L >>> -bits, base);
+    }
+  }
+
+  void copyWords(long[] out) {
+    MemorySegment.copy(data, WORD, 0, out, 0, (int) (data.byteSize() / Long.BYTES));
+  }
+
+  private static void extract(long[] words, int from, int to, int shift, long mask, long base) {
+    for (int i = from; i < to; i++) {
+      words[i] = (words[i] >>> shift & mask) + base;
+    }
+  }
+}

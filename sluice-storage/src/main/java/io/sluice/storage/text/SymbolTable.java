@@ -1,0 +1,57 @@
+package io.sluice.storage.text;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/// Up to 255 strings of one to eight bytes, each of which a one-byte code stands for, in the manner
+/// of FSST (Boncz, Neumann and Leis, 2020). [#ESCAPE] precedes a byte that stands for itself.
+///
+/// @param symbols the bytes of each code, little-endian
+public record SymbolTable(long[] symbols, byte[] lengths) {
+  public static final int HEAP_BYTES = 256 * (Long.BYTES + 1);
+
+  /// How many bytes after its output decoding may overwrite.
+  public static final int SLACK_BYTES = Long.BYTES;
+
+  static final int ESCAPE = 255;
+  static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  /// Decodes the first `codeCount` codes to `out`, from `at` on.
+  public void decode(byte[] codes, int codeCount, byte[] out, int at) {
+    int next = 0;
+    while (next < codeCount) {
+      if (next + Long.BYTES <= codeCount && !hasEscape((long) WORDS.get(codes, next))) {
+        long eight = (long) WORDS.get(codes, next);
+        at = put(eight, out, at);
+        at = put(eight >>> 8, out, at);
+        at = put(eight >>> 16, out, at);
+        at = put(eight >>> 24, out, at);
+        at = put(eight >>> 32, out, at);
+        at = put(eight >>> 40, out, at);
+        at = put(eight >>> 48, out, at);
+        at = put(eight >>> 56, out, at);
+        next += Long.BYTES;
+        continue;
+      }
+      while (next < codeCount && codes[next] != (byte) ESCAPE) {
+        at = put(codes[next++], out, at);
+      }
+      if (next < codeCount) {
+        out[at++] = codes[next + 1];
+        next += 2;
+      }
+    }
+  }
+
+  private static boolean hasEscape(long codes) {
+    return (~codes - 0x0101_0101_0101_0101L & codes & 0x8080_8080_8080_8080L) != 0;
+  }
+
+  private int put(long codeInLowByte, byte[] out, int at) {
+    int code = (int) codeInLowByte & 0xFF;
+    WORDS.set(out, at, symbols[code]);
+    return at + lengths[code];
+  }
+}

@@ -1,0 +1,2 @@
+/// Compresses text, with dictionaries and with symbol tables.
+package io.sluice.storage.text;
