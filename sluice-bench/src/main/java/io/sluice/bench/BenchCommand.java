@@ -1,0 +1,167 @@
+package io.sluice.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/// The command line of `./bench`.
+@Command(
+    name = "bench",
+    description = "Times a workload on Sluice and DuckDB, and fails if their answers differ.",
+    sortOptions = false,
+    showDefaultValues = true)
+final class BenchCommand implements Callable<Integer> {
+  enum WorkloadName {
+    TPCH,
+    CTE,
+    FILES
+  }
+
+  @Parameters(
+      paramLabel = "WORKLOAD",
+      description = "tpch, cte or files.",
+      showDefaultValue = CommandLine.Help.Visibility.NEVER)
+  WorkloadName name = WorkloadName.TPCH;
+
+  @Option(names = "--threads", paramLabel = "N", description = "Threads for each engine.")
+  int threads = 2;
+
+  @Option(names = "--scale", paramLabel = "FACTOR", description = "The size of the data.")
+  double scale = 1;
+
+  @Option(names = "--nodes", paramLabel = "N", description = "Sluice's data nodes.")
+  int nodeCount = 1;
+
+  @Option(names = "--runs", paramLabel = "N", description = "Warm runs, for the median.")
+  int runs = 7;
+
+  @Option(names = "--warm-ups", paramLabel = "N", description = "Untimed runs after the first.")
+  int warmUps = 3;
+
+  @Option(names = "--only", split = ",", paramLabel = "CASE", description = "Run only these.")
+  List<String> only = new ArrayList<>();
+
+  @Option(names = "--sluice-only", description = "Leave out DuckDB, and so the checks of answers.")
+  boolean isSluiceOnly;
+
+  @Option(names = "--explain", description = "Print Sluice's EXPLAIN ANALYZE for each case.")
+  boolean printsPlans;
+
+  @Option(
+      names = {"-J", "--jvm"},
+      paramLabel = "OPTION",
+      description = "An option for Sluice's JVM: -J-XX:StartFlightRecording=filename=run.jfr")
+  List<String> jvmOptions = new ArrayList<>();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean showsHelp;
+
+  static void main(String[] arguments) {
+    System.exit(
+        new CommandLine(new BenchCommand())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExecutionExceptionHandler(
+                (failure, _, _) -> {
+                  boolean isExplained = failure instanceof BenchException;
+                  System.err.println("bench: " + (isExplained ? failure.getMessage() : failure));
+                  return 1;
+                })
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws IOException {
+    if (threads < 1 || runs < 1 || warmUps < 0 || !(scale > 0)) {
+      throw new BenchException("--threads, --runs and --scale must be positive");
+    }
+    Workload workload =
+        switch (name) {
+          case TPCH -> new TpchWorkload(scale);
+          case CTE -> new CteWorkload(scale);
+          case FILES -> new FilesWorkload(scale);
+        };
+    List<Case> cases = selected(workload.cases());
+    Path directory = Files.createTempDirectory("bench");
+    Map<Contender, EngineProcess> engines = new EnumMap<>(Contender.class);
+    try {
+      for (Contender contender : Contender.values()) {
+        if (contender == Contender.SLUICE || !isSluiceOnly) {
+          List<String> tables = contender.load(workload, nodeCount);
+          System.err.println("Loading " + contender.title());
+          var engine = new EngineProcess(contender, nodeCount, jvmOptions, directory);
+          engines.put(contender, engine);
+          engine.execute(tables);
+        }
+      }
+      return run(cases, engines) ? 0 : 1;
+    } finally {
+      engines.values().forEach(EngineProcess::close);
+      try (var files = Files.walk(directory)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private List<Case> selected(List<Case> cases) {
+    List<String> names = cases.stream().map(Case::name).toList();
+    if (!names.containsAll(only)) {
+      throw new BenchException("--only takes some of " + String.join(",", names));
+    }
+    return cases.stream().filter(one -> only.isEmpty() || only.contains(one.name())).toList();
+  }
+
+  private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) {
+    var benchmark =
+        new Benchmark(engines, new Benchmark.Method(threads, warmUps, runs, printsPlans));
+    List<Measurement> measurements = new ArrayList<>();
+    for (Case subject : cases) {
+      System.err.println("Timing " + subject.name());
+      measurements.add(benchmark.time(subject));
+    }
+    Map<Contender, OptionalLong> peaks = new EnumMap<>(Contender.class);
+    engines.forEach((contender, engine) -> peaks.put(contender, engine.peakBytes()));
+
+    Engine oracle = engines.get(Contender.DUCKDB_MEMORY);
+    boolean isFaultless = true;
+    for (Measurement measurement : measurements) {
+      if (oracle != null && measurement.fault == null) {
+        benchmark.verify(measurement, oracle);
+      }
+      if (measurement.fault != null) {
+        System.err.println(measurement.subject.name() + ": " + measurement.fault);
+        isFaultless = false;
+      }
+    }
+    System.out.printf(
+        "Workload `%s`, scale %s, threads %s, nodes %s, Java %s, processors %s. Times are medians"
+            + " of %s warm runs. A ratio above 1 means that Sluice is the faster.%n%n",
+        name.toString().toLowerCase(Locale.ROOT),
+        scale,
+        threads,
+        nodeCount,
+        Runtime.version(),
+        Runtime.getRuntime().availableProcessors(),
+        runs);
+    var report = new Report(System.out);
+    report.printTimes(measurements, oracle != null);
+    report.printPeaks(peaks);
+    return isFaultless;
+  }
+}

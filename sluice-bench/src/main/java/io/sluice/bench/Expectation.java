@@ -1,0 +1,99 @@
+package io.sluice.bench;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// DuckDB's answer to a query, and the freedom that SQL leaves another engine: rows that tie under
+/// ORDER BY may come in any order, and a LIMIT may take any of them.
+final class Expectation {
+  /// A query's last ORDER BY, when it names only output columns, and its last LIMIT.
+  private static final Pattern ENDING =
+      Pattern.compile(
+          "(?:ORDER\\s+BY\\s+(?<keys>[\\w\\s,]+?))?\\s*(?<limit>LIMIT\\s+(?<count>\\d+))?\\s*$");
+
+  private static final double RELATIVE_TOLERANCE = 1e-9;
+
+  private final List<List<@Nullable Object>> unlimited;
+  private final List<Integer> keys = new ArrayList<>();
+  private final int rowCount;
+
+  /// Runs the query without its LIMIT, so that every row of a tie is known.
+  Expectation(Engine oracle, Step query) {
+    Matcher ending = ENDING.matcher(query.sql());
+    var _ = ending.find();
+    boolean isLimited = ending.group("limit") != null;
+    String sql = isLimited ? query.sql().substring(0, ending.start("limit")) : query.sql();
+    Answer answer = oracle.run(new Step(sql, query.reading()));
+    unlimited = answer.rows();
+    int limit = isLimited ? Integer.parseInt(ending.group("count")) : Integer.MAX_VALUE;
+    rowCount = Math.min(unlimited.size(), limit);
+    if (ending.group("keys") != null) {
+      for (String key : ending.group("keys").split(",", -1)) {
+        keys.add(answer.labels().indexOf(key.strip().split("\\s", 2)[0]));
+      }
+      if (keys.contains(-1)) {
+        throw new BenchException("ORDER BY must name output columns: " + query.sql());
+      }
+    }
+  }
+
+  /// The first way in which the answer is wrong.
+  Optional<String> difference(Answer answer) {
+    List<List<@Nullable Object>> rows = answer.rows();
+    if (rows.size() != rowCount) {
+      return Optional.of("%d rows, but DuckDB has %d".formatted(rows.size(), rowCount));
+    }
+    for (int start = 0, end; start < rowCount; start = end) {
+      end = start + 1;
+      while (end < unlimited.size() && areTied(unlimited.get(start), unlimited.get(end))) {
+        end++;
+      }
+      List<List<@Nullable Object>> candidates = new ArrayList<>(unlimited.subList(start, end));
+      for (int row = start; row < Math.min(end, rowCount); row++) {
+        if (!removeMatch(candidates, rows.get(row))) {
+          return Optional.of(
+              "row %d is %s, but DuckDB has %s"
+                  .formatted(row + 1, rows.get(row), unlimited.get(row)));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private boolean areTied(List<@Nullable Object> one, List<@Nullable Object> other) {
+    return keys.stream().allMatch(key -> areEqual(one.get(key), other.get(key)));
+  }
+
+  private static boolean removeMatch(
+      List<List<@Nullable Object>> candidates, List<@Nullable Object> row) {
+    for (int i = 0; i < candidates.size(); i++) {
+      List<@Nullable Object> candidate = candidates.get(i);
+      if (candidate.size() == row.size()
+          && IntStream.range(0, row.size()).allMatch(c -> areEqual(row.get(c), candidate.get(c)))) {
+        candidates.remove(i);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean areEqual(@Nullable Object one, @Nullable Object other) {
+    if (one instanceof BigDecimal a && other instanceof BigDecimal b) {
+      return a.compareTo(b) == 0;
+    }
+    if (one instanceof Number a && other instanceof Number b) {
+      double x = a.doubleValue();
+      double y = b.doubleValue();
+      return Double.compare(x, y) == 0
+          || Math.abs(x - y) <= RELATIVE_TOLERANCE * Math.min(Math.abs(x), Math.abs(y));
+    }
+    return Objects.equals(one, other);
+  }
+}

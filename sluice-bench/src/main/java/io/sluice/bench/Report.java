@@ -1,0 +1,86 @@
+package io.sluice.bench;
+
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/// Prints measurements as Markdown.
+final class Report {
+  private final PrintStream out;
+
+  Report(PrintStream out) {
+    this.out = out;
+  }
+
+  void printTimes(List<Measurement> measurements, boolean wasChecked) {
+    out.println(
+        "| Case | Sluice, ms | Baseline, ms | Ratio | First run: Sluice, ms"
+            + " | First run: baseline, ms | Baseline | Answer |");
+    out.println("|---|--:|--:|--:|--:|--:|---|---|");
+    for (Measurement measurement : measurements) {
+      Optional<Measurement.Series> sluice = measurement.series.stream().findFirst();
+      Optional<Measurement.Series> baseline = measurement.baseline();
+      printRow(
+          measurement.subject.name(),
+          millis(sluice.map(Measurement.Series::medianNanos)),
+          millis(baseline.map(Measurement.Series::medianNanos)),
+          measurement.ratio().map(ratio -> format("%.2f", ratio)).orElse(""),
+          millis(sluice.map(Measurement.Series::firstNanos)),
+          millis(baseline.map(Measurement.Series::firstNanos)),
+          baseline.map(Measurement.Series::title).orElse(""),
+          measurement.fault != null ? "FAILED" : wasChecked ? "DuckDB's" : "not checked");
+    }
+    out.println();
+    printGeometricMean(measurements);
+    for (Measurement measurement : measurements) {
+      if (!measurement.planFacts.isEmpty()) {
+        out.println(
+            "- " + measurement.subject.name() + ": " + String.join(", ", measurement.planFacts));
+      }
+    }
+    if (measurements.stream().anyMatch(measurement -> !measurement.planFacts.isEmpty())) {
+      out.println();
+    }
+  }
+
+  void printPeaks(Map<Contender, OptionalLong> peakBytes) {
+    out.println("| Process | Peak memory, MB |\n|---|--:|");
+    peakBytes.forEach(
+        (contender, bytes) ->
+            printRow(
+                contender.title(),
+                bytes.isPresent() ? format("%.0f", bytes.getAsLong() / 1e6) : "unknown"));
+    out.println(
+        "\nPeak memory is the most that was resident (Linux's `VmHWM`) in the engine's own process,"
+            + " its JVM included, from loading the tables to the last timed run.");
+  }
+
+  private void printGeometricMean(List<Measurement> measurements) {
+    var logarithms =
+        measurements.stream()
+            .filter(one -> one.fault == null && !one.subject.isAgainstChunkScan())
+            .flatMap(one -> one.ratio().stream())
+            .mapToDouble(Math::log)
+            .summaryStatistics();
+    if (logarithms.getCount() > 0) {
+      out.println(
+          "Geometric mean of the %s ratios to DuckDB: **%s**\n"
+              .formatted(logarithms.getCount(), format("%.2f", Math.exp(logarithms.getAverage()))));
+    }
+  }
+
+  private void printRow(String... cells) {
+    out.println("| " + String.join(" | ", cells) + " |");
+  }
+
+  private static String millis(Optional<? extends Number> nanos) {
+    return nanos.map(value -> format("%.1f", value.doubleValue() / 1e6)).orElse("");
+  }
+
+  private static String format(String pattern, double value) {
+    return String.format(Locale.ROOT, pattern, value);
+  }
+}
