@@ -37,8 +37,9 @@ final class TextColumnReader extends ColumnReader {
 
   @Override
   public boolean prefersBreakBefore(Block block) {
+    int rowsThatKeepCodes = dictionary != null ? size : Math.min(size, block.rowCount());
     return bytes.length() > MAX_BYTES_BEFORE_BREAK
-        || size >= MIN_ROWS_BEFORE_BREAK && dictionaryOf(block) != dictionary;
+        || rowsThatKeepCodes >= MIN_ROWS_BEFORE_BREAK && dictionaryOf(block) != dictionary;
   }
 
   @Override

@@ -49,9 +49,9 @@ public record SymbolTable(long[] symbols, byte[] lengths) {
     return (~codes - 0x0101_0101_0101_0101L & codes & 0x8080_8080_8080_8080L) != 0;
   }
 
+  /// Masking by an array's own length, 256, spares the bounds check.
   private int put(long codeInLowByte, byte[] out, int at) {
-    int code = (int) codeInLowByte & 0xFF;
-    WORDS.set(out, at, symbols[code]);
-    return at + lengths[code];
+    WORDS.set(out, at, symbols[(int) codeInLowByte & symbols.length - 1]);
+    return at + lengths[(int) codeInLowByte & lengths.length - 1];
   }
 }
