@@ -36,13 +36,20 @@ record PackedLane(MemorySegment data, int bits, long base, long min, long max) i
     if (bits == Long.SIZE) {
       return;
     }
-    int wordCount = wordCount(bits);
+    // Narrow fields are first spread into bytes, since many short loops cost more than a few long.
+    int width = bits;
+    for (; width < Byte.SIZE; width *= 2) {
+      int half = wordCount(width);
+      System.arraycopy(out, 0, out, half, half);
+      extract(out, half, 2 * half, width, -1, 0);
+    }
+    int wordCount = wordCount(width);
     for (int field = (rowCount - 1) / wordCount; field >= 0; field--) {
       int from = field * wordCount;
       if (field > 0) {
         System.arraycopy(out, 0, out, from, wordCount);
       }
-      extract(out, from, from + wordCount, field * bits, -1L >>> -bits, base);
+      extract(out, from, from + wordCount, field * width, -1L >>> -bits, base);
     }
   }
 
