@@ -1,0 +1,112 @@
+package io.sluice.files;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.type.SqlType;
+import io.sluice.exec.spi.BlockWriter;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.files.csv.CsvFormat;
+import io.sluice.files.format.FileEncoder;
+import io.sluice.files.format.FileOptions;
+import io.sluice.files.format.Format;
+import io.sluice.files.parquet.ParquetFormat;
+import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.catalog.FileFormat;
+import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.FileTarget;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// Reads and writes the files of this machine. Thread-safe.
+public final class LocalFiles implements FileCatalog {
+  private static final long MAX_PARTITION_BUFFER_BYTES = 256 << 20;
+
+  private final MemoryAccount memory;
+
+  /// @param memory pays for looking at files while a statement is bound
+  public LocalFiles(MemoryAccount memory) {
+    this.memory = memory;
+  }
+
+  @Override
+  public FileSet describe(String pattern, Map<String, String> options) {
+    return find(pattern, new FileOptions(options), null);
+  }
+
+  @Override
+  public FileSet describeFor(
+      String pattern, Map<String, String> options, List<ColumnDefinition> target) {
+    return find(pattern, new FileOptions(options), target);
+  }
+
+  @Override
+  public FileTarget target(
+      String path, Map<String, String> options, List<Integer> partitionOrdinals) {
+    FileFormat format = FileFormats.choose(path, new FileOptions(options));
+    FileTarget target = new FileTarget(path, format, options, partitionOrdinals);
+    FilePatterns.toPath(path);
+    var _ = layout(target, memory);
+    return target;
+  }
+
+  /// @param hints only rule out parts of files, so the caller still filters
+  public MorselSource scan(
+      FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
+    return format(files.format(), query.memory()).scan(files, ordinals, hints);
+  }
+
+  public BlockWriter writer(
+      FileTarget target, List<String> names, List<SqlType> types, QueryContext query) {
+    return new SingleFileWriter(target.path(), encoders(target, names, types, query).get(), query);
+  }
+
+  public PartitionedWriter partitionedWriter(
+      FileTarget target, List<String> names, List<SqlType> types, QueryContext query) {
+    long limitBytes = Math.min(memory.limitBytes(), query.memory().limitBytes());
+    return new PartitionedWriter(
+        target,
+        new PartitionFolders(target.partitionOrdinals(), names, types),
+        encoders(target, names, types, query),
+        query.memory(),
+        Math.min(limitBytes / 4, MAX_PARTITION_BUFFER_BYTES));
+  }
+
+  private FileSet find(
+      String pattern, FileOptions options, @Nullable List<ColumnDefinition> target) {
+    List<String> paths = FilePatterns.expand(pattern);
+    boolean heedsFolders = options.flag("hive_partitioning", true);
+    FileSet files =
+        format(FileFormats.choose(paths, options), memory)
+            .describe(pattern, paths, options, target);
+    if (heedsFolders && target == null) {
+      PartitionFolders.requireKeysAmongColumns(files);
+    }
+    return files;
+  }
+
+  private static Supplier<FileEncoder> encoders(
+      FileTarget target, List<String> names, List<SqlType> types, QueryContext query) {
+    if (types.isEmpty()) {
+      throw SluiceException.unsupported("writing a file without columns");
+    }
+    return layout(target, query.memory()).encoders(names, types);
+  }
+
+  private static Format.Layout layout(FileTarget target, MemoryAccount memory) {
+    FileOptions options = new FileOptions(target.options());
+    options.text("format");
+    return format(target.format(), memory).layout(target.path(), options);
+  }
+
+  private static Format format(FileFormat format, MemoryAccount memory) {
+    return switch (format) {
+      case CSV -> new CsvFormat(memory);
+      case PARQUET -> new ParquetFormat(memory);
+    };
+  }
+}

@@ -1,0 +1,54 @@
+package io.sluice.files.csv;
+
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.files.format.FileOptions;
+import io.sluice.files.format.Format;
+import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.FileSet;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/// CSV as a source and a sink.
+public final class CsvFormat implements Format {
+  private final MemoryAccount memory;
+
+  public CsvFormat(MemoryAccount memory) {
+    this.memory = memory;
+  }
+
+  @Override
+  public FileSet describe(
+      String name,
+      List<String> paths,
+      FileOptions options,
+      @Nullable List<ColumnDefinition> target) {
+    options.refuse("on_error", "reject_limit", "force_null", "force_not_null", "default");
+    options.refuse("compression", "dateformat", "decimal_separator", "union_by_name", "filename");
+    Inspection inspection = new Inspection(name, paths, options, memory);
+    return target == null ? inspection.forQuery() : inspection.forTarget(target);
+  }
+
+  @Override
+  public MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints) {
+    return new CsvSource(files, ordinals, memory);
+  }
+
+  @Override
+  public Layout layout(String path, FileOptions options) {
+    options.refuse("force_quote", "compression", "dateformat");
+    boolean isTabbed = path.toLowerCase(Locale.ROOT).endsWith(".tsv");
+    Dialect dialect = Dialect.of(options, isTabbed ? '\t' : ',', true);
+    if (dialect.quote() == Dialect.NONE) {
+      throw FileOptions.invalid("quote", "one character when writing");
+    }
+    boolean hasHeader = options.flag("header", true);
+    options.rejectUnknown();
+    return (names, types) -> {
+      CsvEncoder encoder = new CsvEncoder(dialect, hasHeader ? names : List.of(), types);
+      return () -> encoder;
+    };
+  }
+}

@@ -1,0 +1,92 @@
+package io.sluice.files.format;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+
+/// A buffer that slides forward over a range of a file. The bytes from [#position] to [#limit] are
+/// read and not yet consumed.
+public final class FileWindow implements AutoCloseable {
+  /// The spare bytes after the limit, so that loops can load whole words.
+  public static final int PADDING = 16;
+
+  private final InputFile file;
+  private final Lease lease;
+  private final long end;
+  private byte[] bytes;
+  private long firstByteOffset;
+  private int position;
+  private int limit;
+
+  public FileWindow(InputFile file, long start, long end, int capacity, MemoryAccount memory) {
+    this.file = file;
+    this.end = end;
+    firstByteOffset = start;
+    lease = memory.newLease();
+    bytes = lease.bytes(Math.clamp(end - start + PADDING + 1, PADDING + 1, capacity));
+  }
+
+  /// Reading more may move the bytes, and replace the array.
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public int position() {
+    return position;
+  }
+
+  public void setPosition(int position) {
+    this.position = position;
+  }
+
+  public int limit() {
+    return limit;
+  }
+
+  /// Where in the file an index of the array lies.
+  public long offsetOf(int index) {
+    return firstByteOffset + index;
+  }
+
+  /// The bytes of the range that are not consumed, whether read or not.
+  public long remaining() {
+    return end - offsetOf(position);
+  }
+
+  public boolean reachesEnd() {
+    return offsetOf(limit) >= end;
+  }
+
+  /// Reads at least one more byte, unless the range has no more.
+  public boolean readMore() {
+    return require(limit - position + 1);
+  }
+
+  /// Makes so many bytes available, unless the range has fewer.
+  public boolean require(int count) {
+    int kept = limit - position;
+    if (count <= kept) {
+      return true;
+    }
+    if (count > remaining()) {
+      return false;
+    }
+    byte[] old = bytes;
+    if (count > old.length - PADDING) {
+      bytes = lease.bytes(count + PADDING);
+    }
+    System.arraycopy(old, position, bytes, 0, kept);
+    if (bytes != old) {
+      lease.free(old);
+    }
+    firstByteOffset += position;
+    position = 0;
+    limit = (int) Math.min(bytes.length - PADDING, end - firstByteOffset);
+    file.read(firstByteOffset + kept, bytes, kept, limit - kept);
+    return true;
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+}

@@ -1,0 +1,34 @@
+package io.sluice.files.format;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.FileSet;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// One way to hold rows in a file.
+public interface Format {
+  /// Finds the columns of files, of which there is at least one.
+  ///
+  /// @param target the columns that `COPY FROM` fills, or null for a query
+  FileSet describe(
+      String name,
+      List<String> paths,
+      FileOptions options,
+      @Nullable List<ColumnDefinition> target);
+
+  MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints);
+
+  /// Checks the options for writing to a path.
+  Layout layout(String path, FileOptions options);
+
+  /// How files are written, once the options are known.
+  @FunctionalInterface
+  interface Layout {
+    /// Gives an encoder for each file of one statement. Thread-safe.
+    Supplier<FileEncoder> encoders(List<String> names, List<SqlType> types);
+  }
+}

@@ -1,0 +1,271 @@
+package io.sluice.files.parquet;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Values;
+import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.VectorBuilder;
+import io.sluice.files.format.InputFile;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.jspecify.annotations.Nullable;
+
+/// Reads one column of one row group into vectors, whatever the sizes of its pages.
+final class ColumnReader implements AutoCloseable {
+  private static final int MAX_SHARED_ENTRIES = 4096;
+  private static final int MAX_SHARED_BYTES = 256 << 10;
+
+  private final FileColumn column;
+  private final Conversion conversion;
+  private final PageReader pages;
+  private final Scratch scratch;
+  private final Lease chunkArrays;
+  private final Lease pageArrays;
+  private long rowsInLaterPages;
+  private @Nullable Vector dictionary;
+  private int dictionarySize;
+
+  private int rowsInPage;
+  private @Nullable RleDecoder levels;
+  private Encoding encoding = Encoding.PLAIN;
+  private @Nullable ByteCursor body;
+
+  /// These wait for the first value, since a page of NULLs may lack even their headers.
+  private @Nullable RleDecoder codeDecoder;
+
+  private @Nullable ValueDecoder valueDecoder;
+
+  /// Joins the values of several pages.
+  private @Nullable VectorBuilder joined;
+
+  ColumnReader(
+      InputFile file,
+      FileColumn column,
+      ColumnMetaData chunk,
+      MemoryAccount memory,
+      Scratch scratch) {
+    Damage.check(chunk.type == column.element().type, "a column's type differs from the schema");
+    this.column = column;
+    this.scratch = scratch;
+    conversion = column.requireConversion();
+    rowsInLaterPages = chunk.num_values;
+    chunkArrays = memory.newLease();
+    pageArrays = memory.newLease();
+    pages = new PageReader(file, chunk, memory);
+  }
+
+  /// The next rows, good until the next call.
+  Vector read(int rowCount) {
+    int[] flags = scratch.ints(rowCount);
+    int[] codes = scratch.ints(rowCount);
+    int valueCount = 0;
+    // Null while every value so far is a code.
+    Vector values = null;
+    for (int row = 0; row < rowCount; ) {
+      while (rowsInPage == 0) {
+        readPage();
+      }
+      int rows = Math.min(rowsInPage, rowCount - row);
+      int present = readLevels(flags, row, rows);
+      if (present > 0) {
+        if (usesDictionary() && values == null) {
+          readCodes(codes, valueCount, present);
+        } else if (rows == rowCount) {
+          values = readValues(present);
+        } else {
+          values = join(values == null, codes, valueCount, present);
+        }
+      }
+      valueCount += present;
+      rowsInPage -= rows;
+      row += rows;
+    }
+    if (valueCount == rowCount) {
+      return values != null ? values : lookUp(codes, rowCount);
+    }
+    return spread(values, codes, valueCount, flags, rowCount);
+  }
+
+  @Override
+  public void close() {
+    pages.close();
+    pageArrays.close();
+    chunkArrays.close();
+  }
+
+  /// Writes 1 for each row that has a value and 0 for the others, and returns the values' number.
+  private int readLevels(int[] flags, int from, int count) {
+    if (levels == null || levels.skipRepeated(1, count)) {
+      Arrays.fill(flags, from, from + count, 1);
+      return count;
+    }
+    levels.read(flags, from, count);
+    int present = 0;
+    int allBits = 0;
+    for (int row = from; row < from + count; row++) {
+      present += flags[row];
+      allBits |= flags[row];
+    }
+    Damage.check(allBits <= 1, "a definition level is too large");
+    return present;
+  }
+
+  /// Puts values, or codes if there are no values, at the rows that are not NULL.
+  private Vector spread(
+      @Nullable Vector values, int[] codes, int valueCount, int[] flags, int rowCount) {
+    boolean[] nulls = scratch.booleans(rowCount);
+    int[] positions = scratch.ints(rowCount);
+    for (int row = 0, next = 0; row < rowCount; row++) {
+      nulls[row] = flags[row] == 0;
+      positions[row] = (values == null ? codes[next] : next) & -flags[row];
+      next += flags[row];
+    }
+    Vector source = values != null ? values : dictionary;
+    if (source == null || valueCount == 0) {
+      source = Values.repeat(conversion.type(), null, 1);
+    }
+    return source.gather(positions, rowCount, scratch).withNulls(nulls);
+  }
+
+  private Vector join(boolean isFirst, int[] codes, int earlierCount, int count) {
+    if (joined == null) {
+      joined = VectorBuilder.of(conversion.type(), chunkArrays, Chunk.MAX_ROWS);
+    }
+    int mark = scratch.mark();
+    if (isFirst) {
+      joined.clear();
+      if (earlierCount > 0) {
+        joined.append(lookUp(codes, earlierCount), 0, earlierCount);
+      }
+    }
+    joined.append(readValues(count), 0, count);
+    scratch.release(mark);
+    return joined.build();
+  }
+
+  private Vector readValues(int count) {
+    if (usesDictionary()) {
+      int[] codes = scratch.ints(count);
+      readCodes(codes, 0, count);
+      return lookUp(codes, count);
+    }
+    if (valueDecoder == null) {
+      valueDecoder = ValueDecoders.of(encoding, column.element(), requireNonNull(body), pageArrays);
+    }
+    return conversion.kernel().apply(valueDecoder.read(count, scratch), count, scratch);
+  }
+
+  private void readCodes(int[] codes, int from, int count) {
+    if (codeDecoder == null) {
+      ByteCursor input = requireNonNull(body);
+      codeDecoder = new RleDecoder(input, input.readByte());
+    }
+    codeDecoder.read(codes, from, count);
+    int last = dictionarySize - 1;
+    int signs = 0;
+    for (int i = from; i < from + count; i++) {
+      signs |= codes[i] | last - codes[i];
+    }
+    Damage.check(signs >= 0, "a code is not in the dictionary");
+  }
+
+  private Vector lookUp(int[] codes, int count) {
+    return requireNonNull(dictionary).gather(codes, count, scratch);
+  }
+
+  private boolean usesDictionary() {
+    return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
+  }
+
+  private void readPage() {
+    pageArrays.close();
+    PageHeader header = pages.readHeader();
+    ByteCursor stored = pages.readBody(header);
+    switch (Damage.present(header.type)) {
+      case DICTIONARY_PAGE -> readDictionary(header, stored);
+      case DATA_PAGE -> startPageV1(header, stored);
+      case DATA_PAGE_V2 -> startPageV2(header, stored);
+      case INDEX_PAGE -> {}
+    }
+  }
+
+  private void startPageV1(PageHeader header, ByteCursor stored) {
+    DataPageHeader page = Damage.present(header.data_page_header);
+    ByteCursor input = pages.decompress(stored, header.uncompressed_page_size, pageArrays);
+    if (column.isOptional()) {
+      if (page.definition_level_encoding != Encoding.RLE) {
+        throw SluiceException.unsupported(
+            "Parquet encoding " + page.definition_level_encoding + " for NULLs");
+      }
+      levels = new RleDecoder(input.slice(input.readInt()), 1);
+    }
+    startValues(page.num_values, page.encoding, input);
+  }
+
+  private void startPageV2(PageHeader header, ByteCursor stored) {
+    DataPageHeaderV2 page = Damage.present(header.data_page_header_v2);
+    int start = stored.take(page.repetition_levels_byte_length);
+    ByteCursor levelBytes = stored.slice(page.definition_levels_byte_length);
+    levels = column.isOptional() ? new RleDecoder(levelBytes, 1) : null;
+    long length = (long) header.uncompressed_page_size - (stored.position() - start);
+    startValues(
+        page.num_values,
+        page.encoding,
+        page.is_compressed ? pages.decompress(stored, length, pageArrays) : stored);
+  }
+
+  private void startValues(int rowCount, @Nullable Encoding valueEncoding, ByteCursor input) {
+    Damage.check(rowCount >= 0 && rowCount <= rowsInLaterPages, "a page has too many rows");
+    rowsInLaterPages -= rowCount;
+    rowsInPage = rowCount;
+    encoding = Damage.present(valueEncoding);
+    body = input;
+    codeDecoder = null;
+    valueDecoder = null;
+  }
+
+  private void readDictionary(PageHeader header, ByteCursor stored) {
+    Damage.check(dictionary == null, "a dictionary is misplaced");
+    DictionaryPageHeader page = Damage.present(header.dictionary_page_header);
+    if (page.encoding != Encoding.PLAIN && page.encoding != Encoding.PLAIN_DICTIONARY) {
+      throw SluiceException.unsupported("Parquet encoding " + page.encoding + " for a dictionary");
+    }
+    ByteCursor input = pages.decompress(stored, header.uncompressed_page_size, pageArrays);
+    dictionarySize = page.num_values;
+    Damage.check(dictionarySize >= 0, "a dictionary's size is negative");
+    Vector entries = new PlainDecoder(column.element(), input).read(dictionarySize, chunkArrays);
+    entries = conversion.kernel().apply(entries, dictionarySize, chunkArrays);
+    dictionary = entries instanceof TextVector text ? share(text, dictionarySize) : entries;
+  }
+
+  /// Makes a few distinct strings a dictionary that operators may keep.
+  private static TextVector share(TextVector text, int count) {
+    if (count > MAX_SHARED_ENTRIES || text.byteCount(0, count) > MAX_SHARED_BYTES) {
+      return text;
+    }
+    Set<ByteBuffer> seen = HashSet.newHashSet(count);
+    for (int i = 0; i < count; i++) {
+      if (!seen.add(ByteBuffer.wrap(text.bytes(), text.start(i), text.end(i) - text.start(i)))) {
+        return text;
+      }
+    }
+    TextEntries copy = text.flatten(0, count, Allocator.HEAP).entries();
+    return new TextVector(new TextEntries(copy.bytes(), copy.offsets(), count, true), null, null);
+  }
+}

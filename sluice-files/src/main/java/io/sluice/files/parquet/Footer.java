@@ -1,0 +1,83 @@
+package io.sluice.files.parquet;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.files.format.FileWindow;
+import io.sluice.files.format.InputFile;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+
+/// A file's columns and row groups.
+record Footer(String path, List<FileColumn> columns, List<RowGroup> rowGroups) {
+  static final String MAGIC = "PAR1";
+  private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
+  private static final int WINDOW_BYTES = 64 << 10;
+
+  static Footer read(String path, MemoryAccount memory) {
+    try (InputFile file = new InputFile(path)) {
+      FileMetaData metadata = readMetadata(file, memory);
+      Footer footer =
+          new Footer(
+              path,
+              FileColumn.of(Damage.present(metadata.schema)),
+              Damage.present(metadata.row_groups));
+      for (int group = 0; group < footer.rowGroups.size(); group++) {
+        footer.checkRowGroup(group);
+      }
+      return footer;
+    } catch (SluiceException failure) {
+      throw failure.report().context() == null ? failure.context("file \"" + path + "\"") : failure;
+    }
+  }
+
+  long rowCount() {
+    return rowGroups.stream().mapToLong(group -> group.num_rows).sum();
+  }
+
+  /// Row groups count from zero, as other tools count them.
+  static String place(String path, int rowGroup, FileColumn column) {
+    return "file \"%s\", row group %d, column \"%s\"".formatted(path, rowGroup, column.name());
+  }
+
+  private static FileMetaData readMetadata(InputFile file, MemoryAccount memory) {
+    Damage.check(file.size() >= MAGIC.length() + TAIL_BYTES, "it is too short");
+    long end = file.size() - TAIL_BYTES;
+    byte[] tail = new byte[TAIL_BYTES];
+    file.read(end, tail, 0, TAIL_BYTES);
+    String magic = new String(tail, Integer.BYTES, MAGIC.length(), StandardCharsets.ISO_8859_1);
+    if (magic.equals("PARE")) {
+      throw SluiceException.unsupported("an encrypted Parquet file");
+    }
+    Damage.check(magic.equals(MAGIC), "it is cut short, or in another format");
+    int length = LittleEndian.getInt(tail, 0);
+    Damage.check(length > 0 && length <= end - MAGIC.length(), "the footer's length is wrong");
+    try (FileWindow window = new FileWindow(file, end - length, end, WINDOW_BYTES, memory)) {
+      return Thrift.read(new FileMetaData(), window, "the footer");
+    }
+  }
+
+  /// A query may count rows without reading a page, so the columns must vouch for the count.
+  private void checkRowGroup(int index) {
+    RowGroup group = rowGroups.get(index);
+    List<ColumnChunk> chunks = Damage.present(group.columns);
+    for (FileColumn column : columns) {
+      ColumnChunk chunk = column.leaf() < chunks.size() ? chunks.get(column.leaf()) : null;
+      if (chunk != null && (chunk.isSetCrypto_metadata() || chunk.isSetFile_path())) {
+        throw SluiceException.unsupported(
+            "Parquet column \"" + column.name() + "\", which is encrypted or in another file,");
+      }
+      ColumnMetaData metadata = chunk == null ? null : chunk.meta_data;
+      if (metadata == null
+          || group.num_rows < 0
+          || metadata.num_values < group.num_rows
+          || metadata.num_values > group.num_rows && !column.isNested()) {
+        throw Damage.of("a column does not have the rows of its row group")
+            .context(place(path, index, column));
+      }
+    }
+  }
+}
