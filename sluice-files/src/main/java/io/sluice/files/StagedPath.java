@@ -25,7 +25,10 @@ final class StagedPath {
     Path given = FilePatterns.toPath(name);
     try {
       boolean exists = Files.exists(given);
-      target = exists ? given.toRealPath() : given.toAbsolutePath();
+      target =
+          Files.isRegularFile(given) || Files.isDirectory(given)
+              ? given.toRealPath()
+              : given.toAbsolutePath();
       temporary = target.resolveSibling(".sluice-" + UUID.randomUUID() + ".tmp");
       if (exists) {
         requireReplaceable(isFolder);

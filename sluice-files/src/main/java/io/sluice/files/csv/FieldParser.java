@@ -71,6 +71,7 @@ final class FieldParser {
         } else if (guess == null || guess.admits(bytes, trimStart(bytes, start), end)) {
           form.parse(bytes, start, end, out);
         } else {
+          // The catch below puts this into words.
           throw new SluiceException(SqlState.INVALID_TEXT_REPRESENTATION, "the value does not fit");
         }
       }

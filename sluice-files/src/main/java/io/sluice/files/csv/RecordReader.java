@@ -80,7 +80,8 @@ final class RecordReader implements AutoCloseable {
   boolean isNull(int field, byte[] nullText) {
     return ends[field] - starts[field] == nullText.length
         && !isQuoted(field)
-        && Arrays.equals(bytes(), starts[field], ends[field], nullText, 0, nullText.length);
+        && (nullText.length == 0
+            || Arrays.equals(bytes(), starts[field], ends[field], nullText, 0, nullText.length));
   }
 
   String text(int field) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnWriter {
   private static final int MAX_PAGE_ROWS = 10 * Chunk.MAX_ROWS;
 
-  /// A page takes no further value once it has this much text.
+  /// A page with more text than this gets fewer rows.
   private static final int PAGE_BYTES = 1 << 20;
 
   private final StoredColumn column;

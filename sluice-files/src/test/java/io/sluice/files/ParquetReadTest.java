@@ -1,0 +1,245 @@
+package io.sluice.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.plan.catalog.FileSet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParquetReadTest extends FileFixture {
+  @Test
+  void publicFilesHaveDuckDbsValuesAndRefuseOnlyNestedColumns() throws IOException {
+    try (Stream<Path> paths = Files.list(sharedData("parquet"))) {
+      for (Path path : paths.filter(each -> each.toString().endsWith(".parquet")).toList()) {
+        // DuckDB lacks the older LZ4 codec, so these two are checked below.
+        if (!path.toString().endsWith("hadoop_lz4_compressed.parquet")) {
+          compareWithDuckDb(path.toString());
+        }
+      }
+    }
+  }
+
+  /// The values are those that Apache Arrow's tests expect.
+  @ParameterizedTest
+  @ValueSource(strings = {"hadoop_lz4_compressed", "non_hadoop_lz4_compressed"})
+  void readsLz4WithAndWithoutFraming(String name) {
+    FileSet set = files.describe(sharedData("parquet/" + name + ".parquet").toString(), Map.of());
+    assertThat(read(set, List.of(0, 2), List.of()))
+        .containsExactly(
+            row(1593604800L, 42.0), row(1593604800L, 7.7),
+            row(1593604801L, 42.125), row(1593604801L, 7.7));
+  }
+
+  @Test
+  void flightsHaveDuckDbsValuesInOrder() {
+    String path = sharedData("flights-3m.parquet").toString();
+    FileSet set = files.describe(path, Map.of());
+    assertThat(set.estimatedRows()).isEqualTo(3_000_000);
+    long[] sums = new long[6];
+    scan(
+        set,
+        List.of(0, 1, 2, 3, 4),
+        List.of(),
+        chunk -> {
+          assertThat(((TextVector) chunk.column(3)).entries().isDictionary()).isTrue();
+          for (int row = 0; row < chunk.rowCount(); row++) {
+            long weight = sums[5]++ % 1009;
+            for (int i = 0; i < 5; i++) {
+              long value =
+                  chunk.column(i) instanceof TextVector text
+                      ? text.bytes()[text.start(row)] + text.bytes()[text.end(row) - 1]
+                      : ((LongVector) chunk.column(i)).values()[row] % 100_003;
+              sums[i] += weight * value;
+            }
+          }
+        });
+    assertThat(Arrays.stream(sums).boxed().toList())
+        .isEqualTo(
+            DuckDb.query(
+                    """
+                    SELECT sum(w * (epoch_us(date) % 100003))::BIGINT, sum(w * delay)::BIGINT,
+                      sum(w * distance)::BIGINT,
+                      sum(w * (ascii(origin) + ascii(origin[-1])))::BIGINT,
+                      sum(w * (ascii(destination) + ascii(destination[-1])))::BIGINT, count(*)
+                    FROM (SELECT *, file_row_number % 1009 AS w
+                      FROM read_parquet('#', file_row_number = true))
+                    """
+                        .replace("#", path))
+                .getFirst());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "COMPRESSION snappy",
+        "COMPRESSION gzip, PARQUET_VERSION v2",
+        "COMPRESSION zstd, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0",
+        "COMPRESSION lz4_raw, DICTIONARY_SIZE_LIMIT 100000"
+      })
+  void readsWhatDuckDbWrites(String options) {
+    String path = path("duck.parquet");
+    DuckDb.run(
+        """
+        COPY (SELECT CASE WHEN i %% 11 <> 3 THEN COLUMNS(* EXCLUDE i) END FROM (
+          SELECT i, (i %% 200 - 100)::TINYINT a, (i %% 256)::UTINYINT b, (i * 9)::USMALLINT c,
+            (hash(i) >> 32)::UINTEGER d, hash(i) e, ((hash(i) >> 32)::BIGINT - 2147483648)::INT f,
+            (hash(i)::HUGEINT - 9223372036854775808)::BIGINT g, (i / 7)::FLOAT h, i / 7 j,
+            (i - 3000)::DECIMAL(9, 2) k, (i - 3000)::DECIMAL(18, 3) l,
+            ((i - 3000)::HUGEINT * hash(i))::DECIMAL(38, 5) m, 'é' || i n, 'k' || i %% 5 o,
+            DATE '1960-01-01' + i::INT p, make_timestamp((i - 3000) * 1000003) q,
+            make_timestamp((i - 3000) * 1000)::TIMESTAMP_MS r,
+            make_timestamp(i * 7)::TIMESTAMP_NS s, make_timestamp(i * 7)::TIMESTAMPTZ t,
+            to_months(i::INT) + to_days(3) + to_milliseconds(i) u, md5(i::VARCHAR)::UUID v,
+            i %% 3 = 0 w, NULL::INT x, [i] y
+          FROM range(7000) t(i))) TO '%s' (ROW_GROUP_SIZE 4096, %s)
+        """
+            .formatted(path, options));
+    compareWithDuckDb(path);
+    assertThat(types(files.describe(path, Map.of()).columns()).subList(0, 5))
+        .containsExactly(
+            SqlType.SMALLINT,
+            SqlType.SMALLINT,
+            SqlType.INTEGER,
+            SqlType.BIGINT,
+            SqlType.numeric(20, 0));
+  }
+
+  @Test
+  void rangesRuleOutRowGroupsButNoMatchingRow() {
+    String path = path("sorted.parquet");
+    DuckDb.run(
+        """
+        COPY (SELECT i - 4096 a, make_timestamp(i * 1000)::TIMESTAMP_MS b,
+          (i + 2147479552)::UINTEGER c, CASE WHEN i >= 6144 THEN 1 END d
+        FROM range(8192) t(i)) TO '%s' (ROW_GROUP_SIZE 2048)
+        """
+            .formatted(path));
+    FileSet set = files.describe(path, Map.of());
+    Map.of(
+            new ColumnFilter.Range(0, -1, -1), -2048L,
+            new ColumnFilter.Range(1, 4_096_000, 6_143_000), 0L,
+            new ColumnFilter.Range(2, 1L << 31, (1L << 31) + 5), 0L,
+            new ColumnFilter.Range(3, 0, 9), 2048L)
+        .forEach(
+            (range, first) ->
+                assertThat(read(set, List.of(0), List.of(range)))
+                    .hasSize(2048)
+                    .startsWith(row(first)));
+    assertThat(read(set, List.of(), List.of())).hasSize(8192);
+  }
+
+  @Test
+  void filesOfAGlobMatchByColumnName() {
+    DuckDb.run("COPY (SELECT 1 a, 2 b) TO '" + path("1.parquet") + "'");
+    DuckDb.run("COPY (SELECT 4 b, 3 a) TO '" + path("2.parquet") + "'");
+    assertThat(read(path("*.parquet"))).containsExactly(row(1L, 2L), row(3L, 4L));
+    for (String other : List.of("5 a", "5 a, 'x' b", "5 a, 6 b, 7 c")) {
+      DuckDb.run("COPY (SELECT " + other + ") TO '" + path("3.parquet") + "'");
+      assertThat(failure("0A000", () -> read(path("*.parquet"))).context()).contains("3.parquet");
+    }
+  }
+
+  @Test
+  void typesAndValuesThatSluiceLacksAreErrors() {
+    String path = path("odd.parquet");
+    DuckDb.run("COPY (SELECT TIME '10:00' noon, DATE 'infinity' never) TO '" + path + "'");
+    FileSet set = files.describe(path, Map.of());
+    assertThat(failure("0A000", () -> read(set)).message()).contains("TIME", "\"noon\"");
+    assertThat(failure("22008", () -> read(set, List.of(1), List.of())).context())
+        .contains("never");
+    failure("22P04", () -> files.describeFor(path, Map.of(), List.of(column("a", SqlType.DATE))));
+  }
+
+  @Test
+  void damageIsPlaced() throws IOException {
+    List<List<Object>> rows = LongStream.range(0, 4096).mapToObj(i -> row(i)).toList();
+    String path =
+        write(
+            "a.parquet",
+            Map.of("row_group_size", "2048", "compression", "none"),
+            List.of(column("id", SqlType.BIGINT)),
+            rows);
+    byte[] bytes = Files.readAllBytes(Path.of(path));
+    bytes[bytes.length * 3 / 4] ^= 1;
+    assertThat(failure("XX001", () -> read(save("a.parquet", bytes))).context())
+        .isEqualTo("file \"" + path + "\", row group 1, column \"id\"");
+    assertThat(failure("XX001", () -> read(save("a.parquet", Arrays.copyOf(bytes, 999)))).context())
+        .contains(path);
+    failure("XX001", () -> read(save("a.parquet", "")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alltypes_dictionary",
+        "alltypes_plain.snappy",
+        "delta_encoding_optional_column",
+        "delta_length_byte_array",
+        "fixed_length_decimal_legacy",
+        "rle_boolean_encoding",
+        "byte_stream_split.zstd",
+        "hadoop_lz4_compressed",
+        "float16_zeros_and_nans",
+        "sort_columns"
+      })
+  void randomDamageGivesOnlyCodedErrorsInLittleMemory(String name) throws IOException {
+    byte[] sound = Files.readAllBytes(sharedData("parquet/" + name + ".parquet"));
+    Random random = new Random(1);
+    int refused = 0;
+    for (int round = 0; round < 400; round++) {
+      byte[] bytes = sound.clone();
+      int at = random.nextInt(bytes.length - 5);
+      if (round % 4 == 0) {
+        Arrays.fill(bytes, at, at + random.nextInt(1, 5), (byte) 0xFF);
+      } else {
+        bytes[at] = (byte) random.nextInt();
+      }
+      try {
+        read(save("damaged.parquet", bytes));
+      } catch (SluiceException failure) {
+        assertThat(failure.state().code()).isIn("XX001", "0A000", "22008", "22021");
+        assertThat(failure.report().context()).contains("damaged.parquet");
+        refused++;
+      }
+    }
+    assertThat(refused).isPositive();
+    assertThat(task.memory().peakBytes()).isLessThan(32 << 20);
+  }
+
+  private void compareWithDuckDb(String path) {
+    FileSet set = files.describe(path, Map.of());
+    List<List<Object>> described = DuckDb.query("DESCRIBE FROM '" + path + "'");
+    assertThat(names(set.columns())).isEqualTo(described.stream().map(List::getFirst).toList());
+    List<Integer> flat = new ArrayList<>();
+    for (int i = 0; i < described.size(); i++) {
+      List<Integer> only = List.of(i);
+      if (described.get(i).get(1).toString().matches("(STRUCT|MAP).*|.*\\[]")) {
+        assertThat(failure("0A000", () -> read(set, only, List.of())).message())
+            .contains("nested", set.columns().get(i).name());
+      } else {
+        flat.add(i);
+      }
+    }
+    if (!flat.isEmpty()) {
+      assertSameRows(
+          read(set, flat, List.of()),
+          DuckDb.rows("'" + path + "'", flat.stream().map(set.columns()::get).toList()));
+    }
+  }
+}
