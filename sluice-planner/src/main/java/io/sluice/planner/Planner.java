@@ -16,6 +16,7 @@ import io.sluice.planner.rewrite.PruneColumns;
 import io.sluice.planner.rewrite.PushPredicates;
 import io.sluice.planner.rewrite.RelaxSingleJoins;
 import io.sluice.planner.rewrite.RemoveRenames;
+import io.sluice.planner.rewrite.ShareRepeatedAggregates;
 import io.sluice.planner.rewrite.SplitDistinctAggregates;
 import io.sluice.planner.rewrite.StrengthenOuterJoins;
 import io.sluice.planner.scalar.Simplifier;
@@ -56,6 +57,7 @@ public final class Planner {
         new Pass("form top-N", FormTopN::apply),
         new Pass("drop unobserved sorts", DropUnobservedSorts::apply),
         new Pass("prune columns", PruneColumns::apply),
+        new Pass("share aggregates", plan -> ShareRepeatedAggregates.apply(plan, ids)),
         new Pass("split distinct", plan -> SplitDistinctAggregates.apply(plan, calls, ids)),
         new Pass("lift projections", LiftProjections::apply),
         new Pass("order joins", plan -> OrderJoins.apply(plan, statistics)),

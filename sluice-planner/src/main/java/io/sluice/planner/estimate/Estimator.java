@@ -6,11 +6,13 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -27,11 +29,14 @@ public final class Estimator {
 
   private static final double UNKNOWN_TEXT_BYTES = 24;
 
+  private final Plan root;
   private final Statistics statistics;
+  private final Set<Plan> inRoot = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Integer, Plan> definitions = new HashMap<>();
   private final Map<Column, Plan.Scan> scans = new HashMap<>();
   private final Map<Column, Column> copies = new HashMap<>();
   private final IdentityHashMap<Plan, Facts> facts = new IdentityHashMap<>();
+  private @Nullable NeededColumns needed;
 
   /// What has been worked out for one node so far.
   private static final class Facts {
@@ -46,8 +51,12 @@ public final class Estimator {
   }
 
   public Estimator(Plan root, Statistics statistics) {
+    this.root = root;
     this.statistics = statistics;
-    Plans.preorder(root).forEach(this::register);
+    for (Plan node : Plans.preorder(root)) {
+      inRoot.add(node);
+      register(node);
+    }
   }
 
   /// At least one.
@@ -63,8 +72,13 @@ public final class Estimator {
     return column(node, column).distinct();
   }
 
+  /// Of a node in the root's plan, only the columns that are read above it count.
   public double rowBytes(Plan node) {
-    return node.output().stream().mapToDouble(this::bytes).sum();
+    if (needed == null) {
+      needed = new NeededColumns(root);
+    }
+    List<Column> carried = inRoot.contains(node) ? needed.of(node) : node.output();
+    return carried.stream().mapToDouble(this::bytes).sum();
   }
 
   public ColumnEstimate column(Plan node, Column column) {
@@ -128,8 +142,7 @@ public final class Estimator {
             case TableDefinition table -> statistics.rowCount(table);
             case FileSet files -> files.estimatedRows();
           };
-      case Plan.Series(_, var start, var stop, var step) ->
-          Math.floor(((double) stop - (double) start) / (double) step) + 1;
+      case Plan.Series series -> series.rowCount();
       case Plan.Values values -> values.rows().size();
       case Plan.CteScan scan -> rows(definition(scan));
       case Plan.Filter(var input, var predicate) -> rows(input) * selectivity(input).of(predicate);
