@@ -8,6 +8,7 @@ import io.sluice.planner.join.AggregateBelowJoin;
 import io.sluice.planner.join.ExtractJoinKeys;
 import io.sluice.planner.join.OrderJoins;
 import io.sluice.planner.rewrite.DropUnobservedSorts;
+import io.sluice.planner.rewrite.FormAntiJoins;
 import io.sluice.planner.rewrite.FormTopN;
 import io.sluice.planner.rewrite.InlineCtes;
 import io.sluice.planner.rewrite.LiftProjections;
@@ -54,6 +55,7 @@ public final class Planner {
         new Pass("relax single joins", RelaxSingleJoins::apply),
         new Pass("strengthen outer joins", StrengthenOuterJoins::apply),
         new Pass("push predicates", plan -> PushPredicates.apply(plan, simplifier)),
+        new Pass("form anti joins", plan -> FormAntiJoins.apply(plan, ids)),
         new Pass("form top-N", FormTopN::apply),
         new Pass("drop unobserved sorts", DropUnobservedSorts::apply),
         new Pass("prune columns", PruneColumns::apply),

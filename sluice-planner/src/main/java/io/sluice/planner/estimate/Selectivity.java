@@ -42,10 +42,7 @@ public final class Selectivity {
       case Expr.InList(var value, var candidates) ->
           Math.min(1, candidates.size() * ofOneValue(value));
       case Expr.Compare compare -> ofComparison(compare);
-      // A negated pattern match, such as NOT LIKE, is an operator that begins with "!".
-      case Expr.Call call ->
-          call.function().name().startsWith("!") ? 1 - UNKNOWN_TEST : UNKNOWN_TEST;
-      case Expr.IsNull _ -> UNKNOWN_TEST;
+      case Expr.Call _, Expr.IsNull _ -> UNKNOWN_TEST;
       default -> 0.5;
     };
   }

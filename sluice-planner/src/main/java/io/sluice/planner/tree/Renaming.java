@@ -55,7 +55,7 @@ public final class Renaming {
         call.position());
   }
 
-  private Expr apply(Expr expr) {
+  public Expr apply(Expr expr) {
     return expr instanceof Expr.ColumnRef(var column)
         ? apply(column).ref()
         : Exprs.mapChildren(expr, this::apply);
