@@ -1,0 +1,99 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Ids;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.sql.syntax.Nesting;
+import io.sluice.sql.type.Casts;
+import io.sluice.sql.type.CommonType;
+import io.sluice.sql.type.Comparisons;
+import io.sluice.sql.type.Overloads;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/// What the binders of one statement share.
+public final class Context {
+  /// Views and operands that are used twice can double a statement at each level. This is how many
+  /// expressions and sources it may gain beyond those in its text.
+  private static final long MAX_GROWTH = 1_000_000;
+
+  final Catalog catalog;
+  final FileCatalog files;
+  final FunctionCatalog functions;
+  final Ids ids;
+  final Casts casts;
+  final CommonType commonType;
+  final Comparisons comparisons;
+  final Overloads overloads;
+  final SharedValues sharedValues;
+  final Nesting nesting = new Nesting();
+
+  /// The views that are being expanded or defined, innermost first.
+  final Deque<String> openViews = new ArrayDeque<>();
+
+  /// The tables and views that the innermost view, or else the statement, names.
+  Set<String> dependencies = new LinkedHashSet<>();
+
+  /// Empty while a view is defined.
+  List<Expr.Literal> parameters;
+
+  /// Columns that a file has named, and that so match in any letter case.
+  final Set<Column> fileColumns = new HashSet<>();
+
+  /// Counts so far. A binder compares them to learn what an expression held.
+  int subqueries;
+
+  int volatileCalls;
+  long size;
+
+  private final long maxSize;
+
+  public Context(
+      int textLength,
+      List<Expr.Literal> parameters,
+      Catalog catalog,
+      FileCatalog files,
+      FunctionCatalog functions,
+      Ids ids) {
+    this.maxSize = textLength + MAX_GROWTH;
+    this.parameters = parameters;
+    this.catalog = catalog;
+    this.files = files;
+    this.functions = functions;
+    this.ids = ids;
+    this.casts = new Casts(functions);
+    this.commonType = new CommonType(casts);
+    this.comparisons = new Comparisons(casts, commonType);
+    this.overloads = new Overloads(functions, casts);
+    this.sharedValues = new SharedValues(ids);
+  }
+
+  void grow(long nodes, int offset) {
+    size += nodes;
+    if (size > maxSize) {
+      throw Errors.at(
+          offset,
+          SqlState.STATEMENT_TOO_COMPLEX,
+          "statement is too complex: it expands to more than %s expressions",
+          maxSize);
+    }
+  }
+
+  /// A new identity for a column's values.
+  Column copy(Column source, String name, SqlType type) {
+    Column copy = ids.newColumn(name, type);
+    if (fileColumns.contains(source)) {
+      fileColumns.add(copy);
+    }
+    return copy;
+  }
+}

@@ -1,0 +1,81 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SqlState;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Plan;
+import io.sluice.sql.syntax.Expression;
+import io.sluice.sql.syntax.Query;
+import io.sluice.sql.type.Operand;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
+
+/// Binds one `VALUES` list. Between its two steps the caller gives the columns their types.
+final class ValuesBinder {
+  private final Context context;
+  private final ExpressionBinder binder;
+  private final Scope scope;
+
+  /// The rows that a `Values` node cannot hold, because they read columns or subqueries.
+  private final BitSet computedRows = new BitSet();
+
+  ValuesBinder(Context context, Scope outer) {
+    this.context = context;
+    this.scope = outer.with(List.of(), Map.of());
+    this.binder = new ExpressionBinder(context, scope, Clause.VALUES);
+  }
+
+  /// @param allowsDefault whether `DEFAULT` may stand for NULL, which is every column's default
+  List<List<Operand>> bindRows(Query.Values values, boolean allowsDefault) {
+    int width = values.rows().getFirst().size();
+    Outputs.checkWidth(width, values.offset());
+    List<List<Operand>> rows = new ArrayList<>(values.rows().size());
+    for (List<Expression> row : values.rows()) {
+      if (row.size() != width) {
+        throw Errors.at(
+            row.getFirst().offset(),
+            SqlState.SYNTAX_ERROR,
+            "VALUES lists must all be the same length");
+      }
+      long readsBefore = reads();
+      List<Operand> cells = new ArrayList<>(width);
+      for (Expression cell : row) {
+        boolean isDefault = allowsDefault && cell instanceof Expression.Default;
+        cells.add(binder.bind(isDefault ? new Expression.Null(cell.offset()) : cell));
+      }
+      computedRows.set(rows.size(), reads() > readsBefore);
+      rows.add(cells);
+    }
+    return rows;
+  }
+
+  private long reads() {
+    return context.sharedValues.count() + context.subqueries + scope.outerUseCount();
+  }
+
+  Plan plan(List<List<Expr>> rows, List<String> names) {
+    List<Plan> parts = new ArrayList<>();
+    int start = 0;
+    while (start < rows.size()) {
+      int computed = computedRows.nextSetBit(start);
+      if (computed == start) {
+        parts.add(Projection.of(context, Rows.single().plan(), rows.get(start++), names));
+      } else {
+        int end = computed < 0 ? rows.size() : computed;
+        parts.add(constantRows(rows.subList(start, end), names));
+        start = end;
+      }
+    }
+    return QueryBinder.concatenate(context, parts, names);
+  }
+
+  private Plan constantRows(List<List<Expr>> rows, List<String> names) {
+    List<Column> output = new ArrayList<>();
+    for (Expr cell : rows.getFirst()) {
+      output.add(context.ids.newColumn(names.get(output.size()), cell.type()));
+    }
+    return new Plan.Values(List.copyOf(output), List.copyOf(rows));
+  }
+}

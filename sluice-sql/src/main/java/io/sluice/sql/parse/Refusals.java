@@ -1,0 +1,187 @@
+package io.sluice.sql.parse;
+
+import static io.sluice.sql.parse.GrammarConstants.EOF;
+import static io.sluice.sql.parse.GrammarConstants.LIKE;
+import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
+import static io.sluice.sql.parse.GrammarConstants.OPEN;
+import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
+import static io.sluice.sql.parse.GrammarConstants.OPEN_QUOTE;
+import static io.sluice.sql.parse.GrammarConstants.UNICODE_ESCAPES;
+import static io.sluice.sql.parse.GrammarConstants.USING;
+import static io.sluice.sql.parse.GrammarConstants.WITH;
+import static io.sluice.sql.parse.GrammarConstants.WITHOUT;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import java.util.Locale;
+import java.util.Set;
+
+/// The parser's errors: 42601 for what is not SQL, and 0A000 for PostgreSQL's syntax that Sluice
+/// lacks. Each `reject` method returns quietly unless its feature comes next.
+abstract class Refusals extends Lookahead {
+  private static final int MAX_QUOTED_LENGTH = 40;
+
+  private static final Set<String> OTHER_STATEMENTS =
+      words(
+          """
+          alter call checkpoint close cluster comment deallocate declare delete discard do execute
+          fetch grant import listen load lock merge move notify prepare reassign refresh reindex
+          revoke security truncate unlisten update vacuum
+          """);
+  private static final Set<String> TRANSACTION_STATEMENTS =
+      words("abort begin commit end release rollback savepoint start");
+  private static final Set<String> OBJECT_PREFIXES =
+      words(
+          """
+          access constraint default event foreign global local materialized recursive temp temporary
+          text trusted unique unlogged
+          """);
+  private static final Set<String> OTHER_OBJECTS =
+      words(
+          """
+          aggregate cast collation conversion database domain extension function group index
+          language operator owned policy procedure publication role routine rule schema sequence
+          server statistics subscription tablespace transform trigger type user
+          """);
+
+  /// Functions with words between their arguments.
+  private static final Set<String> SPECIAL_CALLS =
+      words(
+          """
+          json_array json_arrayagg json_exists json_object json_objectagg json_query json_value
+          overlay treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
+          """);
+
+  abstract int offset(Token token);
+
+  final SluiceException syntaxError() {
+    return syntaxError(getToken(1));
+  }
+
+  final SluiceException syntaxError(Token token) {
+    if (token.kind == UNICODE_ESCAPES) {
+      return SluiceException.unsupported("a string or name with U&").at(offset(token));
+    }
+    String problem =
+        switch (token.kind) {
+          case OPEN_COMMENT -> "unterminated /* comment";
+          case OPEN_QUOTE ->
+              "unterminated quoted " + (token.image.startsWith("\"") ? "identifier" : "string");
+          case NUMBER_WITH_JUNK -> "trailing junk after numeric literal";
+          default -> "syntax error";
+        };
+    String text =
+        token.image.length() > MAX_QUOTED_LENGTH
+            ? token.image.substring(0, MAX_QUOTED_LENGTH) + "..."
+            : token.image;
+    String place = token.kind == EOF ? " at end of input" : " at or near \"" + text + "\"";
+    return new SluiceException(SqlState.SYNTAX_ERROR, problem + place).at(offset(token));
+  }
+
+  /// Refuses the feature that the last token began.
+  void unsupported(String feature) {
+    throw SluiceException.unsupported(feature).at(offset(getToken(0)));
+  }
+
+  private void unsupportedNext(String feature) {
+    getNextToken();
+    unsupported(feature);
+  }
+
+  /// @param feature its name, with `%s` for the word that was found
+  final void rejectWords(String feature, String... words) {
+    if (atAnyWord(words)) {
+      unsupportedNext(feature.replace("%s", keyword(getToken(1))));
+    }
+  }
+
+  final void rejectStatement() {
+    if (TRANSACTION_STATEMENTS.contains(word(getToken(1)))) {
+      unsupportedNext("transaction control (" + keyword(getToken(1)) + ")");
+    }
+    if (OTHER_STATEMENTS.contains(word(getToken(1)))) {
+      unsupportedNext(keyword(getToken(1)));
+    }
+  }
+
+  /// After CREATE or DROP, where neither TABLE nor VIEW follows.
+  final void unsupportedObject(String verb) {
+    String first = word(getToken(1));
+    if (OBJECT_PREFIXES.contains(first)) {
+      unsupportedNext(verb + " " + keyword(getToken(1)) + " " + keyword(getToken(2)));
+    }
+    if (OTHER_OBJECTS.contains(first)) {
+      unsupportedNext(verb + " " + keyword(getToken(1)));
+    }
+    throw syntaxError();
+  }
+
+  final void rejectTableOptions() {
+    rejectWords("CREATE TABLE with %s", "inherits", "of", "on", "partition", "tablespace", "using");
+    if (at(WITH) || at(WITHOUT)) {
+      unsupportedNext("a storage parameter");
+    }
+  }
+
+  final void rejectTableConstraint() {
+    if (at(LIKE)) {
+      unsupportedNext("CREATE TABLE with LIKE");
+    }
+    if (atAnyWord("primary", "foreign")) {
+      unsupportedNext(keyword(getToken(1)) + " KEY");
+    }
+    if (atAnyWord("constraint", "unique", "check")
+        || (atAnyWord("exclude") && (at(2, USING) || at(2, OPEN)))) {
+      unsupportedNext(keyword(getToken(1)));
+    }
+  }
+
+  final void rejectColumnConstraint() {
+    rejectTableConstraint();
+    rejectWords(
+        "a column with %s",
+        "default", "references", "generated", "collate", "compression", "storage");
+  }
+
+  final void rejectGroupingSets() {
+    if (at(2, OPEN)) {
+      rejectWords("%s", "rollup", "cube");
+    }
+    if (isWord(2, "sets")) {
+      rejectWords("%s SETS", "grouping");
+    }
+  }
+
+  final void rejectSpecialCall() {
+    if (SPECIAL_CALLS.contains(word(getToken(1))) || atAnyWord("operator")) {
+      unsupportedNext(keyword(getToken(1)));
+    }
+  }
+
+  /// Comparisons do not chain, and neither do `LIKE` and its kin.
+  final void rejectChain(Precedence precedence) {
+    if ((precedence == Precedence.COMPARISON || precedence == Precedence.MEMBERSHIP)
+        && nextPrecedence() == precedence) {
+      throw syntaxError();
+    }
+  }
+
+  /// The token in lower case. As in PostgreSQL, only ASCII letters fold.
+  static String word(Token token) {
+    char[] characters = token.image.toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (characters[i] <= 'Z') {
+        characters[i] = Character.toLowerCase(characters[i]);
+      }
+    }
+    return new String(characters);
+  }
+
+  static String keyword(Token token) {
+    return token.image.toUpperCase(Locale.ROOT);
+  }
+
+  private static Set<String> words(String text) {
+    return Set.of(text.strip().split("\\s+"));
+  }
+}

@@ -1,0 +1,37 @@
+package io.sluice.sql.parse;
+
+/// Walks the tokens of any text, valid or not. Space and comments are not tokens.
+public final class Tokens {
+  private final GrammarTokenManager tokenizer;
+  private Token token = new Token();
+
+  public Tokens(String text) {
+    tokenizer = new GrammarTokenManager(new SqlText(text));
+  }
+
+  /// Moves to the next token, if there is one.
+  public boolean advance() {
+    token = tokenizer.getNextToken();
+    return token.kind != GrammarConstants.EOF;
+  }
+
+  public int offset() {
+    return token.beginColumn;
+  }
+
+  public boolean isSemicolon() {
+    return token.kind == GrammarConstants.SEMICOLON;
+  }
+
+  /// The highest parameter number in the rest of the text.
+  public int countParameters() {
+    ParameterNumbers numbers = new ParameterNumbers();
+    int highest = 0;
+    while (advance()) {
+      if (token.kind == GrammarConstants.PARAMETER) {
+        highest = Math.max(highest, numbers.next(token.image, offset()));
+      }
+    }
+    return highest;
+  }
+}

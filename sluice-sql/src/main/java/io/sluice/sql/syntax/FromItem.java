@@ -1,0 +1,57 @@
+package io.sluice.sql.syntax;
+
+import io.sluice.plan.JoinKind;
+import java.util.List;
+
+/// A source of rows in `FROM`.
+public sealed interface FromItem {
+  int offset();
+
+  record Table(List<Name> name) implements FromItem {
+    @Override
+    public int offset() {
+      return name.getFirst().offset();
+    }
+  }
+
+  record File(Expression.Text path) implements FromItem {
+    @Override
+    public int offset() {
+      return path.offset();
+    }
+  }
+
+  record TableFunction(Name name, List<Expression> arguments) implements FromItem {
+    @Override
+    public int offset() {
+      return name.offset();
+    }
+  }
+
+  record Derived(Query query) implements FromItem {
+    @Override
+    public int offset() {
+      return query.offset();
+    }
+  }
+
+  record Aliased(FromItem source, Name alias, List<Name> columns) implements FromItem {
+    @Override
+    public int offset() {
+      return alias.offset();
+    }
+  }
+
+  record Join(JoinKind kind, FromItem left, FromItem right, Match match, int offset)
+      implements FromItem {}
+
+  /// Which pairs of rows a join keeps.
+  sealed interface Match {}
+
+  record On(Expression condition) implements Match {}
+
+  /// A cross join has no columns here.
+  record Using(List<Name> columns) implements Match {}
+
+  record Natural() implements Match {}
+}

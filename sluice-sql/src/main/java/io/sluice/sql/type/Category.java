@@ -1,0 +1,36 @@
+package io.sluice.sql.type;
+
+import io.sluice.data.type.TypeKind;
+
+/// A family of types that mix in one expression.
+public enum Category {
+  BOOLEAN(TypeKind.BOOLEAN),
+  NUMBER(TypeKind.DOUBLE),
+  STRING(TypeKind.TEXT),
+  BYTES(TypeKind.BYTEA),
+  DATETIME(TypeKind.TIMESTAMPTZ),
+  TIMESPAN(TypeKind.INTERVAL),
+  UNKNOWN(TypeKind.UNKNOWN);
+
+  private final TypeKind preferred;
+
+  Category(TypeKind preferred) {
+    this.preferred = preferred;
+  }
+
+  public static Category of(TypeKind kind) {
+    return switch (kind) {
+      case BOOLEAN -> BOOLEAN;
+      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> NUMBER;
+      case TEXT, VARCHAR, CHAR -> STRING;
+      case BYTEA -> BYTES;
+      case DATE, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
+      case INTERVAL -> TIMESPAN;
+      case UNKNOWN -> UNKNOWN;
+    };
+  }
+
+  static boolean isPreferred(TypeKind kind) {
+    return kind != TypeKind.UNKNOWN && of(kind).preferred == kind;
+  }
+}

@@ -1,0 +1,136 @@
+package io.sluice.sql.type;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.type.Numerics;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.sql.syntax.TypeName;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/// Resolves the names and modifiers of types.
+public final class TypeNames {
+  private static final int MAX_STRING_LENGTH = 10_485_760;
+  private static final int MAX_REAL_BITS = 24;
+  private static final int MAX_DOUBLE_BITS = 53;
+  private static final int MICROSECOND_DIGITS = 6;
+
+  private static final Map<String, TypeKind> KINDS = new TreeMap<>();
+  private static final Map<TypeKind, String> SHORT_NAMES = new EnumMap<>(TypeKind.class);
+
+  static {
+    declare(TypeKind.BOOLEAN, "bool");
+    declare(TypeKind.SMALLINT, "int2");
+    declare(TypeKind.INTEGER, "int4", "int");
+    declare(TypeKind.BIGINT, "int8");
+    declare(TypeKind.NUMERIC, "numeric", "decimal", "dec");
+    declare(TypeKind.REAL, "float4");
+    declare(TypeKind.DOUBLE, "float8", "float");
+    declare(TypeKind.TEXT, "text");
+    declare(
+        TypeKind.VARCHAR,
+        "varchar",
+        "char varying",
+        "nchar varying",
+        "national char varying",
+        "national character varying");
+    declare(TypeKind.CHAR, "bpchar", "char", "nchar", "national char", "national character");
+    declare(TypeKind.BYTEA, "bytea");
+    declare(TypeKind.DATE, "date");
+    declare(TypeKind.TIMESTAMP, "timestamp");
+    declare(TypeKind.TIMESTAMPTZ, "timestamptz");
+    declare(TypeKind.INTERVAL, "interval");
+  }
+
+  private TypeNames() {}
+
+  private static void declare(TypeKind kind, String shortName, String... synonyms) {
+    SHORT_NAMES.put(kind, shortName);
+    KINDS.put(shortName, kind);
+    KINDS.put(kind.sqlName(), kind);
+    Arrays.stream(synonyms).forEach(name -> KINDS.put(name, kind));
+  }
+
+  /// The name in PostgreSQL's catalog, which also names the output of a cast.
+  public static String shortName(TypeKind kind) {
+    return SHORT_NAMES.getOrDefault(kind, kind.sqlName());
+  }
+
+  /// The type that a function of this name casts to, as in `date('2024-01-31')`.
+  public static Optional<SqlType> ofFunction(String name) {
+    return Optional.ofNullable(KINDS.get(name))
+        .filter(kind -> shortName(kind).equals(name))
+        .map(SqlType::of);
+  }
+
+  public static SqlType resolve(TypeName type) {
+    try {
+      return resolve(type.name(), type.modifiers());
+    } catch (SluiceException error) {
+      throw error.at(type.offset());
+    }
+  }
+
+  private static SqlType resolve(String name, List<Integer> modifiers) {
+    TypeKind kind = KINDS.get(name);
+    if (kind == null) {
+      throw PostgresNames.isType(name)
+          ? SluiceException.unsupported("type " + name)
+          : Spelling.suggest(
+              new SluiceException(
+                  SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist"),
+              name,
+              KINDS.keySet());
+    }
+    if (modifiers.isEmpty()) {
+      return new SqlType(kind, kind == TypeKind.CHAR && !name.equals("bpchar") ? 1 : 0, 0);
+    }
+    if (modifiers.size() > (kind == TypeKind.NUMERIC ? 2 : 1)) {
+      throw new SluiceException(SqlState.INVALID_PARAMETER_VALUE, "invalid type modifier");
+    }
+    int first = modifiers.getFirst();
+    if (name.equals("float")) {
+      checkRange("precision for type float", first, MAX_DOUBLE_BITS);
+      return first <= MAX_REAL_BITS ? SqlType.REAL : SqlType.DOUBLE;
+    }
+    return switch (kind) {
+      case NUMERIC -> numeric(first, modifiers.size() == 2 ? modifiers.get(1) : 0);
+      case VARCHAR, CHAR -> {
+        checkRange("length for type " + name, first, MAX_STRING_LENGTH);
+        yield new SqlType(kind, first, 0);
+      }
+      case TIMESTAMP, TIMESTAMPTZ, INTERVAL -> {
+        if (first < MICROSECOND_DIGITS) {
+          throw SluiceException.unsupported(name + " with a precision below 6");
+        }
+        yield SqlType.of(kind);
+      }
+      default ->
+          throw new SluiceException(
+              SqlState.SYNTAX_ERROR, "type modifier is not allowed for type \"" + name + "\"");
+    };
+  }
+
+  private static SqlType numeric(int precision, int scale) {
+    if (precision > Numerics.MAX_PRECISION) {
+      throw SluiceException.unsupported("numeric with a precision above " + Numerics.MAX_PRECISION);
+    }
+    checkRange("precision for type numeric", precision, Numerics.MAX_PRECISION);
+    if (scale < 0 || scale > precision) {
+      throw SluiceException.unsupported("numeric with a scale below 0 or above its precision");
+    }
+    return SqlType.numeric(precision, scale);
+  }
+
+  private static void checkRange(String what, int value, int max) {
+    if (value < 1 || value > max) {
+      throw new SluiceException(
+          SqlState.INVALID_PARAMETER_VALUE, what + " must be between 1 and " + max);
+    }
+  }
+}
