@@ -1,0 +1,189 @@
+package io.sluice.planner;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+
+/// Writes queries over the tables `t0` to `t3` whose answer, as a multiset, SQL fixes.
+final class RandomQueries {
+  private final Random random;
+  private final List<String> relations = new ArrayList<>(List.of("t0", "t1", "t2", "t3"));
+  private int aliases;
+
+  RandomQueries(Random random) {
+    this.random = random;
+  }
+
+  String statement() {
+    if (!oneIn(4)) {
+      return query(2);
+    }
+    String with =
+        "WITH w AS " + pick("", "MATERIALIZED ", "NOT MATERIALIZED ") + "(" + query(1) + ") ";
+    relations.addAll(List.of("w", "w", "w"));
+    return with + query(2);
+  }
+
+  /// Has the columns `a`, `b` and `c`.
+  private String query(int depth) {
+    List<String> scope = new ArrayList<>();
+    String from =
+        " FROM " + from(depth, scope) + (oneIn(4) ? "" : " WHERE " + predicate(depth, scope));
+    String key = column(scope);
+    return switch (random.nextInt(8)) {
+      case 0, 1 ->
+          "SELECT %s a, %s b, %s c%s GROUP BY 1%s"
+              .formatted(
+                  key,
+                  aggregate(scope),
+                  aggregate(scope),
+                  from,
+                  oneIn(3)
+                      ? " HAVING " + aggregate(scope) + " > " + value(depth - 1, List.of())
+                      : "");
+      case 2 ->
+          "SELECT %s a, %s b, %s c%s"
+              .formatted(aggregate(scope), aggregate(scope), aggregate(scope), from);
+      case 3 ->
+          "SELECT %s a, %s b, 1 c%s UNION ALL SELECT * FROM t0"
+              .formatted(key, value(0, scope), from);
+      case 4 ->
+          "SELECT %s%s a, %s b, %s c%s ORDER BY 1, 2 DESC, 3%s"
+              .formatted(
+                  pick("", "DISTINCT "),
+                  key,
+                  column(scope),
+                  value(0, scope),
+                  from,
+                  pick("", " LIMIT 3", " LIMIT 2 OFFSET 1"));
+      default ->
+          "SELECT %s a, %s b, %s c%s"
+              .formatted(key, value(depth, scope), value(depth, scope), from);
+    };
+  }
+
+  private String from(int depth, List<String> scope) {
+    StringBuilder from = new StringBuilder(relation(depth, scope));
+    for (int joins = random.nextInt(depth + 2); joins > 0; joins--) {
+      String known = column(scope);
+      String relation = relation(depth, scope);
+      String link = known + " = " + column(List.of(scope.getLast()));
+      from.append(
+              pick(
+                  " JOIN ",
+                  " JOIN ",
+                  " JOIN ",
+                  " LEFT JOIN ",
+                  " LEFT JOIN ",
+                  " RIGHT JOIN ",
+                  " FULL JOIN "))
+          .append(relation)
+          .append(" ON ")
+          .append(
+              oneIn(6)
+                  ? predicate(depth - 1, scope)
+                  : oneIn(3) ? link + " AND " + predicate(0, scope) : link);
+    }
+    return from.toString();
+  }
+
+  private String relation(int depth, List<String> scope) {
+    String source =
+        depth > 0 && oneIn(4)
+            ? "(" + query(depth - 1) + ")"
+            : relations.get(random.nextInt(relations.size()));
+    scope.add("x" + aliases++);
+    return source + " " + scope.getLast();
+  }
+
+  private String predicate(int depth, List<String> scope) {
+    return switch (random.nextInt(depth > 0 ? 16 : 10)) {
+      case 0, 1 -> "(" + predicate(depth, scope) + " AND " + predicate(0, scope) + ")";
+      case 2 -> "(" + predicate(depth, scope) + " OR " + predicate(0, scope) + ")";
+      case 3 -> "NOT (" + predicate(depth, scope) + ")";
+      case 4 -> column(scope) + pick(" IS NULL", " IS NOT NULL", " IN (1, 2)", " NOT IN (0, NULL)");
+      case 5 -> {
+        String shared = comparison(0, scope);
+        yield "(%s AND %s OR %s AND %s)"
+            .formatted(
+                shared,
+                comparison(0, scope),
+                comparison(0, scope),
+                oneIn(2) ? shared : comparison(0, scope));
+      }
+      case 10, 11 -> pick("", "NOT ") + "EXISTS " + subquery(depth, scope, false);
+      case 12, 13 -> value(0, scope) + pick(" IN ", " NOT IN ") + subquery(depth, scope, oneIn(5));
+      case 14 ->
+          column(scope)
+              + pick(" < ", " >= ", " <> ", " = ")
+              + pick("ANY ", "ALL ")
+              + subquery(depth, scope, oneIn(5));
+      case 15 -> subquery(depth, scope, true) + " BETWEEN 1 AND " + column(scope);
+      default -> comparison(depth, scope);
+    };
+  }
+
+  private String comparison(int depth, List<String> scope) {
+    return column(scope)
+        + pick(" = ", " = ", " < ", " >= ", " <> ", " IS NOT DISTINCT FROM ")
+        + value(depth, scope);
+  }
+
+  private String value(int depth, List<String> scope) {
+    return switch (random.nextInt(depth > 0 ? 12 : 8)) {
+      case 0, 1, 2 -> String.valueOf(random.nextInt(4));
+      case 3 -> "(" + column(scope) + " + " + value(depth, scope) + ")";
+      case 4 -> "COALESCE(" + column(scope) + ", " + value(depth, scope) + ")";
+      case 8 ->
+          "CASE WHEN %s THEN %s ELSE 0 END".formatted(predicate(depth, scope), value(depth, scope));
+      case 9, 10, 11 -> subquery(depth, scope, true);
+      default -> column(scope);
+    };
+  }
+
+  private String subquery(int depth, List<String> outer, boolean hasOneRow) {
+    List<String> own = new ArrayList<>();
+    String from = oneIn(4) ? from(0, own) : relation(0, own);
+    List<String> both = new ArrayList<>(outer);
+    both.addAll(own);
+    String where =
+        (oneIn(4) ? "true" : column(own) + " = " + value(0, outer))
+            + (oneIn(2) ? "" : " AND " + predicate(depth - 1, !hasOneRow && oneIn(2) ? both : own));
+    if (!hasOneRow) {
+      return "(SELECT %s FROM %s WHERE %s)"
+          .formatted(oneIn(4) ? value(0, both) : column(own), from, where);
+    }
+    String select =
+        oneIn(3)
+            ? "COALESCE(" + aggregate(own) + ", 7) + " + value(depth - 1, outer)
+            : aggregate(own);
+    return "(SELECT %s FROM %s WHERE %s%s)"
+        .formatted(select, from, where, pick("", "", " HAVING count(*) <> 1"));
+  }
+
+  private String aggregate(List<String> scope) {
+    String call =
+        oneIn(4)
+            ? "count(*)"
+            : pick("count(", "sum(", "min(", "max(", "avg(")
+                + pick("", "", "DISTINCT ")
+                + column(scope)
+                + ")";
+    return "("
+        + call
+        + (oneIn(8) ? " FILTER (WHERE " + column(scope) + " > 1)" : "")
+        + ")::integer";
+  }
+
+  private String column(List<String> scope) {
+    return scope.isEmpty() ? "1" : scope.get(random.nextInt(scope.size())) + pick(".a", ".b", ".c");
+  }
+
+  private String pick(String... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  private boolean oneIn(int odds) {
+    return random.nextInt(odds) == 0;
+  }
+}

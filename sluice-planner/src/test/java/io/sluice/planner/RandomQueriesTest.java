@@ -1,0 +1,59 @@
+package io.sluice.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.vector.Hashes;
+import io.sluice.plan.Ids;
+import io.sluice.plan.Plan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/// An optimized plan must give the rows of the bound one, whatever the statistics claim.
+class RandomQueriesTest {
+  private static final int QUERIES = Integer.getInteger("sluice.randomQueries", 1_000);
+
+  @Test
+  void optimizingKeepsTheAnswer() {
+    int refused = 0;
+    for (int seed = 0; seed < QUERIES; seed++) {
+      Random random = new Random(Hashes.ofLong(seed));
+      Fixture fixture = new Fixture();
+      Map<String, List<List<Object>>> tables = new HashMap<>();
+      for (String name : List.of("t0", "t1", "t2", "t3")) {
+        fixture.table(
+            name, 100 * magnitude(random), magnitude(random), magnitude(random), magnitude(random));
+        tables.put(name, rows(random));
+      }
+      String sql = new RandomQueries(random).statement();
+      Ids ids = new Ids();
+      try {
+        Plan bound = fixture.bind(sql, ids);
+        assertThat(new Interpreter(tables).run(Planner.optimize(bound, fixture, fixture, ids)))
+            .as("seed %d: %s", seed, sql)
+            .containsExactlyInAnyOrderElementsOf(new Interpreter(tables).run(bound));
+      } catch (RuntimeException failure) {
+        if (SluiceException.from(failure).state() != SqlState.FEATURE_NOT_SUPPORTED) {
+          throw new AssertionError("seed " + seed + ": " + sql, failure);
+        }
+        refused++;
+      }
+    }
+    assertThat(refused).isLessThan(QUERIES / 5);
+  }
+
+  private static long magnitude(Random random) {
+    return 1L << random.nextInt(16);
+  }
+
+  private static List<List<Object>> rows(Random random) {
+    return IntStream.range(0, random.nextInt(7))
+        .mapToObj(_ -> random.longs(3, -1, 4).<Object>mapToObj(v -> v < 0 ? null : v).toList())
+        .toList();
+  }
+}

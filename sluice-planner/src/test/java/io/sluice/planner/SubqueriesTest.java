@@ -1,0 +1,118 @@
+package io.sluice.planner;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.planner.tree.Nodes;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SubqueriesTest {
+  private final Fixture fixture =
+      new Fixture().table("big", 1_000_000, 100_000, 1_000, 10).table("small", 100, 100, 100, 10);
+  private final Interpreter interpreter =
+      new Interpreter(
+          Map.of(
+              "small", List.of(List.of(1L, 0L, 0L), List.of(2L, 5L, 0L), List.of(3L, 1L, 0L)),
+              "big", List.of(List.of(1L, 7L, 0L), List.of(1L, 8L, 0L), List.of(2L, 9L, 3L))));
+
+  @Test
+  void conjunctsBecomeSemiAndAntiJoinsThatBuildTheSmallerSide() {
+    assertThat(fixture.shape("SELECT b FROM big WHERE a IN (SELECT a FROM small)"))
+        .isEqualTo("SEMI(big, small)");
+    assertThat(
+            fixture.shape(
+                "SELECT b FROM small s WHERE EXISTS (SELECT 1 FROM big WHERE a = s.a AND b <> s.b)"))
+        .isEqualTo("RIGHT_SEMI(big, small)");
+    assertThat(
+            fixture.shape(
+                "SELECT b FROM small s WHERE NOT EXISTS (SELECT 1 FROM big WHERE a = s.a)"))
+        .isEqualTo("RIGHT_ANTI(big, small)");
+    assertThat(fixture.shape("SELECT b FROM big WHERE a NOT IN (SELECT a FROM small)"))
+        .isEqualTo("NULL_AWARE_ANTI(big, small)");
+  }
+
+  @Test
+  void aSubqueryUnderOrStaysAMark() {
+    assertThat(fixture.shape("SELECT b FROM big WHERE c = 1 OR a IN (SELECT a FROM small)"))
+        .isEqualTo("Filter(NULL_AWARE_MARK(big, small))");
+  }
+
+  @Test
+  void anInnerOrderBySurvivesASubqueryInWhere() {
+    assertThat(
+            fixture.shape(
+                "SELECT b FROM (SELECT * FROM big ORDER BY b) x WHERE a IN (SELECT a FROM small)"))
+        .isEqualTo("Filter(NULL_AWARE_MARK(Sort(big), small))");
+  }
+
+  @Test
+  void aScalarInTheSelectListKeepsTheOuterOrderAndCountsZero() {
+    String sql = "SELECT (SELECT count(*) FROM big WHERE a = s.a) FROM small s";
+    assertThat(fixture.shape(sql)).isEqualTo("SINGLE(small, Aggregate(big))");
+    assertThat(column(sql)).containsExactly(2L, 1L, 0L);
+  }
+
+  @Test
+  void aCorrelatedAggregateProbesTheOuterRowsWhereOrderIsFree() {
+    assertThat(
+            fixture.shape(
+                "SELECT count(*) FROM small s WHERE b < (SELECT 2 * max(b) FROM big WHERE a = s.a)"))
+        .isEqualTo("Aggregate(INNER(Aggregate(big), small))");
+  }
+
+  @Test
+  void aSecondRowFailsOnlyWhereItsBranchIsTaken() {
+    String lookUp = "(SELECT b FROM big WHERE a = s.a)";
+    assertThat(column("SELECT CASE WHEN a > 1 THEN " + lookUp + " END FROM small s"))
+        .containsExactly(null, 9L, null);
+    assertThat(column("SELECT COALESCE(b, (SELECT b FROM big)) FROM small"))
+        .containsExactly(0L, 5L, 1L);
+    assertThatThrownBy(() -> column("SELECT " + lookUp + " FROM small s"))
+        .hasMessage("more than one row");
+  }
+
+  @Test
+  void nothingIsComputedForRowsThatNobodyAsksFor() {
+    assertThat(column("SELECT (SELECT 9 / c FROM big WHERE a = s.a) FROM small s WHERE a > 1"))
+        .containsExactly(3L, null);
+    assertThat(column("SELECT CASE WHEN b > 0 THEN 45 / b IN (SELECT b FROM big) END FROM small"))
+        .containsExactly(null, true, false);
+  }
+
+  @Test
+  void aValueThatIgnoresTheMatchIsStillNullWithoutOne() {
+    assertThat(column("SELECT (SELECT s.b FROM big WHERE a = s.a AND c > 0) FROM small s"))
+        .containsExactly(null, 5L, null);
+  }
+
+  @Test
+  void valuesMayHoldSubqueries() {
+    assertThat(column("VALUES ((SELECT max(b) FROM big)), (4)")).containsExactly(9L, 4L);
+  }
+
+  @Test
+  void whatCannotBeFlattenedIsRefusedAtTheSubquery() {
+    for (String subquery :
+        List.of(
+            "(SELECT count(*) FROM big WHERE a < s.a)",
+            "(SELECT b FROM big WHERE a = s.a ORDER BY b LIMIT 1)",
+            "(SELECT sum(b + s.b) FROM big WHERE a = s.a)",
+            "(SELECT b + dice() FROM big WHERE a = s.a)")) {
+      assertThatThrownBy(() -> fixture.optimize("SELECT " + subquery + " FROM small s"))
+          .isInstanceOfSatisfying(
+              SluiceException.class,
+              error -> {
+                assertThat(error.state()).isEqualTo(SqlState.FEATURE_NOT_SUPPORTED);
+                assertThat(error.report().offset()).isBetween(7, 8);
+              });
+    }
+  }
+
+  private List<Object> column(String sql) {
+    return Nodes.map(interpreter.run(fixture.optimize(sql)), List::getFirst);
+  }
+}
