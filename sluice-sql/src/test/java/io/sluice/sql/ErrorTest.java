@@ -102,6 +102,8 @@ class ErrorTest {
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           0A000; INSERT INTO u VALUES (1) »ON CONFLICT DO NOTHING
           0A000; COPY t FROM »STDIN
+          0A000; SELECT * FROM »current_date
+          0A000; SELECT * FROM json_to_record(NULL) x»(a int)
           """)
   void hasCodeAndPlace(String code, String marked) {
     SluiceException.Report report = fixture.error(marked.replace("»", ""));

@@ -67,6 +67,20 @@ class StatementTest {
   }
 
   @Test
+  void createTableAsKeepsOnlyDeclaredScales() {
+    fixture.bind(
+        """
+        CREATE TABLE x AS
+        WITH w AS (SELECT n, 1::numeric(5,1) a, i::numeric(6,1) b, 1.5 c, coalesce(n, 0) d FROM t)
+        SELECT *, n e FROM w UNION ALL SELECT *, 1.25 FROM w
+        """);
+    assertThat(fixture.table("x").orElseThrow().columns())
+        .extracting(column -> column.type().toString())
+        .containsExactly(
+            "numeric(10,2)", "numeric(5,1)", "numeric(6,1)", "numeric", "numeric", "numeric");
+  }
+
+  @Test
   void insertReturnsRows() {
     Statement.Run run =
         (Statement.Run) fixture.bind("INSERT INTO u SELECT '1' RETURNING u.i + 1 AS next");

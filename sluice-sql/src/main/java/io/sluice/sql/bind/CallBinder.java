@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class CallBinder {
   /// Names that are syntax in PostgreSQL, with the functions that they stand for.
   private static final Map<String, String> SYNONYMS =
-      Map.of("position", "strpos", "current_timestamp", "now");
+      Map.of("position", "strpos", "current_timestamp", "now", "localtimestamp", "now");
 
   private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
 
@@ -71,7 +72,9 @@ final class CallBinder {
     if (match.signature().volatility() == Volatility.VOLATILE) {
       context.volatileCalls++;
     }
-    return match.call();
+    return call.name().text().equals("localtimestamp")
+        ? context.casts.convert(new Operand(match.call(), offset), SqlType.TIMESTAMP)
+        : match.call();
   }
 
   private static boolean isPattern(Operand operand) {
@@ -104,9 +107,11 @@ final class CallBinder {
     TypeKind compared = Comparisons.kind(Comparison.EQUAL, List.of(kept, other), offset);
     boolean isPromoted =
         kept.isUnknown()
+            || compared.isString()
             || compared == TypeKind.NUMERIC
             || (compared.isFloat() && !kept.kind().isFloat());
-    Expr result = isPromoted ? context.casts.toKind(kept, compared) : kept.expr();
+    TypeKind promoted = compared == TypeKind.VARCHAR ? TypeKind.TEXT : compared;
+    Expr result = isPromoted ? context.casts.toKind(kept, promoted) : kept.expr();
     return new Expr.Case(
         List.of(new Expr.When(isEqual, new Expr.Literal(result.type(), null))), result);
   }

@@ -1,7 +1,6 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
-import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
@@ -35,6 +34,7 @@ public final class Context {
   final Comparisons comparisons;
   final Overloads overloads;
   final SharedValues sharedValues;
+  final DeclaredScales declaredScales = new DeclaredScales();
   final Nesting nesting = new Nesting();
 
   /// The views that are being expanded or defined, innermost first.
@@ -88,10 +88,11 @@ public final class Context {
     }
   }
 
-  /// A new identity for a column's values.
-  Column copy(Column source, String name, SqlType type) {
-    Column copy = ids.newColumn(name, type);
-    if (fileColumns.contains(source)) {
+  /// A new identity for the values of columns of one type.
+  Column copy(List<Column> sources, String name) {
+    Column copy = ids.newColumn(name, sources.getFirst().type());
+    declaredScales.noteColumn(copy, sources.stream().map(Column::ref).toList());
+    if (fileColumns.contains(sources.getFirst())) {
       fileColumns.add(copy);
     }
     return copy;

@@ -2,6 +2,7 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.ColumnDefinition;
@@ -10,6 +11,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,23 +61,33 @@ final class DefinitionBinder {
     if (names.isEmpty()) {
       throw Errors.unsupported(create.query().offset(), "a table without columns");
     }
-    List<Column> output = query.plan().output();
+    Plan stored = stored(query);
+    List<Column> output = stored.output();
     List<ColumnDefinition> columns = new ArrayList<>();
     for (Column column : output) {
       columns.add(new ColumnDefinition(names.get(columns.size()), column.type(), false));
     }
-    Rows rows = Rows.named(query.plan(), name, names, output);
+    Rows rows = Rows.named(query.plan(), name, names, query.plan().output());
     Distribution distribution =
         distribution(
             create.placement(),
             keys -> ColumnLists.outputOrdinals(context, keys, rows, "the table"));
     TableDefinition table =
         new TableDefinition(context.catalog.newTableId(), name, columns, distribution);
-    Plan input = create.withData() ? query.plan() : new Plan.Values(output, List.of());
+    Plan input = create.withData() ? stored : new Plan.Values(output, List.of());
     return new Statement.Run(
         "SELECT",
         new Plan.Insert(input, table, output, false),
         new Statement.CreateTable(table, create.ifExists()));
+  }
+
+  private Plan stored(BoundQuery query) {
+    List<Expr> values = new ArrayList<>();
+    for (Column column : query.plan().output()) {
+      Operand value = new Operand(column.ref(), query.results().get(values.size()).offset());
+      values.add(context.casts.convert(value, context.declaredScales.storedType(column)));
+    }
+    return Projection.of(context, query.plan(), values, query.names());
   }
 
   Statement view(Command.CreateView create) {

@@ -101,8 +101,7 @@ final class ExpressionBinder {
       case Expression.Subquery subquery -> scalar(subquery);
       case Expression.Exists exists -> exists(exists);
       case Expression.Case choice -> choice(choice);
-      case Expression.Cast cast ->
-          context.casts.explicit(bind(cast.operand()), TypeNames.resolve(cast.type()), offset);
+      case Expression.Cast cast -> cast(cast);
       case Expression.Call call -> calls.bind(call, this);
       case Expression.Default _ ->
           throw Errors.at(offset, SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context");
@@ -110,6 +109,13 @@ final class ExpressionBinder {
       case Expression.Row _ -> throw Errors.unsupported(offset, "a row constructor");
       case Expression.Named _ -> throw Errors.unsupported(offset, "a named argument");
     };
+  }
+
+  private Expr cast(Expression.Cast cast) {
+    Expr result =
+        context.casts.explicit(bind(cast.operand()), TypeNames.resolve(cast.type()), cast.offset());
+    context.declaredScales.noteCast(result);
+    return result;
   }
 
   private Expr parameter(int number, int offset) {

@@ -46,9 +46,10 @@ final class Projection {
   Column append(Expr value, String name) {
     Column column;
     if (value instanceof Expr.ColumnRef(Column source)) {
-      column = available.remove(source) ? source : context.copy(source, name, source.type());
+      column = available.remove(source) ? source : context.copy(List.of(source), name);
     } else {
       column = context.ids.newColumn(name, value.type());
+      context.declaredScales.noteColumn(column, List.of(value));
     }
     assignments.add(new Plan.Assignment(column, value));
     columns.putIfAbsent(value, column);

@@ -200,12 +200,15 @@ final class QueryBinder {
     if (inputs.size() == 1) {
       return inputs.getFirst();
     }
-    List<Column> output = new ArrayList<>();
-    for (Column first : inputs.getFirst().output()) {
-      output.add(context.copy(first, names.get(output.size()), first.type()));
-    }
-    return new Plan.UnionAll(
-        List.copyOf(inputs), inputs.stream().map(Plan::output).toList(), List.copyOf(output));
+    List<List<Column>> sources = inputs.stream().map(Plan::output).toList();
+    List<Column> output =
+        IntStream.range(0, sources.getFirst().size())
+            .mapToObj(
+                i ->
+                    context.copy(
+                        sources.stream().map(source -> source.get(i)).toList(), names.get(i)))
+            .toList();
+    return new Plan.UnionAll(List.copyOf(inputs), sources, output);
   }
 
   /// Converts each column of equally long rows to its common type.

@@ -84,6 +84,7 @@ final class Relations {
   Rows scan(Relation relation, String alias) {
     List<Column> columns =
         relation.columns().stream().map(c -> context.ids.newColumn(c.name(), c.type())).toList();
+    context.declaredScales.noteScan(columns);
     if (relation instanceof FileSet) {
       context.fileColumns.addAll(columns);
     }
@@ -109,7 +110,7 @@ final class Relations {
     List<Column> sources = cte.definition().output();
     List<Column> output = new ArrayList<>();
     for (Column source : sources) {
-      output.add(context.copy(source, cte.columnNames().get(output.size()), source.type()));
+      output.add(context.copy(List.of(source), cte.columnNames().get(output.size())));
     }
     Plan scan = new Plan.CteScan(cte.id(), cte.name(), List.copyOf(output), sources);
     return Rows.named(scan, cte.name(), cte.columnNames(), output);

@@ -49,7 +49,7 @@ abstract class Refusals extends Lookahead {
       words(
           """
           json_array json_arrayagg json_exists json_object json_objectagg json_query json_value
-          overlay treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
+          normalize overlay treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
           """);
 
   abstract int offset(Token token);
