@@ -72,7 +72,7 @@ public final class Branch implements Outlet {
     return junction().isNumbered();
   }
 
-  int laneCount() {
+  public int laneCount() {
     return laneCount;
   }
 

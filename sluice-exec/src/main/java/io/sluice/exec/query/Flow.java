@@ -53,6 +53,10 @@ record Flow(List<Route> routes, List<Column> columns) {
         columns);
   }
 
+  int laneCount() {
+    return routes.stream().mapToInt(route -> route.branch.laneCount()).sum();
+  }
+
   Flow renamed(List<Column> names) {
     return new Flow(routes, names);
   }

@@ -146,14 +146,14 @@ final class PipelineBuilder {
     Flow probed = flow(node.left(), site, leftFilters).through(join.probe(), output);
     probed.routes().forEach(route -> route.after(built));
 
-    MorselSource trailing = join.trailingRows();
-    if (trailing == null) {
-      return probed;
-    }
-    Route last = graph.add(Route.of(() -> trailing));
-    probed.routes().forEach(route -> last.after(route.branch.ended()));
     List<Route> routes = new ArrayList<>(probed.routes());
-    routes.add(last);
+    MorselSource trailing = join.trailingRows();
+    if (trailing != null) {
+      Route last = graph.add(Route.of(() -> trailing));
+      routes.forEach(route -> last.after(route.branch.ended()));
+      routes.add(last);
+    }
+    Gate.whenAllOpen(routes.stream().map(route -> route.branch.ended()).toList(), join::close);
     return new Flow(routes, output);
   }
 

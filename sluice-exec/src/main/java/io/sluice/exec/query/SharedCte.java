@@ -92,8 +92,7 @@ final class SharedCte {
     return consumer.ending == Route.Ending.ACCEPTS_PUSH
         && switch (consumer.intake) {
           case UNORDERED -> true;
-          case BATCHED ->
-              intake == Intake.BATCHED && producer.routes().size() == 1 && consumer.isFirst;
+          case BATCHED -> intake == Intake.BATCHED && producer.laneCount() == 1 && consumer.isFirst;
           case SERIAL -> false;
         };
   }

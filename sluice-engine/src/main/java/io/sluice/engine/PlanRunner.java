@@ -1,0 +1,206 @@
+package io.sluice.engine;
+
+import io.sluice.engine.catalog.Snapshot;
+import io.sluice.engine.node.Message;
+import io.sluice.engine.node.RunningQuery;
+import io.sluice.engine.settings.Setting;
+import io.sluice.engine.settings.Settings;
+import io.sluice.exchange.Budget;
+import io.sluice.exec.function.Builtins;
+import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.explain.Explanation;
+import io.sluice.planner.Planner;
+import io.sluice.planner.check.PlacementChecker;
+import io.sluice.planner.distribute.Distributor;
+import io.sluice.planner.estimate.Estimator;
+import io.sluice.storage.TableManifest;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Takes a bound plan through the planner to the cluster, and commits what it writes.
+final class PlanRunner {
+  /// Several batches of narrow rows for each task. With one, tasks spend their time handing the CPU
+  /// to each other.
+  private static final long BUDGET_BYTES_PER_THREAD = 4 << 20;
+
+  private static final long MAX_BUDGET_BYTES = 24 << 20;
+  private static final long MAX_RESIDENT_BYTES = 1 << 30;
+  private static final long MAX_ROWS_ON_CALLER = 8192;
+
+  private final Database database;
+  private final StatementScope scope;
+  private final Settings settings;
+  private final Snapshot snapshot;
+  private final int nodeCount;
+
+  PlanRunner(Database database, StatementScope scope) {
+    this.database = database;
+    this.scope = scope;
+    settings = scope.settings();
+    snapshot = scope.snapshot();
+    nodeCount = database.cluster().nodeCount();
+  }
+
+  Result run(Statement.Run statement) {
+    if (isSkipped(statement)) {
+      return FinishedResult.of("CREATE TABLE AS", 0);
+    }
+    Plan plan = plan(statement);
+    long rowsWritten = execute(statement, plan, false);
+    String tagStart =
+        statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
+    if (plan instanceof Plan.Output output) {
+      return new StreamingResult(scope, output, tagStart, rowsWritten);
+    }
+    return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
+  }
+
+  Result explain(Statement.Explain explain) {
+    Plan plan = plan(explain.statement());
+    Explanation.Run run =
+        explain.analyze() && !isSkipped(explain.statement())
+            ? analyze(explain.statement(), plan)
+            : null;
+    List<Double> estimates = null;
+    if (explain.costs()) {
+      estimates = Plans.preorder(plan).stream().map(new Estimator(plan, snapshot)::rows).toList();
+    }
+    Explanation explanation = new Explanation(plan, nodeCount, estimates, run);
+    return FinishedResult.ofLines(
+        "EXPLAIN",
+        "QUERY PLAN",
+        explain.format() == Statement.ExplainFormat.JSON
+            ? List.of(explanation.json())
+            : explanation.text());
+  }
+
+  /// Runs the plan into its real sink, and throws a query's rows away.
+  private Explanation.Run analyze(Statement.Run statement, Plan plan) {
+    long planningNanos = scope.elapsedNanos();
+    execute(statement, plan, true);
+    for (boolean hasMore = plan instanceof Plan.Output; hasMore; ) {
+      hasMore = scope.fetch() != null;
+    }
+    long executionNanos = scope.elapsedNanos() - planningNanos;
+    List<Message.Usage> usages = scope.finishQuery();
+    return new Explanation.Run(
+        usages.stream().flatMap(usage -> usage.profiles().stream()).toList(),
+        planningNanos,
+        executionNanos,
+        usages.stream().mapToLong(Message.Usage::peakBytes).sum());
+  }
+
+  private boolean isSkipped(Statement.Run statement) {
+    return statement.creates() != null && !snapshot.mayCreate(statement.creates());
+  }
+
+  private Plan plan(Statement.Run statement) {
+    Plan plan = Planner.optimize(statement.plan(), snapshot, Builtins.CATALOG, scope.ids());
+    if (nodeCount > 1) {
+      boolean keepsOrder = settings.get(Settings.PRESERVE_INSERTION_ORDER);
+      plan =
+          Distributor.distribute(
+              plan, nodeCount, keepsOrder, snapshot, Builtins.CATALOG, scope.ids());
+      PlacementChecker.check(plan, keepsOrder);
+    }
+    return plan;
+  }
+
+  /// Starts the plan and, if it writes, waits for its commit. Returns the rows that the statement
+  /// itself wrote, apart from its CTEs.
+  private long execute(Statement.Run statement, Plan plan, boolean isProfiled) {
+    RunningQuery query = scope.own(database.cluster().newQuery(plan));
+    query.start(
+        executionSettings(plan, isProfiled),
+        new Message.TempSpace(
+            settings.get(Settings.TEMP_DIRECTORY), settings.get(Settings.TEMP_FILE_LIMIT)),
+        snapshot::manifest);
+    if (!RunningQuery.changesData(plan)) {
+      return 0;
+    }
+    List<RunningQuery.Insertion> insertions =
+        query.commit(all -> publish(statement.creates(), all));
+    if (plan instanceof Plan.Export) {
+      return query.exportedRows();
+    }
+    Plan own = ownInsert(plan);
+    return insertions.stream()
+        .filter(each -> each.insert() == own)
+        .mapToLong(
+            each -> TableManifest.empty(each.insert().table()).append(each.segments()).rowCount())
+        .sum();
+  }
+
+  private static @Nullable Plan ownInsert(Plan plan) {
+    return switch (plan) {
+      case Plan.Insert insert -> insert;
+      case Plan.With with -> ownInsert(with.body());
+      case Plan.Unary unary -> ownInsert(unary.input());
+      default -> null;
+    };
+  }
+
+  private void publish(
+      Statement.@Nullable CreateTable creates, List<RunningQuery.Insertion> insertions) {
+    database
+        .catalog()
+        .commit(
+            relations -> {
+              // The rows of CTEs go in first, as they may be for the table that is replaced.
+              for (RunningQuery.Insertion insertion : insertions.reversed()) {
+                if (creates != null && insertion.insert().table().equals(creates.table())) {
+                  relations.create(creates);
+                }
+                relations.append(insertion.insert().table(), insertion.segments());
+              }
+            });
+  }
+
+  private ExecutionSettings executionSettings(Plan plan, boolean isProfiled) {
+    return new ExecutionSettings(
+        settings.get(Settings.THREADS).intValue(),
+        settings.get(Settings.PRESERVE_INSERTION_ORDER),
+        settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
+        isProfiled,
+        isSmall(plan),
+        budget(Settings.EXCHANGE_BUFFER),
+        budget(Settings.RESULT_BUFFER),
+        ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
+        database.cluster().nextRoundRobinNode());
+  }
+
+  private Budget budget(Setting<Long> setting) {
+    if (settings.get(setting) > 0) {
+      return Budget.of(settings.get(setting));
+    }
+    long grant = Math.min(settings.get(Settings.MEMORY_LIMIT) / 16 / nodeCount, MAX_RESIDENT_BYTES);
+    long each =
+        Math.min(
+            Math.min(settings.get(Settings.THREADS) * BUDGET_BYTES_PER_THREAD, MAX_BUDGET_BYTES),
+            grant / 2);
+    return new Budget(each, each, grant);
+  }
+
+  /// Whether the plan reads one small source, and cannot multiply its rows.
+  private boolean isSmall(Plan plan) {
+    long rows = 0;
+    for (Plan node : Plans.preorder(plan)) {
+      switch (node) {
+        case Plan.Scan(TableDefinition table, _, _, _) -> rows += snapshot.rowCount(table);
+        case Plan.Series series -> rows += Math.min(series.rowCount(), Integer.MAX_VALUE);
+        case Plan.Values values -> rows += values.rows().size();
+        case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {
+          return false;
+        }
+        default -> {}
+      }
+    }
+    return rows <= MAX_ROWS_ON_CALLER && (nodeCount == 1 || !Plans.writes(plan));
+  }
+}

@@ -1,0 +1,64 @@
+package io.sluice.engine;
+
+import io.sluice.data.vector.Chunk;
+import io.sluice.plan.Plan;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// A query's rows, computed as they are fetched. Reaching their end frees the statement.
+final class StreamingResult implements Result {
+  private final StatementScope scope;
+  private final List<Field> fields;
+  private final String tagStart;
+  private final long rowsWritten;
+  private long rowsFetched;
+  private boolean isAtEnd;
+
+  StreamingResult(StatementScope scope, Plan.Output output, String tagStart, long rowsWritten) {
+    this.scope = scope;
+    fields =
+        IntStream.range(0, output.names().size())
+            .mapToObj(i -> new Field(output.names().get(i), output.output().get(i).type()))
+            .toList();
+    this.tagStart = tagStart;
+    this.rowsWritten = rowsWritten;
+  }
+
+  @Override
+  public boolean hasRows() {
+    return true;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
+  public @Nullable Chunk next() {
+    Chunk chunk = isAtEnd ? null : scope.fetch();
+    if (chunk != null) {
+      rowsFetched += chunk.rowCount();
+    } else if (!isAtEnd) {
+      isAtEnd = true;
+      close();
+    }
+    return chunk;
+  }
+
+  @Override
+  public String commandTag() {
+    return tagStart + rowsFetched;
+  }
+
+  @Override
+  public long rowsWritten() {
+    return rowsWritten;
+  }
+
+  @Override
+  public void close() {
+    scope.close();
+  }
+}

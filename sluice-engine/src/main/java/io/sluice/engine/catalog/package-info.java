@@ -1,0 +1,2 @@
+/// The tables and views of a database, as a series of immutable snapshots.
+package io.sluice.engine.catalog;

@@ -1,0 +1,158 @@
+package io.sluice.engine.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.vector.ShardMap;
+import io.sluice.exchange.link.Frame;
+import io.sluice.exec.query.LinkId;
+import io.sluice.exec.query.NodeExecution;
+import io.sluice.exec.query.NodeServices;
+import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.catalog.Statistics;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.ColumnSummary;
+import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.TableManifest;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/// A coordinator and its data nodes inside this JVM.
+public final class Cluster implements AutoCloseable {
+  private final ShardMap shards;
+  private final Transport transport;
+  private final Map<Integer, Node> nodes = new LinkedHashMap<>();
+  private final Map<Long, RunningQuery> running = new ConcurrentHashMap<>();
+  private final AtomicLong queryCount = new AtomicLong();
+  private final ExecutorService threads =
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("sluice-task-", 0).daemon().factory());
+
+  /// `network` may put something between the nodes and their direct calls.
+  public Cluster(int nodeCount, MemoryAccount memory, UnaryOperator<Transport> network) {
+    shards = ShardMap.onePerNode(nodeCount);
+    transport = network.apply(new DirectCalls());
+    for (int id = NodeServices.coordinatorOf(shards); id < nodeCount; id++) {
+      nodes.put(id, new Node(id, memory.newChild(), threads, transport));
+    }
+  }
+
+  public int nodeCount() {
+    return shards.nodeCount();
+  }
+
+  /// Files are the coordinator's.
+  public FileCatalog files() {
+    return coordinator().files();
+  }
+
+  /// Differs from one statement to the next.
+  public int nextRoundRobinNode() {
+    return Math.floorMod(queryCount.get(), nodeCount());
+  }
+
+  /// A query that has not started yet, and that the caller closes.
+  public RunningQuery newQuery(Plan plan) {
+    long id = queryCount.incrementAndGet();
+    RunningQuery query = new RunningQuery(this, id, plan);
+    running.put(id, query);
+    return query;
+  }
+
+  public Statistics.ColumnStatistics statistics(TableManifest manifest, int ordinal) {
+    TableDefinition table = manifest.definition();
+    int holders = table.distribution() instanceof Distribution.Replication ? 1 : nodeCount();
+    return IntStream.range(0, holders)
+        .mapToObj(
+            node ->
+                transport.ask(
+                    node, new Message.Summarize(table, segmentsOn(node, manifest), ordinal)))
+        .reduce(ColumnSummary::merge)
+        .orElseThrow()
+        .toStatistics(table.columns().get(ordinal).type());
+  }
+
+  public void drop(TableManifest manifest) {
+    for (int node = 0; node < nodeCount(); node++) {
+      transport.tell(node, new Message.DropSegments(segmentsOn(node, manifest)));
+    }
+  }
+
+  /// Fails every running query, as a transport does when it loses a node.
+  public void nodeLost(int node) {
+    SluiceException cause =
+        new SluiceException(
+            SqlState.CONNECTION_FAILURE, "lost the connection to node dn" + (node + 1));
+    running.values().forEach(query -> query.abort(cause));
+  }
+
+  /// No query may be running.
+  @Override
+  public void close() {
+    threads.close();
+    nodes.values().forEach(Node::close);
+  }
+
+  ShardMap shards() {
+    return shards;
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  Node coordinator() {
+    return node(NodeServices.coordinatorOf(shards));
+  }
+
+  void forget(long query) {
+    running.remove(query);
+  }
+
+  private Node node(int id) {
+    return requireNonNull(nodes.get(id));
+  }
+
+  private static List<Long> segmentsOn(int node, TableManifest manifest) {
+    return manifest.segments().stream()
+        .filter(segment -> segment.node() == node)
+        .map(SegmentInfo::id)
+        .toList();
+  }
+
+  private final class DirectCalls implements Transport {
+    @Override
+    public void tell(int id, Message.Notice notice) {
+      Node node = node(id);
+      switch (notice) {
+        case Message.Start(long query) -> node.ifRunning(query, NodeExecution::start);
+        case Message.StreamFrame(long query, LinkId link, Frame frame) ->
+            node.ifRunning(query, execution -> execution.accept(link, frame));
+        case Message.Abort(long query, SluiceException.Report cause) ->
+            node.ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
+        case Message.DropSegments(List<Long> segments) -> node.store().drop(segments);
+        case Message.Progress progress -> {
+          RunningQuery query = running.get(progress.query());
+          if (query != null) {
+            query.accept(progress);
+          }
+        }
+      }
+    }
+
+    @Override
+    public <R> R ask(int id, Message.Request<R> request) {
+      return request.answer(node(id));
+    }
+  }
+}

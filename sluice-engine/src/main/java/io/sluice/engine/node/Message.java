@@ -1,0 +1,91 @@
+package io.sluice.engine.node;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.vector.ShardMap;
+import io.sluice.exchange.link.Frame;
+import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.exec.query.LinkId;
+import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.explain.OperatorProfile;
+import io.sluice.storage.ColumnSummary;
+import io.sluice.storage.Morsel;
+import io.sluice.storage.SegmentInfo;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/// What one node tells or asks another. Every message can be encoded by [MessageCodec].
+public sealed interface Message {
+  /// Needs no answer, and its sender does not wait for its effect.
+  sealed interface Notice extends Message {}
+
+  /// Its sender waits for the answer, or for the error.
+  sealed interface Request<R> extends Message {
+    R answer(Node node);
+  }
+
+  /// The answer that says only that the request is done.
+  record Done() {}
+
+  /// Builds a node's part of a query.
+  ///
+  /// @param scans what this node reads, for each table scan by its operator index
+  record Prepare(
+      long query,
+      Plan plan,
+      ExecutionSettings settings,
+      TempSpace tempSpace,
+      ShardMap shards,
+      Map<Integer, ScanShare> scans)
+      implements Request<Done> {
+    @Override
+    public Done answer(Node node) {
+      node.prepare(this);
+      return new Done();
+    }
+  }
+
+  record TempSpace(String directory, long quotaBytes) {}
+
+  record ScanShare(List<Morsel> morsels, MorselFeed.@Nullable Lanes lanes) {}
+
+  record Start(long query) implements Notice {}
+
+  record StreamFrame(long query, LinkId link, Frame frame) implements Notice {}
+
+  /// Stops a query's tasks at once.
+  record Abort(long query, SluiceException.Report cause) implements Notice {}
+
+  /// Ends a query and frees it. What it wrote stays only if the commit succeeded.
+  record Finish(long query, boolean isCommitted) implements Request<Usage> {
+    @Override
+    public Usage answer(Node node) {
+      return node.finish(query, isCommitted);
+    }
+  }
+
+  record Usage(List<OperatorProfile> profiles, long peakBytes) {}
+
+  record Summarize(TableDefinition table, List<Long> segments, int ordinal)
+      implements Request<ColumnSummary> {
+    @Override
+    public ColumnSummary answer(Node node) {
+      return node.store().summarize(table, segments, ordinal);
+    }
+  }
+
+  /// Frees segments that no snapshot needs.
+  record DropSegments(List<Long> segments) implements Notice {}
+
+  /// To the coordinator, about a query that it runs.
+  sealed interface Progress extends Notice {
+    long query();
+  }
+
+  record Failed(long query, SluiceException.Report cause) implements Progress {}
+
+  /// One node has written all its rows: the segments of each insert, by its operator index.
+  record Written(long query, Map<Integer, List<SegmentInfo>> segments) implements Progress {}
+}

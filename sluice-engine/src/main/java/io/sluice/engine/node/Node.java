@@ -1,0 +1,82 @@
+package io.sluice.engine.node;
+
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exec.query.NodeExecution;
+import io.sluice.files.LocalFiles;
+import io.sluice.storage.SegmentStore;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+
+/// A data node, or the coordinator as a place where parts of plans run. It owns its segments, and
+/// its part of each running query.
+public final class Node implements AutoCloseable {
+  private final int id;
+  private final MemoryAccount memory;
+  private final Executor executor;
+  private final Transport transport;
+  private final SegmentStore store;
+  private final LocalFiles files;
+  private final Map<Long, NodeQuery> queries = new ConcurrentHashMap<>();
+
+  Node(int id, MemoryAccount memory, Executor executor, Transport transport) {
+    this.id = id;
+    this.memory = memory;
+    this.executor = executor;
+    this.transport = transport;
+    store = new SegmentStore(id, memory);
+    files = new LocalFiles(memory);
+  }
+
+  int id() {
+    return id;
+  }
+
+  MemoryAccount memory() {
+    return memory;
+  }
+
+  Executor executor() {
+    return executor;
+  }
+
+  Transport transport() {
+    return transport;
+  }
+
+  SegmentStore store() {
+    return store;
+  }
+
+  LocalFiles files() {
+    return files;
+  }
+
+  /// The query stays registered if its build fails, so that finishing it frees what was built.
+  NodeQuery prepare(Message.Prepare request) {
+    NodeQuery query = new NodeQuery(this, request);
+    queries.put(request.query(), query);
+    query.build();
+    return query;
+  }
+
+  Message.Usage finish(long id, boolean isCommitted) {
+    NodeQuery query = queries.remove(id);
+    return query == null ? new Message.Usage(List.of(), 0) : query.finish(isCommitted);
+  }
+
+  /// Runs the action unless the query has finished here, in which case a late notice means nothing.
+  void ifRunning(long id, Consumer<NodeExecution> action) {
+    NodeQuery query = queries.get(id);
+    if (query != null) {
+      action.accept(query.execution());
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+  }
+}

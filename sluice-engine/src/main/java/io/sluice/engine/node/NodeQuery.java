@@ -1,0 +1,181 @@
+package io.sluice.engine.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.vector.ShardMap;
+import io.sluice.exchange.link.Frame;
+import io.sluice.exchange.spool.SpoolFiles;
+import io.sluice.exchange.spool.TempFiles;
+import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.query.LinkId;
+import io.sluice.exec.query.NodeExecution;
+import io.sluice.exec.query.NodeServices;
+import io.sluice.exec.spi.BlockWriter;
+import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.Sink;
+import io.sluice.files.PartitionedWriter;
+import io.sluice.plan.Column;
+import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.Relation;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.TableWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/// One query on one node: its execution, and the tables and files that it reads and writes there.
+final class NodeQuery implements NodeServices {
+  private final Node node;
+  private final Message.Prepare request;
+  private final MemoryAccount memory;
+  private final TempFiles tempFiles;
+  private final NodeExecution execution;
+  private final Map<Integer, TableWriter> tableWriters = new HashMap<>();
+  private Runnable commitFiles = () -> {};
+  private Runnable closeFiles = () -> {};
+
+  NodeQuery(Node node, Message.Prepare request) {
+    this.node = node;
+    this.request = request;
+    memory = node.memory().newChild();
+    tempFiles =
+        new TempFiles(Path.of(request.tempSpace().directory()), request.tempSpace().quotaBytes());
+    execution = new NodeExecution(request.plan(), request.settings(), this, this::reportFailure);
+  }
+
+  void build() {
+    execution.build();
+    if (RunningQuery.changesData(request.plan())) {
+      execution.whenWritten(this::reportWritten);
+    }
+  }
+
+  NodeExecution execution() {
+    return execution;
+  }
+
+  /// Puts what `COPY TO` wrote in its place.
+  void commitFiles() {
+    commitFiles.run();
+  }
+
+  Message.Usage finish(boolean isCommitted) {
+    execution.close();
+    if (!isCommitted) {
+      tableWriters.values().forEach(TableWriter::discard);
+    }
+    closeFiles.run();
+    return new Message.Usage(
+        request.settings().isProfiled() ? execution.profiles() : List.of(), memory.peakBytes());
+  }
+
+  @Override
+  public int node() {
+    return node.id();
+  }
+
+  @Override
+  public ShardMap shards() {
+    return request.shards();
+  }
+
+  @Override
+  public Executor executor() {
+    return node.executor();
+  }
+
+  @Override
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  @Override
+  public SpoolFiles spoolFiles() {
+    return tempFiles;
+  }
+
+  @Override
+  public MorselSource scan(
+      int operator,
+      Relation relation,
+      List<Integer> ordinals,
+      List<ColumnFilter> filters,
+      QueryContext query) {
+    return switch (relation) {
+      case TableDefinition table ->
+          node.store()
+              .scan(
+                  table,
+                  requireNonNull(request.scans().get(operator)).morsels(),
+                  ordinals,
+                  filters,
+                  query);
+      case FileSet files -> node.files().scan(files, ordinals, filters, query);
+    };
+  }
+
+  @Override
+  public MorselFeed.@Nullable Lanes lanes(int operator) {
+    Message.ScanShare share = request.scans().get(operator);
+    return share == null ? null : share.lanes();
+  }
+
+  @Override
+  public Sink tableWriter(int operator, TableDefinition table, QueryContext query) {
+    return tableWriters.computeIfAbsent(
+        operator, _ -> node.store().newWriter(table, shards(), query));
+  }
+
+  @Override
+  public BlockWriter fileWriter(Plan.Export export, QueryContext query) {
+    BlockWriter writer =
+        node.files().writer(export.target(), export.names(), Column.types(export.columns()), query);
+    commitFiles = writer::commit;
+    closeFiles = writer::close;
+    return writer;
+  }
+
+  @Override
+  public Sink partitionedWriter(Plan.Export export, QueryContext query) {
+    PartitionedWriter writer =
+        node.files()
+            .partitionedWriter(
+                export.target(), export.names(), Column.types(export.columns()), query);
+    commitFiles = writer::commit;
+    closeFiles = writer::close;
+    return writer;
+  }
+
+  @Override
+  public void send(LinkId link, Frame frame) {
+    int peer = frame instanceof Frame.Forward ? link.receiver() : link.sender();
+    if (peer == node.id()) {
+      execution.accept(link, frame);
+    } else {
+      node.transport().tell(peer, new Message.StreamFrame(request.query(), link, frame));
+    }
+  }
+
+  private void reportWritten() {
+    Map<Integer, List<SegmentInfo>> segments = new HashMap<>();
+    tableWriters.forEach((operator, writer) -> segments.put(operator, writer.segments()));
+    tellCoordinator(new Message.Written(request.query(), segments));
+  }
+
+  private void reportFailure(SluiceException cause) {
+    tellCoordinator(new Message.Failed(request.query(), cause.report()));
+  }
+
+  private void tellCoordinator(Message.Progress progress) {
+    node.transport().tell(NodeServices.coordinatorOf(shards()), progress);
+  }
+}

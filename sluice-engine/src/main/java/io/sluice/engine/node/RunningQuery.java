@@ -1,0 +1,168 @@
+package io.sluice.engine.node;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.exchange.task.Caller;
+import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.exec.query.ResultCursor;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.TableManifest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/// One plan on the cluster, as its coordinator runs it: every node prepares, then every node
+/// starts; the first failure anywhere stops all; and what was written stays only after a commit.
+///
+/// Any thread may abort it. The other methods are for one thread at a time.
+public final class RunningQuery {
+  private final Cluster cluster;
+  private final long id;
+  private final Plan plan;
+
+  /// The data nodes that take part, apart from the coordinator.
+  private final List<Integer> others;
+
+  private final CompletableFuture<SluiceException> failure = new CompletableFuture<>();
+  private final CompletableFuture<List<Message.Written>> written = new CompletableFuture<>();
+  private final List<Message.Written> reports = new CopyOnWriteArrayList<>();
+  private @Nullable NodeQuery local;
+  private boolean isCommitted;
+
+  /// The segments that one insert wrote, on all nodes.
+  public record Insertion(Plan.Insert insert, List<SegmentInfo> segments) {}
+
+  RunningQuery(Cluster cluster, long id, Plan plan) {
+    this.cluster = cluster;
+    this.id = id;
+    this.plan = plan;
+    boolean leavesCoordinator =
+        cluster.nodeCount() > 1
+            && Plans.preorder(plan).stream()
+                .anyMatch(node -> node instanceof Plan.Stream || node instanceof Plan.Insert);
+    others = IntStream.range(0, leavesCoordinator ? cluster.nodeCount() : 0).boxed().toList();
+  }
+
+  /// Whether the plan writes a table or a file, and so ends in a commit.
+  public static boolean changesData(Plan plan) {
+    return plan instanceof Plan.Export || Plans.writes(plan);
+  }
+
+  public void start(
+      ExecutionSettings settings,
+      Message.TempSpace tempSpace,
+      Function<TableDefinition, TableManifest> manifests) {
+    ScanShares shares = new ScanShares(plan, manifests, cluster.nodeCount());
+    IntFunction<Message.Prepare> prepare =
+        node ->
+            new Message.Prepare(id, plan, settings, tempSpace, cluster.shards(), shares.of(node));
+    NodeQuery own = cluster.coordinator().prepare(prepare.apply(cluster.coordinator().id()));
+    local = own;
+    others.forEach(node -> cluster.transport().ask(node, prepare.apply(node)));
+    // Only now is there anything to stop. A failure that came earlier stops it at once.
+    var _ = failure.thenAccept(cause -> stopEverywhere(own, cause));
+    others.forEach(node -> cluster.transport().tell(node, new Message.Start(id)));
+    own.execution().start();
+  }
+
+  public void abort(SluiceException cause) {
+    failure.complete(cause);
+  }
+
+  /// Waits until every node has written its rows, then has `publish` commit them, and puts any
+  /// exported file in place.
+  public List<Insertion> commit(Consumer<List<Insertion>> publish) {
+    List<Message.Written> all = awaitWritten();
+    List<Plan> nodes = Plans.preorder(plan);
+    List<Insertion> insertions = new ArrayList<>();
+    for (int i = 0; i < nodes.size(); i++) {
+      int operator = i;
+      if (nodes.get(operator) instanceof Plan.Insert insert) {
+        insertions.add(
+            new Insertion(
+                insert,
+                all.stream()
+                    .flatMap(report -> report.segments().getOrDefault(operator, List.of()).stream())
+                    .toList()));
+      }
+    }
+    requireNonNull(local).commitFiles();
+    publish.accept(insertions);
+    isCommitted = true;
+    return insertions;
+  }
+
+  public long exportedRows() {
+    return requireNonNull(local).execution().exportedRows();
+  }
+
+  public ResultCursor result() {
+    return requireNonNull(requireNonNull(local).execution().result());
+  }
+
+  /// Stops what still runs and frees the query on every node. Returns what each node used.
+  public List<Message.Usage> finish() {
+    abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    List<Message.Usage> usages = new ArrayList<>();
+    for (int node : others) {
+      ifReachable(
+          () -> usages.add(cluster.transport().ask(node, new Message.Finish(id, isCommitted))));
+    }
+    cluster.forget(id);
+    usages.add(cluster.coordinator().finish(id, isCommitted));
+    return usages;
+  }
+
+  void accept(Message.Progress progress) {
+    switch (progress) {
+      case Message.Failed failed -> abort(new SluiceException(failed.cause(), null));
+      case Message.Written report -> {
+        reports.add(report);
+        if (reports.size() > others.size()) {
+          written.complete(reports);
+        }
+      }
+    }
+  }
+
+  private List<Message.Written> awaitWritten() {
+    try {
+      return written.get();
+    } catch (ExecutionException failed) {
+      throw SluiceException.from(requireNonNull(failed.getCause()));
+    } catch (InterruptedException interrupted) {
+      throw Caller.cancelledBy(interrupted);
+    }
+  }
+
+  private void stopEverywhere(NodeQuery own, SluiceException cause) {
+    own.execution().abort(cause);
+    for (int node : others) {
+      ifReachable(() -> cluster.transport().tell(node, new Message.Abort(id, cause.report())));
+    }
+    written.completeExceptionally(cause);
+  }
+
+  /// A node that is gone has nothing left to stop or to free.
+  private static void ifReachable(Runnable call) {
+    try {
+      call.run();
+    } catch (SluiceException failure) {
+      if (failure.state() != SqlState.CONNECTION_FAILURE) {
+        throw failure;
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/// What `SET`, `RESET` and `SHOW` act on.
+package io.sluice.engine.settings;

@@ -1,0 +1,82 @@
+package io.sluice.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.engine.TestDatabase.Topology;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/// Random queries give DuckDB's rows on every topology and distribution, with tiny buffers too.
+class RandomQueriesTest {
+  private static final int FIRST_SEED = Integer.getInteger("sluice.random.seed", 0);
+  private static final int QUERIES = Integer.getInteger("sluice.random.queries", 300);
+  private static final List<String> DISTRIBUTIONS =
+      List.of("HASH (id)", "ROUNDROBIN", "REPLICATION", "HASH (id)", "HASH (k, id)");
+
+  @Test
+  void answersAreDuckDbs() throws SQLException {
+    List<TestDatabase> databases = Arrays.stream(Topology.values()).map(TestDatabase::new).toList();
+    List<String> differences = new ArrayList<>();
+    try (Duck duck = new Duck()) {
+      int turn = 0;
+      for (Map.Entry<String, Integer> table : RandomQueries.TABLES.entrySet()) {
+        String contents = RandomQueries.contents(table.getValue());
+        duck.run("CREATE TABLE %s AS %s".formatted(table.getKey(), contents));
+        for (TestDatabase db : databases) {
+          db.run(
+              "CREATE TABLE %s DISTRIBUTE BY %s AS %s"
+                  .formatted(
+                      table.getKey(), DISTRIBUTIONS.get(turn++ % DISTRIBUTIONS.size()), contents));
+        }
+      }
+      for (int seed = FIRST_SEED; seed < FIRST_SEED + QUERIES && differences.size() < 8; seed++) {
+        String sql = new RandomQueries(seed).next();
+        List<String> expected = sorted(duck.cells(sql));
+        for (int index : List.of(0, 1 + seed % (databases.size() - 1))) {
+          TestDatabase db = databases.get(index);
+          db.run(
+              "SET threads = %d; SET exchange_buffer = %d; SET statement_timeout = '60s'"
+                  .formatted(1 + seed % 4, seed % 5 == 0 ? 1 : 0));
+          String difference = difference(db, sql, expected);
+          if (difference != null) {
+            differences.add(
+                "%nseed %d on %s: %s%n  %s"
+                    .formatted(seed, Topology.values()[index], sql, difference));
+            break;
+          }
+        }
+      }
+    } finally {
+      databases.forEach(TestDatabase::close);
+    }
+    assertThat(String.join("", differences)).isEmpty();
+  }
+
+  private static String difference(TestDatabase db, String sql, List<String> expected) {
+    List<String> actual;
+    try {
+      actual = sorted(db.cells(sql));
+    } catch (SluiceException failure) {
+      return failure.report().toString();
+    }
+    int row = Arrays.mismatch(actual.toArray(), expected.toArray());
+    return row < 0
+        ? null
+        : "%d rows, not %d; row %d is %s, not %s"
+            .formatted(
+                actual.size(),
+                expected.size(),
+                row,
+                actual.stream().skip(row).findFirst(),
+                expected.stream().skip(row).findFirst());
+  }
+
+  private static List<String> sorted(List<List<String>> rows) {
+    return Duck.comparable(rows).stream().sorted().toList();
+  }
+}
