@@ -107,6 +107,11 @@
         <version>3.7</version>
       </dependency>
       <dependency>
+        <groupId>commons-cli</groupId>
+        <artifactId>commons-cli</artifactId>
+        <version>1.10.0</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -208,6 +213,7 @@
             <googleJavaFormat>
               <version>1.36.1</version>
             </googleJavaFormat>
+            <toggleOffOn/>
           </java>
         </configuration>
       </plugin>

@@ -2,6 +2,8 @@ package io.sluice.data.error;
 
 /// PostgreSQL's error codes, under the names of its manual's appendix.
 public enum SqlState {
+  DYNAMIC_RESULT_SETS_RETURNED("0100C"),
+  NO_DATA("02000"),
   CONNECTION_DOES_NOT_EXIST("08003"),
   CONNECTION_FAILURE("08006"),
   FEATURE_NOT_SUPPORTED("0A000"),

@@ -1,0 +1,157 @@
+package io.sluice.engine.jdbc;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Values;
+import io.sluice.data.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
+
+/// One value that is not NULL, and its conversions to Java's types. They raise 42846 where there is
+/// none, and 22003 where the value does not fit.
+record Cell(SqlType type, Vector vector, int row) {
+  /// Fractions are cut off.
+  long asLong(long min, long max) {
+    BigDecimal whole = asBigDecimal().setScale(0, RoundingMode.DOWN);
+    if (whole.compareTo(BigDecimal.valueOf(min)) < 0
+        || whole.compareTo(BigDecimal.valueOf(max)) > 0) {
+      throw outOfRange("an integer from " + min + " to " + max);
+    }
+    return whole.longValue();
+  }
+
+  double asDouble() {
+    return switch (type.kind()) {
+      case REAL, DOUBLE -> Double.longBitsToDouble(lane());
+      case SMALLINT, INTEGER, BIGINT -> (double) lane();
+      case TEXT, VARCHAR, CHAR -> (Double) parsed(SqlType.DOUBLE);
+      default -> asBigDecimal().doubleValue();
+    };
+  }
+
+  BigDecimal asBigDecimal() {
+    return switch (type.kind()) {
+      case NUMERIC -> Values.getNumeric(type, vector, row);
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT -> BigDecimal.valueOf(lane());
+      case REAL, DOUBLE -> {
+        if (!Double.isFinite(asDouble())) {
+          throw outOfRange("an exact number");
+        }
+        yield new BigDecimal(asString());
+      }
+      case TEXT, VARCHAR, CHAR -> (BigDecimal) parsed(SqlType.NUMERIC);
+      default -> throw cannotRead("a number");
+    };
+  }
+
+  boolean asBoolean() {
+    return type.kind().isString() ? (Boolean) parsed(SqlType.BOOLEAN) : asDouble() != 0;
+  }
+
+  String asString() {
+    return TextForm.of(type).format(vector, row);
+  }
+
+  byte[] asBytes() {
+    return vector instanceof TextVector text
+        ? Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row))
+        : asString().getBytes(StandardCharsets.UTF_8);
+  }
+
+  /// An instant's time in the given zone; any other type's own.
+  LocalDateTime asLocalDateTime(ZoneId zone) {
+    return switch (type.kind()) {
+      case DATE -> LocalDate.ofEpochDay(lane()).atStartOfDay();
+      case TIMESTAMP -> LocalDateTime.ofInstant(JavaTimes.instant(lane()), ZoneOffset.UTC);
+      case TIMESTAMPTZ -> LocalDateTime.ofInstant(JavaTimes.instant(lane()), zone);
+      case TEXT, VARCHAR, CHAR ->
+          LocalDateTime.ofInstant(
+              JavaTimes.instant((Long) parsed(SqlType.TIMESTAMP)), ZoneOffset.UTC);
+      default -> throw cannotRead("a date or time");
+    };
+  }
+
+  Instant asInstant() {
+    return type.kind().isString()
+        ? JavaTimes.instant((Long) parsed(SqlType.TIMESTAMPTZ))
+        : asLocalDateTime(ZoneOffset.UTC).toInstant(ZoneOffset.UTC);
+  }
+
+  Date asDate(@Nullable Calendar calendar) {
+    return JavaTimes.date(asLocalDateTime(JavaTimes.zone(calendar)).toLocalDate(), calendar);
+  }
+
+  Timestamp asTimestamp(@Nullable Calendar calendar) {
+    return type.kind() == TypeKind.TIMESTAMPTZ
+        ? Timestamp.from(asInstant())
+        : JavaTimes.timestamp(asLocalDateTime(ZoneOffset.UTC), calendar);
+  }
+
+  Object asObject() {
+    return as(JdbcTypes.describe(type).javaClass());
+  }
+
+  Object as(Class<?> javaClass) {
+    return switch (javaClass.getName()) {
+      case "java.lang.Object" -> asObject();
+      case "java.lang.String" -> asString();
+      case "java.lang.Boolean" -> asBoolean();
+      case "java.lang.Byte" -> (byte) asLong(Byte.MIN_VALUE, Byte.MAX_VALUE);
+      case "java.lang.Short" -> (short) asLong(Short.MIN_VALUE, Short.MAX_VALUE);
+      case "java.lang.Integer" -> (int) asLong(Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case "java.lang.Long" -> asLong(Long.MIN_VALUE, Long.MAX_VALUE);
+      case "java.lang.Float" -> (float) asDouble();
+      case "java.lang.Double" -> asDouble();
+      case "java.math.BigDecimal" -> asBigDecimal();
+      case "java.math.BigInteger" -> asBigDecimal().toBigInteger();
+      case "java.sql.Date" -> asDate(null);
+      case "java.sql.Timestamp" -> asTimestamp(null);
+      case "java.time.LocalDate" -> asLocalDateTime(ZoneOffset.UTC).toLocalDate();
+      case "java.time.LocalDateTime" -> asLocalDateTime(ZoneOffset.UTC);
+      case "java.time.Instant" -> asInstant();
+      case "java.time.OffsetDateTime" -> asInstant().atOffset(ZoneOffset.UTC);
+      case "java.time.ZonedDateTime" -> asInstant().atZone(ZoneOffset.UTC);
+      default -> {
+        Object boxed = javaClass == byte[].class ? asBytes() : Values.get(type, vector, row);
+        if (boxed == null || !javaClass.isInstance(boxed)) {
+          throw cannotRead(javaClass.getName());
+        }
+        yield boxed;
+      }
+    };
+  }
+
+  private long lane() {
+    return ((LongVector) vector).values()[row];
+  }
+
+  private Object parsed(SqlType target) {
+    return TextForm.of(target).parse(asString());
+  }
+
+  private SluiceException outOfRange(String target) {
+    return new SluiceException(
+        SqlState.NUMERIC_VALUE_OUT_OF_RANGE, asString() + " cannot be read as " + target);
+  }
+
+  private SluiceException cannotRead(String target) {
+    return new SluiceException(
+        SqlState.CANNOT_COERCE, "a value of type " + type + " cannot be read as " + target);
+  }
+}

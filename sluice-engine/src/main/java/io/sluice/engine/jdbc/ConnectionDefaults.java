@@ -1,0 +1,78 @@
+package io.sluice.engine.jdbc;
+
+import static io.sluice.engine.jdbc.SqlExceptions.checkSupported;
+import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
+
+import java.sql.Array;
+import java.sql.Blob;
+import java.sql.CallableStatement;
+import java.sql.Clob;
+import java.sql.Connection;
+import java.sql.NClob;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.SQLXML;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/// The rest of a connection that commits each statement and has one schema.
+interface ConnectionDefaults extends Connection, WrapperDefaults {
+  void checkOpen() throws SQLException;
+
+  // spotless:off
+  // Overloads
+  @Override default Statement createStatement(int type, int concurrency) throws SQLException { return createStatement(type, concurrency, getHoldability()); }
+  @Override default PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException { return prepareStatement(sql, type, concurrency, getHoldability()); }
+  @Override default PreparedStatement prepareStatement(String sql, int keys) throws SQLException { checkSupported(keys == Statement.NO_GENERATED_KEYS, "returning generated keys"); return prepareStatement(sql); }
+  @Override default void abort(Executor executor) throws SQLException { close(); }
+
+  // Fixed answers
+  @Override default String nativeSQL(String sql) { return sql; }
+  @Override default boolean getAutoCommit() throws SQLException { checkOpen(); return true; }
+  @Override default void setCatalog(String catalog) {}
+  @Override default @Nullable String getCatalog() { return null; }
+  @Override default void setTransactionIsolation(int level) throws SQLException { checkSupported(level == TRANSACTION_READ_COMMITTED || level == TRANSACTION_READ_UNCOMMITTED, "this isolation level"); }
+  @Override default int getTransactionIsolation() { return TRANSACTION_READ_COMMITTED; }
+  @Override default @Nullable SQLWarning getWarnings() { return null; }
+  @Override default void clearWarnings() {}
+  @Override default Map<String, Class<?>> getTypeMap() { return new HashMap<>(); }
+  @Override default void setHoldability(int holdability) throws SQLException { checkSupported(holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT, "closing cursors at commit"); }
+  @Override default int getHoldability() { return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+  @Override default void setClientInfo(String name, String value) {}
+  @Override default void setClientInfo(Properties properties) {}
+  @Override default @Nullable String getClientInfo(String name) { return null; }
+  @Override default Properties getClientInfo() throws SQLException { return new Properties(); }
+  @Override default void setSchema(String schema) throws SQLException { checkSupported(getSchema().equals(schema), "a schema other than public"); }
+  @Override default String getSchema() { return "public"; }
+  @Override default void setNetworkTimeout(Executor executor, int millis) {}
+  @Override default int getNetworkTimeout() { return 0; }
+
+  // Not supported
+  @Override default CallableStatement prepareCall(String sql) throws SQLException { throw unsupported("prepareCall"); }
+  @Override default void commit() throws SQLException { throw unsupported("commit in auto-commit mode"); }
+  @Override default void rollback() throws SQLException { throw unsupported("rollback in auto-commit mode"); }
+  @Override default CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException { throw unsupported("prepareCall"); }
+  @Override default void setTypeMap(Map<String, Class<?>> types) throws SQLException { throw unsupported("setTypeMap"); }
+  @Override default Savepoint setSavepoint() throws SQLException { throw unsupported("setSavepoint"); }
+  @Override default Savepoint setSavepoint(String name) throws SQLException { throw unsupported("setSavepoint"); }
+  @Override default void rollback(Savepoint savepoint) throws SQLException { throw unsupported("rollback"); }
+  @Override default void releaseSavepoint(Savepoint savepoint) throws SQLException { throw unsupported("releaseSavepoint"); }
+  @Override default CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException { throw unsupported("prepareCall"); }
+  @Override default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { throw unsupported("returning generated keys"); }
+  @Override default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { throw unsupported("returning generated keys"); }
+  @Override default Clob createClob() throws SQLException { throw unsupported("createClob"); }
+  @Override default Blob createBlob() throws SQLException { throw unsupported("createBlob"); }
+  @Override default NClob createNClob() throws SQLException { throw unsupported("createNClob"); }
+  @Override default SQLXML createSQLXML() throws SQLException { throw unsupported("createSQLXML"); }
+  @Override default Array createArrayOf(String type, Object[] values) throws SQLException { throw unsupported("createArrayOf"); }
+  @Override default Struct createStruct(String type, Object[] values) throws SQLException { throw unsupported("createStruct"); }
+  // spotless:on
+}

@@ -1,0 +1,180 @@
+package io.sluice.engine.jdbc;
+
+import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
+
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.RowIdLifetime;
+import java.sql.SQLException;
+
+/// What is the same for every Sluice database. A limit of 0 means that none is stated.
+interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
+  // spotless:off
+  // Fixed answers
+  @Override default boolean allProceduresAreCallable() { return false; }
+  @Override default boolean allTablesAreSelectable() { return true; }
+  @Override default String getUserName() { return "sluice"; }
+  @Override default boolean isReadOnly() { return false; }
+  @Override default boolean nullsAreSortedHigh() { return true; }
+  @Override default boolean nullsAreSortedLow() { return false; }
+  @Override default boolean nullsAreSortedAtStart() { return false; }
+  @Override default boolean nullsAreSortedAtEnd() { return false; }
+  @Override default String getDatabaseProductName() { return "Sluice"; }
+  @Override default String getDatabaseProductVersion() { return SluiceDriver.VERSION; }
+  @Override default String getDriverName() { return "Sluice JDBC"; }
+  @Override default String getDriverVersion() { return SluiceDriver.VERSION; }
+  @Override default int getDriverMajorVersion() { return SluiceDriver.MAJOR_VERSION; }
+  @Override default int getDriverMinorVersion() { return SluiceDriver.MINOR_VERSION; }
+  @Override default boolean usesLocalFiles() { return false; }
+  @Override default boolean usesLocalFilePerTable() { return false; }
+  @Override default boolean supportsMixedCaseIdentifiers() { return false; }
+  @Override default boolean storesUpperCaseIdentifiers() { return false; }
+  @Override default boolean storesLowerCaseIdentifiers() { return true; }
+  @Override default boolean storesMixedCaseIdentifiers() { return false; }
+  @Override default boolean supportsMixedCaseQuotedIdentifiers() { return true; }
+  @Override default boolean storesUpperCaseQuotedIdentifiers() { return false; }
+  @Override default boolean storesLowerCaseQuotedIdentifiers() { return false; }
+  @Override default boolean storesMixedCaseQuotedIdentifiers() { return false; }
+  @Override default String getIdentifierQuoteString() { return "\""; }
+  @Override default String getSQLKeywords() { return ""; }
+  @Override default String getNumericFunctions() { return ""; }
+  @Override default String getStringFunctions() { return ""; }
+  @Override default String getSystemFunctions() { return ""; }
+  @Override default String getTimeDateFunctions() { return ""; }
+  @Override default String getSearchStringEscape() { return "\\"; }
+  @Override default String getExtraNameCharacters() { return ""; }
+  @Override default boolean supportsAlterTableWithAddColumn() { return false; }
+  @Override default boolean supportsAlterTableWithDropColumn() { return false; }
+  @Override default boolean supportsColumnAliasing() { return true; }
+  @Override default boolean nullPlusNonNullIsNull() { return true; }
+  @Override default boolean supportsConvert() { return false; }
+  @Override default boolean supportsConvert(int from, int to) { return false; }
+  @Override default boolean supportsTableCorrelationNames() { return true; }
+  @Override default boolean supportsDifferentTableCorrelationNames() { return false; }
+  @Override default boolean supportsExpressionsInOrderBy() { return true; }
+  @Override default boolean supportsOrderByUnrelated() { return true; }
+  @Override default boolean supportsGroupBy() { return true; }
+  @Override default boolean supportsGroupByUnrelated() { return true; }
+  @Override default boolean supportsGroupByBeyondSelect() { return true; }
+  @Override default boolean supportsLikeEscapeClause() { return true; }
+  @Override default boolean supportsMultipleResultSets() { return true; }
+  @Override default boolean supportsMultipleTransactions() { return true; }
+  @Override default boolean supportsNonNullableColumns() { return true; }
+  @Override default boolean supportsMinimumSQLGrammar() { return false; }
+  @Override default boolean supportsCoreSQLGrammar() { return false; }
+  @Override default boolean supportsExtendedSQLGrammar() { return false; }
+  @Override default boolean supportsANSI92EntryLevelSQL() { return false; }
+  @Override default boolean supportsANSI92IntermediateSQL() { return false; }
+  @Override default boolean supportsANSI92FullSQL() { return false; }
+  @Override default boolean supportsIntegrityEnhancementFacility() { return false; }
+  @Override default boolean supportsOuterJoins() { return true; }
+  @Override default boolean supportsFullOuterJoins() { return true; }
+  @Override default boolean supportsLimitedOuterJoins() { return true; }
+  @Override default String getSchemaTerm() { return "schema"; }
+  @Override default String getProcedureTerm() { return "procedure"; }
+  @Override default String getCatalogTerm() { return "database"; }
+  @Override default boolean isCatalogAtStart() { return true; }
+  @Override default String getCatalogSeparator() { return "."; }
+  @Override default boolean supportsSchemasInDataManipulation() { return false; }
+  @Override default boolean supportsSchemasInProcedureCalls() { return false; }
+  @Override default boolean supportsSchemasInTableDefinitions() { return false; }
+  @Override default boolean supportsSchemasInIndexDefinitions() { return false; }
+  @Override default boolean supportsSchemasInPrivilegeDefinitions() { return false; }
+  @Override default boolean supportsCatalogsInDataManipulation() { return false; }
+  @Override default boolean supportsCatalogsInProcedureCalls() { return false; }
+  @Override default boolean supportsCatalogsInTableDefinitions() { return false; }
+  @Override default boolean supportsCatalogsInIndexDefinitions() { return false; }
+  @Override default boolean supportsCatalogsInPrivilegeDefinitions() { return false; }
+  @Override default boolean supportsPositionedDelete() { return false; }
+  @Override default boolean supportsPositionedUpdate() { return false; }
+  @Override default boolean supportsSelectForUpdate() { return false; }
+  @Override default boolean supportsStoredProcedures() { return false; }
+  @Override default boolean supportsSubqueriesInComparisons() { return true; }
+  @Override default boolean supportsSubqueriesInExists() { return true; }
+  @Override default boolean supportsSubqueriesInIns() { return true; }
+  @Override default boolean supportsSubqueriesInQuantifieds() { return true; }
+  @Override default boolean supportsCorrelatedSubqueries() { return true; }
+  @Override default boolean supportsUnion() { return false; }
+  @Override default boolean supportsUnionAll() { return true; }
+  @Override default boolean supportsOpenCursorsAcrossCommit() { return true; }
+  @Override default boolean supportsOpenCursorsAcrossRollback() { return false; }
+  @Override default boolean supportsOpenStatementsAcrossCommit() { return true; }
+  @Override default boolean supportsOpenStatementsAcrossRollback() { return false; }
+  @Override default int getMaxBinaryLiteralLength() { return 0; }
+  @Override default int getMaxCharLiteralLength() { return 0; }
+  @Override default int getMaxColumnNameLength() { return 0; }
+  @Override default int getMaxColumnsInGroupBy() { return 0; }
+  @Override default int getMaxColumnsInIndex() { return 0; }
+  @Override default int getMaxColumnsInOrderBy() { return 0; }
+  @Override default int getMaxColumnsInSelect() { return 0; }
+  @Override default int getMaxColumnsInTable() { return 0; }
+  @Override default int getMaxConnections() { return 0; }
+  @Override default int getMaxCursorNameLength() { return 0; }
+  @Override default int getMaxIndexLength() { return 0; }
+  @Override default int getMaxSchemaNameLength() { return 0; }
+  @Override default int getMaxProcedureNameLength() { return 0; }
+  @Override default int getMaxCatalogNameLength() { return 0; }
+  @Override default int getMaxRowSize() { return 0; }
+  @Override default boolean doesMaxRowSizeIncludeBlobs() { return false; }
+  @Override default int getMaxStatementLength() { return 0; }
+  @Override default int getMaxStatements() { return 0; }
+  @Override default int getMaxTableNameLength() { return 0; }
+  @Override default int getMaxTablesInSelect() { return 0; }
+  @Override default int getMaxUserNameLength() { return 0; }
+  @Override default int getDefaultTransactionIsolation() { return Connection.TRANSACTION_READ_COMMITTED; }
+  @Override default boolean supportsTransactions() { return false; }
+  @Override default boolean supportsTransactionIsolationLevel(int level) { return level == Connection.TRANSACTION_READ_COMMITTED; }
+  @Override default boolean supportsDataDefinitionAndDataManipulationTransactions() { return false; }
+  @Override default boolean supportsDataManipulationTransactionsOnly() { return false; }
+  @Override default boolean dataDefinitionCausesTransactionCommit() { return false; }
+  @Override default boolean dataDefinitionIgnoredInTransactions() { return false; }
+  @Override default boolean supportsResultSetType(int type) { return type == ResultSet.TYPE_FORWARD_ONLY; }
+  @Override default boolean supportsResultSetConcurrency(int type, int concurrency) throws SQLException { return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY; }
+  @Override default boolean ownUpdatesAreVisible(int type) { return false; }
+  @Override default boolean ownDeletesAreVisible(int type) { return false; }
+  @Override default boolean ownInsertsAreVisible(int type) { return false; }
+  @Override default boolean othersUpdatesAreVisible(int type) { return false; }
+  @Override default boolean othersDeletesAreVisible(int type) { return false; }
+  @Override default boolean othersInsertsAreVisible(int type) { return false; }
+  @Override default boolean updatesAreDetected(int type) { return false; }
+  @Override default boolean deletesAreDetected(int type) { return false; }
+  @Override default boolean insertsAreDetected(int type) { return false; }
+  @Override default boolean supportsBatchUpdates() { return true; }
+  @Override default boolean supportsSavepoints() { return false; }
+  @Override default boolean supportsNamedParameters() { return false; }
+  @Override default boolean supportsMultipleOpenResults() { return false; }
+  @Override default boolean supportsGetGeneratedKeys() { return false; }
+  @Override default boolean supportsResultSetHoldability(int holdability) { return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+  @Override default int getResultSetHoldability() { return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+  @Override default int getDatabaseMajorVersion() { return SluiceDriver.MAJOR_VERSION; }
+  @Override default int getDatabaseMinorVersion() { return SluiceDriver.MINOR_VERSION; }
+  @Override default int getJDBCMajorVersion() { return 4; }
+  @Override default int getJDBCMinorVersion() { return 3; }
+  @Override default int getSQLStateType() { return sqlStateSQL; }
+  @Override default boolean locatorsUpdateCopy() { return false; }
+  @Override default boolean supportsStatementPooling() { return false; }
+  @Override default RowIdLifetime getRowIdLifetime() { return RowIdLifetime.ROWID_UNSUPPORTED; }
+  @Override default boolean supportsStoredFunctionsUsingCallSyntax() { return false; }
+  @Override default boolean autoCommitFailureClosesAllResultSets() { return false; }
+  @Override default boolean generatedKeyAlwaysReturned() { return false; }
+
+  // Not supported
+  @Override default ResultSet getProcedureColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getProcedureColumns"); }
+  @Override default ResultSet getTables(String catalog, String schema, String name, String[] types) throws SQLException { throw unsupported("getTables"); }
+  @Override default ResultSet getColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getColumns"); }
+  @Override default ResultSet getColumnPrivileges(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getColumnPrivileges"); }
+  @Override default ResultSet getTablePrivileges(String catalog, String schema, String name) throws SQLException { throw unsupported("getTablePrivileges"); }
+  @Override default ResultSet getBestRowIdentifier(String catalog, String schema, String name, int scope, boolean nullable) throws SQLException { throw unsupported("getBestRowIdentifier"); }
+  @Override default ResultSet getVersionColumns(String catalog, String schema, String name) throws SQLException { throw unsupported("getVersionColumns"); }
+  @Override default ResultSet getCrossReference(String parentCatalog, String parentSchema, String parent, String catalog, String schema, String table) throws SQLException { throw unsupported("getCrossReference"); }
+  @Override default ResultSet getTypeInfo() throws SQLException { throw unsupported("getTypeInfo"); }
+  @Override default ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException { throw unsupported("getSuperTypes"); }
+  @Override default ResultSet getSuperTables(String catalog, String schema, String name) throws SQLException { throw unsupported("getSuperTables"); }
+  @Override default ResultSet getAttributes(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getAttributes"); }
+  @Override default ResultSet getClientInfoProperties() throws SQLException { throw unsupported("getClientInfoProperties"); }
+  @Override default ResultSet getFunctions(String catalog, String schema, String name) throws SQLException { throw unsupported("getFunctions"); }
+  @Override default ResultSet getFunctionColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getFunctionColumns"); }
+  @Override default ResultSet getPseudoColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getPseudoColumns"); }
+  // spotless:on
+}

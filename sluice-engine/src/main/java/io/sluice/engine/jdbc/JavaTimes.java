@@ -1,0 +1,83 @@
+package io.sluice.engine.jdbc;
+
+import io.sluice.data.type.Dates;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/// Converts between Sluice's microseconds, `java.time` and `java.sql`. The `java.sql` classes are
+/// read and made in the calendar's time zone, or in the JVM's when there is no calendar.
+final class JavaTimes {
+  private static final long SECONDS_PER_DAY = 86_400;
+
+  private JavaTimes() {}
+
+  static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  /// Rounds to the nearest microsecond.
+  static long micros(Instant instant) {
+    long seconds = instant.getEpochSecond();
+    return Dates.checkedTimestamp(
+        Math.floorDiv(seconds, SECONDS_PER_DAY),
+        Math.floorMod(seconds, SECONDS_PER_DAY) * Dates.MICROS_PER_SECOND
+            + (instant.getNano() + 500) / 1000);
+  }
+
+  static ZoneId zone(@Nullable Calendar calendar) {
+    return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
+  }
+
+  static LocalDate localDate(Date date, @Nullable Calendar calendar) {
+    return localDateTime(new Timestamp(date.getTime()), calendar).toLocalDate();
+  }
+
+  // The fields pass through java.util's calendar, as they do inside the java.sql classes: before
+  // 1900 it disagrees with java.time on zones' offsets, and before 1582 on the day.
+  static LocalDateTime localDateTime(Timestamp timestamp, @Nullable Calendar calendar) {
+    Calendar fields = gregorian(calendar);
+    fields.setTimeInMillis(timestamp.getTime());
+    int year = fields.get(Calendar.YEAR);
+    return LocalDate.of(
+            fields.get(Calendar.ERA) == GregorianCalendar.BC ? 1 - year : year,
+            fields.get(Calendar.MONTH) + 1,
+            1)
+        .plusDays(fields.get(Calendar.DAY_OF_MONTH) - 1)
+        .atTime(
+            fields.get(Calendar.HOUR_OF_DAY),
+            fields.get(Calendar.MINUTE),
+            fields.get(Calendar.SECOND),
+            timestamp.getNanos());
+  }
+
+  static Date date(LocalDate date, @Nullable Calendar calendar) {
+    return new Date(timestamp(date.atStartOfDay(), calendar).getTime());
+  }
+
+  static Timestamp timestamp(LocalDateTime time, @Nullable Calendar calendar) {
+    Calendar fields = gregorian(calendar);
+    fields.set(
+        time.getYear(),
+        time.getMonthValue() - 1,
+        time.getDayOfMonth(),
+        time.getHour(),
+        time.getMinute(),
+        time.getSecond());
+    Timestamp timestamp = new Timestamp(fields.getTimeInMillis());
+    timestamp.setNanos(time.getNano());
+    return timestamp;
+  }
+
+  private static Calendar gregorian(@Nullable Calendar calendar) {
+    return new GregorianCalendar(calendar == null ? TimeZone.getDefault() : calendar.getTimeZone());
+  }
+}

@@ -1,0 +1,99 @@
+package io.sluice.engine.jdbc;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.Dates;
+import io.sluice.data.type.Interval;
+import io.sluice.data.type.Numerics;
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Expr;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.sql.Date;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Calendar;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/// Turns Java's values into the literals that parameters are bound as.
+final class Literals {
+  private Literals() {}
+
+  /// A string or a null is typed by its use, like a quoted literal.
+  static Expr.Literal of(@Nullable Object value) {
+    return switch (value) {
+      case null -> new Expr.Literal(SqlType.UNKNOWN, null);
+      case String _, Character _, UUID _ -> new Expr.Literal(SqlType.UNKNOWN, value.toString());
+      case Boolean _ -> new Expr.Literal(SqlType.BOOLEAN, value);
+      case Byte _, Short _ -> new Expr.Literal(SqlType.SMALLINT, ((Number) value).longValue());
+      case Integer number -> new Expr.Literal(SqlType.INTEGER, number.longValue());
+      case Long _ -> new Expr.Literal(SqlType.BIGINT, value);
+      case Float number -> new Expr.Literal(SqlType.REAL, number.doubleValue());
+      case Double _ -> new Expr.Literal(SqlType.DOUBLE, value);
+      case BigInteger number -> numeric(new BigDecimal(number));
+      case BigDecimal number -> numeric(number);
+      case byte[] bytes ->
+          new Expr.Literal(SqlType.BYTEA, ByteBuffer.wrap(bytes.clone()).asReadOnlyBuffer());
+      case LocalDate date -> new Expr.Literal(SqlType.DATE, Dates.checkedDate(date.toEpochDay()));
+      case LocalDateTime time ->
+          new Expr.Literal(SqlType.TIMESTAMP, JavaTimes.micros(time.toInstant(ZoneOffset.UTC)));
+      case Instant time -> new Expr.Literal(SqlType.TIMESTAMPTZ, JavaTimes.micros(time));
+      case OffsetDateTime time -> of(time.toInstant());
+      case ZonedDateTime time -> of(time.toInstant());
+      case Date date -> of(JavaTimes.localDate(date, null));
+      case Timestamp time -> timestamp(time, null);
+      case Interval _ -> new Expr.Literal(SqlType.INTERVAL, value);
+      default -> throw SluiceException.unsupported("a parameter of " + value.getClass());
+    };
+  }
+
+  /// JDBC has one class for timestamps with and without a time zone. Text with an offset suits
+  /// both: one type reads the instant, and the other the local time.
+  static Expr.Literal timestamp(Timestamp time, @Nullable Calendar calendar) {
+    LocalDateTime local = JavaTimes.localDateTime(time, calendar);
+    String[] clockAndEra = text(of(local)).split("(?= BC)", 2);
+    ZoneOffset offset = JavaTimes.zone(calendar).getRules().getOffset(time.toInstant());
+    clockAndEra[0] += offset.getTotalSeconds() == 0 ? "+00" : offset.getId();
+    return of(String.join("", clockAndEra));
+  }
+
+  /// Converts by way of the text form. `OTHER` and the like leave the value as it is.
+  static Expr.Literal convert(Expr.Literal literal, int jdbcType) {
+    SqlType type = JdbcTypes.sqlType(jdbcType);
+    boolean isLeftToItsUse = jdbcType == Types.TIMESTAMP && literal.type().equals(SqlType.UNKNOWN);
+    if (type == null || literal.value() == null || isLeftToItsUse) {
+      return literal;
+    }
+    if (type.kind() == literal.type().kind()) {
+      return literal;
+    }
+    Object converted = TextForm.of(type).parse(text(literal));
+    return converted instanceof BigDecimal number
+        ? numeric(number)
+        : new Expr.Literal(type, converted);
+  }
+
+  private static String text(Expr.Literal literal) {
+    Object value = requireNonNull(literal.value());
+    return value instanceof String text ? text : TextForm.of(literal.type()).formatValue(value);
+  }
+
+  private static Expr.Literal numeric(BigDecimal value) {
+    if (value.scale() > Numerics.MAX_PRECISION) {
+      throw Numerics.overflow(SqlType.NUMERIC);
+    }
+    BigDecimal fitted = Numerics.fit(value, SqlType.NUMERIC);
+    int precision = Math.max(fitted.precision(), fitted.scale());
+    return new Expr.Literal(SqlType.numeric(precision, fitted.scale()), fitted);
+  }
+}

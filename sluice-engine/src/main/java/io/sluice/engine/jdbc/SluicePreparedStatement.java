@@ -1,0 +1,117 @@
+package io.sluice.engine.jdbc;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.plan.Expr;
+import io.sluice.sql.Script;
+import io.sluice.sql.Sql;
+import java.sql.Date;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/// A statement with parameters. They are bound as literals, so each execution gets the plan that
+/// suits its values.
+final class SluicePreparedStatement extends SluiceStatement implements PreparedStatementDefaults {
+  private final String sql;
+  private final Expr.@Nullable Literal[] parameters;
+
+  SluicePreparedStatement(SluiceConnection connection, String sql) {
+    super(connection);
+    this.sql = sql;
+    int count = Script.split(sql).stream().mapToInt(p -> Sql.parameterCount(p.text())).sum();
+    parameters = new Expr.Literal[count];
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    return execute(sql, parameters());
+  }
+
+  @Override
+  public boolean execute(String otherSql) throws SQLException {
+    throw takesNoText();
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    execute();
+    return lastRows();
+  }
+
+  @Override
+  public long executeLargeUpdate() throws SQLException {
+    execute();
+    return lastUpdateCount();
+  }
+
+  @Override
+  public void addBatch() throws SQLException {
+    addBatch(sql, parameters());
+  }
+
+  @Override
+  public void addBatch(String otherSql) throws SQLException {
+    throw takesNoText();
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value) throws SQLException {
+    set(number, () -> Literals.of(value));
+  }
+
+  @Override
+  public void setObject(int number, @Nullable Object value, int jdbcType) throws SQLException {
+    set(number, () -> Literals.convert(Literals.of(value), jdbcType));
+  }
+
+  @Override
+  public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, () -> Literals.of(value == null ? null : JavaTimes.localDate(value, calendar)));
+  }
+
+  @Override
+  public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(number, () -> value == null ? Literals.of(null) : Literals.timestamp(value, calendar));
+  }
+
+  @Override
+  public void clearParameters() {
+    Arrays.fill(parameters, null);
+  }
+
+  private void set(int number, Supplier<Expr.Literal> value) throws SQLException {
+    checkOpen();
+    int index = SqlExceptions.index(number, parameters.length, "parameter");
+    try {
+      parameters[index] = value.get();
+    } catch (SluiceException error) {
+      throw SqlExceptions.of(error.context("parameter " + number));
+    }
+  }
+
+  private List<Expr.Literal> parameters() throws SQLException {
+    List<Expr.Literal> values = new ArrayList<>(parameters.length);
+    for (Expr.Literal value : parameters) {
+      if (value == null) {
+        throw SqlExceptions.of(
+            SqlState.INVALID_PARAMETER_VALUE, "parameter " + (values.size() + 1) + " has no value");
+      }
+      values.add(value);
+    }
+    return values;
+  }
+
+  private static SQLException takesNoText() {
+    return SqlExceptions.of(
+        SqlState.WRONG_OBJECT_TYPE, "a prepared statement runs only the SQL it was prepared with");
+  }
+}

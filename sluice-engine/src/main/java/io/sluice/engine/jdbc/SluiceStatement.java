@@ -1,0 +1,263 @@
+package io.sluice.engine.jdbc;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.engine.Cancellation;
+import io.sluice.engine.Result;
+import io.sluice.plan.Expr;
+import io.sluice.sql.Script;
+import io.sluice.sql.Sql;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Runs a string of statements, all of them before it returns, and holds their outcomes. One thread
+/// at a time may use it, but any thread may cancel it.
+class SluiceStatement implements StatementDefaults {
+  private record Outcome(@Nullable SluiceResultSet rows, long updateCount) {}
+
+  private final SluiceConnection connection;
+  private final Batch batch = new Batch();
+
+  /// The first is the current one.
+  private final Deque<Outcome> outcomes = new ArrayDeque<>();
+
+  private volatile Cancellation cancellation = new Cancellation();
+
+  /// Carries a cancellation across the gap between two entries of a batch.
+  private volatile boolean isCancelled;
+
+  private volatile boolean isClosed;
+  private boolean closesOnCompletion;
+  private int timeoutSeconds;
+  private long maxRows;
+  private int fetchSize;
+
+  SluiceStatement(SluiceConnection connection) {
+    this.connection = connection;
+  }
+
+  @Override
+  public boolean execute(String sql) throws SQLException {
+    return execute(sql, List.of());
+  }
+
+  @Override
+  public ResultSet executeQuery(String sql) throws SQLException {
+    execute(sql);
+    return lastRows();
+  }
+
+  @Override
+  public long executeLargeUpdate(String sql) throws SQLException {
+    execute(sql);
+    return lastUpdateCount();
+  }
+
+  @Override
+  public void addBatch(String sql) throws SQLException {
+    addBatch(sql, List.of());
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch.clear();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    checkOpen();
+    isCancelled = false;
+    return batch.run(
+        (sql, parameters) -> {
+          runScript(sql, parameters);
+          return lastUpdateCount();
+        });
+  }
+
+  final void addBatch(String sql, List<Expr.Literal> parameters) throws SQLException {
+    checkOpen();
+    batch.add(sql, parameters);
+  }
+
+  final boolean execute(String sql, List<Expr.Literal> parameters) throws SQLException {
+    isCancelled = false;
+    runScript(sql, parameters);
+    return getResultSet() != null;
+  }
+
+  final ResultSet lastRows() throws SQLException {
+    discardOutcomes(1);
+    ResultSet rows = getResultSet();
+    if (rows == null) {
+      throw SqlExceptions.of(
+          new SluiceException(SqlState.NO_DATA, "the statement ran, but returns no rows")
+              .hint("Use execute or executeUpdate."));
+    }
+    return rows;
+  }
+
+  final long lastUpdateCount() throws SQLException {
+    discardOutcomes(1);
+    if (getResultSet() != null) {
+      discardOutcomes(0);
+      throw SqlExceptions.of(
+          new SluiceException(SqlState.DYNAMIC_RESULT_SETS_RETURNED, "the statement returns rows")
+              .hint("Use execute or executeQuery."));
+    }
+    return Math.max(getLargeUpdateCount(), 0);
+  }
+
+  /// Each statement takes as many of the parameters as it has places for, in turn.
+  private void runScript(String script, List<Expr.Literal> parameters) throws SQLException {
+    checkOpen();
+    discardOutcomes(0);
+    cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
+    if (isCancelled) {
+      cancellation.cancel();
+    }
+    int taken = 0;
+    for (Script.Piece piece : Script.split(script)) {
+      int first = taken;
+      taken += parameters.isEmpty() ? 0 : Sql.parameterCount(piece.text());
+      var errorText = new ErrorText(script, piece.offset(), 1);
+      try {
+        runStatement(piece.text(), parameters.subList(first, taken), errorText);
+      } catch (SluiceException error) {
+        discardOutcomes(0);
+        throw SqlExceptions.of(error, errorText);
+      }
+    }
+  }
+
+  private void runStatement(String sql, List<Expr.Literal> parameters, ErrorText errorText)
+      throws SQLException {
+    Result result = connection.session().execute(sql, parameters, cancellation);
+    if (result.hasRows()) {
+      outcomes.add(new Outcome(new SluiceResultSet(this, result, errorText, maxRows), -1));
+    } else {
+      outcomes.add(new Outcome(null, result.rowsWritten()));
+      result.close();
+    }
+  }
+
+  private void discardOutcomes(int keptAtEnd) {
+    while (outcomes.size() > keptAtEnd) {
+      SluiceResultSet rows = outcomes.remove().rows();
+      if (rows != null) {
+        rows.discard();
+      }
+    }
+  }
+
+  /// Hears that the user closed a result set.
+  final void resultClosed() {
+    if (closesOnCompletion
+        && outcomes.stream().map(Outcome::rows).allMatch(rows -> rows == null || rows.isClosed())) {
+      close();
+    }
+  }
+
+  @Override
+  public @Nullable ResultSet getResultSet() throws SQLException {
+    checkOpen();
+    return outcomes.isEmpty() ? null : outcomes.element().rows();
+  }
+
+  @Override
+  public long getLargeUpdateCount() throws SQLException {
+    checkOpen();
+    return outcomes.isEmpty() ? -1 : outcomes.element().updateCount();
+  }
+
+  @Override
+  public boolean getMoreResults(int current) throws SQLException {
+    SqlExceptions.checkSupported(current != KEEP_CURRENT_RESULT, "KEEP_CURRENT_RESULT");
+    discardOutcomes(Math.max(outcomes.size() - 1, 0));
+    return getResultSet() != null;
+  }
+
+  @Override
+  public void cancel() throws SQLException {
+    checkOpen();
+    isCancelled = true;
+    cancellation.cancel();
+  }
+
+  @Override
+  public void setQueryTimeout(int seconds) throws SQLException {
+    checkOpen();
+    SqlExceptions.checkNotNegative(seconds, "a timeout");
+    timeoutSeconds = seconds;
+  }
+
+  @Override
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  @Override
+  public void setLargeMaxRows(long rows) throws SQLException {
+    checkOpen();
+    SqlExceptions.checkNotNegative(rows, "a limit of rows");
+    maxRows = rows;
+  }
+
+  @Override
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  /// A hint that changes nothing, because rows always stream.
+  @Override
+  public void setFetchSize(int rows) throws SQLException {
+    checkOpen();
+    SqlExceptions.checkNotNegative(rows, "a fetch size");
+    fetchSize = rows;
+  }
+
+  @Override
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public void closeOnCompletion() {
+    closesOnCompletion = true;
+  }
+
+  @Override
+  public boolean isCloseOnCompletion() {
+    return closesOnCompletion;
+  }
+
+  @Override
+  public boolean isClosed() {
+    return isClosed || connection.isClosed();
+  }
+
+  @Override
+  public void close() {
+    isClosed = true;
+    discardOutcomes(0);
+    cancellation.cancel();
+  }
+
+  final void checkOpen() throws SQLException {
+    connection.checkOpen();
+    if (isClosed) {
+      throw SqlExceptions.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "the statement is closed");
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.sluice.engine.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.data.type.Interval;
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.Date;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.sql.Types;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Calendar;
+import java.util.List;
+import java.util.TimeZone;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ValuesTest {
+  private Connection connection;
+
+  @BeforeEach
+  void connect() throws SQLException {
+    connection = DriverManager.getConnection("jdbc:sluice:");
+  }
+
+  @AfterEach
+  void disconnect() throws SQLException {
+    connection.close();
+  }
+
+  /// A type, a value, and PostgreSQL's text for it.
+  static List<Arguments> values() {
+    return List.of(
+        Arguments.of("boolean", true, "t"),
+        Arguments.of("smallint", (short) -7, "-7"),
+        Arguments.of("integer", Integer.MIN_VALUE, "-2147483648"),
+        Arguments.of("bigint", Long.MAX_VALUE, "9223372036854775807"),
+        Arguments.of("numeric(9,2)", new BigDecimal("0.05"), "0.05"),
+        Arguments.of(
+            "numeric", new BigDecimal("-1234567890123456789012.50"), "-1234567890123456789012.50"),
+        Arguments.of("real", 0.1f, "0.1"),
+        Arguments.of("double precision", 1e100, "1e+100"),
+        Arguments.of("text", "it's; ? é", "it's; ? é"),
+        Arguments.of("char(4)", "ab  ", "ab  "),
+        Arguments.of("bytea", new byte[] {0, -1}, "\\x00ff"),
+        Arguments.of("date", LocalDate.of(2024, 2, 29), "2024-02-29"),
+        Arguments.of("date", Date.valueOf("1500-03-01"), "1500-03-01"),
+        Arguments.of(
+            "timestamp", LocalDateTime.parse("1969-12-31T23:59:59.5"), "1969-12-31 23:59:59.5"),
+        Arguments.of(
+            "timestamp", Timestamp.valueOf("2024-07-01 10:00:00.25"), "2024-07-01 10:00:00.25"),
+        Arguments.of(
+            "timestamptz", Instant.parse("2024-07-01T10:00:00Z"), "2024-07-01 10:00:00+00"),
+        Arguments.of("interval", new Interval(14, 3, 1_000_000), "1 year 2 mons 3 days 00:00:01"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("values")
+  void comesBackAsItWentIn(String type, Object value, String text) throws SQLException {
+    connection.createStatement().execute("CREATE TABLE t (v " + type + ")");
+    PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?), (?)");
+    insert.setObject(1, value);
+    insert.setNull(2, Types.OTHER);
+    assertThat(insert.executeUpdate()).isEqualTo(2);
+
+    ResultSet rows = firstRow("SELECT v FROM t");
+    assertThat(rows.getString("v")).isEqualTo(text);
+    assertThat(rows.getObject(1, value.getClass())).isEqualTo(value);
+    assertThat(rows.getObject(1).getClass().getName())
+        .isEqualTo(rows.getMetaData().getColumnClassName(1));
+    assertThat(rows.wasNull()).isFalse();
+    assertThat(rows.next()).isTrue();
+    assertThat(rows.getObject(1)).isNull();
+    assertThat(rows.getLong(1)).isZero();
+    assertThat(rows.wasNull()).isTrue();
+  }
+
+  @Test
+  void convertsNumbersOrSaysWhyNot() throws SQLException {
+    ResultSet row = firstRow("SELECT -2.75, 3000000000, '12', 'NaN'::float8, DATE '2024-01-01'");
+
+    assertThat(row.getInt(1)).isEqualTo(-2);
+    assertThat(row.getDouble(1)).isEqualTo(-2.75);
+    assertThat(row.getShort(3)).isEqualTo((short) 12);
+    assertThatThrownBy(() -> row.getInt(2)).hasFieldOrPropertyWithValue("SQLState", "22003");
+    assertThatThrownBy(() -> row.getLong(4)).hasFieldOrPropertyWithValue("SQLState", "22003");
+    assertThatThrownBy(() -> row.getLong(5)).hasFieldOrPropertyWithValue("SQLState", "42846");
+  }
+
+  @Test
+  void aCalendarGivesTheZone() throws SQLException {
+    Calendar tokyo = Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"));
+    Timestamp time = Timestamp.from(Instant.parse("2024-01-01T20:00:00Z"));
+    PreparedStatement query = connection.prepareStatement("SELECT $1::timestamp, $1::timestamptz");
+    query.setTimestamp(1, time, tokyo);
+    ResultSet row = query.executeQuery();
+
+    assertThat(row.next()).isTrue();
+    assertThat(row.getString(1)).isEqualTo("2024-01-02 05:00:00");
+    assertThat(row.getString(2)).isEqualTo("2024-01-01 20:00:00+00");
+    assertThat(row.getTimestamp(1, tokyo)).isEqualTo(time);
+    assertThat(row.getTimestamp(2)).isEqualTo(time);
+  }
+
+  @Test
+  void describesColumns() throws SQLException {
+    ResultSetMetaData columns = firstRow("SELECT 1::numeric(15,2) AS \"Price\"").getMetaData();
+
+    assertThat(columns.getColumnName(1)).isEqualTo("Price");
+    assertThat(columns.getColumnType(1)).isEqualTo(Types.NUMERIC);
+    assertThat(columns.getPrecision(1)).isEqualTo(15);
+    assertThat(columns.getScale(1)).isEqualTo(2);
+  }
+
+  private ResultSet firstRow(String sql) throws SQLException {
+    ResultSet rows = connection.createStatement().executeQuery(sql);
+    assertThat(rows.next()).isTrue();
+    return rows;
+  }
+}
