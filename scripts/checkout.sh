@@ -1,6 +1,16 @@
 # shellcheck shell=bash
 # Builds a checkout on demand. The script that sources this file has set $root.
 
+source "$root/scripts/java.sh"
+
+require_build_tools() {
+  require_java javac
+  PATH=$PATH:$tools/maven/bin
+  # Maven's only dependency is a JDK.
+  command -v mvn >/dev/null || install_tool maven \
+    "Building Sluice needs Maven 3.8 or later. Install it, and put mvn on the PATH." --no-deps maven=3
+}
+
 # Whether the stamp file is newer than all that goes into a build. Folders count too, because
 # deleting a source changes only its folder.
 is_fresh() {
@@ -19,10 +29,11 @@ build_if_stale() {
     # Both ends of a pipeline may get here at once.
     if command -v flock >/dev/null; then flock 9; fi
     is_fresh "$stamp" && exit
+    require_build_tools
     echo "Building $module..."
     touch "$root/target/build.started"
     "$root/build" --quiet -Dquick -DskipTests --projects "$module" --also-make package \
-      >"$root/target/build.log" || { cat "$root/target/build.log" && exit 1; }
+      >"$root/target/build.log" 2>&1 || { cat "$root/target/build.log" && exit 1; }
     "$@"
     mv "$root/target/build.started" "$stamp"
   ) </dev/null >&2 9>"$root/target/build.lock"

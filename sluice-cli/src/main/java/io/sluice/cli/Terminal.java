@@ -1,0 +1,25 @@
+package io.sluice.cli;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.engine.jdbc.DisplayText;
+import io.sluice.engine.jdbc.ErrorText;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import org.jspecify.annotations.Nullable;
+
+/// The standard streams. Only results go to `out`.
+///
+/// @param isInteractive whether a person types the input and reads the output
+record Terminal(InputStream in, OutputStream out, PrintStream err, boolean isInteractive) {
+  void report(SluiceException error) {
+    report(error, ErrorText.NO_STATEMENT, null);
+  }
+
+  /// @param file the script's name, if it has one
+  void report(SluiceException error, ErrorText text, @Nullable String file) {
+    String place =
+        file == null ? "" : DisplayText.visible(file) + ":" + text.line(error.report()) + ": ";
+    err.println(place + "ERROR:  " + error.state().code() + ": " + text.describe(error.report()));
+  }
+}
