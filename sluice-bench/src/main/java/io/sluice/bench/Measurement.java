@@ -2,10 +2,8 @@ package io.sluice.bench;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// What was seen of one case.
@@ -27,7 +25,7 @@ final class Measurement {
   final List<Answer> answers = new ArrayList<>();
 
   /// What EXPLAIN ANALYZE said of the case's CTEs.
-  final Set<String> planFacts = new LinkedHashSet<>();
+  final List<String> planFacts = new ArrayList<>();
 
   @Nullable String fault;
 

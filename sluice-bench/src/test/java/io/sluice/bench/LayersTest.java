@@ -1,0 +1,76 @@
+package io.sluice.bench;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/// Each module depends only on those before it, and keeps its large libraries to itself.
+class LayersTest {
+  private static final List<String> MODULES =
+      List.of("data plan sql planner exchange exec storage files engine cli bench".split(" "));
+
+  private static final JavaClasses CLASSES =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .importPackages("io.sluice");
+
+  @Test
+  void everyClassBelongsToAModule() {
+    assertThat(CLASSES.stream().map(type -> type.getPackageName().split("\\.", -1)[2]).distinct())
+        .containsExactlyInAnyOrderElementsOf(MODULES);
+  }
+
+  @Test
+  void noModuleDependsOnALaterOne() {
+    for (int i = 1; i < MODULES.size(); i++) {
+      forbid(MODULES.subList(0, i), packages(List.of(MODULES.get(i))));
+    }
+  }
+
+  @Test
+  void planningAndExecutionMeetOnlyInTheEngine() {
+    forbid(List.of("exec", "storage", "files"), packages(List.of("sql", "planner")));
+    forbid(List.of("exchange"), packages(List.of("plan", "sql", "planner")));
+  }
+
+  @Test
+  void theBenchmarkUsesOnlyJdbc() {
+    forbid(List.of("bench"), packages(MODULES.subList(0, MODULES.indexOf("bench"))));
+  }
+
+  @Test
+  void librariesStayInTheirModules() {
+    keepIn(
+        List.of("files"),
+        "org.apache.parquet..",
+        "shaded.parquet..",
+        "io.airlift.compress..",
+        "de.siegmar.fastcsv..");
+    keepIn(List.of("cli"), "org.apache.commons.cli..");
+    keepIn(List.of("bench"), "org.duckdb..", "picocli..", "io.trino..", "com.google.common..");
+    keepIn(List.of("engine", "bench"), "java.sql..");
+  }
+
+  private static void keepIn(List<String> owners, String... libraries) {
+    forbid(MODULES.stream().filter(module -> !owners.contains(module)).toList(), libraries);
+  }
+
+  private static void forbid(List<String> modules, String... packages) {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(modules))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(packages)
+        .check(CLASSES);
+  }
+
+  private static String[] packages(List<String> modules) {
+    return modules.stream().map(module -> "io.sluice." + module + "..").toArray(String[]::new);
+  }
+}

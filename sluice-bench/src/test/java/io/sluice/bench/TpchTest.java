@@ -1,0 +1,49 @@
+package io.sluice.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicNode;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/// The 22 queries give DuckDB's answers. `-Dsluice.tpch.scale=1` sets the scale factor.
+class TpchTest {
+  private final Workload workload =
+      new TpchWorkload(Double.parseDouble(System.getProperty("sluice.tpch.scale", "0.1")));
+
+  @TempDir Path scratch;
+
+  @TestFactory
+  Stream<DynamicNode> givesDuckDbsAnswers() {
+    Engine duckDb = load(Contender.DUCKDB_MEMORY, 1);
+    return Stream.of(1, 3)
+        .<DynamicNode>map(nodes -> dynamicContainer("nodes=" + nodes, queries(nodes, duckDb)))
+        .onClose(duckDb::close);
+  }
+
+  private Stream<DynamicNode> queries(int nodeCount, Engine duckDb) {
+    Engine sluice = load(Contender.SLUICE, nodeCount);
+    return workload.cases().stream()
+        .<DynamicNode>map(
+            query ->
+                dynamicTest(
+                    query.name(),
+                    () -> {
+                      var expected = new Expectation(duckDb, query.timed());
+                      assertThat(expected.difference(sluice.run(query.timed())))
+                          .as("%s with nodes=%d", query.name(), nodeCount)
+                          .isEmpty();
+                    }))
+        .onClose(sluice::close);
+  }
+
+  private Engine load(Contender contender, int nodeCount) {
+    Engine engine = new JdbcEngine(contender, nodeCount, scratch);
+    engine.execute(contender.load(workload, nodeCount));
+    return engine;
+  }
+}
