@@ -100,13 +100,14 @@ class BackPressureScenariosTest {
   @Test
   void scenario27WideStringsTenTimesMemoryWithALaggingReader() {
     db.run("DROP TABLE l, r; SET memory_limit = '48MB'; SET exchange_buffer = '1MB'");
-    // 2,400,000 rows of 200 bytes. The second branch cannot read until the first has read them all.
+    // 2,400,000 rows of about 200 bytes. The second branch cannot read until the first has read
+    // them all.
     String query =
         """
         WITH t AS MATERIALIZED (
-          SELECT i, lpad(i::text, 200, 'x') AS s FROM generate_series(0::bigint, 1199999) AS g(i)
-          UNION ALL SELECT i, lpad(i::text, 200, 'x') FROM generate_series(1200000::bigint, 2399999) AS g(i))
-        SELECT ltrim(s, 'x')::bigint FROM t UNION ALL SELECT ltrim(s, 'x')::bigint + 2400000 FROM t LIMIT 4800000\
+          SELECT repeat('x', 194) || i AS s FROM generate_series(0::bigint, 1199999) AS g(i)
+          UNION ALL SELECT repeat('x', 194) || i FROM generate_series(1200000::bigint, 2399999) AS g(i))
+        SELECT substr(s, 195)::bigint FROM t UNION ALL SELECT substr(s, 195)::bigint + 2400000 FROM t LIMIT 4800000\
         """;
     assertSame(db.longs(query), LongStream.range(0, 4_800_000));
     Analysis analysis = db.analyze(query);

@@ -45,7 +45,7 @@ class ConformanceTest {
       }
     }
     assertThat(differences).isEmpty();
-    assertThat(answered).as("queries that were answered").isGreaterThanOrEqualTo(1);
+    assertThat(answered).as("queries that were answered").isGreaterThanOrEqualTo(184);
   }
 
   private void runFile(TestDatabase db, String text, String distribution) {
