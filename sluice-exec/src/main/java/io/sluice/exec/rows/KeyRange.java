@@ -1,5 +1,7 @@
 package io.sluice.exec.rows;
 
+import io.sluice.exec.function.kernel.Loops;
+
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
@@ -16,24 +18,12 @@ public record KeyRange(long min, long max, boolean hasNulls) {
 
   /// The exact bounds; zero to zero when there is no value.
   public static KeyRange measure(LongVector vector, int count) {
-    long[] values = vector.values();
-    boolean[] nulls = vector.nulls();
-    long min = Long.MAX_VALUE;
-    long max = Long.MIN_VALUE;
+    LongVector tight = Loops.tighten(vector, count);
     boolean hasNulls = false;
-    if (nulls == null) {
-      for (int row = 0; row < count; row++) {
-        min = Math.min(min, values[row]);
-        max = Math.max(max, values[row]);
-      }
-    } else {
-      for (int row = 0; row < count; row++) {
-        min = Math.min(min, nulls[row] ? Long.MAX_VALUE : values[row]);
-        max = Math.max(max, nulls[row] ? Long.MIN_VALUE : values[row]);
-        hasNulls |= nulls[row];
-      }
+    for (int row = 0; vector.nulls() != null && !hasNulls && row < count; row++) {
+      hasNulls = vector.isNull(row);
     }
-    return min > max ? new KeyRange(0, 0, hasNulls) : new KeyRange(min, max, hasNulls);
+    return new KeyRange(tight.min(), tight.max(), hasNulls);
   }
 
   /// The number of values, NULL among them, or `Long.MAX_VALUE` for that many or more.

@@ -1,5 +1,7 @@
 package io.sluice.exec.function.scalar;
 
+import io.sluice.exec.rows.ValueOrder;
+
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
@@ -76,7 +78,7 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
   }
 
   private static LongVector floatKeys(Vector floats, int count, Allocator allocator) {
-    return Loops.map(RowOrder::floatKey, (LongVector) floats, count, allocator);
+    return Loops.map(ValueOrder::floatRank, (LongVector) floats, count, allocator);
   }
 
   private static void markUnequal(TextVector left, TextVector right, int count, long[] signs) {

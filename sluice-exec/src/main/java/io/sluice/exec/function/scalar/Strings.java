@@ -220,8 +220,12 @@ final class Strings {
     }
     int perRound = Utf8.length(bytes, start, end);
     out.reserve(characters / perRound * (end - start));
-    for (long round = characters / perRound; round > 0; round--) {
-      out.append(bytes, start, end);
+    int first = out.length();
+    int total = (int) (characters / perRound * (end - start));
+    out.append(bytes, start, start + Math.min(end - start, total));
+    // What is written already is copied, so that the rounds double with each call.
+    for (int done = out.length() - first; done < total; done = out.length() - first) {
+      out.append(out.bytes(), first, first + Math.min(done, total - done));
     }
     out.append(bytes, start, Utf8.skip(bytes, start, end, characters % perRound));
   }
