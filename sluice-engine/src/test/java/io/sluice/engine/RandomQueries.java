@@ -40,7 +40,8 @@ final class RandomQueries {
         .formatted(rows * 3 / 4 + 1, rows);
   }
 
-  String next() {
+  /// With `isStorable`, its columns have distinct names.
+  String next(boolean isStorable) {
     for (int count = random.nextInt(4) - 1; count > 0; count--) {
       String name = alias();
       ctes.add(
@@ -52,7 +53,7 @@ final class RandomQueries {
     String x = alias();
     String from = " FROM " + source(2) + " " + x;
     String body =
-        switch (random.nextInt(6)) {
+        switch (isStorable ? 3 : random.nextInt(6)) {
           case 0 -> "SELECT " + aggregates(x) + from;
           case 1 -> "SELECT DISTINCT " + value(x) + ", " + value(x) + from;
           case 2 ->

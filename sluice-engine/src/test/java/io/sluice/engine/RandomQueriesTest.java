@@ -35,14 +35,15 @@ class RandomQueriesTest {
         }
       }
       for (int seed = FIRST_SEED; seed < FIRST_SEED + QUERIES && differences.size() < 8; seed++) {
-        String sql = new RandomQueries(seed).next();
+        String target = seed % 7 < 2 ? DISTRIBUTIONS.get(seed % DISTRIBUTIONS.size()) : null;
+        String sql = new RandomQueries(seed).next(target != null);
         List<String> expected = sorted(duck.cells(sql));
         for (int index : List.of(0, 1 + seed % (databases.size() - 1))) {
           TestDatabase db = databases.get(index);
           db.run(
               "SET threads = %d; SET exchange_buffer = %d; SET statement_timeout = '60s'"
                   .formatted(1 + seed % 4, seed % 5 == 0 ? 1 : 0));
-          String difference = difference(db, sql, expected);
+          String difference = difference(db, sql, target, expected);
           if (difference != null) {
             differences.add(
                 "%nseed %d on %s: %s%n  %s"
@@ -57,10 +58,16 @@ class RandomQueriesTest {
     assertThat(String.join("", differences)).isEmpty();
   }
 
-  private static String difference(TestDatabase db, String sql, List<String> expected) {
+  /// With a distribution, the rows go through a table that has it.
+  private static String difference(
+      TestDatabase db, String sql, String distribution, List<String> expected) {
     List<String> actual;
     try {
-      actual = sorted(db.cells(sql));
+      if (distribution != null) {
+        db.run(
+            "CREATE OR REPLACE TABLE stored DISTRIBUTE BY %s AS %s".formatted(distribution, sql));
+      }
+      actual = sorted(db.cells(distribution == null ? sql : "TABLE stored"));
     } catch (SluiceException failure) {
       return failure.report().toString();
     }

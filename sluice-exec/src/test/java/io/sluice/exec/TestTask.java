@@ -13,6 +13,7 @@ import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -85,11 +86,15 @@ public final class TestTask implements QueryContext, TaskContext, AutoCloseable 
   }
 
   public static List<List<Object>> rows(Chunk chunk, List<SqlType> types) {
+    Vector[] readable =
+        Arrays.stream(chunk.columns())
+            .map(column -> column.decompress(chunk.rowCount(), Allocator.HEAP))
+            .toArray(Vector[]::new);
     List<List<Object>> rows = new ArrayList<>();
     for (int row = 0; row < chunk.rowCount(); row++) {
       List<Object> values = new ArrayList<>();
       for (int column = 0; column < types.size(); column++) {
-        values.add(Values.get(types.get(column), chunk.column(column), row));
+        values.add(Values.get(types.get(column), readable[column], row));
       }
       rows.add(values);
     }

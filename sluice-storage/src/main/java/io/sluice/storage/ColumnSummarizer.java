@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextEntries;
@@ -133,10 +134,11 @@ final class ColumnSummarizer {
   }
 
   private void add(Vector values, int count, @Nullable Marks marks) {
-    if (marks == null) {
+    if (marks == null && !(values instanceof CompressedTextVector)) {
       addHashes(values, count);
     }
     switch (values) {
+      case CompressedTextVector text -> add(text.decompress(count, scratch), count, marks);
       case TextVector text when marks != null -> {
         for (int row = 0; row < count; row++) {
           marks.counts()[text.entry(row)]++;

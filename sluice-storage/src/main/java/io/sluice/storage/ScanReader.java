@@ -106,7 +106,7 @@ final class ScanReader implements MorselSource.Reader {
 
   private boolean joinsChunk(Segment current, int rowCount) {
     for (int i = 0; i < columns.length; i++) {
-      if (columns[i].prefersBreakBefore(current.block(ordinals[i], block))) {
+      if (columns[i].needsBreakBefore(current.block(ordinals[i], block))) {
         return false;
       }
     }

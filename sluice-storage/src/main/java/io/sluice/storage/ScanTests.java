@@ -98,7 +98,9 @@ final class ScanTests {
       cost = block instanceof Block.Strings ? STRING_COST : 1;
       int mark = scratch.mark();
       reader.append(block, selection);
-      int count = test.select(reader.take(), selection.count(), passed);
+      int count =
+          test.select(
+              reader.take().decompress(selection.count(), scratch), selection.count(), passed);
       scratch.release(mark);
       testedRows += selection.count();
       passedRows += count;

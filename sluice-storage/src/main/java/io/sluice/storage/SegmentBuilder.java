@@ -4,9 +4,9 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
-import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exchange.BatchIndex;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.TableDefinition;
@@ -39,7 +39,7 @@ final class SegmentBuilder {
   private final List<ColumnWriter> writers;
   private final List<SegmentInfo> sealed = new ArrayList<>();
 
-  private final List<VectorBuilder> collected = new ArrayList<>();
+  private final List<CollectedColumn> collected = new ArrayList<>();
   private int collectedRows;
   private long collectedTextBytes;
 
@@ -119,7 +119,8 @@ final class SegmentBuilder {
   private static long textBytes(Chunk chunk, int from, int count) {
     long total = 0;
     for (Vector column : chunk.columns()) {
-      total += column instanceof TextVector text ? text.byteCount(from, count) : 0;
+      Vector stored = column instanceof CompressedTextVector text ? text.encoded() : column;
+      total += stored instanceof TextVector text ? text.byteCount(from, count) : 0;
     }
     return total;
   }
@@ -135,7 +136,7 @@ final class SegmentBuilder {
 
   private void collect(Chunk chunk, int from, int count) {
     if (collected.isEmpty()) {
-      types.forEach(type -> collected.add(VectorBuilder.of(type, lease, Lane.MAX_ROWS)));
+      types.forEach(type -> collected.add(new CollectedColumn(type, lease, scratch)));
     }
     for (int ordinal = 0; ordinal < types.size(); ordinal++) {
       collected.get(ordinal).append(chunk.column(ordinal), from, count);
@@ -145,8 +146,8 @@ final class SegmentBuilder {
 
   private void encodeCollected() {
     if (collectedRows > 0) {
-      encode(collected.stream().map(VectorBuilder::build).toArray(Vector[]::new), collectedRows);
-      collected.forEach(VectorBuilder::clear);
+      encode(collected.stream().map(CollectedColumn::view).toArray(Vector[]::new), collectedRows);
+      collected.forEach(CollectedColumn::clear);
       collectedRows = 0;
       collectedTextBytes = 0;
     }

@@ -4,23 +4,19 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import io.sluice.data.vector.Bytes;
 import java.util.HexFormat;
 
 /// Counts and checks characters without decoding them.
 public final class Utf8 {
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Utf8() {}
 
   /// Eight bytes, with the first in the lowest bits.
   public static long word(byte[] bytes, int index) {
-    return (long) WORDS.get(bytes, index);
+    return (long) Bytes.LONGS.get(bytes, index);
   }
 
   public static boolean isContinuation(byte oneByte) {

@@ -35,6 +35,15 @@ public record Chunk(Vector[] columns, int rowCount) {
     return from == 0 ? new Chunk(columns, count) : copy(from, count, allocator);
   }
 
+  /// The same rows, with the given columns in a form whose values can be read.
+  public Chunk decompress(int[] indexes, Allocator allocator) {
+    Vector[] readable = columns.clone();
+    for (int index : indexes) {
+      readable[index] = readable[index].decompress(rowCount, allocator);
+    }
+    return new Chunk(readable, rowCount);
+  }
+
   public Chunk copy(int from, int count, Allocator allocator) {
     Vector[] copied = new Vector[columns.length];
     for (int i = 0; i < columns.length; i++) {

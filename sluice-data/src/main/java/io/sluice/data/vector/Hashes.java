@@ -5,11 +5,8 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.nio.ByteOrder;
 import java.util.List;
 
 /// The hash that places rows on shards, and so part of the storage format.
@@ -19,8 +16,6 @@ import java.util.List;
 public final class Hashes {
   private static final long NULL_HASH = 0x2545F4914F6CDD1DL;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private Hashes() {}
 
@@ -36,12 +31,12 @@ public final class Hashes {
     long hash = end - start;
     int next = start;
     for (; next + Long.BYTES <= end; next += Long.BYTES) {
-      hash = (hash ^ (long) WORDS.get(bytes, next)) * GOLDEN_RATIO;
+      hash = (hash ^ (long) Bytes.LONGS.get(bytes, next)) * GOLDEN_RATIO;
       hash ^= hash >>> 32;
     }
     long tail = 0;
     if (next + Long.BYTES <= bytes.length) {
-      tail = (long) WORDS.get(bytes, next) & (1L << 8 * (end - next)) - 1;
+      tail = (long) Bytes.LONGS.get(bytes, next) & (1L << 8 * (end - next)) - 1;
     } else {
       for (int i = end - 1; i >= next; i--) {
         tail = tail << 8 | Byte.toUnsignedLong(bytes[i]);
@@ -76,6 +71,9 @@ public final class Hashes {
         for (int row = 0; row < count; row++) {
           hashes[row] = ofBytes(text.bytes(), text.start(row), text.end(row));
         }
+      }
+      case CompressedTextVector text -> {
+        return ofColumn(type, text.decompress(count, allocator), count, allocator);
       }
       case WideVector wide -> {
         for (int row = 0; row < count; row++) {

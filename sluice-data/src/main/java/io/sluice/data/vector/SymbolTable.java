@@ -1,29 +1,27 @@
-package io.sluice.storage.text;
+package io.sluice.data.vector;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// Up to 255 strings of one to eight bytes, each of which a one-byte code stands for, in the manner
 /// of FSST (Boncz, Neumann and Leis, 2020). [#ESCAPE] precedes a byte that stands for itself.
 ///
 /// @param symbols the bytes of each code, little-endian
 public record SymbolTable(long[] symbols, byte[] lengths) {
-  public static final int HEAP_BYTES = 256 * (Long.BYTES + 1);
+  public static final int CODE_COUNT = 256;
+  public static final int HEAP_BYTES = CODE_COUNT * (Long.BYTES + 1);
 
   /// How many bytes after its output decoding may overwrite.
   public static final int SLACK_BYTES = Long.BYTES;
 
-  static final int ESCAPE = 255;
-  static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  public static final int ESCAPE = 255;
 
   /// Decodes the first `codeCount` codes to `out`, from `at` on.
   public void decode(byte[] codes, int codeCount, byte[] out, int at) {
     int next = 0;
     while (next < codeCount) {
-      if (next + Long.BYTES <= codeCount && !hasEscape((long) WORDS.get(codes, next))) {
-        long eight = (long) WORDS.get(codes, next);
+      if (next + Long.BYTES <= codeCount && !hasEscape((long) Bytes.LONGS.get(codes, next))) {
+        long eight = (long) Bytes.LONGS.get(codes, next);
         at = put(eight, out, at);
         at = put(eight >>> 8, out, at);
         at = put(eight >>> 16, out, at);
@@ -45,13 +43,26 @@ public record SymbolTable(long[] symbols, byte[] lengths) {
     }
   }
 
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other == this
+        || other instanceof SymbolTable table
+            && Arrays.equals(symbols, table.symbols)
+            && Arrays.equals(lengths, table.lengths);
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.hashCode(symbols);
+  }
+
   private static boolean hasEscape(long codes) {
     return (~codes - 0x0101_0101_0101_0101L & codes & 0x8080_8080_8080_8080L) != 0;
   }
 
   /// Masking by an array's own length, 256, spares the bounds check.
   private int put(long codeInLowByte, byte[] out, int at) {
-    WORDS.set(out, at, symbols[(int) codeInLowByte & symbols.length - 1]);
+    Bytes.LONGS.set(out, at, symbols[(int) codeInLowByte & symbols.length - 1]);
     return at + lengths[(int) codeInLowByte & lengths.length - 1];
   }
 }

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// NULL row too has a valid entry, so loops need not skip it.
 public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @Nullable [] nulls)
     implements Vector {
+  private static final int SHORT_BYTES = 32;
+
   public byte[] bytes() {
     return entries.bytes();
   }
@@ -68,6 +70,11 @@ public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @N
     return new TextVector(entries, copied, Nulls.copy(nulls, from, count, allocator));
   }
 
+  /// The first rows without codes and with bytes that start at zero, copied only if need be.
+  public TextVector flat(int count, Allocator allocator) {
+    return codes == null && entries.offsets()[0] == 0 ? this : flatten(0, count, allocator);
+  }
+
   /// Copies rows into a vector without codes, whose bytes start at zero.
   public TextVector flatten(int from, int count, Allocator allocator) {
     byte[] bytes = allocator.bytes(ByteBuilder.checkedLength(byteCount(from, count)));
@@ -92,10 +99,23 @@ public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @N
       }
       return;
     }
+    byte[] all = bytes();
     for (int i = 0; i < count; i++) {
       int entry = codes[from + i];
-      int length = source[entry + 1] - source[entry];
-      System.arraycopy(bytes(), source[entry], bytes, end, length);
+      int start = source[entry];
+      int length = source[entry + 1] - start;
+      // A copy of fixed size has no branches to mispredict. What it writes too much is overwritten.
+      boolean isShort =
+          length <= SHORT_BYTES
+              && start + SHORT_BYTES <= all.length
+              && end + SHORT_BYTES <= bytes.length;
+      if (isShort) {
+        for (int word = 0; word < SHORT_BYTES; word += Long.BYTES) {
+          Bytes.LONGS.set(bytes, end + word, (long) Bytes.LONGS.get(all, start + word));
+        }
+      } else {
+        System.arraycopy(all, start, bytes, end, length);
+      }
       end += length;
       offsets[firstEntry + i + 1] = end;
     }

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The values of one column. A vector knows neither its SQL type nor its length: its arrays may be
 /// longer than the rows in use. Nobody writes to a vector's arrays after handing it on.
-public sealed interface Vector permits LongVector, WideVector, TextVector {
+public sealed interface Vector permits LongVector, WideVector, TextVector, CompressedTextVector {
   /// Which rows are NULL, or null when none is. The value of a NULL row is arbitrary.
   boolean @Nullable [] nulls();
 
@@ -22,4 +22,9 @@ public sealed interface Vector permits LongVector, WideVector, TextVector {
 
   /// A copy of `count` rows from `from` on, which shares nothing that can be recycled.
   Vector copy(int from, int count, Allocator allocator);
+
+  /// The first `count` rows in a form whose values can be read.
+  default Vector decompress(int count, Allocator allocator) {
+    return this;
+  }
 }

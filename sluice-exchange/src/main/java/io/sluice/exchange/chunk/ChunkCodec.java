@@ -3,7 +3,9 @@ package io.sluice.exchange.chunk;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
@@ -17,52 +19,30 @@ import org.jspecify.annotations.Nullable;
 ///
 ///     chunk  = rows:int columns:int column*
 ///     column = lanes:byte hasNulls:byte [flag:byte per row] values
+///            | -1:byte, 256 symbols' lengths and bytes, a length:long per row, a column of codes
 ///     values = no lanes:  offset:int per row and one more, then the bytes
 ///              one lane:  min:long max:long, then a long per row
 ///              more:      a long per row, lane after lane
 public final class ChunkCodec {
+  private static final byte COMPRESSED = -1;
+
   private ChunkCodec() {}
 
   public static int encodedBytes(Chunk chunk) {
-    long rows = chunk.rowCount();
     long bytes = 2 * Integer.BYTES;
     for (Vector column : chunk.columns()) {
-      bytes += 2 + (column.nulls() == null ? 0 : rows);
-      bytes +=
-          switch (column) {
-            case LongVector _ -> (rows + 2) * Long.BYTES;
-            case WideVector wide -> rows * wide.lanes().length * Long.BYTES;
-            case TextVector text ->
-                (rows + 1) * Integer.BYTES + text.byteCount(0, chunk.rowCount());
-          };
+      bytes += encodedBytes(column, chunk.rowCount());
     }
     return ByteBuilder.checkedLength(bytes);
   }
 
   /// Returns a buffer that is ready to be read.
   public static ByteBuffer encode(Chunk chunk, Allocator allocator) {
-    int rows = chunk.rowCount();
     ByteBuffer out =
         ByteBuffer.wrap(allocator.bytes(encodedBytes(chunk))).order(ByteOrder.LITTLE_ENDIAN);
-    out.putInt(rows).putInt(chunk.columns().length);
+    out.putInt(chunk.rowCount()).putInt(chunk.columns().length);
     for (Vector column : chunk.columns()) {
-      switch (column) {
-        case LongVector(long[] values, boolean[] nulls, long min, long max) -> {
-          putHeader(out, 1, nulls, rows);
-          putLane(out.putLong(min).putLong(max), values, rows);
-        }
-        case WideVector(long[][] lanes, boolean[] nulls) -> {
-          putHeader(out, lanes.length, nulls, rows);
-          Arrays.stream(lanes).forEach(lane -> putLane(out, lane, rows));
-        }
-        case TextVector text -> {
-          putHeader(out, 0, text.nulls(), rows);
-          boolean isFlat = text.codes() == null && text.start(0) == 0;
-          TextEntries entries = (isFlat ? text : text.flatten(0, rows, allocator)).entries();
-          out.asIntBuffer().put(entries.offsets(), 0, rows + 1);
-          skip(out, (rows + 1) * Integer.BYTES).put(entries.bytes(), 0, entries.offsets()[rows]);
-        }
-      }
+      putColumn(out, column, chunk.rowCount(), allocator);
     }
     return out.flip();
   }
@@ -73,6 +53,44 @@ public final class ChunkCodec {
     Vector[] columns = new Vector[in.getInt()];
     Arrays.setAll(columns, _ -> getColumn(in, rows, allocator));
     return new Chunk(columns, rows);
+  }
+
+  private static long encodedBytes(Vector column, int rows) {
+    long header = 2 + (column.nulls() == null ? 0 : rows);
+    return switch (column) {
+      case LongVector _ -> header + (rows + 2L) * Long.BYTES;
+      case WideVector wide -> header + (long) rows * wide.lanes().length * Long.BYTES;
+      case TextVector text -> header + (rows + 1L) * Integer.BYTES + text.byteCount(0, rows);
+      case CompressedTextVector text ->
+          1
+              + SymbolTable.HEAP_BYTES
+              + (long) rows * Long.BYTES
+              + encodedBytes(text.encoded(), rows);
+    };
+  }
+
+  private static void putColumn(ByteBuffer out, Vector column, int rows, Allocator allocator) {
+    switch (column) {
+      case LongVector(long[] values, boolean[] nulls, long min, long max) -> {
+        putHeader(out, 1, nulls, rows);
+        putLane(out.putLong(min).putLong(max), values, rows);
+      }
+      case WideVector(long[][] lanes, boolean[] nulls) -> {
+        putHeader(out, lanes.length, nulls, rows);
+        Arrays.stream(lanes).forEach(lane -> putLane(out, lane, rows));
+      }
+      case TextVector text -> {
+        putHeader(out, 0, text.nulls(), rows);
+        TextEntries entries = text.flat(rows, allocator).entries();
+        out.asIntBuffer().put(entries.offsets(), 0, rows + 1);
+        skip(out, (rows + 1) * Integer.BYTES).put(entries.bytes(), 0, entries.offsets()[rows]);
+      }
+      case CompressedTextVector(TextVector encoded, long[] lengths, SymbolTable table) -> {
+        putLane(out.put(COMPRESSED).put(table.lengths()), table.symbols(), SymbolTable.CODE_COUNT);
+        putLane(out, lengths, rows);
+        putColumn(out, encoded, rows, allocator);
+      }
+    }
   }
 
   private static void putHeader(ByteBuffer out, int lanes, boolean @Nullable [] nulls, int rows) {
@@ -89,6 +107,16 @@ public final class ChunkCodec {
 
   private static Vector getColumn(ByteBuffer in, int rows, Allocator allocator) {
     int laneCount = in.get();
+    if (laneCount == COMPRESSED) {
+      // Whoever stores the text keeps the table, so its arrays are not pooled.
+      byte[] symbolLengths = new byte[SymbolTable.CODE_COUNT];
+      long[] symbols = getLane(in.get(symbolLengths), SymbolTable.CODE_COUNT, Allocator.HEAP);
+      long[] lengths = getLane(in, rows, allocator);
+      return new CompressedTextVector(
+          (TextVector) getColumn(in, rows, allocator),
+          lengths,
+          new SymbolTable(symbols, symbolLengths));
+    }
     boolean[] nulls = in.get() == 0 ? null : allocator.booleans(rows);
     for (int row = 0; nulls != null && row < rows; row++) {
       nulls[row] = in.get() != 0;

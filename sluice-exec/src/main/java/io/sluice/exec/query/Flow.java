@@ -1,15 +1,22 @@
 package io.sluice.exec.query;
 
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
+import io.sluice.exec.expr.FilterOperator;
 import io.sluice.exec.pipeline.Branch;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Junction;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.Operator;
+import io.sluice.exec.spi.QueryContext;
 import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiFunction;
 
 /// The rows of one plan node: one or more open routes, in the order of their rows, whose chunks all
 /// have these columns.
@@ -29,28 +36,50 @@ record Flow(List<Route> routes, List<Column> columns) {
       return this;
     }
     int[] indexes = wanted.stream().mapToInt(columns::indexOf).toArray();
-    return through(
-        (_, following) ->
-            new ForwardingStage(following) {
-              @Override
-              public void push(Chunk chunk) {
-                next.push(chunk.select(indexes));
-              }
-            },
-        wanted);
+    return mapped((chunk, _) -> chunk.select(indexes), wanted);
+  }
+
+  /// Makes the values of some columns readable. The others stay as storage had them.
+  Flow decompressed(Collection<Column> read) {
+    int[] indexes =
+        read.stream()
+            .filter(column -> column.type().lanes() == 0)
+            .mapToInt(columns::indexOf)
+            .filter(index -> index >= 0)
+            .toArray();
+    return indexes.length == 0
+        ? this
+        : mapped((chunk, scratch) -> chunk.decompress(indexes, scratch), columns);
+  }
+
+  Flow decompressed() {
+    return decompressed(columns);
   }
 
   Flow countedBy(LongAdder rows) {
+    return mapped(
+        (chunk, _) -> {
+          rows.add(chunk.rowCount());
+          return chunk;
+        },
+        columns);
+  }
+
+  Flow filtered(Expr predicate, List<Column> output, QueryContext query) {
+    return decompressed(Exprs.columns(predicate))
+        .through(new FilterOperator(predicate, columns, output, query), output);
+  }
+
+  private Flow mapped(BiFunction<Chunk, Scratch, Chunk> mapper, List<Column> output) {
     return through(
-        (_, following) ->
+        (task, following) ->
             new ForwardingStage(following) {
               @Override
               public void push(Chunk chunk) {
-                rows.add(chunk.rowCount());
-                next.push(chunk);
+                next.push(mapper.apply(chunk, task.scratch()));
               }
             },
-        columns);
+        output);
   }
 
   int laneCount() {

@@ -6,7 +6,6 @@ import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ScanMode;
 import io.sluice.exec.aggregate.HashAggregate;
-import io.sluice.exec.expr.FilterOperator;
 import io.sluice.exec.expr.ProjectOperator;
 import io.sluice.exec.join.HashJoin;
 import io.sluice.exec.pipeline.ChunkScan;
@@ -16,6 +15,7 @@ import io.sluice.exec.sort.Sorter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /// Cuts the parts of a plan that run on this node into pipelines.
@@ -114,26 +115,29 @@ final class PipelineBuilder {
     if (filter.input() instanceof Plan.Scan scan) {
       return scans.flow(scan, filter.predicate(), output, filters);
     }
-    Flow input = flow(filter.input(), site, filters);
-    return input.through(
-        new FilterOperator(filter.predicate(), input.columns(), output, graph.workers), output);
+    return flow(filter.input(), site, filters).filtered(filter.predicate(), output, graph.workers);
   }
 
   private Flow project(Plan.Project project, Site site, List<KeyFilter> filters) {
     Flow input = flow(project.input(), site, KeyFilter.below(filters, project));
     List<Column> output = graph.needed.of(project);
     List<Expr> values = NeededColumns.values(project, output);
-    if (values.stream().allMatch(Expr.ColumnRef.class::isInstance)) {
+    List<Expr> computed =
+        values.stream().filter(value -> !(value instanceof Expr.ColumnRef)).toList();
+    if (computed.isEmpty()) {
       return input
           .select(values.stream().map(value -> ((Expr.ColumnRef) value).column()).toList())
           .renamed(output);
     }
-    return input.through(new ProjectOperator(values, input.columns(), graph.workers), output);
+    return input
+        .decompressed(Exprs.columns(computed))
+        .through(new ProjectOperator(values, input.columns(), graph.workers), output);
   }
 
   private Flow join(Plan.Join node, Site site, List<KeyFilter> filters) {
     List<Column> output = graph.needed.of(node);
-    Flow right = flow(node.right(), site, KeyFilter.below(filters, node, node.right()));
+    Flow right =
+        flow(node.right(), site, KeyFilter.below(filters, node, node.right())).decompressed();
     HashJoin join =
         new HashJoin(node, graph.needed.of(node.left()), right.columns(), output, graph.workers);
     Gate built =
@@ -143,7 +147,10 @@ final class PipelineBuilder {
     for (int key = 0; node.kind().dropsUnmatchedLeft() && key < node.keys().size(); key++) {
       leftFilters.add(new KeyFilter(node.keys().get(key).left(), join, key, built));
     }
-    Flow probed = flow(node.left(), site, leftFilters).through(join.probe(), output);
+    Set<Column> compared = Exprs.columns(node.residual());
+    node.keys().forEach(key -> compared.add(key.left()));
+    Flow probed =
+        flow(node.left(), site, leftFilters).decompressed(compared).through(join.probe(), output);
     probed.routes().forEach(route -> route.after(built));
 
     List<Route> routes = new ArrayList<>(probed.routes());
@@ -158,7 +165,7 @@ final class PipelineBuilder {
   }
 
   private Flow aggregate(Plan.Aggregate node, Site site, List<KeyFilter> filters) {
-    Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys()));
+    Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys())).decompressed();
     HashAggregate aggregate = new HashAggregate(node, input.columns(), graph.workers);
     Gate done =
         input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
@@ -166,7 +173,7 @@ final class PipelineBuilder {
   }
 
   private Flow sort(Plan.Sort node, Site site) {
-    Flow input = input(node, site);
+    Flow input = input(node, site).decompressed();
     Sorter sorter = new Sorter(node.keys(), node.limit(), input.columns(), graph.workers);
     Gate done = input.endAt(Outlet.of(sorter.sink()), Intake.UNORDERED, Route.Ending.REFUSES_PUSH);
     return new Flow(graph.add(Route.of(sorter::results).after(done)), input.columns());

@@ -1,6 +1,5 @@
 package io.sluice.exec.query;
 
-import io.sluice.exec.expr.FilterOperator;
 import io.sluice.exec.expr.ScanFilters;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.spi.ColumnFilter;
@@ -49,9 +48,7 @@ final class ScanWiring {
     applied.forEach(key -> route.after(key.built()));
 
     Flow flow = new Flow(route, List.copyOf(read));
-    return residual.equals(Expr.TRUE)
-        ? flow
-        : flow.through(new FilterOperator(residual, flow.columns(), output, graph.workers), output);
+    return residual.equals(Expr.TRUE) ? flow : flow.filtered(residual, output, graph.workers);
   }
 
   private static int ordinal(Plan.Scan scan, Column column) {

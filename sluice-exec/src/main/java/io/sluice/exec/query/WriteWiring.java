@@ -55,7 +55,9 @@ final class WriteWiring {
   }
 
   Flow export(Plan.Export export, Flow input) {
-    Flow rows = written(export, input.select(export.columns())).countedBy(graph.exportedRows());
+    Flow rows =
+        written(export, input.decompressed().select(export.columns()))
+            .countedBy(graph.exportedRows());
     if (!export.target().partitionOrdinals().isEmpty()) {
       Sink writer = graph.services.partitionedWriter(export, graph.workers);
       Intake intake = graph.orders.mustKeep(export.input()) ? Intake.SERIAL : Intake.UNORDERED;
@@ -82,7 +84,7 @@ final class WriteWiring {
 
   /// The collector is batch-aware only for ordered, indexed input, and only then takes pushed rows.
   Flow output(Plan.Output output, Flow input) {
-    Flow rows = written(output, input.select(output.output()));
+    Flow rows = written(output, input.decompressed().select(output.output()));
     Intake intake = rows.intakeOfExchange(graph.orders.mustKeep(output.input()));
     Exchange exchange = graph.newExchange(graph.settings.resultBudget());
     Gate computed =

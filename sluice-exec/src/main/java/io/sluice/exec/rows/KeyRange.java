@@ -1,10 +1,9 @@
 package io.sluice.exec.rows;
 
-import io.sluice.exec.function.kernel.Loops;
-
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.function.kernel.Loops;
 
 /// Bounds on a column's integers or dictionary codes, and whether it has NULLs.
 public record KeyRange(long min, long max, boolean hasNulls) {

@@ -5,6 +5,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
@@ -84,6 +85,8 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
     }
     long flip = descending ? -1 : 0;
     switch (vector) {
+      case CompressedTextVector _ ->
+          throw new IllegalArgumentException("a sort needs readable text");
       case LongVector longs when order == ValueOrder.FLOAT -> {
         for (int i = from; i < to; i++) {
           words[i] = ValueOrder.floatRank(longs.values()[rows[i]]) ^ flip;

@@ -13,6 +13,7 @@ import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
@@ -151,6 +152,7 @@ class BuiltinsTest {
     builder.appendValue(value.value());
     Vector vector = builder.build();
     switch (vector) {
+      case CompressedTextVector _ -> throw new AssertionError("builders do not compress");
       case LongVector lane -> lane.values()[0] = Long.MIN_VALUE;
       case WideVector wide -> Arrays.stream(wide.lanes()).forEach(lane -> lane[0] = Long.MAX_VALUE);
       case TextVector _ -> {}

@@ -1,8 +1,8 @@
 package io.sluice.storage.block;
 
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.storage.lane.Lane;
-import io.sluice.storage.text.SymbolTable;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 

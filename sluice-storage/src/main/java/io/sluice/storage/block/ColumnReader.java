@@ -30,8 +30,8 @@ public abstract sealed class ColumnReader permits LaneColumnReader, TextColumnRe
         : new LaneColumnReader(type, lanes, allocator);
   }
 
-  /// Whether the rows so far had better be taken before any of this block are added.
-  public boolean prefersBreakBefore(Block block) {
+  /// Whether the rows so far must be taken before any of this block are added.
+  public boolean needsBreakBefore(Block block) {
     return false;
   }
 

@@ -1,12 +1,13 @@
 package io.sluice.storage.block;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.CompressedTextVector;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextVector;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.LaneWriter;
 import io.sluice.storage.memory.BlockSpace;
 import io.sluice.storage.text.SymbolEncoder;
-import io.sluice.storage.text.SymbolTable;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ final class StringsWriter {
   private final Allocator allocator;
   private @Nullable SymbolEncoder encoder;
   private @Nullable SymbolTable symbols;
+  private @Nullable SymbolTable adopted;
   private double learnedRatio;
   private boolean wantsNewSymbols = true;
   private int segmentsUntilLearning;
@@ -40,14 +42,10 @@ final class StringsWriter {
       TextVector text, @Nullable Lane nulls, int rowCount, BlockSpace space, Allocator temporary) {
     long[] starts = temporary.longs(rowCount);
     long[] lengths = temporary.longs(rowCount);
-    long byteCount = 0;
-    for (int row = 0; row < rowCount; row++) {
-      lengths[row] = text.isNull(row) ? 0 : text.end(row) - text.start(row);
-      byteCount += lengths[row];
-    }
+    long byteCount = measure(text, rowCount, lengths);
     MemorySegment data = null;
     if (byteCount >= MIN_COMPRESSED_BYTES && byteCount <= MAX_COMPRESSED_BYTES) {
-      data = compress(text, rowCount, (int) byteCount, starts, space, temporary);
+      data = compress(text, rowCount, (int) byteCount, lengths, starts, space, temporary);
     }
     SymbolTable used = data == null ? null : symbols;
     if (data == null) {
@@ -59,6 +57,29 @@ final class StringsWriter {
     return new Block.Strings(rowCount, nulls, startLane, lengthLane, data, used);
   }
 
+  /// Keeps the symbols that the text came with.
+  Block writeAsItIs(
+      CompressedTextVector text,
+      @Nullable Lane nulls,
+      int rowCount,
+      BlockSpace space,
+      Allocator temporary) {
+    if (!text.symbols().equals(adopted)) {
+      adopted = text.symbols();
+      space.chargeHeap(SymbolTable.HEAP_BYTES);
+    }
+    long[] starts = temporary.longs(rowCount);
+    long[] lengths = temporary.longs(rowCount);
+    MemorySegment data = space.allocate(measure(text.encoded(), rowCount, lengths));
+    copyPlain(text.encoded(), rowCount, lengths, starts, data);
+    for (int row = 0; row < rowCount; row++) {
+      lengths[row] = text.isNull(row) ? 0 : text.lengths()[row];
+    }
+    Lane startLane = lanes.write(starts, rowCount, space);
+    return new Block.Strings(
+        rowCount, nulls, startLane, lanes.write(lengths, rowCount, space), data, adopted);
+  }
+
   void endSegment() {
     segmentsUntilLearning = Math.max(0, segmentsUntilLearning - 1);
   }
@@ -68,6 +89,7 @@ final class StringsWriter {
       TextVector text,
       int rowCount,
       int byteCount,
+      long[] lengths,
       long[] starts,
       BlockSpace space,
       Allocator temporary) {
@@ -82,13 +104,7 @@ final class StringsWriter {
       return null;
     }
     byte[] codes = temporary.bytes(2 * byteCount);
-    int codeCount = 0;
-    for (int row = 0; row < rowCount; row++) {
-      starts[row] = codeCount;
-      if (!text.isNull(row)) {
-        codeCount = encoder.encode(text.bytes(), text.start(row), text.end(row), codes, codeCount);
-      }
-    }
+    int codeCount = encoder.encode(text, lengths, rowCount, starts, codes);
     double ratio = (double) codeCount / byteCount;
     boolean pays = ratio <= MAX_USEFUL_RATIO;
     if (learns) {
@@ -103,6 +119,16 @@ final class StringsWriter {
     MemorySegment data = space.allocate(codeCount);
     MemorySegment.copy(codes, 0, data, ValueLayout.JAVA_BYTE, 0, codeCount);
     return data;
+  }
+
+  /// Notes each row's bytes, none for a NULL, and returns their sum.
+  private static long measure(TextVector text, int rowCount, long[] lengths) {
+    long byteCount = 0;
+    for (int row = 0; row < rowCount; row++) {
+      lengths[row] = text.isNull(row) ? 0 : text.end(row) - text.start(row);
+      byteCount += lengths[row];
+    }
+    return byteCount;
   }
 
   /// Rows that are adjacent in the vector's bytes are copied together.

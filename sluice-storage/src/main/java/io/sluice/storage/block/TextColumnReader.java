@@ -2,18 +2,21 @@ package io.sluice.storage.block;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.CompressedTextVector;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.LaneReader;
 import io.sluice.storage.lane.Selection;
-import io.sluice.storage.text.SymbolTable;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// Decodes text: as codes while all rows come from one dictionary, and otherwise as flat bytes.
+/// Reads text. It stays as codes while all rows come from one dictionary, and stays compressed
+/// always, so a chunk ends where the symbols change.
 final class TextColumnReader extends ColumnReader {
   /// From this size on, keeping a dictionary is worth a short chunk.
   private static final int MIN_ROWS_BEFORE_BREAK = 128;
@@ -23,7 +26,9 @@ final class TextColumnReader extends ColumnReader {
   private final int[] codes;
   private final int[] offsets;
   private final ByteBuilder bytes;
-  private final ByteBuilder compressed;
+
+  private final long[] lengths;
+  private @Nullable SymbolTable symbols;
   private @Nullable TextEntries dictionary;
 
   TextColumnReader(LaneReader lanes, Allocator allocator) {
@@ -31,14 +36,15 @@ final class TextColumnReader extends ColumnReader {
     codes = allocator.ints(Lane.MAX_ROWS);
     offsets = allocator.ints(Lane.MAX_ROWS + 1);
     offsets[0] = 0;
+    lengths = allocator.longs(Lane.MAX_ROWS);
     bytes = new ByteBuilder(allocator, 1024);
-    compressed = new ByteBuilder(allocator, 1024);
   }
 
   @Override
-  public boolean prefersBreakBefore(Block block) {
+  public boolean needsBreakBefore(Block block) {
     int rowsThatKeepCodes = dictionary != null ? size : Math.min(size, block.rowCount());
     return bytes.length() > MAX_BYTES_BEFORE_BREAK
+        || !Objects.equals(symbols, symbolsOf(block))
         || rowsThatKeepCodes >= MIN_ROWS_BEFORE_BREAK && dictionaryOf(block) != dictionary;
   }
 
@@ -46,6 +52,7 @@ final class TextColumnReader extends ColumnReader {
   void appendValues(Block block, Selection selection) {
     if (size == 0) {
       dictionary = dictionaryOf(block);
+      symbols = symbolsOf(block);
       bytes.setLength(0);
     } else if (dictionary != null && dictionary != dictionaryOf(block)) {
       spellOut(dictionary, 0, size);
@@ -56,6 +63,8 @@ final class TextColumnReader extends ColumnReader {
       if (dictionary == null) {
         spellOut(coded.entries(), size, size + selection.count());
       }
+    } else if (symbols != null) {
+      appendCompressed((Block.Strings) block, selection);
     } else {
       appendStrings((Block.Strings) block, selection);
     }
@@ -63,9 +72,16 @@ final class TextColumnReader extends ColumnReader {
 
   @Override
   Vector view(boolean @Nullable [] nulls) {
-    return dictionary != null
-        ? new TextVector(dictionary, codes, nulls)
-        : new TextVector(new TextEntries(bytes.bytes(), offsets, size, false), null, nulls);
+    if (dictionary != null) {
+      return new TextVector(dictionary, codes, nulls);
+    }
+    TextVector flat =
+        new TextVector(new TextEntries(bytes.bytes(), offsets, size, false), null, nulls);
+    return symbols == null ? flat : new CompressedTextVector(flat, lengths, symbols);
+  }
+
+  private static @Nullable SymbolTable symbolsOf(Block block) {
+    return block instanceof Block.Strings strings ? strings.symbols() : null;
   }
 
   private static @Nullable TextEntries dictionaryOf(Block block) {
@@ -86,35 +102,36 @@ final class TextColumnReader extends ColumnReader {
     }
   }
 
-  private void appendStrings(Block.Strings block, Selection selection) {
-    long[] lengths = lanes.read(block.lengths(), selection);
-    int count = selection.count();
-    long end = bytes.length();
-    for (int i = 0; i < count; i++) {
-      end += lengths[i];
-      offsets[size + i + 1] = (int) end;
+  private void appendCompressed(Block.Strings block, Selection selection) {
+    lanes.read(block.lengths(), selection, lengths, size);
+    long[] starts = lanes.read(block.starts(), selection);
+    for (int run = 0, row = 0; run < selection.runCount(); run++) {
+      int shift = (int) (bytes.length() - starts[row]);
+      copyStored(block, starts[row], block.start(selection.runEnd(run)), bytes);
+      for (int end = row + selection.runEnd(run) - selection.runStart(run); row < end; row++) {
+        offsets[size + row] = (int) starts[row] + shift;
+      }
     }
-    SymbolTable symbols = block.symbols();
-    if (symbols == null) {
-      bytes.reserve(end - bytes.length());
-      copyStored(block, selection, bytes);
-      return;
-    }
-    // The codes of all wanted rows are put together, so that one long loop decodes them.
-    compressed.setLength(0);
-    copyStored(block, selection, compressed);
-    byte[] out = bytes.reserve(end - bytes.length() + SymbolTable.SLACK_BYTES);
-    symbols.decode(compressed.bytes(), compressed.length(), out, bytes.length());
-    bytes.setLength((int) end);
+    offsets[size + selection.count()] = bytes.length();
   }
 
-  private static void copyStored(Block.Strings block, Selection selection, ByteBuilder out) {
-    for (int run = 0; run < selection.runCount(); run++) {
-      long start = block.start(selection.runStart(run));
-      int length = (int) (block.start(selection.runEnd(run)) - start);
-      MemorySegment.copy(
-          block.data(), ValueLayout.JAVA_BYTE, start, out.reserve(length), out.length(), length);
-      out.setLength(out.length() + length);
+  private void appendStrings(Block.Strings block, Selection selection) {
+    long[] sizes = lanes.read(block.lengths(), selection);
+    long end = bytes.length();
+    for (int i = 0; i < selection.count(); i++) {
+      end += sizes[i];
+      offsets[size + i + 1] = (int) end;
     }
+    for (int run = 0; run < selection.runCount(); run++) {
+      copyStored(
+          block, block.start(selection.runStart(run)), block.start(selection.runEnd(run)), bytes);
+    }
+  }
+
+  private static void copyStored(Block.Strings block, long start, long end, ByteBuilder out) {
+    int length = (int) (end - start);
+    MemorySegment.copy(
+        block.data(), ValueLayout.JAVA_BYTE, start, out.reserve(length), out.length(), length);
+    out.setLength(out.length() + length);
   }
 }

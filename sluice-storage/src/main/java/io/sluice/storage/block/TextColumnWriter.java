@@ -1,6 +1,7 @@
 package io.sluice.storage.block;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
@@ -45,8 +46,13 @@ final class TextColumnWriter extends ColumnWriter {
 
   @Override
   public void write(Vector vector, int rowCount, BlockSpace space, Allocator temporary) {
+    Lane nulls = lanes.writeNulls(vector.nulls(), rowCount, space);
+    if (vector instanceof CompressedTextVector compressed) {
+      completeCodedBlocks(space);
+      blocks.add(strings.writeAsItIs(compressed, nulls, rowCount, space, temporary));
+      return;
+    }
     TextVector text = (TextVector) vector;
-    Lane nulls = lanes.writeNulls(text.nulls(), rowCount, space);
     while (triesDictionary) {
       long[] codes = temporary.longs(rowCount);
       if (encode(text, rowCount, codes)) {

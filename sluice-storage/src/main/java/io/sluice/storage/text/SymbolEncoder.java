@@ -1,9 +1,10 @@
 package io.sluice.storage.text;
 
-import static io.sluice.storage.text.SymbolTable.ESCAPE;
-import static io.sluice.storage.text.SymbolTable.WORDS;
+import static io.sluice.data.vector.SymbolTable.ESCAPE;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.Bytes;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextVector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,7 +19,14 @@ public final class SymbolEncoder {
   private static final int SAMPLE_BYTES = 24 << 10;
   private static final int MAX_SAMPLED_BYTES_PER_ROW = 512;
   private static final int ROUNDS = 6;
-  private static final int SLOT_BITS = 12;
+  private static final int SLOT_BITS = 11;
+  private static final int SINGLES = 1 << 16;
+
+  /// Few enough that their bytes stay in the first-level cache.
+  private static final int GROUP_ROWS = 128;
+
+  /// Longer than any symbol, so that an empty slot never matches.
+  private static final int NO_LONG_MATCH = Long.BYTES + 1 << 8;
 
   /// While learning, a token is a code, or this plus a byte that has none.
   private static final int LITERAL = 256;
@@ -32,17 +40,27 @@ public final class SymbolEncoder {
     }
   }
 
-  private final long[] symbols = new long[256];
-  private final byte[] lengths = new byte[256];
+  private final long[] symbols = new long[SymbolTable.CODE_COUNT];
+  private final byte[] lengths = new byte[SymbolTable.CODE_COUNT];
 
-  /// Codes by a symbol's only byte, its two bytes, or a hash of its first three.
-  private final byte[] singleCodes = new byte[256];
+  // A match is a code above which stands its length. The escape matches one byte.
 
-  private final byte[] pairCodes;
-  private final byte[] longCodes = new byte[1 << SLOT_BITS];
+  /// Symbols of three bytes or more, and their matches, by a hash of the first three.
+  private final long[] longSymbols = new long[1 << SLOT_BITS];
+
+  private final int[] longMatches = new int[1 << SLOT_BITS];
+
+  /// The best shorter match for each two bytes and then, from [#SINGLES] on, for each last byte.
+  private final int[] shortMatches;
+
+  /// For each row of a group: where it is read above where it is written, and where it ends.
+  private final long[] cursors = new long[GROUP_ROWS];
+
+  private final int[] ends = new int[GROUP_ROWS];
+  private final int[] unfinished = new int[GROUP_ROWS];
 
   public SymbolEncoder(Allocator allocator) {
-    pairCodes = allocator.bytes(1 << 16);
+    shortMatches = allocator.ints(SINGLES + 256);
   }
 
   /// Each round parses the sample with the last table, and keeps the symbols and pairs of adjacent
@@ -56,28 +74,71 @@ public final class SymbolEncoder {
     return new SymbolTable(symbols.clone(), lengths.clone());
   }
 
-  /// Writes at most two bytes for each byte of the string, from `at` on, and returns their end.
-  public int encode(byte[] bytes, int start, int end, byte[] out, int at) {
-    for (int next = start; next < end; ) {
-      long word = load(bytes, next);
-      int code = match(word, end - next);
-      out[at] = (byte) code;
-      out[at + 1] = (byte) word;
-      at += 1 + (code + 1 >>> 8);
-      next += lengths[code];
+  /// Encodes the rows end to end, notes where each starts, and returns where the last ends. `out`
+  /// has room for two bytes for each of theirs.
+  ///
+  /// @param byteCounts zero for a NULL
+  public int encode(TextVector text, long[] byteCounts, int rowCount, long[] starts, byte[] out) {
+    int codeCount = 0;
+    for (int first = 0; first < rowCount; first += GROUP_ROWS) {
+      int count = Math.min(GROUP_ROWS, rowCount - first);
+      int left = 0;
+      for (int i = 0, room = codeCount; i < count; i++) {
+        int start = text.start(first + i);
+        int length = (int) byteCounts[first + i];
+        starts[first + i] = room;
+        cursors[i] = (long) start << 32 | room;
+        ends[i] = start + length;
+        room += 2 * length;
+        unfinished[left] = i;
+        left += -length >>> 31;
+      }
+      while (left > 0) {
+        left = encodeOneSymbolEach(text.bytes(), left, out);
+      }
+      for (int i = 0; i < count; i++) {
+        int room = (int) starts[first + i];
+        int length = (int) cursors[i] - room;
+        System.arraycopy(out, room, out, codeCount, length);
+        starts[first + i] = codeCount;
+        codeCount += length;
+      }
     }
-    return at;
+    return codeCount;
   }
 
-  private int match(long word, int remaining) {
-    int code = longCodes[slot(word)] & 0xFF;
-    int length = lengths[code];
-    if (code != ESCAPE & length <= remaining & (word ^ symbols[code]) << -8 * length == 0) {
-      return code;
+  /// A symbol cannot be looked up before the length of the one before it is known. Taking rows in
+  /// turn, without branches, lets the processor work on many lookups at once.
+  private int encodeOneSymbolEach(byte[] bytes, int count, byte[] out) {
+    int left = 0;
+    for (int i = 0; i < count; i++) {
+      int row = unfinished[i];
+      long cursor = cursors[row];
+      int next = (int) (cursor >>> 32);
+      int remaining = ends[row] - next;
+      long word = load(bytes, next);
+      int match = match(word, remaining);
+      int code = match & 0xFF;
+      int length = match >>> 8;
+      Bytes.SHORTS.set(out, (int) cursor, (short) ((int) word << 8 | code));
+      cursors[row] = cursor + ((long) length << 32) + 1 + (code + 1 >>> 8);
+      unfinished[left] = row;
+      left += length - remaining >>> 31;
     }
-    int pair = pairCodes[(int) word & 0xFFFF] & 0xFF;
-    int single = singleCodes[(int) word & 0xFF] & 0xFF;
-    return pair != ESCAPE & remaining > 1 ? pair : single;
+    return left;
+  }
+
+  /// Masking by an array's own length spares the bounds check.
+  private int match(long word, int remaining) {
+    int slot = slot(word);
+    int longMatch = longMatches[slot & longMatches.length - 1];
+    int length = longMatch >>> 8;
+    long differences = (word ^ longSymbols[slot & longSymbols.length - 1]) << -8 * length;
+    int misses =
+        (int) ((differences | -differences) >> 63) | Math.min(remaining, Long.BYTES) - length >> 31;
+    int isLast = remaining - 2 >> 31;
+    int shortMatch = shortMatches[(int) word & (0xFFFF ^ isLast & 0xFF00) | isLast & SINGLES];
+    return longMatch ^ (longMatch ^ shortMatch) & misses;
   }
 
   private static int slot(long word) {
@@ -86,7 +147,7 @@ public final class SymbolEncoder {
 
   private static long load(byte[] bytes, int at) {
     if (at + Long.BYTES <= bytes.length) {
-      return (long) WORDS.get(bytes, at);
+      return (long) Bytes.LONGS.get(bytes, at);
     }
     long word = 0;
     for (int i = bytes.length - 1; i >= at; i--) {
@@ -115,7 +176,7 @@ public final class SymbolEncoder {
       int end = text.start(row) + sampledLength(text, row);
       for (int next = text.start(row), previous = -1; next < end; ) {
         long word = load(text.bytes(), next);
-        int code = match(word, end - next);
+        int code = match(word, end - next) & 0xFF;
         int firstByte = LITERAL + ((int) word & 0xFF);
         int token = code == ESCAPE ? firstByte : code;
         counts[token]++;
@@ -160,21 +221,34 @@ public final class SymbolEncoder {
   }
 
   private void install(Map<Symbol, Integer> gains) {
-    for (byte[] codes : List.of(singleCodes, pairCodes, longCodes)) {
-      Arrays.fill(codes, (byte) ESCAPE);
-    }
+    Arrays.fill(longMatches, NO_LONG_MATCH);
+    Arrays.fill(shortMatches, SINGLES, SINGLES + 256, 1 << 8 | ESCAPE);
     lengths[ESCAPE] = 1;
     List<Map.Entry<Symbol, Integer>> ranked = new ArrayList<>(gains.entrySet());
     ranked.sort(Map.Entry.comparingByValue(Comparator.reverseOrder()));
-    for (int rank = 0, code = 0; rank < ranked.size() && code < ESCAPE; rank++) {
+    int codeCount = 0;
+    for (int rank = 0; rank < ranked.size() && codeCount < ESCAPE; rank++) {
       Symbol symbol = ranked.get(rank).getKey();
-      int length = symbol.length();
-      byte[] codes = length == 1 ? singleCodes : length == 2 ? pairCodes : longCodes;
-      int index = length <= 2 ? (int) symbol.bytes() : slot(symbol.bytes());
-      if (codes[index] == (byte) ESCAPE) {
-        codes[index] = (byte) code;
-        symbols[code] = symbol.bytes();
-        lengths[code++] = (byte) length;
+      int match = symbol.length() << 8 | codeCount;
+      if (symbol.length() == 1) {
+        shortMatches[SINGLES + (int) symbol.bytes()] = match;
+      } else if (symbol.length() > 2) {
+        int slot = slot(symbol.bytes());
+        if (longMatches[slot] != NO_LONG_MATCH) {
+          continue;
+        }
+        longMatches[slot] = match;
+        longSymbols[slot] = symbol.bytes();
+      }
+      symbols[codeCount] = symbol.bytes();
+      lengths[codeCount++] = (byte) symbol.length();
+    }
+    for (int second = 0; second < 256; second++) {
+      System.arraycopy(shortMatches, SINGLES, shortMatches, second << 8, 256);
+    }
+    for (int code = 0; code < codeCount; code++) {
+      if (lengths[code] == 2) {
+        shortMatches[(int) symbols[code]] = 2 << 8 | code;
       }
     }
   }

@@ -1,7 +1,5 @@
 package io.sluice.exec.function.scalar;
 
-import io.sluice.exec.rows.ValueOrder;
-
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
@@ -9,6 +7,7 @@ import io.sluice.data.vector.Nulls;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.rows.ValueOrder;
 import io.sluice.plan.Comparison;
 import java.util.Arrays;
 import java.util.function.LongBinaryOperator;

@@ -1,16 +1,9 @@
 package io.sluice.exec.function.scalar;
 
-import io.sluice.exec.rows.ValueOrder;
-
-import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
-import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.TextVector;
-import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
-import io.sluice.data.vector.WideVector;
-import java.util.Arrays;
+import io.sluice.exec.rows.ValueOrder;
 
 /// Compares single values that are not NULL. Not thread-safe.
 @FunctionalInterface
