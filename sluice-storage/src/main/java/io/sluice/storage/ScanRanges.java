@@ -7,13 +7,15 @@ import io.sluice.storage.block.Block;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.RangeMatcher;
 import io.sluice.storage.lane.Selection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /// Applies a scan's ranges to blocks. The bounds of a block settle what they can, and the range
 /// that covers the least of its block goes first. One task's.
 final class ScanRanges {
+  private static final double MAX_USEFUL_SHARE = 0.5;
+
   private final Range[] ranges;
   private final RangeMatcher matcher;
 
@@ -22,13 +24,14 @@ final class ScanRanges {
   private final double[] shares;
 
   ScanRanges(List<ColumnFilter> filters, Allocator allocator) {
-    Map<Integer, Range> byOrdinal = new TreeMap<>();
+    record Key(int ordinal, boolean isOptional) {}
+    Map<Key, Range> byColumn = new LinkedHashMap<>();
     for (ColumnFilter filter : filters) {
       if (filter instanceof Range range) {
-        byOrdinal.merge(range.ordinal(), range, ScanRanges::intersect);
+        byColumn.merge(new Key(range.ordinal(), range.isOptional()), range, ScanRanges::intersect);
       }
     }
-    ranges = byOrdinal.values().toArray(Range[]::new);
+    ranges = byColumn.values().toArray(Range[]::new);
     shares = new double[ranges.length];
     matcher = new RangeMatcher(allocator);
   }
@@ -50,7 +53,12 @@ final class ScanRanges {
     }
     matcher.start(selection.blockRows(), selection.runStart(0), selection.runEnd(0));
     for (int applied = 0; applied < ranges.length; applied++) {
-      int next = takeMostSelective();
+      int next = mostSelective();
+      boolean isWorthApplying = !ranges[next].isOptional() || shares[next] <= MAX_USEFUL_SHARE;
+      shares[next] = Double.POSITIVE_INFINITY;
+      if (!isWorthApplying) {
+        continue;
+      }
       Block.Lanes block = block(segment, blockIndex, next);
       Lane nulls = block.nulls();
       if (!matcher.retain(block.lanes()[0], ranges[next].min(), ranges[next].max())
@@ -64,19 +72,22 @@ final class ScanRanges {
 
   private static Range intersect(Range left, Range right) {
     return new Range(
-        left.ordinal(), Math.max(left.min(), right.min()), Math.min(left.max(), right.max()));
+        left.ordinal(),
+        Math.max(left.min(), right.min()),
+        Math.min(left.max(), right.max()),
+        left.isOptional());
   }
 
   private Block.Lanes block(Segment segment, int blockIndex, int range) {
     return (Block.Lanes) segment.block(ranges[range].ordinal(), blockIndex);
   }
 
-  private int takeMostSelective() {
+  private int mostSelective() {
     int best = 0;
     for (int i = 1; i < shares.length; i++) {
       best = shares[i] < shares[best] ? i : best;
     }
-    shares[best] = Double.POSITIVE_INFINITY;
+
     return best;
   }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Pooled arrays that are charged to an account until they are freed or the lease is closed.
-/// Nothing may touch an array after that. Not thread-safe.
+/// Nothing may touch an array after that. Their lengths are powers of two. Not thread-safe.
 public final class Lease implements Allocator, AutoCloseable {
   private final MemoryAccount account;
   private final List<Object> arrays = new ArrayList<>();

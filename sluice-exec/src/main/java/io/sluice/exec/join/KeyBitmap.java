@@ -23,7 +23,7 @@ final class KeyBitmap implements WordTable, WordFilter {
 
   private final KeyRange range;
 
-  /// The block after the last stays empty, for the words outside the range.
+  /// Its length is a power of two, like that of every leased array.
   private final long[] blocks;
 
   private final int blockCount;
@@ -32,8 +32,8 @@ final class KeyBitmap implements WordTable, WordFilter {
   KeyBitmap(BuildWords build, KeyRange range, TaskContext task, Lease lease) {
     this.range = range;
     blockCount = (int) ((range.max() - range.min()) >>> 6) + 1;
-    blocks = lease.longs(blockCount + 1);
-    Arrays.fill(blocks, 0, blockCount + 1, 0);
+    blocks = lease.longs(blockCount);
+    Arrays.fill(blocks, 0);
     forEachOwned(build, task, (rows, count) -> set(build.words().values(), rows, count));
     int distinct = 0;
     for (int block = 0; block < blockCount; block++) {
@@ -85,18 +85,39 @@ final class KeyBitmap implements WordTable, WordFilter {
       return count;
     }
     long[] values = words.values();
-    long[] bits = blocks;
-    long min = range.min();
-    long outside = blockCount;
+    long[] looked = scratch.longs(count);
+    lookUpWrapping(values, count, looked);
     int found = 0;
     for (int row = 0; row < count; row++) {
-      long offset = values[row] - min;
-      // The lesser of the two without a branch, which the compiler might otherwise choose.
-      long excess = (offset >>> 6) - outside;
       selected[found] = row;
-      found += (int) (bits[(int) (outside + (excess & excess >> 63))] >>> offset) & 1;
+      found += (int) looked[row] & 1;
     }
-    return found;
+    return range.covers(KeyRange.declared(words)) && words.nulls() == null
+        ? found
+        : dropOutside(values, selected, found);
+  }
+
+  /// Puts each word's bit lowest. A word outside the range wraps around into the bitmap, which is
+  /// cheaper than a bounds check for each.
+  private void lookUpWrapping(long[] values, int count, long[] looked) {
+    long[] bits = blocks;
+    long min = range.min();
+    for (int row = 0; row < count; row++) {
+      long offset = values[row] - min;
+      looked[row] = bits[(int) (offset >>> 6) & bits.length - 1] >>> offset;
+    }
+  }
+
+  private int dropOutside(long[] values, int[] selected, int count) {
+    long min = range.min();
+    long max = range.max();
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = selected[i];
+      selected[kept] = row;
+      kept += values[row] >= min & values[row] <= max ? 1 : 0;
+    }
+    return kept;
   }
 
   @Override

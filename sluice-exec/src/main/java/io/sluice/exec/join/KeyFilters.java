@@ -25,7 +25,7 @@ final class KeyFilters {
     List<ColumnFilter> filters = new ArrayList<>();
     if (key.right().type().comparesAsLong()) {
       KeyRange range = KeyRange.measure((LongVector) column.column(0), column.rowCount());
-      filters.add(new ColumnFilter.Range(ordinal, range.min(), range.max()));
+      filters.add(new ColumnFilter.Range(ordinal, range.min(), range.max(), true));
     }
     JoinIndex single = index.keys().size() == 1 ? index : indexColumn(key, column, query);
     WordFilter filter = single.table().filter();

@@ -27,6 +27,10 @@ public final class LaneReader {
     int count = selection.count();
     if (lane instanceof Lane.Constant(long value)) {
       Arrays.fill(out, at, at + count, value);
+    } else if (lane instanceof PackedLane packed
+        && count >= packed.bits() * 2
+        && count * 3 < selection.blockRows()) {
+      packed.gatherThrough(unpacked, selection.positions(), count, out, at);
     } else if (count * SPARSE_RATIO < selection.blockRows()) {
       lane.gather(selection.positions(), count, out, at);
     } else if (selection.hasRuns()) {

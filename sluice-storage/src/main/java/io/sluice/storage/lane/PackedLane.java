@@ -28,6 +28,19 @@ record PackedLane(MemorySegment data, int bits, long base, long min, long max) i
     }
   }
 
+  /// Like [#gather], for so many rows that reading the words in order is faster than picking them.
+  void gatherThrough(long[] words, int[] positions, int count, long[] out, int at) {
+    copyWords(words);
+    int wordMask = wordCount(bits) - 1;
+    int rowShift = Integer.bitCount(wordMask);
+    int fieldShift = Integer.numberOfTrailingZeros(bits);
+    long fieldMask = -1L >>> -bits;
+    for (int i = 0; i < count; i++) {
+      int row = positions[i];
+      out[at + i] = base + (words[row & wordMask] >>> (row >>> rowShift << fieldShift) & fieldMask);
+    }
+  }
+
   /// The loops work in place, because the compiler does not vectorize one that reads and writes
   /// arrays of one type at different indexes.
   @Override
