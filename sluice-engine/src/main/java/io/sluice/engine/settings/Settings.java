@@ -15,9 +15,10 @@ public final class Settings {
   public static final Setting<Long> THREADS =
       Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1024);
 
-  /// For the whole database. Tables lie outside the heap, so the default is twice its size.
+  /// For the whole database, on the heap and off it. By default, four fifths of the heap's size.
   public static final Setting<Long> MEMORY_LIMIT =
-      Setting.bytes("memory_limit", Runtime.getRuntime().maxMemory() >> 20 << 21, 1 << 20);
+      Setting.bytes(
+          "memory_limit", (Runtime.getRuntime().maxMemory() >> 20) * 4 / 5 << 20, 1 << 20);
 
   public static final Setting<String> TEMP_DIRECTORY =
       Setting.text(
