@@ -40,6 +40,15 @@ class CsvInferenceTest extends FileFixture {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {",", ";", "\t", "|"})
+  void excelsDelimiterLineIsNoHeader(String delimiter) {
+    FileSet set = describe("sep=,\ncode,city\nNO,Oslo\n".replace(",", delimiter), Map.of());
+    assertThat(set.columns())
+        .containsExactly(column("code", SqlType.TEXT), column("city", SqlType.TEXT));
+    assertThat(read(set)).containsExactly(row("NO", "Oslo"));
+  }
+
+  @ParameterizedTest
   @CsvSource({
     "1, -20, BIGINT",
     "0, 007, TEXT",

@@ -44,6 +44,10 @@ record TableShape(Dialect dialect, List<Row> rows, boolean hasTitle) {
     if (header.width() != width || GuessedType.isTyped(header.fields().getFirst())) {
       return 0;
     }
+    // A line such as "sep=;" tells Excel the delimiter.
+    if (!header.hasTypedValue() && title.getFirst().fields().getFirst().equals("sep=")) {
+      return title.size();
+    }
     boolean hasWords = title.stream().anyMatch(row -> row.fields().getFirst().contains(" "));
     if (header.hasTypedValue()) {
       return header.followsGap() && hasWords ? title.size() : 0;
