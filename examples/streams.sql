@@ -7,8 +7,9 @@ FROM generate_series(1, 600000) AS t(i);
 CREATE TABLE customers DISTRIBUTE BY HASH (id) AS
 SELECT i AS id, i % 4 AS region FROM generate_series(0, 199999) AS t(i);
 
-CREATE TABLE channels (id integer, name text) DISTRIBUTE BY ROUNDROBIN;
-INSERT INTO channels VALUES (0, 'shop'), (1, 'web'), (2, 'phone'), (3, 'mail'), (4, 'fair');
+CREATE TABLE channels (id integer, name text, fee numeric(3, 2)) DISTRIBUTE BY ROUNDROBIN;
+INSERT INTO channels
+VALUES (0, 'shop', 0.02), (1, 'web', 0.01), (2, 'phone', 0.03), (3, 'mail', 0.04), (4, 'fair', 0.05);
 
 -- GATHER: each node sums its own rows, and the coordinator adds up three partial sums.
 EXPLAIN (ANALYZE, COSTS OFF) SELECT sum(amount) FROM orders;
@@ -19,6 +20,9 @@ SELECT region, sum(amount) FROM orders JOIN customers ON customer = customers.id
 
 -- BROADCAST: copying five channels to every node is cheaper than moving the orders.
 EXPLAIN (ANALYZE, COSTS OFF)
-SELECT name, sum(amount) FROM orders JOIN channels ON channel = channels.id GROUP BY name;
+SELECT name, max(amount * fee) FROM orders JOIN channels ON channel = channels.id GROUP BY name;
 
-SELECT name, sum(amount) FROM orders JOIN channels ON channel = channels.id GROUP BY name ORDER BY name;
+SELECT name, max(amount * fee) AS top_fee
+FROM orders JOIN channels ON channel = channels.id
+GROUP BY name
+ORDER BY name;

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class SluiceCommandTest {
-  private record Run(int status, String out, String err) {}
+  record Run(int status, String out, String err) {}
 
   private static final String AWKWARD =
       """
@@ -166,7 +166,7 @@ class SluiceCommandTest {
         .isEqualTo("ERROR:  22021: the script is not UTF-8\nCONTEXT:  line 2\n");
   }
 
-  private static Run run(String input, String... arguments) {
+  static Run run(String input, String... arguments) {
     var out = new ByteArrayOutputStream();
     Run run = run(input.getBytes(UTF_8), out, false, arguments);
     return new Run(run.status(), out.toString(UTF_8), run.err());
