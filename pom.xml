@@ -200,6 +200,8 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
+            <!-- ArchUnit logs through SLF4J, which warns when it has no provider. -->
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
             <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
