@@ -74,11 +74,7 @@ public final class SluiceCommand {
         return 0;
       }
       if (!line.getArgList().isEmpty()) {
-        throw SluiceException.unsupported("a database in a directory")
-            .hint(
-                "Leave out \""
-                    + line.getArgs()[0]
-                    + "\" to work in memory. To run a script, use -f.");
+        throw refuseArgument(line.getArgList().getFirst());
       }
       return runScripts(!line.hasOption("no-header")) ? 0 : FAILED;
     } catch (ParseException misuse) {
@@ -130,6 +126,14 @@ public final class SluiceCommand {
       scripts.add(() -> open("-"));
     }
     return line;
+  }
+
+  /// A bare argument names a database, but is more often a script, a data file or SQL.
+  private static SluiceException refuseArgument(String argument) {
+    return SluiceException.unsupported("opening \"" + argument + "\" as a database")
+        .hint(
+            "The database is in memory. Run a script with -f FILE, and SQL with -c, as in"
+                + " -c \"SELECT * FROM 'sales.csv'\".");
   }
 
   private ScriptReader open(String file) {
