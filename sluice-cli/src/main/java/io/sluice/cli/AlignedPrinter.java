@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
+import io.sluice.data.error.DisplayText;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.engine.Result;
-import io.sluice.engine.jdbc.DisplayText;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.engine.jdbc.DisplayText;
+import io.sluice.data.error.DisplayText;
 import java.util.regex.Pattern;
 
 /// A GitHub Flavored Markdown table, whose values stay plain text when it is rendered.

@@ -1,6 +1,6 @@
 package io.sluice.cli;
 
-import io.sluice.engine.jdbc.DisplayText;
+import io.sluice.data.error.DisplayText;
 import java.util.Arrays;
 import java.util.StringJoiner;
 

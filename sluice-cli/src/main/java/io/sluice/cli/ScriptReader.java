@@ -1,10 +1,10 @@
 package io.sluice.cli;
 
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
-import io.sluice.engine.jdbc.ErrorText;
 import io.sluice.sql.Script;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;

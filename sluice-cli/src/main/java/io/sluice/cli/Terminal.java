@@ -1,8 +1,8 @@
 package io.sluice.cli;
 
+import io.sluice.data.error.DisplayText;
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
-import io.sluice.engine.jdbc.DisplayText;
-import io.sluice.engine.jdbc.ErrorText;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;

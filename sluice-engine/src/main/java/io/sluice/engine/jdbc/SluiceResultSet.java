@@ -2,6 +2,7 @@ package io.sluice.engine.jdbc;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;

@@ -1,5 +1,6 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Cancellation;

@@ -1,6 +1,4 @@
-package io.sluice.engine.jdbc;
-
-import io.sluice.data.error.SluiceException;
+package io.sluice.data.error;
 
 /// Writes errors for people, in the manner of psql:
 ///

@@ -1,4 +1,4 @@
-package io.sluice.engine.jdbc;
+package io.sluice.data.error;
 
 /// Text as a terminal shows it.
 public final class DisplayText {

@@ -1,9 +1,7 @@
-package io.sluice.engine.jdbc;
+package io.sluice.data.error;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import org.junit.jupiter.api.Test;
 
 class ErrorTextTest {
