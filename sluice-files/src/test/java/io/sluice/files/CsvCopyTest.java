@@ -36,6 +36,20 @@ class CsvCopyTest extends FileFixture {
     assertThat(copy("", Map.of())).isEmpty();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"05/01/2024", "5.1.2024", " 12-11-24", "05/01/2024 10:30"})
+  void refusesADateWhoseDayMayBeItsMonth(String date) {
+    for (SqlType type : List.of(SqlType.DATE, SqlType.TIMESTAMP, SqlType.TIMESTAMPTZ)) {
+      assertThat(failure("22007", () -> copyOne(date, type)).message()).contains("month first");
+    }
+  }
+
+  @Test
+  void takesADateThatHasOneReading() {
+    assertThat(copyOne("1/31/2024", SqlType.DATE)).isEqualTo(copyOne("2024-01-31", SqlType.DATE));
+    assertThat(copyOne("05/5/2024", SqlType.DATE)).isEqualTo(copyOne("2024-05-05", SqlType.DATE));
+  }
+
   @Test
   void aRowThatSpellsTheNamesIsAHeader() {
     for (String text : List.of("1,a\n", "ID,Note\n1,a\n", "\uFEFFA title\n\nid;note\r\n1;a\r\n")) {
@@ -137,6 +151,10 @@ class CsvCopyTest extends FileFixture {
       reader.close();
       return rows;
     }
+  }
+
+  private List<List<Object>> copyOne(String value, SqlType type) {
+    return read(files.describeFor(save("a.csv", value), Map.of(), List.of(column("v", type))));
   }
 
   private List<List<Object>> copy(String text, Map<String, String> options) {

@@ -28,6 +28,8 @@ final class FieldParser {
   /// Outside COPY, a field of nothing but spaces or quotes is NULL unless the column is text.
   private final boolean isBlankNull;
 
+  private final boolean hasDeclaredDates;
+
   FieldParser(FileSet files, int ordinal, Reading reading, Allocator allocator) {
     this.ordinal = ordinal;
     column = files.columns().get(ordinal);
@@ -37,6 +39,7 @@ final class FieldParser {
     nullText = reading.dialect().nullText().getBytes(StandardCharsets.UTF_8);
     guess = reading.guessed().contains(ordinal) ? GuessedType.of(column.type()) : null;
     isBlankNull = !reading.dialect().isPostgres() && column.type().lanes() > 0;
+    hasDeclaredDates = guess == null && AmbiguousDates.mayOccurIn(column.type());
   }
 
   /// The first byte that is no space. There must be one.
@@ -70,6 +73,9 @@ final class FieldParser {
           out.appendNull();
         } else if (guess == null || guess.admits(bytes, trimStart(bytes, start), end)) {
           form.parse(bytes, start, end, out);
+          if (hasDeclaredDates) {
+            AmbiguousDates.refuse(bytes, start, end);
+          }
         } else {
           // The catch below puts this into words.
           throw new SluiceException(SqlState.INVALID_TEXT_REPRESENTATION, "the value does not fit");
