@@ -44,7 +44,13 @@ public final class NeededColumns {
       case Plan.Leaf _ -> {}
       case Plan.With with -> {
         visit(with.body(), read);
-        visit(with.definition(), readOfCtes.getOrDefault(with.cteId(), Set.of()));
+        Plan definition = with.definition();
+        // RETURNING is computed in full, since its errors undo the write.
+        visit(
+            definition,
+            Plans.writes(definition)
+                ? new HashSet<>(definition.output())
+                : readOfCtes.getOrDefault(with.cteId(), Set.of()));
       }
       case Plan.UnionAll(var inputs, var sources, var output) -> {
         for (int i = 0; i < inputs.size(); i++) {

@@ -127,7 +127,13 @@ public final class RunningQuery {
 
   void accept(Message.Progress progress) {
     switch (progress) {
-      case Message.Failed failed -> abort(new SluiceException(failed.cause(), null));
+      case Message.Failed failed -> {
+        SluiceException cause = new SluiceException(failed.cause(), null);
+        // Once all is written the statement commits, and what still runs is needed by no one.
+        if (written.completeExceptionally(cause)) {
+          abort(cause);
+        }
+      }
       case Message.Written report -> {
         reports.add(report);
         if (reports.size() > others.size()) {

@@ -23,6 +23,9 @@ public final class NodeExecution implements AutoCloseable {
   private final Consumer<SluiceException> onFailure;
   private final AtomicBoolean hasEnded = new AtomicBoolean();
 
+  /// Set by whichever comes first: the end of this node's writes, or a failure.
+  private final AtomicBoolean hasOutcome = new AtomicBoolean();
+
   /// `onFailure` is told of the first failure on this node, on the thread that met it.
   public NodeExecution(
       Plan plan,
@@ -45,7 +48,13 @@ public final class NodeExecution implements AutoCloseable {
   /// Runs the action once this node has written all its rows and, if the plan writes, computed its
   /// whole result.
   public void whenWritten(Runnable action) {
-    Gate.whenAllOpen(graph.writes(), action);
+    Gate.whenAllOpen(
+        graph.writes(),
+        () -> {
+          if (!hasOutcome.getAndSet(true)) {
+            action.run();
+          }
+        });
   }
 
   public void start() {
@@ -94,7 +103,10 @@ public final class NodeExecution implements AutoCloseable {
   private void fail(Throwable failure) {
     if (!hasEnded.getAndSet(true)) {
       SluiceException cause = SluiceException.from(failure);
-      abort(cause);
+      // After the writes, only the coordinator knows whether the statement has committed.
+      if (!hasOutcome.getAndSet(true)) {
+        abort(cause);
+      }
       onFailure.accept(cause);
     }
   }

@@ -9,9 +9,11 @@ import io.sluice.exec.pipeline.Branch;
 import io.sluice.exec.pipeline.ExchangeOutlet;
 import io.sluice.exec.pipeline.FanOut;
 import io.sluice.exec.pipeline.Gate;
+import io.sluice.exec.pipeline.Outlet;
 import io.sluice.plan.Column;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -50,6 +52,11 @@ final class SharedCte {
     this.producer = producer;
     intake = producer.intakeOfExchange(graph.orders.mustKeep(with.definition()));
     produced = producer.endAt(outlets, intake, Route.Ending.ACCEPTS_PUSH);
+    if (Plans.writes(with.definition()) && !producer.routes().isEmpty()) {
+      // An error in any row of RETURNING undoes the write, however few rows are read.
+      outlets.add(Outlet.of(_ -> _ -> {}));
+      graph.writes().add(produced);
+    }
   }
 
   Flow newConsumer(Plan.CteScan scan) {

@@ -50,6 +50,10 @@ public final class PruneColumns {
     if (!writes && !readCtes.contains(with.cteId())) {
       return body;
     }
+    if (writes) {
+      // An error in RETURNING undoes the write, whether or not anything reads the value.
+      used.addAll(with.definition().output());
+    }
     List<Column> needed = usedOf(with.definition().output());
     Plan definition = prune(with.definition());
     if (!writes && definition.output().size() > needed.size()) {
