@@ -67,7 +67,7 @@ class StatementTest {
   }
 
   @Test
-  void createTableAsKeepsOnlyDeclaredScales() {
+  void createTableAsKeepsOnlyDeclaredModifiers() {
     fixture.bind(
         """
         CREATE TABLE x AS

@@ -58,6 +58,14 @@ final class CorrelationLifter {
     };
   }
 
+  /// Also defers a select list that does not mention the outer row, so that it fails only for the
+  /// rows that ask for it.
+  Lifted liftWithSelectList(Plan node) {
+    return node instanceof Plan.Project project && !Subqueries.isVolatile(project)
+        ? project(lift(project.input()), project)
+        : lift(node);
+  }
+
   /// Also groups by whatever the outer row fixes. An outer row for which the aggregate's input is
   /// empty then finds no group, even if the aggregate had no keys.
   Lifted group(Plan.Aggregate aggregate) {

@@ -4,7 +4,7 @@ import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import java.util.List;
 
-/// Says for which outer rows an expression runs: those that take its branch of CASE or COALESCE.
+/// Says for which outer rows an expression runs: those that reach it in CASE, COALESCE, AND or OR.
 record Guard(Expr condition) {
   static final Guard NONE = new Guard(Expr.TRUE);
 

@@ -18,6 +18,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /// Replaces the subqueries of expressions by the columns of joins, which it adds to the outer rows.
 final class SubqueryJoins {
@@ -39,6 +40,9 @@ final class SubqueryJoins {
     return switch (expr) {
       case Expr.Case choice -> replaceInCase(choice, guard);
       case Expr.Coalesce(var arguments) -> replaceInCoalesce(arguments, guard);
+      case Expr.And(var terms) ->
+          new Expr.And(replaceUntil(earlier -> new Expr.Not(Exprs.and(earlier)), terms, guard));
+      case Expr.Or(var terms) -> new Expr.Or(replaceUntil(BooleanLogic::or, terms, guard));
       case Expr.Subquery subquery -> {
         Expr value = computedForAllRows.get(subquery);
         if (value == null) {
@@ -74,6 +78,21 @@ final class SubqueryJoins {
     return new Expr.Coalesce(replaced);
   }
 
+  /// @param isSettled whether the terms so far decide the result, so that the rest do not run
+  private List<Expr> replaceUntil(
+      Function<List<Expr>, Expr> isSettled, List<Expr> terms, Guard guard) {
+    List<Expr> replaced = new ArrayList<>();
+    for (Expr term : terms) {
+      if (Subqueries.occurIn(term) || Exprs.isVolatile(term)) {
+        Guard reached = replaced.isEmpty() ? guard : guard.andNot(isSettled.apply(replaced));
+        replaced.add(outer.repeatable(replace(term, reached), reached));
+      } else {
+        replaced.add(term);
+      }
+    }
+    return replaced;
+  }
+
   private Expr join(Expr.Subquery subquery, Guard guard) {
     Plan query = subquery.query();
     boolean isCorrelated = !Subqueries.outerColumns(query).isEmpty();
@@ -95,7 +114,8 @@ final class SubqueryJoins {
   private Expr scalar(Expr.ScalarSubquery subquery, Guard guard) {
     Column result = subquery.query().output().getFirst();
     Plan query = decorrelator.apply(subquery.query());
-    Lifted inner = new CorrelationLifter(query, subquery.position(), ids).lift(query);
+    CorrelationLifter lifter = new CorrelationLifter(query, subquery.position(), ids);
+    Lifted inner = guard.isNone() ? lifter.lift(query) : lifter.liftWithSelectList(query);
     Expr value = inner.resolve(result.ref());
     if (Collections.disjoint(Strictness.propagated(value), inner.plan().output())) {
       // The value would not turn NULL by itself for want of a match.

@@ -104,7 +104,7 @@ final class CallBinder {
   private Expr nullIf(Supplier<Operand> value, Operand other, int offset) {
     Expr isEqual = context.comparisons.compare(Comparison.EQUAL, value.get(), other, offset);
     Operand kept = value.get();
-    TypeKind compared = Comparisons.kind(Comparison.EQUAL, List.of(kept, other), offset);
+    TypeKind compared = Comparisons.kind(Comparison.EQUAL, kept, other, offset);
     boolean isPromoted =
         kept.isUnknown()
             || compared.isString()

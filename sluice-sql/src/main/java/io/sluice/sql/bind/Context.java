@@ -34,7 +34,7 @@ public final class Context {
   final Comparisons comparisons;
   final Overloads overloads;
   final SharedValues sharedValues;
-  final DeclaredScales declaredScales = new DeclaredScales();
+  final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
   final Nesting nesting = new Nesting();
 
   /// The views that are being expanded or defined, innermost first.
@@ -91,7 +91,7 @@ public final class Context {
   /// A new identity for the values of columns of one type.
   Column copy(List<Column> sources, String name) {
     Column copy = ids.newColumn(name, sources.getFirst().type());
-    declaredScales.noteColumn(copy, sources.stream().map(Column::ref).toList());
+    declaredModifiers.noteColumn(copy, sources.stream().map(Column::ref).toList());
     if (fileColumns.contains(sources.getFirst())) {
       fileColumns.add(copy);
     }

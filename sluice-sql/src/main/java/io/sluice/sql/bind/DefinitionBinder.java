@@ -85,7 +85,7 @@ final class DefinitionBinder {
     List<Expr> values = new ArrayList<>();
     for (Column column : query.plan().output()) {
       Operand value = new Operand(column.ref(), query.results().get(values.size()).offset());
-      values.add(context.casts.convert(value, context.declaredScales.storedType(column)));
+      values.add(context.casts.convert(value, context.declaredModifiers.storedType(column)));
     }
     return Projection.of(context, query.plan(), values, query.names());
   }

@@ -4,8 +4,10 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.plan.function.Volatility;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Category;
@@ -114,7 +116,7 @@ final class ExpressionBinder {
   private Expr cast(Expression.Cast cast) {
     Expr result =
         context.casts.explicit(bind(cast.operand()), TypeNames.resolve(cast.type()), cast.offset());
-    context.declaredScales.noteCast(result);
+    context.declaredModifiers.noteCast(result);
     return result;
   }
 
@@ -188,10 +190,25 @@ final class ExpressionBinder {
   }
 
   private Expr in(Expression.In in) {
-    List<Operand> operands = new ArrayList<>();
-    operands.add(bind(in.value()));
-    operands.addAll(bindAll(in.candidates()));
-    return context.comparisons.inList(operands, in.offset());
+    Comparisons comparisons = context.comparisons;
+    Operand value = bind(in.value());
+    List<Operand> constants = new ArrayList<>();
+    List<Operand> varying = new ArrayList<>();
+    for (Expression written : in.candidates()) {
+      int uses = scope.uses().size();
+      Operand candidate = bind(written);
+      (scope.uses().size() == uses ? constants : varying).add(candidate);
+    }
+    List<List<Operand>> groups =
+        comparisons.groupCandidates(value, constants, varying, in.offset());
+    if (groups.size() == 1) {
+      return comparisons.inList(value, groups.getFirst(), in.offset());
+    }
+    Supplier<Operand> repeated = reusable(in.value());
+    return new Expr.Or(
+        groups.stream()
+            .map(group -> comparisons.inList(repeated.get(), group, in.offset()))
+            .toList());
   }
 
   private Expr choice(Expression.Case choice) {
@@ -243,8 +260,20 @@ final class ExpressionBinder {
       throw Errors.unsupported(
           value.offset(), "a volatile operand of BETWEEN, CASE or NULLIF in a join condition");
     }
-    addLevel(value.offset());
-    return context.sharedValues.mark(value.expr());
+    return markVolatileParts(value.expr(), value.offset());
+  }
+
+  /// The rest of the value stays in place, where only the rows that reach it can make it fail.
+  private Expr markVolatileParts(Expr expr, int offset) {
+    if (SharedValues.isMarked(expr)) {
+      return expr;
+    }
+    if (expr instanceof Expr.Subquery
+        || (expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE)) {
+      addLevel(offset);
+      return context.sharedValues.mark(expr);
+    }
+    return Exprs.mapChildren(expr, child -> markVolatileParts(child, offset));
   }
 
   private void addLevel(int offset) {

@@ -49,7 +49,7 @@ final class Projection {
       column = available.remove(source) ? source : context.copy(List.of(source), name);
     } else {
       column = context.ids.newColumn(name, value.type());
-      context.declaredScales.noteColumn(column, List.of(value));
+      context.declaredModifiers.noteColumn(column, List.of(value));
     }
     assignments.add(new Plan.Assignment(column, value));
     columns.putIfAbsent(value, column);

@@ -126,7 +126,9 @@ final class QueryBinder {
     }
     long count = rowCount(ordered.limit(), Clause.LIMIT, Plan.UNLIMITED, outer);
     long skipped = rowCount(ordered.skip(), Clause.OFFSET, 0, outer);
-    return count == Plan.UNLIMITED && skipped == 0
+    // OFFSET 0 stays: it is how one keeps an outer filter from running on the query's inputs.
+    boolean isFence = ordered.skip() instanceof Expression.Numeral;
+    return count == Plan.UNLIMITED && skipped == 0 && !isFence
         ? query
         : query.withPlan(new Plan.Limit(query.plan(), count, skipped));
   }

@@ -84,7 +84,7 @@ final class Relations {
   Rows scan(Relation relation, String alias) {
     List<Column> columns =
         relation.columns().stream().map(c -> context.ids.newColumn(c.name(), c.type())).toList();
-    context.declaredScales.noteScan(columns);
+    context.declaredModifiers.noteScan(columns);
     if (relation instanceof FileSet) {
       context.fileColumns.addAll(columns);
     }

@@ -39,6 +39,10 @@ final class SharedValues {
         MARK, List.of(number, value), value.type(), Volatility.VOLATILE, Position.NONE);
   }
 
+  static boolean isMarked(Expr expr) {
+    return expr instanceof Expr.Call call && call.function().equals(MARK);
+  }
+
   Lifter over(Plan input) {
     return new Lifter(input);
   }
@@ -67,7 +71,7 @@ final class SharedValues {
       if (count == 0) {
         return expr;
       }
-      if (!(expr instanceof Expr.Call call && call.function().equals(MARK))) {
+      if (!(expr instanceof Expr.Call call && isMarked(call))) {
         return Exprs.mapChildren(expr, this::lift);
       }
       Column column = columns.get(call.arguments().getFirst());

@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import java.util.Collections;
@@ -9,11 +10,11 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
-/// Tells a fixed numeric type that someone declared from one that arithmetic or a literal gave.
+/// Tells a scale or a greatest length that someone declared from one that was worked out.
 ///
-/// Only a declared scale may round what is stored. So, as in PostgreSQL, `CREATE TABLE AS` gives a
-/// computed number a column of plain `numeric`.
-final class DeclaredScales {
+/// Only a declared one may round or refuse what is stored. So, as in PostgreSQL, `CREATE TABLE AS`
+/// gives a computed value a column of plain `numeric` or `varchar`.
+final class DeclaredModifiers {
   private final Set<Column> columns = new HashSet<>();
   private final Set<Expr> castLiterals = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -23,28 +24,36 @@ final class DeclaredScales {
 
   /// A cast that is done at once leaves only its literal.
   void noteCast(Expr result) {
-    if (result instanceof Expr.Literal && result.type().isFixedNumeric()) {
+    if (result instanceof Expr.Literal && hasModifier(result.type())) {
       castLiterals.add(result);
     }
   }
 
   /// A new column takes all of its values from the sources.
   void noteColumn(Column column, List<? extends Expr> sources) {
-    if (column.type().isFixedNumeric() && sources.stream().allMatch(this::isDeclared)) {
+    if (hasModifier(column.type()) && sources.stream().allMatch(this::isDeclared)) {
       columns.add(column);
     }
   }
 
   SqlType storedType(Column column) {
-    return column.type().isFixedNumeric() && !columns.contains(column)
-        ? SqlType.NUMERIC
+    return hasModifier(column.type()) && !columns.contains(column)
+        ? SqlType.of(column.type().kind())
         : column.type();
+  }
+
+  /// A `char` keeps its length, which its padding comes from.
+  private static boolean hasModifier(SqlType type) {
+    return type.precision() > 0 && type.kind() != TypeKind.CHAR;
   }
 
   private boolean isDeclared(Expr value) {
     return switch (value) {
       case Expr.ColumnRef(Column column) -> columns.contains(column);
       case Expr.Cast cast -> cast.isExplicit();
+      case Expr.Coalesce(var arguments) -> arguments.stream().allMatch(this::isDeclared);
+      case Expr.Case(var branches, var otherwise) ->
+          isDeclared(otherwise) && branches.stream().allMatch(when -> isDeclared(when.result()));
       default -> castLiterals.contains(value);
     };
   }
