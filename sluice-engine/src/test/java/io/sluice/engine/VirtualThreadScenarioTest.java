@@ -6,14 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.engine.TestDatabase.Topology;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,26 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 class VirtualThreadScenarioTest {
   @Test
   void scenario33VirtualThreadClientsOnOneCarrier(@TempDir Path folder) throws Exception {
-    Path output = folder.resolve("output");
-    Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-ea",
-                "-Djdk.virtualThreadScheduler.parallelism=1",
-                "-Djdk.virtualThreadScheduler.maxPoolSize=1",
-                "-Dsluice.root=" + System.getProperty("sluice.root"),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Clients.class.getName())
-            .redirectErrorStream(true)
-            .redirectOutput(output.toFile())
-            .start();
-    try {
-      assertThat(child.waitFor(3, TimeUnit.MINUTES)).as("the clients ended").isTrue();
-      assertThat(child.exitValue()).as(Files.readString(output)).isZero();
-    } finally {
-      child.destroyForcibly();
-    }
+    ChildJvm.assertSucceeds(
+        Clients.class,
+        folder,
+        "-Djdk.virtualThreadScheduler.parallelism=1",
+        "-Djdk.virtualThreadScheduler.maxPoolSize=1");
   }
 
   static final class Clients {

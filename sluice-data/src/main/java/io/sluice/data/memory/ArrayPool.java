@@ -19,10 +19,15 @@ public final class ArrayPool {
           .mapToObj(_ -> new ArrayDeque<Object>(0))
           .toList();
   private final AtomicLong retainedBytes = new AtomicLong();
+  private final AtomicLong lentBytes = new AtomicLong();
   private final long maxRetainedBytes;
+  private final long maxLentBytes;
 
-  public ArrayPool(long maxRetainedBytes) {
-    this.maxRetainedBytes = maxRetainedBytes;
+  /// The pool lends at most half of the heap, since the collector may need twice an array's size
+  /// for it, and a JVM without any room cannot even report an error.
+  ArrayPool(long heapBytes) {
+    maxLentBytes = heapBytes / 2;
+    maxRetainedBytes = heapBytes / 8;
   }
 
   static int roundUp(int length) {
@@ -48,20 +53,35 @@ public final class ArrayPool {
   }
 
   Object take(ArrayKind kind, int roundedLength) {
+    long bytes = (long) roundedLength * kind.elementBytes;
+    long lent = lentBytes.get() + bytes;
+    if (lent > maxLentBytes) {
+      throw new SluiceException(
+              SqlState.OUT_OF_MEMORY,
+              "out of memory: statements would take more than half of the JVM's heap (%d bytes)"
+                  .formatted(maxLentBytes))
+          .hint("Give the JVM a larger heap with -Xmx.");
+    }
     ArrayDeque<Object> shelf = shelf(kind, roundedLength);
     Object array;
     synchronized (shelf) {
       array = shelf.pollLast();
     }
-    if (array == null) {
-      return kind.allocate(roundedLength);
+    if (array != null) {
+      retainedBytes.addAndGet(-bytes);
+    } else {
+      if (lent + retainedBytes.get() > maxLentBytes) {
+        clear();
+      }
+      array = kind.allocate(roundedLength);
     }
-    retainedBytes.addAndGet(-(long) roundedLength * kind.elementBytes);
+    lentBytes.addAndGet(bytes);
     return array;
   }
 
   void give(Object array) {
     long bytes = ArrayKind.sizeInBytes(array);
+    lentBytes.addAndGet(-bytes);
     if (retainedBytes.get() + bytes > maxRetainedBytes) {
       return;
     }

@@ -1,5 +1,6 @@
 package io.sluice.data.memory;
 
+import io.sluice.data.error.SluiceException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -61,8 +62,14 @@ public final class Lease implements Allocator, AutoCloseable {
     int rounded = ArrayPool.roundUp(length);
     long bytes = (long) rounded * kind.elementBytes;
     account.reserve(bytes);
+    Object array;
+    try {
+      array = account.pool().take(kind, rounded);
+    } catch (SluiceException | OutOfMemoryError refused) {
+      account.release(bytes);
+      throw refused;
+    }
     heldBytes += bytes;
-    Object array = account.pool().take(kind, rounded);
     arrays.add(array);
     return array;
   }

@@ -21,7 +21,7 @@ public final class MemoryAccount {
   }
 
   public static MemoryAccount root(long limitBytes) {
-    return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory() / 8), limitBytes);
+    return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory()), limitBytes);
   }
 
   public MemoryAccount newChild() {

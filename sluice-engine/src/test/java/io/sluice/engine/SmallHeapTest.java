@@ -1,0 +1,36 @@
+package io.sluice.engine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.data.error.SqlState;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/// A heap's size is fixed when a JVM starts, so this runs in its own.
+class SmallHeapTest {
+  @Test
+  void aQueryThatOutgrowsTheHeapFailsAlone(@TempDir Path folder) throws Exception {
+    ChildJvm.assertSucceeds(Queries.class, folder, "-Xmx64m");
+  }
+
+  static final class Queries {
+    static void main() {
+      try (TestDatabase db = new TestDatabase(TestDatabase.Topology.ONE_NODE)) {
+        db.run("SET memory_limit = '1TB'");
+        for (String query :
+            List.of(
+                "SELECT count(DISTINCT i::text) FROM generate_series(1, 50000000) t(i)",
+                "SELECT hash(i) FROM generate_series(1, 50000000) t(i) ORDER BY 1",
+                "SELECT count(*) FROM generate_series(1, 50000000) a(i) JOIN generate_series(1, 50000000) b(i) ON hash(a.i) = hash(b.i)")) {
+          assertThat(db.failure(query).state()).isEqualTo(SqlState.OUT_OF_MEMORY);
+          assertThat(db.longs("SELECT count(*) FROM generate_series(1, 100000)"))
+              .containsExactly(100_000);
+        }
+      }
+    }
+
+    private Queries() {}
+  }
+}
