@@ -126,6 +126,7 @@ final class PlanRunner {
     }
     List<RunningQuery.Insertion> insertions =
         query.commit(all -> publish(statement.creates(), all));
+    scope.stopTimer();
     if (plan instanceof Plan.Export) {
       return query.exportedRows();
     }
@@ -179,7 +180,8 @@ final class PlanRunner {
     if (settings.get(setting) > 0) {
       return Budget.of(settings.get(setting));
     }
-    long grant = Math.min(settings.get(Settings.MEMORY_LIMIT) / 16 / nodeCount, MAX_RESIDENT_BYTES);
+    long memory = Math.min(settings.get(Settings.MEMORY_LIMIT), Runtime.getRuntime().maxMemory());
+    long grant = Math.min(memory / 16 / nodeCount, MAX_RESIDENT_BYTES);
     long each =
         Math.min(
             Math.min(settings.get(Settings.THREADS) * BUDGET_BYTES_PER_THREAD, MAX_BUDGET_BYTES),

@@ -84,6 +84,13 @@ final class StatementScope {
     return result;
   }
 
+  /// A statement that has committed must not report a timeout while its rows are fetched.
+  void stopTimer() {
+    if (timeout != null) {
+      timeout.cancel(false);
+    }
+  }
+
   RunningQuery own(RunningQuery started) {
     query = started;
     var _ = stopped.thenAccept(started::abort);
@@ -114,9 +121,7 @@ final class StatementScope {
     stopped.complete(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
     lock.lock();
     try (Snapshot _ = snapshot) {
-      if (timeout != null) {
-        timeout.cancel(false);
-      }
+      stopTimer();
       finishQuery();
     } finally {
       lock.unlock();

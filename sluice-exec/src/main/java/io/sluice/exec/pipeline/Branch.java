@@ -50,7 +50,7 @@ public final class Branch implements Outlet {
   public void finish(TaskContext task) {
     handedOut.open();
     ended.open();
-    junction().branchFinished(task);
+    junction().branchFinished(position, task);
   }
 
   @Override
@@ -65,7 +65,7 @@ public final class Branch implements Outlet {
 
   @Override
   public void onDemandChange(Runnable listener) {
-    junction().onDemandChange(listener);
+    junction().onDemandChange(position, listener);
   }
 
   boolean isNumbered() {

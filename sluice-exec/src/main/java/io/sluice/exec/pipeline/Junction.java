@@ -7,7 +7,11 @@ import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /// Where one or more branches meet at an outlet. When it keeps order, each branch gets the lanes
@@ -19,7 +23,8 @@ public final class Junction {
   private final Minimums minimums;
   private final AtomicInteger unfinished;
   private final Gate finished;
-  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+  private final Map<Integer, Queue<Runnable>> listeners = new ConcurrentHashMap<>();
+  private final AtomicBoolean isListening = new AtomicBoolean();
 
   /// @param isNumbered whether the outlet gets batch indexes
   public Junction(List<Branch> branches, Outlet outlet, boolean isNumbered) {
@@ -55,9 +60,11 @@ public final class Junction {
     return outlet.isWanted();
   }
 
-  void onDemandChange(Runnable listener) {
-    listeners.add(listener);
-    outlet.onDemandChange(listener);
+  void onDemandChange(int branch, Runnable listener) {
+    listeners.computeIfAbsent(branch, _ -> new ConcurrentLinkedQueue<>()).add(listener);
+    if (!isListening.getAndSet(true)) {
+      outlet.onDemandChange(this::demandChanged);
+    }
   }
 
   Stage newStage(int branch, TaskContext task) {
@@ -81,7 +88,7 @@ public final class Junction {
           next.updateMinBatchIndex(minimums.raise(branch, inLanesOf(branch, minimum)));
           if (minimum.equals(BatchIndex.END)) {
             // The next branch owes the frontier now.
-            listeners.forEach(Runnable::run);
+            demandChanged();
           }
         }
       }
@@ -93,10 +100,23 @@ public final class Junction {
     };
   }
 
-  void branchFinished(TaskContext task) {
+  void branchFinished(int branch, TaskContext task) {
+    listeners.remove(branch);
     if (unfinished.decrementAndGet() == 0) {
       outlet.finish(task);
       finished.open();
+    }
+  }
+
+  /// Among branches in order, demand concerns only the one that owes the frontier.
+  private void demandChanged() {
+    if (!isNumbered || !outlet.isWanted()) {
+      listeners.values().forEach(ofBranch -> ofBranch.forEach(Runnable::run));
+      return;
+    }
+    Queue<Runnable> owing = listeners.get(minimums.firstOwing());
+    if (owing != null) {
+      owing.forEach(Runnable::run);
     }
   }
 

@@ -230,12 +230,14 @@ final class PipelineBuilder {
   }
 
   private void buildDefinition(Plan.With with) {
-    if (graph.runsHere(with.site())) {
-      ctes.put(
-          with.cteId(),
-          new SharedCte(graph, with, flow(with.definition(), with.site(), List.of())));
-    } else {
+    if (!graph.runsHere(with.site())) {
       passOver(with.definition(), with.site());
+      return;
+    }
+    Flow rows = flow(with.definition(), with.site(), List.of());
+    // An insert that returns nothing has no rows to share.
+    if (!rows.routes().isEmpty()) {
+      ctes.put(with.cteId(), new SharedCte(graph, with, rows));
     }
   }
 

@@ -52,7 +52,7 @@ final class SharedCte {
     this.producer = producer;
     intake = producer.intakeOfExchange(graph.orders.mustKeep(with.definition()));
     produced = producer.endAt(outlets, intake, Route.Ending.ACCEPTS_PUSH);
-    if (Plans.writes(with.definition()) && !producer.routes().isEmpty()) {
+    if (Plans.writes(with.definition())) {
       // An error in any row of RETURNING undoes the write, however few rows are read.
       outlets.add(Outlet.of(_ -> _ -> {}));
       graph.writes().add(produced);
