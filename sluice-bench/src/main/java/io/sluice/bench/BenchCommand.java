@@ -45,10 +45,13 @@ final class BenchCommand implements Callable<Integer> {
   int nodeCount = 1;
 
   @Option(names = "--runs", paramLabel = "N", description = "Warm runs, for the median.")
-  int runs = 7;
+  int runs = 11;
 
-  @Option(names = "--warm-ups", paramLabel = "N", description = "Untimed runs after the first.")
-  int warmUps = 3;
+  @Option(
+      names = "--warm-up",
+      paramLabel = "MS",
+      description = "How long Sluice runs each case untimed, after the first run.")
+  int warmUpMillis = 1000;
 
   @Option(names = "--only", split = ",", paramLabel = "CASE", description = "Run only these.")
   List<String> only = new ArrayList<>();
@@ -86,7 +89,7 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (threads < 1 || runs < 1 || warmUps < 0 || !(scale > 0)) {
+    if (threads < 1 || runs < 1 || warmUpMillis < 0 || !(scale > 0)) {
       throw new BenchException("--threads, --runs and --scale must be positive");
     }
     Workload workload =
@@ -129,7 +132,7 @@ final class BenchCommand implements Callable<Integer> {
 
   private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) {
     var benchmark =
-        new Benchmark(engines, new Benchmark.Method(threads, warmUps, runs, printsPlans));
+        new Benchmark(engines, new Benchmark.Method(threads, warmUpMillis, runs, printsPlans));
     List<Measurement> measurements = new ArrayList<>();
     for (Case subject : cases) {
       System.err.println("Timing " + subject.name());

@@ -3,7 +3,6 @@ package io.sluice.bench;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,8 +11,9 @@ import java.util.regex.Pattern;
 
 /// Times cases on engines that hold the same tables, and then checks Sluice's answers.
 final class Benchmark {
-  /// @param warmUps the untimed runs between the first run and the warm ones
-  record Method(int threads, int warmUps, int runs, boolean printsPlans) {}
+  /// @param warmUpMillis how long Sluice runs a case between its first run and the warm ones. Until
+  ///   then its compiler threads take processor time from whichever engine has the turn.
+  record Method(int threads, int warmUpMillis, int runs, boolean printsPlans) {}
 
   private record Turn(String title, Engine engine, Case variant) {}
 
@@ -35,22 +35,24 @@ final class Benchmark {
   Measurement time(Case subject) {
     var measurement = new Measurement(subject);
     List<Turn> turns = turns(subject);
-    int roundCount = 1 + method.warmUps() + method.runs();
-    long[][] nanos = new long[turns.size()][roundCount];
     try {
-      for (int round = 0; round < roundCount; round++) {
-        for (int i = 0; i < turns.size(); i++) {
-          nanos[i][round] = take(turns.get(i), round == roundCount - 1, measurement);
-        }
+      long[] first = round(turns, false, measurement);
+      for (long left = method.warmUpMillis() * 1_000_000L; left > 0; ) {
+        left -= round(turns, false, measurement)[0];
+      }
+      List<long[]> warm = new ArrayList<>();
+      for (int run = 1; run <= method.runs(); run++) {
+        warm.add(round(turns, run == method.runs(), measurement));
       }
       explain(subject, measurement);
+      for (int i = 0; i < turns.size(); i++) {
+        int turn = i;
+        measurement.series.add(
+            new Measurement.Series(
+                turns.get(i).title(), first[i], warm.stream().map(nanos -> nanos[turn]).toList()));
+      }
     } catch (BenchException failure) {
       measurement.fault = failure.getMessage();
-      return measurement;
-    }
-    for (int i = 0; i < turns.size(); i++) {
-      List<Long> warm = Arrays.stream(nanos[i]).skip(1 + method.warmUps()).boxed().toList();
-      measurement.series.add(new Measurement.Series(turns.get(i).title(), nanos[i][0], warm));
     }
     return measurement;
   }
@@ -90,6 +92,11 @@ final class Benchmark {
     List<Turn> turns = new ArrayList<>();
     engines.forEach((contender, engine) -> turns.add(new Turn(contender.title(), engine, subject)));
     return turns;
+  }
+
+  /// Each turn's nanoseconds. Sluice has the first.
+  private long[] round(List<Turn> turns, boolean isLast, Measurement measurement) {
+    return turns.stream().mapToLong(turn -> take(turn, isLast, measurement)).toArray();
   }
 
   private long take(Turn turn, boolean isLast, Measurement measurement) {
