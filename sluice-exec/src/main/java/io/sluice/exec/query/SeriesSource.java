@@ -3,6 +3,7 @@ package io.sluice.exec.query;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Sequences;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Plan;
@@ -18,9 +19,7 @@ final class SeriesSource extends ComputedSource {
 
   static LongVector sequence(long first, long step, int count, Allocator allocator) {
     long[] values = allocator.longs(count);
-    for (int row = 0; row < count; row++) {
-      values[row] = first + row * step;
-    }
+    Sequences.fill(first, step, count, values);
     long last = values[count - 1];
     return new LongVector(values, null, Math.min(first, last), Math.max(first, last));
   }

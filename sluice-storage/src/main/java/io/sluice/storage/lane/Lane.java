@@ -1,5 +1,6 @@
 package io.sluice.storage.lane;
 
+import io.sluice.data.vector.Sequences;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -60,9 +61,7 @@ public sealed interface Lane permits Lane.Constant, Lane.Sequence, Lane.Runs, Pa
 
     @Override
     public void unpack(int rowCount, long[] out) {
-      for (int row = 0; row < rowCount; row++) {
-        out[row] = first + step * row;
-      }
+      Sequences.fill(first, step, rowCount, out);
     }
   }
 

@@ -1,6 +1,7 @@
 package io.sluice.storage.lane;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.Sequences;
 import io.sluice.storage.memory.BlockSpace;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -84,11 +85,7 @@ public final class LaneWriter {
     if (step != (int) step || first + step * (rowCount - 1) != last || step < 0 != last < first) {
       return false;
     }
-    long deviations = 0;
-    for (int row = 1; row < rowCount; row++) {
-      deviations |= values[row] - values[row - 1] ^ step;
-    }
-    return deviations == 0;
+    return Sequences.matches(first, step, rowCount, values);
   }
 
   private void findBounds(long[] values, int rowCount) {
