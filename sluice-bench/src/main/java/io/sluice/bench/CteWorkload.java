@@ -34,6 +34,8 @@ final class CteWorkload implements Workload {
     return List.of(
         "CREATE TABLE l AS " + series(0, branchRows),
         "CREATE TABLE r AS " + series(branchRows, branchRows),
+        "CREATE TABLE scattered_l AS SELECT i * 2654435761 % 4294967291 AS i FROM l",
+        "CREATE TABLE scattered_r AS SELECT i * 2654435761 % 4294967291 AS i FROM r",
         data.load("lineitem", ""),
         data.load("orders", ""));
   }
@@ -49,6 +51,7 @@ final class CteWorkload implements Workload {
                 SELECT count(*), count(DISTINCT h), sum(CASE WHEN h = hash(i) THEN 1 ELSE 0 END)
                 FROM out
                 """),
+        store("scattered", headline.replaceAll("FROM ([lr])\\b", "FROM scattered_$1"), "i"),
         store("strings", SALES + " SELECT *, hash(i) AS h FROM input" + RECENT, saleColumns),
         store(
             "two-consumers",
