@@ -12,13 +12,15 @@ public final class MemoryAccount {
   private final ArrayPool pool;
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicLong peakBytes = new AtomicLong();
-  private volatile long limitBytes;
+  private final AtomicLong idleNativeBytes;
+ private volatile long limitBytes;
 
   private MemoryAccount(@Nullable MemoryAccount parent, ArrayPool pool, long limitBytes) {
     this.parent = parent;
     this.pool = pool;
     this.limitBytes = limitBytes;
-  }
+ idleNativeBytes = parent == null ? new AtomicLong() : parent.idleNativeBytes;
+ }
 
   public static MemoryAccount root(long limitBytes) {
     return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory()), limitBytes);
@@ -69,6 +71,11 @@ public final class MemoryAccount {
   public long availableBytes() {
     long own = limitBytes - usedBytes.get();
     return parent == null ? own : Math.min(own, parent.availableBytes());
+  }
+
+  /// Native memory that is kept for reuse and not charged, over all accounts with this one's root.
+  public AtomicLong idleNativeBytes() {
+    return idleNativeBytes;
   }
 
   public long peakBytes() {

@@ -19,7 +19,7 @@ public final class NativePool implements AutoCloseable {
   static final int ALIGNMENT = 64;
   private static final long MIN_SLAB_BYTES = 64 << 10;
   private static final long MAX_SLAB_BYTES = 4 << 20;
-  private static final long MAX_IDLE_BYTES = 1 << 30;
+  
 
   record Slab(long id, Arena arena, MemorySegment memory) {
     Extent whole() {
@@ -74,12 +74,12 @@ public final class NativePool implements AutoCloseable {
     return pooledBytes;
   }
 
-  /// Gives empty slabs back to the system while more is idle than a quarter of what the account has
-  /// left.
+  /// Gives empty slabs back to the system while more is idle, in all pools together, than a
+/// quarter of what the account has left.
   public synchronized void shrink() {
-    long maxIdleBytes = Math.min(MAX_IDLE_BYTES, account.availableBytes() / 4);
+    long maxIdleBytes = account.availableBytes() / 4;
     Iterator<Slab> candidates = slabs.values().iterator();
-    while (idleBytes > maxIdleBytes && candidates.hasNext()) {
+    while (account.idleNativeBytes().get() > maxIdleBytes && candidates.hasNext()) {
       Slab slab = candidates.next();
       if (idleBySize.containsKey(Fit.of(slab.whole()))) {
         removeIdle(slab.whole());
@@ -100,7 +100,7 @@ public final class NativePool implements AutoCloseable {
     idleBySize.clear();
     idleByPlace.clear();
     pooledBytes = 0;
-    idleBytes = 0;
+    countIdle(-idleBytes);
   }
 
   /// An extent of `minBytes` to `maxBytes`, both aligned. Accepting less puts holes to use.
@@ -190,13 +190,18 @@ public final class NativePool implements AutoCloseable {
   private void addIdle(Extent extent) {
     idleBySize.put(Fit.of(extent), extent);
     idleByPlace.add(extent);
-    idleBytes += extent.size();
+    countIdle(extent.size());
   }
 
   private void removeIdle(Extent extent) {
     idleBySize.remove(Fit.of(extent));
     idleByPlace.remove(extent);
-    idleBytes -= extent.size();
+    countIdle(-extent.size());
+  }
+
+  private void countIdle(long bytes) {
+    idleBytes += bytes;
+    account.idleNativeBytes().addAndGet(bytes);
   }
 
   private void checkOpen() {
