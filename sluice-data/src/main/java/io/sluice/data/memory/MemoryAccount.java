@@ -13,14 +13,14 @@ public final class MemoryAccount {
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicLong peakBytes = new AtomicLong();
   private final AtomicLong idleNativeBytes;
- private volatile long limitBytes;
+  private volatile long limitBytes;
 
   private MemoryAccount(@Nullable MemoryAccount parent, ArrayPool pool, long limitBytes) {
     this.parent = parent;
     this.pool = pool;
     this.limitBytes = limitBytes;
- idleNativeBytes = parent == null ? new AtomicLong() : parent.idleNativeBytes;
- }
+    idleNativeBytes = parent == null ? new AtomicLong() : parent.idleNativeBytes;
+  }
 
   public static MemoryAccount root(long limitBytes) {
     return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory()), limitBytes);

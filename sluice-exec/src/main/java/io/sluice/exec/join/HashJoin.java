@@ -105,10 +105,6 @@ public final class HashJoin {
     return KeyFilters.of(built().side().index, keyIndex, ordinal, query);
   }
 
-  public boolean isBuildEmpty() {
-    return built().side().rows.rowCount() == 0;
-  }
-
   /// Frees the build side before the query ends. Its probes, trailing rows and key filters must all
   /// be done.
   public void close() {

@@ -277,7 +277,6 @@ class HashJoinTest {
     HashJoin build(List<List<Object>> rows, List<Column> output) {
       HashJoin join = new HashJoin(plan, left, right, output, task);
       RandomRows.feed(join.buildSink(), RandomRows.chunks(types, rows, random), 2, task);
-      assertThat(join.isBuildEmpty()).isEqualTo(rows.isEmpty());
       return join;
     }
 

@@ -19,7 +19,6 @@ public final class NativePool implements AutoCloseable {
   static final int ALIGNMENT = 64;
   private static final long MIN_SLAB_BYTES = 64 << 10;
   private static final long MAX_SLAB_BYTES = 4 << 20;
-  
 
   record Slab(long id, Arena arena, MemorySegment memory) {
     Extent whole() {
@@ -74,8 +73,8 @@ public final class NativePool implements AutoCloseable {
     return pooledBytes;
   }
 
-  /// Gives empty slabs back to the system while more is idle, in all pools together, than a
-/// quarter of what the account has left.
+  /// Gives empty slabs back to the system while more is idle, in all pools together, than a quarter
+  /// of what the account has left.
   public synchronized void shrink() {
     long maxIdleBytes = account.availableBytes() / 4;
     Iterator<Slab> candidates = slabs.values().iterator();
