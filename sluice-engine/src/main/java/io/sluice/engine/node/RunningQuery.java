@@ -81,8 +81,8 @@ public final class RunningQuery {
     failure.complete(cause);
   }
 
-  /// Waits until every node has written its rows, then has `publish` commit them, and puts any
-  /// exported file in place.
+  /// Waits until every node has written its rows, puts any exported file in place, and then has
+  /// `publish` commit the tables' rows.
   public List<Insertion> commit(Consumer<List<Insertion>> publish) {
     List<Message.Written> all = awaitWritten();
     List<Plan> nodes = Plans.preorder(plan);

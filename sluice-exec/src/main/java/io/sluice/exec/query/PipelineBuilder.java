@@ -203,7 +203,7 @@ final class PipelineBuilder {
   /// Has one task read rows in their order, which many tasks compute.
   private Flow inSequence(
       Plan.Unary node, Flow input, Budget budget, Route.Ending ending, long offset, long count) {
-    Exchange exchange = graph.buffer(node.input(), input, budget, ending).exchange();
+    Exchange exchange = graph.buffer(node.input(), input, budget, ending);
     Route reader =
         graph.add(
             new Route(1, _ -> new ChunkScan(exchange.subscribe(ScanMode.CHUNK), offset, count)));

@@ -85,10 +85,10 @@ final class QueryGraph {
   }
 
   /// Ends a flow in a new exchange, which keeps the order of `node`'s rows if that is needed.
-  Buffer buffer(Plan node, Flow flow, Budget budget, Route.Ending ending) {
-    Buffer buffer = new Buffer(newExchange(budget), flow.intakeOfExchange(orders.mustKeep(node)));
-    flow.endAt(new ExchangeOutlet(buffer.exchange()), buffer.intake(), ending);
-    return buffer;
+  Exchange buffer(Plan node, Flow flow, Budget budget, Route.Ending ending) {
+    Exchange exchange = newExchange(budget);
+    flow.endAt(new ExchangeOutlet(exchange), flow.intakeOfExchange(orders.mustKeep(node)), ending);
+    return exchange;
   }
 
   Profiler profiler() {

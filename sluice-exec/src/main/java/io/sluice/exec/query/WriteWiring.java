@@ -28,11 +28,11 @@ final class WriteWiring {
     Sink writer = graph.services.tableWriter(graph.operator(insert), insert.table(), graph.workers);
     Intake intake = graph.orders.mustKeep(insert.input()) ? Intake.BATCHED : Intake.UNORDERED;
     if (!insert.returning()) {
-      graph
-          .writes()
-          .add(
-              written(insert, input.select(insert.columns()))
-                  .endAt(Outlet.of(writer), intake, Route.Ending.ACCEPTS_PUSH));
+      write(
+          counted(insert, input.select(insert.columns())),
+          Outlet.of(writer),
+          intake,
+          Route.Ending.ACCEPTS_PUSH);
       return nothing(insert);
     }
     int[] stored = insert.columns().stream().mapToInt(input.columns()::indexOf).toArray();
@@ -46,7 +46,7 @@ final class WriteWiring {
                     })
             .add(Outlet.of(writer))
             .add(new ExchangeOutlet(returned.exchange()));
-    graph.writes().add(input.endAt(both, intake, Route.Ending.ACCEPTS_PUSH));
+    write(input, both, intake, Route.Ending.ACCEPTS_PUSH);
     Route reader =
         graph.add(
             new Route(1, graph.runsHere(Site.COORDINATOR) ? returned::source : returned::relay));
@@ -56,35 +56,32 @@ final class WriteWiring {
 
   Flow export(Plan.Export export, Flow input) {
     Flow rows =
-        written(export, input.decompressed().select(export.columns()))
+        counted(export, input.decompressed().select(export.columns()))
             .countedBy(graph.exportedRows());
     if (!export.target().partitionOrdinals().isEmpty()) {
       Sink writer = graph.services.partitionedWriter(export, graph.workers);
       Intake intake = graph.orders.mustKeep(export.input()) ? Intake.SERIAL : Intake.UNORDERED;
-      graph.writes().add(rows.endAt(Outlet.of(writer), intake, Route.Ending.REFUSES_PUSH));
+      write(rows, Outlet.of(writer), intake, Route.Ending.REFUSES_PUSH);
       return nothing(export);
     }
     BlockWriter writer = graph.services.fileWriter(export, graph.workers);
     Exchange ordered =
-        graph
-            .buffer(export.input(), rows, graph.settings.budget(), Route.Ending.ACCEPTS_PUSH)
-            .exchange();
+        graph.buffer(export.input(), rows, graph.settings.budget(), Route.Ending.ACCEPTS_PUSH);
     Route blocks =
         graph.add(
             new Route(
                 1, _ -> new BlockScan(ordered.subscribe(ScanMode.CHUNK), writer.rowsPerBlock())));
-    graph
-        .writes()
-        .add(
-            new Flow(blocks, rows.columns())
-                .endAt(
-                    Outlet.of(new BlockSink(writer)), Intake.BATCHED, Route.Ending.REFUSES_PUSH));
+    write(
+        new Flow(blocks, rows.columns()),
+        Outlet.of(new BlockSink(writer)),
+        Intake.BATCHED,
+        Route.Ending.REFUSES_PUSH);
     return nothing(export);
   }
 
   /// The collector is batch-aware only for ordered, indexed input, and only then takes pushed rows.
   Flow output(Plan.Output output, Flow input) {
-    Flow rows = written(output, input.decompressed().select(output.output()));
+    Flow rows = counted(output, input.decompressed().select(output.output()));
     Intake intake = rows.intakeOfExchange(graph.orders.mustKeep(output.input()));
     Exchange exchange = graph.newExchange(graph.settings.resultBudget());
     Gate computed =
@@ -104,7 +101,12 @@ final class WriteWiring {
     return nothing(output);
   }
 
-  private Flow written(Plan node, Flow rows) {
+  /// Ends the flow at an outlet that must finish before the statement commits.
+  private void write(Flow rows, Outlet outlet, Intake intake, Route.Ending ending) {
+    graph.writes().add(rows.endAt(outlet, intake, ending));
+  }
+
+  private Flow counted(Plan node, Flow rows) {
     return graph.profiler().counted(node, rows);
   }
 
