@@ -56,7 +56,7 @@ final class PlanRunner {
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
     if (plan instanceof Plan.Output output) {
-      return new StreamingResult(scope, output, tagStart, rowsWritten);
+      return new StreamingResult(scope, output, tagStart);
     }
     return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
   }
@@ -112,8 +112,7 @@ final class PlanRunner {
     return plan;
   }
 
-  /// Starts the plan and, if it writes, waits for its commit. Returns the rows that the statement
-  /// itself wrote, apart from its CTEs.
+  /// Starts the plan and, if it writes, waits for its commit. Returns the rows that its root wrote.
   private long execute(Statement.Run statement, Plan plan, boolean isProfiled) {
     RunningQuery query = scope.own(database.cluster().newQuery(plan));
     query.start(
@@ -130,21 +129,12 @@ final class PlanRunner {
     if (plan instanceof Plan.Export) {
       return query.exportedRows();
     }
-    Plan own = ownInsert(plan);
+
     return insertions.stream()
-        .filter(each -> each.insert() == own)
+        .filter(each -> each.insert() == plan)
         .mapToLong(
             each -> TableManifest.empty(each.insert().table()).append(each.segments()).rowCount())
         .sum();
-  }
-
-  private static @Nullable Plan ownInsert(Plan plan) {
-    return switch (plan) {
-      case Plan.Insert insert -> insert;
-      case Plan.With with -> ownInsert(with.body());
-      case Plan.Unary unary -> ownInsert(unary.input());
-      default -> null;
-    };
   }
 
   private void publish(

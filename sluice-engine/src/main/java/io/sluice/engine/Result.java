@@ -22,7 +22,7 @@ public interface Result extends AutoCloseable {
   /// PostgreSQL's, such as `INSERT 0 3`. For a statement with rows it is known at their end.
   String commandTag();
 
-  /// The rows that the statement wrote, or 0.
+  /// The rows that the statement wrote; 0 for one that has rows, whose tag counts them.
   long rowsWritten();
 
   /// Stops the statement if it still runs, and frees what it holds.

@@ -11,18 +11,17 @@ final class StreamingResult implements Result {
   private final StatementScope scope;
   private final List<Field> fields;
   private final String tagStart;
-  private final long rowsWritten;
+
   private long rowsFetched;
   private boolean isAtEnd;
 
-  StreamingResult(StatementScope scope, Plan.Output output, String tagStart, long rowsWritten) {
+  StreamingResult(StatementScope scope, Plan.Output output, String tagStart) {
     this.scope = scope;
     fields =
         IntStream.range(0, output.names().size())
             .mapToObj(i -> new Field(output.names().get(i), output.output().get(i).type()))
             .toList();
     this.tagStart = tagStart;
-    this.rowsWritten = rowsWritten;
   }
 
   @Override
@@ -54,7 +53,7 @@ final class StreamingResult implements Result {
 
   @Override
   public long rowsWritten() {
-    return rowsWritten;
+    return 0;
   }
 
   @Override
