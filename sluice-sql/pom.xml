@@ -26,9 +26,33 @@
   <build>
     <plugins>
       <plugin>
+        <!-- JavaCC reads one file, and cannot include others. -->
+        <artifactId>maven-antrun-plugin</artifactId>
+        <version>3.2.0</version>
+        <executions>
+          <execution>
+            <phase>initialize</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <concat destfile="${project.build.directory}/grammar/Grammar.jj" overwrite="false" encoding="UTF-8">
+                  <filelist dir="src/main/grammar" files="Header.jj,Tokens.jj"/>
+                  <fileset dir="src/main/grammar" excludes="Header.jj,Tokens.jj"/>
+                </concat>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>javacc-maven-plugin</artifactId>
         <version>3.2.1</version>
+        <configuration>
+          <sourceDirectory>${project.build.directory}/grammar</sourceDirectory>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -5,7 +5,6 @@ import io.sluice.data.error.SqlState;
 import io.sluice.engine.catalog.Relations;
 import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
-import io.sluice.exec.function.Builtins;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.TableDefinition;
@@ -40,7 +39,7 @@ final class LocalSession implements Session {
                   parameters,
                   scope.snapshot(),
                   database.cluster().files(),
-                  Builtins.CATALOG,
+                  scope.functions(),
                   scope.ids());
           return carryOut(statement, scope);
         });

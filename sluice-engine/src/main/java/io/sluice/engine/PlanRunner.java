@@ -6,7 +6,6 @@ import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
-import io.sluice.exec.function.Builtins;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -18,8 +17,6 @@ import io.sluice.planner.check.PlacementChecker;
 import io.sluice.planner.distribute.Distributor;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.storage.TableManifest;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -101,12 +98,12 @@ final class PlanRunner {
   }
 
   private Plan plan(Statement.Run statement) {
-    Plan plan = Planner.optimize(statement.plan(), snapshot, Builtins.CATALOG, scope.ids());
+    Plan plan = Planner.optimize(statement.plan(), snapshot, scope.functions(), scope.ids());
     if (nodeCount > 1) {
       boolean keepsOrder = settings.get(Settings.PRESERVE_INSERTION_ORDER);
       plan =
           Distributor.distribute(
-              plan, nodeCount, keepsOrder, snapshot, Builtins.CATALOG, scope.ids());
+              plan, nodeCount, keepsOrder, snapshot, scope.functions(), scope.ids());
       PlacementChecker.check(plan, keepsOrder);
     }
     return plan;
@@ -162,7 +159,7 @@ final class PlanRunner {
         isSmall(plan),
         budget(Settings.EXCHANGE_BUFFER),
         budget(Settings.RESULT_BUFFER),
-        ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()),
+        scope.clock(),
         database.cluster().nextRoundRobinNode());
   }
 

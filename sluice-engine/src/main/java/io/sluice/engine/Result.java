@@ -2,6 +2,8 @@ package io.sluice.engine;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,11 @@ public interface Result extends AutoCloseable {
   boolean hasRows();
 
   List<Field> fields();
+
+  /// The time zone in which its values are shown.
+  default ZoneId zone() {
+    return ZoneOffset.UTC;
+  }
 
   /// Waits for the next chunk, which is good until the next call; null at the end. Raises the
   /// statement's error if it failed.

@@ -4,13 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.vector.Chunk;
 import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.settings.Settings;
+import io.sluice.exec.function.Builtins;
 import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.Ids;
+import io.sluice.plan.function.FunctionCatalog;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 final class StatementScope {
   private final Settings settings;
   private final Snapshot snapshot;
+  private final SessionClock clock;
   private final Ids ids = new Ids();
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<SluiceException> stopped = new CompletableFuture<>();
@@ -43,6 +50,8 @@ final class StatementScope {
       Consumer<StatementScope> onClose) {
     this.settings = settings;
     this.onClose = onClose;
+    long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    clock = new SessionClock(now, now, ZoneOffset.UTC);
     snapshot = database.catalog().snapshot();
     cancellation.onCancel(stopped::complete);
     OptionalLong millis =
@@ -59,6 +68,14 @@ final class StatementScope {
 
   Snapshot snapshot() {
     return snapshot;
+  }
+
+  SessionClock clock() {
+    return clock;
+  }
+
+  FunctionCatalog functions() {
+    return new Builtins(clock.zone());
   }
 
   Ids ids() {

@@ -60,19 +60,23 @@ final class TestDatabase implements AutoCloseable {
 
   /// Each row as its values' text forms, with NULL as null.
   List<List<String>> cells(String sql) {
-    List<List<String>> rows = new ArrayList<>();
     try (Result result = session.execute(sql)) {
-      List<TextForm> forms =
-          result.fields().stream().map(field -> TextForm.of(field.type())).toList();
-      for (Chunk chunk = result.next(); chunk != null; chunk = result.next()) {
-        for (int row = 0; row < chunk.rowCount(); row++) {
-          List<String> cells = new ArrayList<>();
-          for (int column = 0; column < forms.size(); column++) {
-            Vector vector = chunk.column(column);
-            cells.add(vector.isNull(row) ? null : forms.get(column).format(vector, row));
-          }
-          rows.add(cells);
+      return cells(result);
+    }
+  }
+
+  static List<List<String>> cells(Result result) {
+    List<List<String>> rows = new ArrayList<>();
+    List<TextForm> forms =
+        result.fields().stream().map(field -> TextForm.of(field.type(), result.zone())).toList();
+    for (Chunk chunk = result.next(); chunk != null; chunk = result.next()) {
+      for (int row = 0; row < chunk.rowCount(); row++) {
+        List<String> cells = new ArrayList<>();
+        for (int column = 0; column < forms.size(); column++) {
+          Vector vector = chunk.column(column);
+          cells.add(vector.isNull(row) ? null : forms.get(column).format(vector, row));
         }
+        rows.add(cells);
       }
     }
     return rows;

@@ -4,6 +4,7 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Values;
@@ -41,8 +42,9 @@ public final class TestTask implements QueryContext, TaskContext, AutoCloseable 
   }
 
   @Override
-  public long statementTimeMicros() {
-    return 1_700_000_000_000_000L;
+  public SessionClock clock() {
+    return new SessionClock(
+        1_700_000_000_000_000L, 1_700_000_000_000_000L, java.time.ZoneOffset.UTC);
   }
 
   @Override

@@ -70,6 +70,7 @@ final class RandomTable {
 
   private static Object value(SqlType type, SplittableRandom random) {
     return switch (type.kind()) {
+      case UUID, JSON, ARRAY, TIME, ELEMENT -> throw new AssertionError(type);
       case BOOLEAN -> random.nextBoolean();
       case SMALLINT -> (long) (short) random.nextInt();
       case INTEGER -> (long) random.nextInt();

@@ -57,6 +57,10 @@ public final class NeededColumns {
           visit(inputs.get(i), new HashSet<>(sourcesOf(kept, output, sources.get(i))));
         }
       }
+      case Plan.Recursive recursive -> {
+        visit(recursive.seed(), new HashSet<>(recursive.seedSources()));
+        visit(recursive.step(), new HashSet<>(recursive.stepSources()));
+      }
       case Plan.Join join -> {
         join.keys().forEach(key -> Collections.addAll(read, key.left(), key.right()));
         read.addAll(Exprs.columns(join.residual()));
@@ -83,6 +87,11 @@ public final class NeededColumns {
     return switch (node) {
       case Plan.Filter filter -> Exprs.columns(filter.predicate());
       case Plan.Aggregate aggregate -> readBy(aggregate);
+      case Plan.GroupingSets _ -> throw new IllegalArgumentException("the plan is not optimized");
+      case Plan.Window window -> window.reads();
+      case Plan.Expand expand ->
+          expand.calls().stream().flatMap(call -> call.arguments().stream()).toList();
+      case Plan.Delete delete -> List.of(delete.rowId());
       case Plan.Sort sort -> columns(sort.keys());
       case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) -> columns(keys);
       case Plan.Stream(_, _, Plan.Routing.Redistribute(var keys)) -> keys;
@@ -97,6 +106,7 @@ public final class NeededColumns {
     List<Column> read = new ArrayList<>(aggregate.keys());
     for (AggregateCall call : aggregate.calls()) {
       read.addAll(aggregate.phase() == Plan.Phase.FINAL ? call.states() : call.arguments());
+      read.addAll(columns(call.order()));
       if (call.filter() != null) {
         read.add(call.filter());
       }

@@ -38,8 +38,11 @@ public sealed interface Plan {
     }
   }
 
-  /// Reads the relation's columns at the ordinals. The executor pushes a [Filter] right above it
-  /// into the scan.
+  /// The ordinal of a `bigint` that tells a table's rows apart within one statement.
+  int ROW_ID = -1;
+
+  /// Reads the relation's columns at the ordinals, one of which may be [#ROW_ID]. The executor
+  /// pushes a [Filter] right above it into the scan.
   record Scan(Relation relation, String alias, List<Column> output, List<Integer> ordinals)
       implements Leaf {}
 
@@ -67,6 +70,10 @@ public sealed interface Plan {
   record CteScan(int cteId, String name, List<Column> output, List<Column> sources)
       implements Leaf {}
 
+  /// Reads what the previous round of the enclosing [Recursive] put out. The columns line up with
+  /// that node's, and have their very types.
+  record WorkScan(int cteId, String name, List<Column> output) implements Leaf {}
+
   /// Keeps the rows whose predicate is true. Its conjuncts are tried in order.
   record Filter(Plan input, Expr predicate) implements Unary {}
 
@@ -85,6 +92,9 @@ public sealed interface Plan {
   }
 
   /// Rows match when all keys are equal and the residual is true. Without keys it is a nested loop.
+  ///
+  /// In the binder's plan, the right input of an inner or left join may read the left's columns:
+  /// that is `LATERAL`.
   ///
   /// @param mark the extra boolean column of the mark kinds
   record Join(
@@ -137,6 +147,72 @@ public sealed interface Plan {
     FINAL
   }
 
+  /// Groups by each set in turn. Only the binder's plan has it.
+  ///
+  /// @param groupedKeys line up with the keys, and are NULL in the sets that lack them
+  /// @param sets indexes into the keys; a set may repeat
+  /// @param setIndex an `integer` that says which set a row is of, counted from 0
+  record GroupingSets(
+      Plan input,
+      List<Column> keys,
+      List<Column> groupedKeys,
+      List<List<Integer>> sets,
+      Column setIndex,
+      List<AggregateCall> calls)
+      implements Unary {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(groupedKeys);
+      output.add(setIndex);
+      calls.forEach(call -> output.add(call.output()));
+      return output;
+    }
+  }
+
+  /// Appends each call's output. Without a partition, the rows come out in the window's order.
+  ///
+  /// @param sequence a `bigint` that orders peers among themselves, and leaves them peers
+  record Window(
+      Plan input,
+      List<Column> partition,
+      List<SortKey> order,
+      @Nullable Column sequence,
+      List<WindowCall> calls)
+      implements Unary {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(input.output());
+      calls.forEach(call -> output.add(call.output()));
+      return output;
+    }
+
+    public List<Column> reads() {
+      List<Column> reads = new ArrayList<>(partition);
+      order.forEach(key -> reads.add(key.column()));
+      if (sequence != null) {
+        reads.add(sequence);
+      }
+      calls.forEach(call -> reads.addAll(call.reads()));
+      return reads;
+    }
+  }
+
+  /// Repeats each row, in order, for every row of the longest of its calls' sets, and appends their
+  /// values. Shorter sets are filled with NULL. Every call counts, whether or not it is read.
+  ///
+  /// @param ordinality a `bigint` that counts from 1 for each input row
+  record Expand(Plan input, List<SetCall> calls, @Nullable Column ordinality) implements Unary {
+    @Override
+    public List<Column> output() {
+      List<Column> output = new ArrayList<>(input.output());
+      calls.forEach(call -> output.add(call.output()));
+      if (ordinality != null) {
+        output.add(ordinality);
+      }
+      return output;
+    }
+  }
+
   /// With a limit, only that many first rows are put out: a top-N.
   record Sort(Plan input, List<SortKey> keys, long limit) implements Unary {}
 
@@ -159,8 +235,28 @@ public sealed interface Plan {
   record UnionAll(List<Plan> inputs, List<List<Column>> sources, List<Column> output)
       implements Plan {}
 
-  /// Runs `definition` once, on `site`, for the [CteScan]s in `body`. One that holds an [Insert]
-  /// runs to its end whether or not it is read.
+  /// The seed's rows, and then those of the step, round after round until one gives none. The step
+  /// holds exactly one [WorkScan] of this id. Both lists of sources have the output's very types.
+  ///
+  /// @param isDistinct whether a row that has come before is dropped
+  record Recursive(
+      int cteId,
+      String name,
+      Plan seed,
+      List<Column> seedSources,
+      Plan step,
+      List<Column> stepSources,
+      List<Column> output,
+      boolean isDistinct)
+      implements Plan {
+    @Override
+    public List<Plan> inputs() {
+      return List.of(seed, step);
+    }
+  }
+
+  /// Runs `definition` once, on `site`, for the [CteScan]s in `body`. One that holds a [Write] runs
+  /// to its end whether or not it is read.
   record With(
       int cteId,
       String name,
@@ -205,15 +301,34 @@ public sealed interface Plan {
     record RoundRobin() implements Routing {}
   }
 
-  /// Appends rows to a table. `columns` line up with the table's and have their very types. With
-  /// `returning`, the input's rows pass on.
-  record Insert(Plan input, TableDefinition table, List<Column> columns, boolean returning)
-      implements Unary {
+  /// Changes a table, for every row of its input. With `returning`, the rows pass on.
+  sealed interface Write extends Unary {
+    TableDefinition table();
+
+    boolean returning();
+
     @Override
-    public List<Column> output() {
-      return returning ? input.output() : List.of();
+    default List<Column> output() {
+      return returning() ? input().output() : List.of();
     }
   }
+
+  /// Removes the rows with the ids. A row whose id is NULL only passes on. An update is an [Insert]
+  /// above one of these.
+  record Delete(Plan input, TableDefinition table, Column rowId, Repeats repeats, boolean returning)
+      implements Write {}
+
+  /// What a [Delete] does with a row that the statement has deleted already.
+  enum Repeats {
+    /// It does not pass on.
+    SKIP,
+    /// Raises 21000.
+    FAIL
+  }
+
+  /// Appends rows to a table. `columns` line up with the table's and have their very types.
+  record Insert(Plan input, TableDefinition table, List<Column> columns, boolean returning)
+      implements Write {}
 
   /// `COPY TO`. A column may be listed twice.
   record Export(Plan input, List<Column> columns, List<String> names, FileTarget target)

@@ -16,7 +16,7 @@ public final class Plans {
   }
 
   public static boolean writes(Plan plan) {
-    return plan instanceof Plan.Insert || plan.inputs().stream().anyMatch(Plans::writes);
+    return plan instanceof Plan.Write || plan.inputs().stream().anyMatch(Plans::writes);
   }
 
   /// Where a statement's root runs: a write into a table on the data nodes, if there are several.
@@ -51,6 +51,23 @@ public final class Plans {
       case Plan.Sort(_, var keys, var limit) -> new Plan.Sort(first, keys, limit);
       case Plan.Limit(_, var count, var offset) -> new Plan.Limit(first, count, offset);
       case Plan.RowNumber(_, var column) -> new Plan.RowNumber(first, column);
+      case Plan.GroupingSets(_, var keys, var grouped, var sets, var index, var calls) ->
+          new Plan.GroupingSets(first, keys, grouped, sets, index, calls);
+      case Plan.Window(_, var partition, var order, var sequence, var calls) ->
+          new Plan.Window(first, partition, order, sequence, calls);
+      case Plan.Expand(_, var calls, var ordinality) -> new Plan.Expand(first, calls, ordinality);
+      case Plan.Recursive(
+              var id,
+              var name,
+              _,
+              var seeded,
+              _,
+              var stepped,
+              var output,
+              var isDistinct) ->
+          new Plan.Recursive(id, name, first, seeded, inputs.get(1), stepped, output, isDistinct);
+      case Plan.Delete(_, var table, var rowId, var repeats, var returning) ->
+          new Plan.Delete(first, table, rowId, repeats, returning);
       case Plan.UnionAll(_, var sources, var output) -> new Plan.UnionAll(inputs, sources, output);
       case Plan.With(var id, var name, var materialization, var site, _, _) ->
           new Plan.With(id, name, materialization, site, first, inputs.get(1));

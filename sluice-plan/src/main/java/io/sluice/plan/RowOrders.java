@@ -49,9 +49,11 @@ public final class RowOrders {
   private boolean promises(Plan node) {
     return switch (node) {
       case Plan.CteScan scan -> promised.contains(definitions.get(scan.cteId()));
+      case Plan.WorkScan _ -> false;
       case Plan.Leaf _ -> preserveInsertionOrder;
-      case Plan.Sort _ -> true;
-      case Plan.Aggregate _ -> false;
+      case Plan.Sort _, Plan.Recursive _ -> true;
+      case Plan.Window window -> window.partition().isEmpty();
+      case Plan.Aggregate _, Plan.GroupingSets _ -> false;
       case Plan.Join join -> join.kind().keepsLeftOrder() && promised.contains(join.left());
       case Plan.UnionAll union ->
           preserveInsertionOrder || union.inputs().stream().anyMatch(promised::contains);
@@ -80,16 +82,20 @@ public final class RowOrders {
         findObservers(with.definition(), observedCtes.contains(with.cteId()));
       }
       case Plan.UnionAll union -> union.inputs().forEach(input -> findObservers(input, isObserved));
+      case Plan.Recursive recursive -> {
+        findObservers(recursive.seed(), isObserved);
+        findObservers(recursive.step(), false);
+      }
       case Plan.Unary unary -> findObservers(unary.input(), observesInput(unary, isObserved));
     }
   }
 
   private static boolean observesInput(Plan.Unary node, boolean isObserved) {
     return switch (node) {
-      case Plan.Aggregate _, Plan.Sort _ -> false;
+      case Plan.Aggregate _, Plan.GroupingSets _, Plan.Window _, Plan.Sort _ -> false;
       case Plan.Limit _, Plan.RowNumber _, Plan.Insert _, Plan.Export _, Plan.Output _ -> true;
       case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
-      case Plan.Filter _, Plan.Project _, Plan.Stream _ -> isObserved;
+      case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.Delete _, Plan.Stream _ -> isObserved;
     };
   }
 }

@@ -15,6 +15,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import io.sluice.sql.Sql;
@@ -138,7 +139,7 @@ final class Fixture implements Catalog, Statistics, FunctionCatalog {
       String name, Volatility volatility, TypeKind result, TypeKind... parameters) {
     return new Signature(
         new FunctionId(name, List.of(parameters)),
-        false,
+        FunctionKind.SCALAR,
         false,
         volatility,
         _ -> SqlType.of(result));
@@ -147,7 +148,7 @@ final class Fixture implements Catalog, Statistics, FunctionCatalog {
   private static Signature aggregate(String name, TypeKind result, TypeKind... parameters) {
     return new Signature(
         new FunctionId(name, List.of(parameters)),
-        true,
+        FunctionKind.AGGREGATE,
         false,
         Volatility.IMMUTABLE,
         _ -> SqlType.of(result));

@@ -35,6 +35,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
@@ -96,14 +97,14 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
     signatures.add(
         new Signature(
             new FunctionId("random", List.of()),
-            false,
+            FunctionKind.SCALAR,
             false,
             Volatility.VOLATILE,
             _ -> SqlType.DOUBLE));
     signatures.add(
         new Signature(
             new FunctionId("greatest", List.of(UNKNOWN)),
-            false,
+            FunctionKind.SCALAR,
             true,
             Volatility.IMMUTABLE,
             arguments -> arguments.getFirst().type()));
@@ -132,7 +133,12 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
   private void declare(String name, boolean isAggregate, TypeKind result, TypeKind... parameters) {
     FunctionId id = new FunctionId(name, List.of(parameters));
     signatures.add(
-        new Signature(id, isAggregate, false, Volatility.IMMUTABLE, _ -> SqlType.of(result)));
+        new Signature(
+            id,
+            isAggregate ? FunctionKind.AGGREGATE : FunctionKind.SCALAR,
+            false,
+            Volatility.IMMUTABLE,
+            _ -> SqlType.of(result)));
   }
 
   /// Also checks that any plan is well formed.

@@ -104,4 +104,8 @@ record DatetimeForm(SqlType type) implements TextForm {
     long value = at + 3 <= end && utf8[at] == separator ? Ascii.digits(utf8, at + 1, at + 3) : -1;
     return value <= max ? value : -1;
   }
+
+  static TextForm of(SqlType type, java.time.ZoneId zone) {
+    return new DatetimeForm(type);
+  }
 }

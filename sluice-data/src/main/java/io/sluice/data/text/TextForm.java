@@ -2,6 +2,7 @@ package io.sluice.data.text;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
@@ -9,10 +10,17 @@ import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 
-/// PostgreSQL's input and output functions for one type. The time zone is UTC. Thread-safe.
+/// PostgreSQL's input and output functions for one type. Thread-safe.
 public interface TextForm {
+  /// In UTC.
   static TextForm of(SqlType type) {
+    return of(type, ZoneOffset.UTC);
+  }
+
+  static TextForm of(SqlType type, ZoneId zone) {
     return switch (type.kind()) {
       case BOOLEAN -> new BooleanForm();
       case SMALLINT, INTEGER, BIGINT -> new IntegerForm(type);
@@ -20,7 +28,8 @@ public interface TextForm {
       case REAL, DOUBLE -> new FloatForm(type);
       case TEXT, VARCHAR, CHAR, UNKNOWN -> new StringForm(type);
       case BYTEA -> new ByteaForm();
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> new DatetimeForm(type);
+      case UUID, JSON, ARRAY, ELEMENT -> throw SluiceException.unsupported("the type " + type);
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DatetimeForm.of(type, zone);
       case INTERVAL -> new IntervalForm();
     };
   }

@@ -1,10 +1,13 @@
 package io.sluice.data.type;
 
+import org.jspecify.annotations.Nullable;
+
 /// A type with its modifiers.
 ///
 /// @param precision a numeric's digits or a string's greatest length; 0 when not declared
 /// @param scale a fixed numeric's fraction digits
-public record SqlType(TypeKind kind, int precision, int scale) {
+/// @param element an array's; never an array itself
+public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType element) {
   public static final SqlType BOOLEAN = of(TypeKind.BOOLEAN);
   public static final SqlType SMALLINT = of(TypeKind.SMALLINT);
   public static final SqlType INTEGER = of(TypeKind.INTEGER);
@@ -17,11 +20,22 @@ public record SqlType(TypeKind kind, int precision, int scale) {
   public static final SqlType DOUBLE = of(TypeKind.DOUBLE);
   public static final SqlType TEXT = of(TypeKind.TEXT);
   public static final SqlType BYTEA = of(TypeKind.BYTEA);
+  public static final SqlType UUID = of(TypeKind.UUID);
+  public static final SqlType JSON = of(TypeKind.JSON);
+  public static final SqlType TIME = of(TypeKind.TIME);
   public static final SqlType DATE = of(TypeKind.DATE);
   public static final SqlType TIMESTAMP = of(TypeKind.TIMESTAMP);
   public static final SqlType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
   public static final SqlType INTERVAL = of(TypeKind.INTERVAL);
   public static final SqlType UNKNOWN = of(TypeKind.UNKNOWN);
+
+  public SqlType(TypeKind kind, int precision, int scale) {
+    this(kind, precision, scale, null);
+  }
+
+  public static SqlType arrayOf(SqlType element) {
+    return new SqlType(TypeKind.ARRAY, 0, 0, element);
+  }
 
   public static SqlType of(TypeKind kind) {
     return new SqlType(kind, 0, 0);
@@ -42,10 +56,11 @@ public record SqlType(TypeKind kind, int precision, int scale) {
   /// The most `long`s that a value takes; 0 for text and bytes.
   public int lanes() {
     return switch (kind) {
-      case TEXT, VARCHAR, CHAR, BYTEA, UNKNOWN -> 0;
+      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, ARRAY, UNKNOWN, ELEMENT -> 0;
       case NUMERIC -> precision == 0 ? 3 : precision <= Numerics.MAX_NARROW_PRECISION ? 1 : 2;
       case INTERVAL -> 2;
-      case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIMESTAMP, TIMESTAMPTZ -> 1;
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          1;
     };
   }
 
@@ -56,6 +71,9 @@ public record SqlType(TypeKind kind, int precision, int scale) {
 
   @Override
   public String toString() {
+    if (element != null) {
+      return element + "[]";
+    }
     if (precision == 0) {
       return kind.sqlName();
     }

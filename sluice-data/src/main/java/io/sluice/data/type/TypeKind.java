@@ -22,6 +22,14 @@ public enum TypeKind {
   CHAR("character"),
   /// Bytes; boxed as a read-only `ByteBuffer`.
   BYTEA("bytea"),
+  /// Its 16 bytes; boxed like [#BYTEA].
+  UUID("uuid"),
+  /// Its text as given; boxed as `String`. It has no equality and no order.
+  JSON("json"),
+  /// One dimension of [SqlType#element], encoded as bytes; boxed like [#BYTEA].
+  ARRAY("array"),
+  /// One lane of microseconds since midnight; boxed as `Long`.
+  TIME("time without time zone"),
   /// One lane of days since 1970-01-01; boxed as `Long`.
   DATE("date"),
   /// One lane of microseconds since 1970-01-01 00:00; boxed as `Long`.
@@ -31,7 +39,10 @@ public enum TypeKind {
   /// Two lanes; boxed as [Interval].
   INTERVAL("interval"),
   /// A quoted literal or NULL that the binder has yet to type. It never reaches a plan.
-  UNKNOWN("unknown");
+  UNKNOWN("unknown"),
+  /// Only a function's parameter. A call's arguments for these, and the elements of its arguments
+  /// for [#ARRAY], are cast to one common type.
+  ELEMENT("anycompatible");
 
   private final String sqlName;
 

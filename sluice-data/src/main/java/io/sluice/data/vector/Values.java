@@ -19,13 +19,13 @@ public final class Values {
     }
     return switch (type.kind()) {
       case BOOLEAN -> ((LongVector) vector).values()[row] != 0;
-      case SMALLINT, INTEGER, BIGINT, DATE, TIMESTAMP, TIMESTAMPTZ ->
+      case SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
           ((LongVector) vector).values()[row];
       case REAL, DOUBLE -> ((LongVector) vector).getDouble(row);
       case NUMERIC -> getNumeric(type, vector, row);
       case INTERVAL -> getInterval((WideVector) vector, row);
-      case TEXT, VARCHAR, CHAR, UNKNOWN -> ((TextVector) vector).getString(row);
-      case BYTEA -> {
+      case TEXT, VARCHAR, CHAR, JSON, UNKNOWN, ELEMENT -> ((TextVector) vector).getString(row);
+      case BYTEA, UUID, ARRAY -> {
         TextVector text = (TextVector) vector;
         yield ByteBuffer.wrap(Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row)))
             .asReadOnlyBuffer();

@@ -1,5 +1,6 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import java.math.BigDecimal;
@@ -40,6 +41,8 @@ final class JdbcTypes {
       case TIMESTAMPTZ ->
           new Description(
               Types.TIMESTAMP_WITH_TIMEZONE, "timestamptz", OffsetDateTime.class, 35, 35);
+      case UUID, JSON, ARRAY, TIME, ELEMENT ->
+          throw SluiceException.unsupported("the type " + type);
       case INTERVAL -> new Description(Types.OTHER, "interval", String.class, 49, 49);
     };
   }

@@ -11,6 +11,7 @@ import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ public final class MessageCodec {
     DOUBLE,
     STRING,
     DECIMAL,
+    ZONE,
     BYTES,
     BUFFER,
     CHUNK,
@@ -84,6 +86,7 @@ public final class MessageCodec {
       case Double number -> tagged(Tag.DOUBLE, out).writeDouble(number);
       case String text -> writeText(text, tagged(Tag.STRING, out));
       case BigDecimal number -> writeText(number.toString(), tagged(Tag.DECIMAL, out));
+      case ZoneId zone -> writeText(zone.getId(), tagged(Tag.ZONE, out));
       case byte[] bytes -> writeBytes(bytes, tagged(Tag.BYTES, out));
       case ByteBuffer buffer -> {
         byte[] bytes = new byte[buffer.remaining()];
@@ -129,6 +132,7 @@ public final class MessageCodec {
       case DOUBLE -> in.getDouble();
       case STRING -> readText(in);
       case DECIMAL -> new BigDecimal(readText(in));
+      case ZONE -> ZoneId.of(readText(in));
       case BYTES -> readBytes(in);
       case BUFFER -> ByteBuffer.wrap(readBytes(in)).asReadOnlyBuffer();
       case CHUNK -> SealedChunk.decode(readSlice(in), memory);

@@ -6,6 +6,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import java.util.Arrays;
@@ -33,7 +34,12 @@ public final class Aggregates {
             TypeKind.INTERVAL);
     List<TypeKind> ordered =
         Arrays.stream(TypeKind.values())
-            .filter(kind -> kind != TypeKind.UNKNOWN && kind != TypeKind.VARCHAR)
+            .filter(
+                kind ->
+                    kind != TypeKind.UNKNOWN
+                        && kind != TypeKind.VARCHAR
+                        && kind != TypeKind.ELEMENT
+                        && kind != TypeKind.JSON)
             .toList();
     DECLARATIONS.put(
         new FunctionId("count", List.of()),
@@ -76,7 +82,7 @@ public final class Aggregates {
   private static Signature signature(FunctionId id) {
     return new Signature(
         id,
-        true,
+        FunctionKind.AGGREGATE,
         false,
         Volatility.IMMUTABLE,
         arguments ->

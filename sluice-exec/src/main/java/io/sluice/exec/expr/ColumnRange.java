@@ -112,8 +112,7 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
       value =
           constant instanceof Expr.Literal literal
               ? literal.value()
-              : ConstantFolding.evaluate(constant, query.memory(), query.statementTimeMicros())
-                  .value();
+              : ConstantFolding.evaluate(constant, query.memory(), query.clock()).value();
     } catch (SluiceException e) {
       return null;
     }

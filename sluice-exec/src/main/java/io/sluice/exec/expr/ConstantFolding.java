@@ -5,10 +5,12 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.Numerics;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.vector.WideVector;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.function.Volatility;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,14 +22,14 @@ public final class ConstantFolding {
   private ConstantFolding() {}
 
   /// As [io.sluice.plan.function.FunctionCatalog#evaluate] says.
-  public static Optional<Expr.Literal> toLiteral(Expr expr) {
+  public static Optional<Expr.Literal> toLiteral(Expr expr, ZoneId zone) {
     if (Exprs.anyMatch(
         expr,
         part -> part instanceof Expr.Call call && call.volatility() != Volatility.IMMUTABLE)) {
       return Optional.empty();
     }
     try {
-      Constant constant = evaluate(expr, MEMORY, 0);
+      Constant constant = evaluate(expr, MEMORY, SessionClock.stoppedIn(zone));
       boolean isInexact =
           expr.type().isVariableNumeric()
               && !constant.single().isNull(0)
@@ -43,9 +45,9 @@ public final class ConstantFolding {
     }
   }
 
-  static Constant evaluate(Expr expr, MemoryAccount memory, long statementTimeMicros) {
+  static Constant evaluate(Expr expr, MemoryAccount memory, SessionClock clock) {
     try (Scratch scratch = new Scratch(memory)) {
-      return new NodeCompiler(List.of(), scratch, statementTimeMicros).evaluate(expr);
+      return new NodeCompiler(List.of(), scratch, clock).evaluate(expr);
     }
   }
 }

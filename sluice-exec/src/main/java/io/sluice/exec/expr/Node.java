@@ -3,6 +3,7 @@ package io.sluice.exec.expr;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
@@ -49,7 +50,7 @@ interface Node {
       List<SqlType> argumentTypes,
       SqlType type,
       int offset,
-      long statementTimeMicros)
+      SessionClock clock)
       implements Node {
     @Override
     public Vector evaluate(Rows rows) {
@@ -59,8 +60,7 @@ interface Node {
       }
       try {
         return kernel.apply(
-            new Arguments(
-                vectors, argumentTypes, type, rows.count(), rows.scratch(), statementTimeMicros));
+            new Arguments(vectors, argumentTypes, type, rows.count(), rows.scratch(), clock));
       } catch (SluiceException e) {
         throw e.at(offset);
       }

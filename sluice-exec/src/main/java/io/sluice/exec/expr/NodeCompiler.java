@@ -3,6 +3,7 @@ package io.sluice.exec.expr;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.scalar.Casts;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class NodeCompiler {
   private final List<Column> input;
   private final Workspace workspace;
-  private final long statementTimeMicros;
+  private final SessionClock clock;
   private final List<Integer> slotColumns = new ArrayList<>();
   private final Map<Expr, Integer> occurrences = new HashMap<>();
   private final Map<Expr, Node> compiled = new HashMap<>();
@@ -34,10 +35,10 @@ final class NodeCompiler {
   private boolean isWithinPerEntry;
 
   /// Constants are computed in the scratch, and keep nothing of it.
-  NodeCompiler(List<Column> input, Scratch scratch, long statementTimeMicros) {
+  NodeCompiler(List<Column> input, Scratch scratch, SessionClock clock) {
     this.input = input;
     this.workspace = new Workspace(scratch, () -> Allocator.HEAP);
-    this.statementTimeMicros = statementTimeMicros;
+    this.clock = clock;
   }
 
   Program compile(List<Expr> exprs) {
@@ -173,8 +174,7 @@ final class NodeCompiler {
 
   private Node call(Kernel kernel, Expr expr, List<Node> arguments, Position position) {
     List<SqlType> types = Exprs.children(expr).stream().map(Expr::type).toList();
-    return new Node.Call(
-        kernel, arguments, types, expr.type(), position.offset(), statementTimeMicros);
+    return new Node.Call(kernel, arguments, types, expr.type(), position.offset(), clock);
   }
 
   /// Shows kernels the patterns and units that turned out to be constant.

@@ -8,14 +8,26 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Signature;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
 /// Every scalar function, operator and aggregate.
 public final class Builtins implements FunctionCatalog {
-  public static final FunctionCatalog CATALOG = new Builtins();
+  /// In UTC.
+  public static final FunctionCatalog CATALOG = new Builtins(ZoneOffset.UTC);
 
-  private Builtins() {}
+  private final ZoneId zone;
+
+  public Builtins(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  @Override
+  public ZoneId zone() {
+    return zone;
+  }
 
   @Override
   public List<Signature> overloads(String name) {
@@ -30,7 +42,7 @@ public final class Builtins implements FunctionCatalog {
 
   @Override
   public Optional<Expr.Literal> evaluate(Expr constant) {
-    return ConstantFolding.toLiteral(constant);
+    return ConstantFolding.toLiteral(constant, zone);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.sluice.exec.pipeline;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.task.Task;
 import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exchange.task.Urgency;
@@ -17,14 +18,14 @@ public final class Workers implements QueryContext {
   private final TaskGroup group;
   private final int threads;
   private final MemoryAccount memory;
-  private final long statementTimeMicros;
+  private final SessionClock clock;
   private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
 
-  public Workers(TaskGroup group, int threads, MemoryAccount memory, long statementTimeMicros) {
+  public Workers(TaskGroup group, int threads, MemoryAccount memory, SessionClock clock) {
     this.group = group;
     this.threads = threads;
     this.memory = memory;
-    this.statementTimeMicros = statementTimeMicros;
+    this.clock = clock;
   }
 
   @Override
@@ -45,8 +46,8 @@ public final class Workers implements QueryContext {
   }
 
   @Override
-  public long statementTimeMicros() {
-    return statementTimeMicros;
+  public SessionClock clock() {
+    return clock;
   }
 
   /// Only after the last task has ended.

@@ -1,5 +1,6 @@
 package io.sluice.exec.query;
 
+import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.Budget;
 
 /// What every node needs to know to run one statement alike.
@@ -17,5 +18,5 @@ public record ExecutionSettings(
     boolean runsOnCaller,
     Budget budget,
     Budget resultBudget,
-    long statementTimeMicros,
+    SessionClock clock,
     int firstRoundRobinNode) {}

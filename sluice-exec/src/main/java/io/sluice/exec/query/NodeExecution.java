@@ -34,8 +34,7 @@ public final class NodeExecution implements AutoCloseable {
       Consumer<SluiceException> onFailure) {
     this.onFailure = onFailure;
     tasks = new TaskGroup(services.executor(), this::fail);
-    workers =
-        new Workers(tasks, settings.threads(), services.memory(), settings.statementTimeMicros());
+    workers = new Workers(tasks, settings.threads(), services.memory(), settings.clock());
     graph = new QueryGraph(plan, settings, services, workers);
     streams = new StreamWiring(graph, this::fail);
   }

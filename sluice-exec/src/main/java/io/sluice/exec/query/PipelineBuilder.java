@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ScanMode;
@@ -86,6 +87,12 @@ final class PipelineBuilder {
           case Plan.Sort sort -> sort(sort, site);
           case Plan.Limit limit -> limit(limit, site);
           case Plan.RowNumber rowNumber -> rowNumber(rowNumber, site);
+          case Plan.Window window -> WindowWiring.flow(graph, window, input(window, site));
+          case Plan.Expand expand -> ExpandWiring.flow(graph, expand, input(expand, site));
+          case Plan.GroupingSets _ ->
+              throw new IllegalArgumentException("the plan is not optimized");
+          case Plan.Recursive _, Plan.WorkScan _, Plan.Delete _ ->
+              throw SluiceException.unsupported("this statement");
           case Plan.UnionAll union -> union(union, site, filters);
           case Plan.With with -> {
             buildDefinition(with);

@@ -2,6 +2,7 @@ package io.sluice.exec.spi;
 
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.type.SessionClock;
 
 /// What the operators of one query on one node share. Thread-safe.
 public interface QueryContext {
@@ -13,6 +14,5 @@ public interface QueryContext {
   /// A lease that is closed, if nobody closes it earlier, once the query's last task has ended.
   Lease newLease();
 
-  /// `now()`, the same on every node.
-  long statementTimeMicros();
+  SessionClock clock();
 }

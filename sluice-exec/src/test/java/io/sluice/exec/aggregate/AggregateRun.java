@@ -55,6 +55,7 @@ final class AggregateRun {
             arguments,
             false,
             filter == NONE ? null : input.get(filter),
+            List.of(),
             RandomRows.columns(Aggregates.stateTypes(id, Column.types(arguments)), ids),
             new Position(CALL_OFFSET)));
     return this;

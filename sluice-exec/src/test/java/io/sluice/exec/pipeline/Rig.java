@@ -3,6 +3,7 @@ package io.sluice.exec.pipeline;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.BatchIndex;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
@@ -45,7 +46,7 @@ final class Rig implements AutoCloseable {
       new SluiceException(SqlState.QUERY_CANCELED, "cancelled");
 
   Rig(int tasksPerPipeline, int permits) {
-    workers = new Workers(group, tasksPerPipeline, memory, 0);
+    workers = new Workers(group, tasksPerPipeline, memory, SessionClock.UTC);
     this.permits = permits;
   }
 

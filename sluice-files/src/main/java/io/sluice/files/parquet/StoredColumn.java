@@ -70,6 +70,8 @@ final class StoredColumn {
 
   Type physicalType() {
     return switch (type.kind()) {
+      case UUID, JSON, ARRAY, TIME, ELEMENT ->
+          throw SluiceException.unsupported("this type in Parquet");
       case BOOLEAN -> Type.BOOLEAN;
       case SMALLINT, INTEGER, DATE -> Type.INT32;
       case BIGINT, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
@@ -90,6 +92,8 @@ final class StoredColumn {
             .setType(physicalType())
             .setRepetition_type(FieldRepetitionType.OPTIONAL);
     return switch (type.kind()) {
+      case UUID, JSON, ARRAY, TIME, ELEMENT ->
+          throw SluiceException.unsupported("this type in Parquet");
       case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, BYTEA -> element;
       case SMALLINT ->
           element

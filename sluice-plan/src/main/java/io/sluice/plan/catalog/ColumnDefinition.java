@@ -1,6 +1,14 @@
 package io.sluice.plan.catalog;
 
 import io.sluice.data.type.SqlType;
+import org.jspecify.annotations.Nullable;
 
 /// A column of a table or a file.
-public record ColumnDefinition(String name, SqlType type, boolean notNull) {}
+///
+/// @param defaultValue the text of its `DEFAULT` expression, which is bound at each use
+public record ColumnDefinition(
+    String name, SqlType type, boolean notNull, @Nullable String defaultValue) {
+  public ColumnDefinition(String name, SqlType type, boolean notNull) {
+    this(name, type, notNull, null);
+  }
+}

@@ -40,6 +40,12 @@ final class OperatorLabels {
       case Plan.Sort sort -> Heading.of(sort.limit() == Plan.UNLIMITED ? "Sort" : "Top-N Sort");
       case Plan.Limit _ -> Heading.of("Limit");
       case Plan.RowNumber _ -> Heading.of("Row Number");
+      case Plan.GroupingSets _ -> Heading.of("Grouping Sets");
+      case Plan.Window _ -> Heading.of("Window");
+      case Plan.Expand _ -> Heading.of("Project Set");
+      case Plan.Recursive recursive -> on("Recursive Union", "CTE Name", recursive.name());
+      case Plan.WorkScan scan -> on("Work Table Scan", "CTE Name", scan.name());
+      case Plan.Delete delete -> on("Delete", "Relation Name", delete.table().name());
       case Plan.UnionAll _ -> Heading.of("Append");
       case Plan.Stream stream -> Heading.of("Streaming (type: " + streamType(stream) + ")");
       case Plan.Insert insert -> on("Insert", "Relation Name", insert.table().name());
@@ -82,6 +88,13 @@ final class OperatorLabels {
         putAll(facts, "Sort Key", sort.keys(), printer::print);
         putUnless(facts, "Limit", sort.limit(), Plan.UNLIMITED);
       }
+      case Plan.Window window -> {
+        putAll(facts, "Functions", window.calls(), call -> call.function().name());
+        putAll(facts, "Partition Key", window.partition(), printer::print);
+        putAll(facts, "Sort Key", window.order(), printer::print);
+      }
+      case Plan.Expand expand ->
+          putAll(facts, "Functions", expand.calls(), call -> call.function().name());
       case Plan.Limit limit -> {
         putUnless(facts, "Count", limit.count(), Plan.UNLIMITED);
         putUnless(facts, "Offset", limit.offset(), 0);
@@ -91,7 +104,9 @@ final class OperatorLabels {
           Plan.With _,
           Plan.RowNumber _,
           Plan.UnionAll _,
-          Plan.Insert _,
+          Plan.GroupingSets _,
+          Plan.Recursive _,
+          Plan.Write _,
           Plan.Export _,
           Plan.Output _ -> {}
     }

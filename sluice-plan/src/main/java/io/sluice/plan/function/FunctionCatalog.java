@@ -2,6 +2,8 @@ package io.sluice.plan.function;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,6 +17,12 @@ public interface FunctionCatalog {
   /// depends on the statement's time, or is an inexact quotient.
   Optional<Expr.Literal> evaluate(Expr constant);
 
-  /// The columns in which an aggregate's partial state moves between operators and nodes.
+  /// The columns in which an aggregate's partial state moves between operators and nodes. Empty if
+  /// it has none, and so must see all of a group in one phase.
   List<SqlType> stateTypes(FunctionId aggregate, List<SqlType> argumentTypes);
+
+  /// The session's time zone, in which constants are read and computed.
+  default ZoneId zone() {
+    return ZoneOffset.UTC;
+  }
 }

@@ -15,7 +15,11 @@ import java.util.function.Function;
 /// @param resultType from the arguments, once cast; it may look at literals, as `round(x, 2)` does
 public record Signature(
     FunctionId id,
-    boolean isAggregate,
+    FunctionKind kind,
     boolean isVariadic,
     Volatility volatility,
-    Function<List<Expr>, SqlType> resultType) {}
+    Function<List<Expr>, SqlType> resultType) {
+  public boolean isAggregate() {
+    return kind.isAggregate();
+  }
+}

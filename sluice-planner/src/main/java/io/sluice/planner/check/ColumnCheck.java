@@ -55,6 +55,8 @@ final class ColumnCheck {
         }
         yield columns;
       }
+      case Plan.Window window -> window.reads();
+      case Plan.Delete delete -> List.of(delete.rowId());
       case Plan.Sort sort -> sort.keys().stream().map(SortKey::column).toList();
       case Plan.Stream(_, _, Plan.Routing.Redistribute(var keys)) -> keys;
       case Plan.UnionAll union -> union.sources().stream().flatMap(List::stream).toList();

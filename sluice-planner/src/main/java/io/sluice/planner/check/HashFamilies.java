@@ -42,7 +42,19 @@ final class HashFamilies {
       case SMALLINT, INTEGER, BIGINT, NUMERIC -> TypeKind.NUMERIC;
       case REAL, DOUBLE -> TypeKind.DOUBLE;
       case TEXT, VARCHAR, CHAR -> TypeKind.TEXT;
-      case BOOLEAN, BYTEA, DATE, TIMESTAMP, TIMESTAMPTZ, INTERVAL, UNKNOWN -> type.kind();
+      case BOOLEAN,
+          BYTEA,
+          UUID,
+          JSON,
+          ARRAY,
+          DATE,
+          TIME,
+          TIMESTAMP,
+          TIMESTAMPTZ,
+          INTERVAL,
+          UNKNOWN,
+          ELEMENT ->
+          type.kind();
     };
   }
 }

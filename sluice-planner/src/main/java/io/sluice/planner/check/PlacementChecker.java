@@ -3,6 +3,7 @@ package io.sluice.planner.check;
 import static io.sluice.planner.check.Violations.require;
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -74,6 +75,10 @@ public final class PlacementChecker {
           case Plan.With with -> with(with, site);
           case Plan.Stream stream -> stream(stream, site, feedsInsert);
           case Plan.Insert insert -> insert(insert, site);
+          case Plan.Window window -> window(window, finished(window.input(), site));
+          case Plan.Expand expand -> finished(expand.input(), site);
+          case Plan.GroupingSets _, Plan.Delete _, Plan.Recursive _, Plan.WorkScan _ ->
+              throw SluiceException.unsupported("this statement");
           case Plan.RowNumber _, Plan.Export _, Plan.Output _ -> {
             require(site == Site.COORDINATOR, node, "it must run on the coordinator");
             yield finished(node.inputs().getFirst(), site);
@@ -180,16 +185,25 @@ public final class PlacementChecker {
           node,
           "replicas would round floats differently");
     } else if (input.layout() == Layout.PARTITIONED && node.phase() != Plan.Phase.PARTIAL) {
-      HashKey key = input.key();
-      require(
-          key.holdsAtEveryPosition(
-              position ->
-                  node.keys().stream().anyMatch(column -> key.shows(position, column, true))),
-          node,
-          "a group's rows may be on several nodes");
+      require(keepsTogether(input, node.keys()), node, "a group's rows may be on several nodes");
     }
     return Rows.unordered(input.layout(), input.key().carriedTo(node.keys(), node.keys()))
         .withPartialStates(node.phase() == Plan.Phase.PARTIAL);
+  }
+
+  private static Rows window(Plan.Window node, Rows input) {
+    require(input.layout() != Layout.COPIED, node, "replicas could order peers differently");
+    require(
+        input.layout() == Layout.TOGETHER || keepsTogether(input, node.partition()),
+        node,
+        "a partition's rows may be on several nodes");
+    return Rows.unordered(input.layout(), input.key());
+  }
+
+  private static boolean keepsTogether(Rows rows, List<Column> columns) {
+    HashKey key = rows.key();
+    return key.holdsAtEveryPosition(
+        position -> columns.stream().anyMatch(column -> key.shows(position, column, true)));
   }
 
   private Rows limit(Plan.Limit limit, Site site) {

@@ -22,6 +22,10 @@ record AggregateShapes(Cluster cluster, FunctionCatalog functions, Ids ids) {
   List<Candidate> candidates(Plan.Aggregate node, List<Candidate> inputs) {
     List<Column> keys = node.keys();
     List<AggregateCall> twoPhaseCalls = node.calls().stream().map(this::withStates).toList();
+    boolean hasPhases =
+        twoPhaseCalls.stream()
+            .allMatch(
+                call -> call.order().isEmpty() && !call.distinct() && !call.states().isEmpty());
     List<Candidate> candidates = new ArrayList<>();
     for (Candidate input : inputs) {
       if (input.placement() instanceof Spread spread) {
@@ -29,10 +33,14 @@ record AggregateShapes(Cluster cluster, FunctionCatalog functions, Ids ids) {
           candidates.add(single(node, input));
           continue;
         }
-        Candidate partial = partial(node, twoPhaseCalls, input);
-        candidates.add(finish(node, twoPhaseCalls, cluster.toCoordinator(partial)));
-        if (!keys.isEmpty()) {
-          candidates.add(finish(node, twoPhaseCalls, cluster.redistribute(partial, keys, node)));
+        if (hasPhases) {
+          Candidate partial = partial(node, twoPhaseCalls, input);
+          candidates.add(finish(node, twoPhaseCalls, cluster.toCoordinator(partial)));
+          if (!keys.isEmpty()) {
+            candidates.add(finish(node, twoPhaseCalls, cluster.redistribute(partial, keys, node)));
+          }
+        } else {
+          candidates.add(single(node, cluster.toCoordinator(input)));
         }
       } else {
         candidates.add(single(node, input.once()));
@@ -91,6 +99,7 @@ record AggregateShapes(Cluster cluster, FunctionCatalog functions, Ids ids) {
         call.arguments(),
         call.distinct(),
         filter,
+        call.order(),
         states,
         call.position());
   }

@@ -2,6 +2,7 @@ package io.sluice.planner.distribute;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
@@ -79,6 +80,10 @@ public final class Distributor {
               new UnionPaths(cluster, union, orders)
                   .candidates(union.inputs().stream().map(this::candidates).toList());
           case Plan.With with -> with(with);
+          case Plan.Window window -> each(window.input(), input -> window(window, input));
+          case Plan.Expand expand -> each(expand.input(), input -> above(expand, input, 0));
+          case Plan.GroupingSets _, Plan.Delete _, Plan.Recursive _ ->
+              throw SluiceException.unsupported("this statement");
           case Plan.Insert insert ->
               each(insert.input(), input -> writes.place(insert, input, orders.mustKeep(insert)));
           case Plan.RowNumber _, Plan.Export _, Plan.Output _ ->
@@ -105,6 +110,7 @@ public final class Distributor {
           scan.relation() instanceof TableDefinition table
               ? placementOf(scan, table)
               : Whole.COORDINATOR;
+      case Plan.WorkScan _ -> Whole.COORDINATOR;
       case Plan.Series _ -> Whole.ANYWHERE;
       case Plan.Values values ->
           values.rows().stream().flatMap(List::stream).anyMatch(Exprs::isVolatile)
@@ -140,6 +146,17 @@ public final class Distributor {
         project.assignments().stream().map(Plan.Assignment::value).anyMatch(Exprs::isVolatile);
     return above(project, isVolatile ? input.once() : input, 0)
         .mapSpread(spread -> spread.projected(project.assignments()));
+  }
+
+  private Candidate window(Plan.Window window, Candidate input) {
+    Candidate placed = input.once();
+    if (window.partition().isEmpty()) {
+      placed = cluster.toCoordinator(input);
+    } else if (input.placement() instanceof Spread spread
+        && !spread.keepsTogether(window.partition())) {
+      placed = cluster.redistribute(input, window.partition(), window.input());
+    }
+    return above(window, placed, Costs.BUILD * placed.busiestBytes());
   }
 
   /// Data nodes sort their own rows and the gather merges them. A top-N is then cut again.

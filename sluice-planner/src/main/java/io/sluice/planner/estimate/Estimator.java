@@ -137,6 +137,7 @@ public final class Estimator {
 
   private double computeRows(Plan node) {
     return switch (node) {
+      case Plan.Recursive _, Plan.WorkScan _ -> 100;
       case Plan.Scan scan ->
           switch (scan.relation()) {
             case TableDefinition table -> statistics.rowCount(table);
@@ -162,6 +163,7 @@ public final class Estimator {
 
   private ColumnEstimate computeColumn(Plan node, Column column) {
     return switch (node) {
+      case Plan.Recursive _, Plan.WorkScan _ -> unknown(node);
       case Plan.Scan scan -> ofScan(scan, column);
       case Plan.Series(_, var start, var stop, _) ->
           new ColumnEstimate(

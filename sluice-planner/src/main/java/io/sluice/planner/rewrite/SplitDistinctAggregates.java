@@ -140,6 +140,7 @@ public final class SplitDistinctAggregates {
         call.arguments(),
         false,
         call.filter(),
+        call.order(),
         call.states(),
         call.position());
   }

@@ -68,6 +68,7 @@ public final class AggregateCalls {
                     false,
                     null,
                     List.of(),
+                    List.of(),
                     position));
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.planner.tree;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -51,6 +52,9 @@ public final class Renaming {
         all(call.arguments()),
         call.distinct(),
         call.filter() == null ? null : apply(call.filter()),
+        call.order().stream()
+            .map(key -> new SortKey(apply(key.column()), key.descending(), key.nullsFirst()))
+            .toList(),
         all(call.states()),
         call.position());
   }
@@ -92,6 +96,13 @@ public final class Renaming {
               input,
               Nodes.map(keys, k -> new SortKey(apply(k.column()), k.descending(), k.nullsFirst())),
               limit);
+      case Plan.GroupingSets _,
+          Plan.Window _,
+          Plan.Expand _,
+          Plan.Recursive _,
+          Plan.WorkScan _,
+          Plan.Delete _ ->
+          throw SluiceException.unsupported("this query");
       case Plan.RowNumber(var input, var column) -> new Plan.RowNumber(input, apply(column));
       case Plan.UnionAll(var inputs, var sources, var output) ->
           new Plan.UnionAll(inputs, Nodes.map(sources, this::all), all(output));

@@ -90,7 +90,7 @@ public final class PlanKit implements Statistics, FunctionCatalog {
     FunctionId count = new FunctionId("count", List.of());
     AggregateCall call =
         new AggregateCall(
-            newColumn("count"), count, List.of(), false, null, List.of(), Position.NONE);
+            newColumn("count"), count, List.of(), false, null, List.of(), List.of(), Position.NONE);
     return new Plan.Aggregate(input, List.of(keys), List.of(call), Plan.Phase.SINGLE);
   }
 

@@ -117,6 +117,7 @@ final class Aggregation {
         call.request().isDistinct(),
         filter == null ? null : values.share(filter.ref(), filter.name()),
         List.of(),
+        List.of(),
         new Position(call.offset()));
   }
 

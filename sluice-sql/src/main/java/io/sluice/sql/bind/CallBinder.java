@@ -1,32 +1,16 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
-import io.sluice.data.type.SqlType;
-import io.sluice.data.type.TypeKind;
-import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.Signature;
-import io.sluice.plan.function.Volatility;
 import io.sluice.sql.syntax.Expression;
-import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Overloads;
-import io.sluice.sql.type.TypeNames;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// Binds what looks like a function call: functions, aggregates, windows, conditionals and casts.
 final class CallBinder {
-  /// Names that are syntax in PostgreSQL, with the functions that they stand for.
-  private static final Map<String, String> SYNONYMS =
-      Map.of("position", "strpos", "current_timestamp", "now", "localtimestamp", "now");
-
-  private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
-
   private final Context context;
   private final Scope scope;
   private final Clause clause;
@@ -40,86 +24,34 @@ final class CallBinder {
   }
 
   Expr bind(Expression.Call call, ExpressionBinder binder) {
-    String name = SYNONYMS.getOrDefault(call.name().text(), call.name().text());
+    String name = call.name().text();
     int offset = call.offset();
-    if (call.isWindow() || name.equals("row_number")) {
+    if (call.clauses().isWindow() || name.equals("row_number")) {
       return window(call);
     }
+    ScalarCallBinder scalars = new ScalarCallBinder(context);
     List<Signature> overloads = context.functions.overloads(name);
     if (overloads.stream().anyMatch(Signature::isAggregate)) {
       return aggregate(call);
     }
-    if ((call.isStar() || call.isDistinct() || call.filter() != null)
-        && (!overloads.isEmpty() || CONDITIONALS.contains(name))) {
+    if ((call.clauses().isStar() || call.clauses().isDistinct() || call.clauses().filter() != null)
+        && scalars.knows(name)) {
       throw Errors.at(
           offset,
           SqlState.WRONG_OBJECT_TYPE,
           "%s specified, but %s is not an aggregate function",
-          call.isStar() ? name + "(*)" : call.isDistinct() ? "DISTINCT" : "FILTER",
+          call.clauses().isStar()
+              ? name + "(*)"
+              : call.clauses().isDistinct() ? "DISTINCT" : "FILTER",
           name);
     }
-    if (CONDITIONALS.contains(name)) {
-      return conditional(name, call.arguments(), binder, offset);
-    }
-    List<Operand> arguments = binder.bindAll(call.arguments());
-    if (overloads.isEmpty() && arguments.size() == 1 && TypeNames.ofFunction(name).isPresent()) {
-      return context.casts.explicit(arguments.getFirst(), TypeNames.ofFunction(name).get(), offset);
-    }
-    if (name.equals("substring") && arguments.size() == 2 && isPattern(arguments.getLast())) {
-      throw Errors.unsupported(offset, "substring with a regular expression");
-    }
-    Overloads.Match match = context.overloads.function(name, arguments, offset);
-    if (match.signature().volatility() == Volatility.VOLATILE) {
-      context.volatileCalls++;
-    }
-    return call.name().text().equals("localtimestamp")
-        ? context.casts.convert(new Operand(match.call(), offset), SqlType.TIMESTAMP)
-        : match.call();
-  }
-
-  private static boolean isPattern(Operand operand) {
-    return operand.kind().isString()
-        || (operand.isUnknown() && operand.expr() instanceof Expr.Literal(_, String _));
-  }
-
-  private Expr conditional(
-      String name, List<Expression> arguments, ExpressionBinder binder, int offset) {
-    String construct = name.toUpperCase(Locale.ROOT);
-    if (name.equals("nullif") ? arguments.size() != 2 : arguments.isEmpty()) {
-      throw Errors.at(offset, SqlState.SYNTAX_ERROR, "wrong number of arguments for %s", construct);
-    }
-    if (name.equals("nullif")) {
-      return nullIf(
-          binder.reusable(arguments.getFirst()), binder.bind(arguments.getLast()), offset);
-    }
-    List<Expr> values = context.commonType.unify(construct, binder.bindAll(arguments));
-    if (name.equals("coalesce")) {
-      return new Expr.Coalesce(values);
-    }
-    List<Operand> operands = values.stream().map(value -> new Operand(value, offset)).toList();
-    return context.overloads.function(name, operands, offset).call();
-  }
-
-  /// The result has the type of the left operand of PostgreSQL's `=` for the two.
-  private Expr nullIf(Supplier<Operand> value, Operand other, int offset) {
-    Expr isEqual = context.comparisons.compare(Comparison.EQUAL, value.get(), other, offset);
-    Operand kept = value.get();
-    TypeKind compared = Comparisons.kind(Comparison.EQUAL, kept, other, offset);
-    boolean isPromoted =
-        kept.isUnknown()
-            || compared.isString()
-            || compared == TypeKind.NUMERIC
-            || (compared.isFloat() && !kept.kind().isFloat());
-    TypeKind promoted = compared == TypeKind.VARCHAR ? TypeKind.TEXT : compared;
-    Expr result = isPromoted ? context.casts.toKind(kept, promoted) : kept.expr();
-    return new Expr.Case(
-        List.of(new Expr.When(isEqual, new Expr.Literal(result.type(), null))), result);
+    return scalars.bind(call, binder);
   }
 
   private Expr window(Expression.Call call) {
     String name = call.name().text();
     int offset = call.offset();
-    if (!call.isWindow()) {
+    if (!call.clauses().isWindow()) {
       throw Errors.at(
           offset, SqlState.WRONG_OBJECT_TYPE, "window function %s requires an OVER clause", name);
     }
@@ -130,7 +62,7 @@ final class CallBinder {
           "window functions are not allowed in %s",
           clause.description());
     }
-    if (!name.equals("row_number") || call.filter() != null) {
+    if (!name.equals("row_number") || call.clauses().filter() != null) {
       throw Errors.unsupported(offset, name + " as a window function");
     }
     if (!call.arguments().isEmpty()) {
@@ -147,16 +79,16 @@ final class CallBinder {
     List<Operand> arguments =
         new ExpressionBinder(context, scope, Clause.AGGREGATE_ARGUMENT).bindAll(call.arguments());
     Expr filter =
-        call.filter() == null
+        call.clauses().filter() == null
             ? null
             : new ExpressionBinder(context, scope, Clause.FILTER)
-                .condition(call.filter(), "FILTER");
+                .condition(call.clauses().filter(), "FILTER");
     // Such an aggregate belongs to the outer query, and would group that.
     if (scope.uses().size() == ownUses && scope.outerUseCount() > outerUses) {
       throw Errors.unsupported(offset, "an aggregate over only an outer query's columns");
     }
     Overloads.Match match = context.overloads.function(name, arguments, offset);
-    if (arguments.isEmpty() && !call.isStar()) {
+    if (arguments.isEmpty() && !call.clauses().isStar()) {
       throw Errors.at(
           offset,
           SqlState.WRONG_OBJECT_TYPE,
@@ -170,6 +102,6 @@ final class CallBinder {
           "aggregate functions are not allowed in %s",
           clause.description());
     }
-    return aggregation.add(match, call.isDistinct(), filter);
+    return aggregation.add(match, call.clauses().isDistinct(), filter);
   }
 }

@@ -13,7 +13,11 @@ enum Clause {
   LIMIT("LIMIT"),
   OFFSET("OFFSET"),
   FUNCTION_IN_FROM("functions in FROM"),
-  RETURNING("RETURNING");
+  RETURNING("RETURNING"),
+  UPDATE("UPDATE"),
+  MERGE_WHEN("MERGE WHEN conditions"),
+  DEFAULT("DEFAULT expressions"),
+  EXECUTE("EXECUTE parameters");
 
   private final String description;
 

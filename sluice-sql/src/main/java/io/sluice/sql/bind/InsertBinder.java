@@ -6,6 +6,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Coercion;
@@ -22,7 +23,7 @@ final class InsertBinder {
   }
 
   /// @param ctes the statement's own, which the scope has already
-  BoundQuery bind(Query.Insert insert, Scope scope, List<Cte> ctes) {
+  BoundQuery bind(Modification.Insert insert, Scope scope, List<Cte> ctes) {
     TableDefinition table = new Relations(context).table(insert.table(), "INSERT into");
     List<ColumnDefinition> targets = targets(table, insert.columns());
     Plan source = source(insert, targets, scope);
@@ -73,7 +74,7 @@ final class InsertBinder {
   }
 
   /// A plan with the types of the first targets.
-  private Plan source(Query.Insert insert, List<ColumnDefinition> targets, Scope scope) {
+  private Plan source(Modification.Insert insert, List<ColumnDefinition> targets, Scope scope) {
     if (insert.source() == null) {
       checkWidth(List.of(), insert, targets);
       return Rows.single().plan();
@@ -98,7 +99,7 @@ final class InsertBinder {
   }
 
   private static void checkWidth(
-      List<Operand> row, Query.Insert insert, List<ColumnDefinition> targets) {
+      List<Operand> row, Modification.Insert insert, List<ColumnDefinition> targets) {
     if (row.size() > targets.size()) {
       throw Errors.at(
           row.get(targets.size()).offset(),

@@ -7,6 +7,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
+import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Nesting;
 import io.sluice.sql.syntax.Query;
@@ -44,20 +45,21 @@ final class QueryBinder {
           case Query.Union union -> union(union, outer);
           case Query.Ordered ordered -> ordered(ordered, outer);
           case Query.With with -> with(with, outer, false);
-          case Query.Insert insert -> new InsertBinder(context).bind(insert, outer, List.of());
+          case Modification insert ->
+              new ModificationBinder(context).bind(insert, outer, List.of());
         };
     context.nesting.leave(1);
     return bound;
   }
 
-  static Query.@Nullable Insert insertOf(Query query) {
+  static @Nullable Modification insertOf(Query query) {
     Query body = query instanceof Query.With with ? with.body() : query;
-    return body instanceof Query.Insert insert ? insert : null;
+    return body instanceof Modification insert ? insert : null;
   }
 
   /// False for an `INSERT` without `RETURNING`.
   static boolean givesRows(Query query) {
-    Query.Insert insert = insertOf(query);
+    Modification insert = insertOf(query);
     return insert == null || !insert.returning().isEmpty();
   }
 
@@ -88,8 +90,8 @@ final class QueryBinder {
       ctes.add(define(cte, scope));
       scope = scope.with(ctes.getLast());
     }
-    if (with.body() instanceof Query.Insert insert) {
-      return new InsertBinder(context).bind(insert, scope, ctes);
+    if (with.body() instanceof Modification insert) {
+      return new ModificationBinder(context).bind(insert, scope, ctes);
     }
     context.nesting.enter(ctes.size(), with.offset());
     BoundQuery body = bind(with.body(), scope);

@@ -6,6 +6,7 @@ import static io.sluice.sql.parse.GrammarConstants.TO;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.sql.syntax.CallClauses;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
 import io.sluice.sql.syntax.Name;
@@ -130,8 +131,7 @@ abstract class ParserSupport extends Refusals {
   }
 
   static Expression call(String function, List<Expression> arguments, int offset) {
-    return new Expression.Call(
-        new Name(function, false, offset), arguments, false, false, null, false);
+    return new Expression.Call(new Name(function, false, offset), arguments, CallClauses.NONE);
   }
 
   static Expression escaped(Expression.Infix like, Expression escape) {

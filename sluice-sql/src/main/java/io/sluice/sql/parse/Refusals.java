@@ -95,6 +95,10 @@ abstract class Refusals extends Lookahead {
     }
   }
 
+  final boolean atModification() {
+    return atAnyWord("insert", "update", "delete", "merge");
+  }
+
   final void rejectStatement() {
     if (TRANSACTION_STATEMENTS.contains(word(getToken(1)))) {
       unsupportedNext("transaction control (" + keyword(getToken(1)) + ")");

@@ -68,15 +68,7 @@ public sealed interface Expression {
   /// Also a typed literal, such as `date '2024-01-31'`.
   record Cast(Expression operand, TypeName type, int offset) implements Expression {}
 
-  /// @param isWindow whether `OVER ()` follows
-  record Call(
-      Name name,
-      List<Expression> arguments,
-      boolean isStar,
-      boolean isDistinct,
-      @Nullable Expression filter,
-      boolean isWindow)
-      implements Expression {
+  record Call(Name name, List<Expression> arguments, CallClauses clauses) implements Expression {
     @Override
     public int offset() {
       return name.offset();

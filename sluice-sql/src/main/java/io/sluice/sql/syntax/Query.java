@@ -6,7 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Something that gives rows. Parentheses leave no trace.
-public sealed interface Query {
+public sealed interface Query
+    permits Query.Select, Query.Values, Query.Union, Query.Ordered, Query.With, Modification {
   int offset();
 
   record Select(
@@ -58,14 +59,4 @@ public sealed interface Query {
   record With(List<Cte> ctes, Query body, int offset) implements Query {}
 
   record Cte(Name name, List<Name> columns, Plan.Materialization materialization, Query query) {}
-
-  /// @param source none for `DEFAULT VALUES`
-  record Insert(
-      List<Name> table,
-      @Nullable Name alias,
-      List<Name> columns,
-      @Nullable Query source,
-      List<Item> returning,
-      int offset)
-      implements Query {}
 }

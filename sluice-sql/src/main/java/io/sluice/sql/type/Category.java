@@ -8,6 +8,9 @@ public enum Category {
   NUMBER(TypeKind.DOUBLE),
   STRING(TypeKind.TEXT),
   BYTES(TypeKind.BYTEA),
+  UUID(TypeKind.UUID),
+  JSON(TypeKind.JSON),
+  ARRAY(TypeKind.ARRAY),
   DATETIME(TypeKind.TIMESTAMPTZ),
   TIMESPAN(TypeKind.INTERVAL),
   UNKNOWN(TypeKind.UNKNOWN);
@@ -24,9 +27,12 @@ public enum Category {
       case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> NUMBER;
       case TEXT, VARCHAR, CHAR -> STRING;
       case BYTEA -> BYTES;
-      case DATE, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
+      case UUID -> UUID;
+      case JSON -> JSON;
+      case ARRAY -> ARRAY;
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
       case INTERVAL -> TIMESPAN;
-      case UNKNOWN -> UNKNOWN;
+      case UNKNOWN, ELEMENT -> UNKNOWN;
     };
   }
 

@@ -2,6 +2,7 @@ package io.sluice.exec.function.kernel;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.Interval;
+import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
@@ -20,7 +21,7 @@ public record Arguments(
     SqlType resultType,
     int count,
     Allocator allocator,
-    long statementTimeMicros) {
+    SessionClock clock) {
 
   public int size() {
     return vectors.length;
@@ -65,7 +66,7 @@ public record Arguments(
 
   /// The same rows, for another kernel to work on.
   public Arguments with(List<SqlType> otherTypes, SqlType otherResult, Vector... others) {
-    return new Arguments(others, otherTypes, otherResult, count, allocator, statementTimeMicros);
+    return new Arguments(others, otherTypes, otherResult, count, allocator, clock);
   }
 
   public Arguments swapped() {

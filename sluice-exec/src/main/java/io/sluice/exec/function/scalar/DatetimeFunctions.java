@@ -69,8 +69,9 @@ final class DatetimeFunctions {
       }
       case "make_date" ->
           f.of(INTEGER, INTEGER, INTEGER).returns(DATE, Kernel.toLane(DatetimeFunctions::makeDate));
-      case "now", "current_timestamp" -> clock(f, TIMESTAMPTZ, (in, _) -> in.statementTimeMicros());
-      case "current_date" -> clock(f, DATE, (in, _) -> Dates.dayOf(in.statementTimeMicros()));
+      case "now", "current_timestamp" ->
+          clock(f, TIMESTAMPTZ, (in, _) -> in.clock().transactionMicros());
+      case "current_date" -> clock(f, DATE, (in, _) -> Dates.dayOf(in.clock().transactionMicros()));
       default -> {}
     }
   }

@@ -5,6 +5,7 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
@@ -80,7 +81,8 @@ final class Overloads {
     /// Chooses the kernel once a query, from the arguments that are literals.
     void specializes(
         Function<List<Expr>, SqlType> resultType, Function<List<Expr>, Kernel> kernel) {
-      Signature signature = new Signature(id, false, isVariadic, volatility, resultType);
+      Signature signature =
+          new Signature(id, FunctionKind.SCALAR, isVariadic, volatility, resultType);
       all.add(new Overload(signature, kernel, isTotal));
     }
   }

@@ -1,0 +1,108 @@
+package io.sluice.engine;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/// Runs a file of statements whose outcomes are PostgreSQL's. docs/testing.md has the format.
+final class CaseFile {
+  private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d+)?(e[+-]?\\d+)?");
+  private static final String BY_VALUE = "# Numbers by value";
+  private static final double FLOAT_TOLERANCE = 1e-12;
+
+  private final TestDatabase db;
+  private final List<String> differences = new ArrayList<>();
+
+  private CaseFile(TestDatabase db) {
+    this.db = db;
+  }
+
+  /// Returns a description of each record that came out otherwise.
+  static List<String> run(Path file, TestDatabase db, String distribution) throws IOException {
+    CaseFile run = new CaseFile(db);
+    for (String record : Files.readString(file).strip().split("\n\n+", -1)) {
+      run.check(record, distribution);
+    }
+    return run.differences;
+  }
+
+  private void check(String record, String distribution) {
+    List<String> lines = record.lines().dropWhile(line -> line.startsWith("#")).toList();
+    int divider = lines.contains("----") ? lines.indexOf("----") : lines.size();
+    String header = lines.getFirst();
+    String sql = distributed(String.join("\n", lines.subList(1, divider)), distribution);
+    try (Result result = db.session.execute(sql)) {
+      List<List<String>> rows = TestDatabase.cells(result);
+      if (header.startsWith("statement error")) {
+        differences.add(sql + "\n  succeeded, but wanted: " + header);
+      } else if (header.startsWith("query")) {
+        boolean isDescribed = !header.equals("query");
+        if (isDescribed && !withoutModifiers(header).equals(describe(result.fields()))) {
+          differences.add(sql + "\n  gave   " + describe(result.fields()) + "\n  wanted " + header);
+        }
+        List<String> expected = lines.subList(divider + 1, lines.size());
+        if (!matches(rows, expected, result.fields(), !isDescribed || record.contains(BY_VALUE))) {
+          differences.add(sql + "\n  gave   " + rows + "\n  wanted " + expected);
+        }
+      }
+    } catch (SluiceException failure) {
+      if (!header.equals("statement error " + failure.state().code())) {
+        differences.add(sql + "\n  " + failure.report() + ", but wanted: " + header);
+      }
+    }
+  }
+
+  private static String describe(List<Result.Field> fields) {
+    return fields.stream()
+        .map(field -> "\t" + field.name() + ":" + field.type())
+        .collect(Collectors.joining("", "query", ""))
+        .transform(CaseFile::withoutModifiers);
+  }
+
+  /// Sluice gives computed decimals a precision, where PostgreSQL has none.
+  private static String withoutModifiers(String header) {
+    return header.replaceAll("\\([\\d,]+\\)", "").replace(":bpchar", ":character");
+  }
+
+  private static boolean matches(
+      List<List<String>> rows, List<String> expected, List<Result.Field> fields, boolean byValue) {
+    boolean isSame = rows.size() == expected.size();
+    for (int row = 0; isSame && row < rows.size(); row++) {
+      String[] cells = expected.get(row).split("\t", -1);
+      isSame = cells.length == fields.size();
+      for (int i = 0; isSame && i < cells.length; i++) {
+        isSame = matches(rows.get(row).get(i), cells[i], fields.get(i).type(), byValue);
+      }
+    }
+    return isSame;
+  }
+
+  private static boolean matches(String cell, String expected, SqlType type, boolean byValue) {
+    String shown = cell == null ? "NULL" : cell.isEmpty() ? "(empty)" : cell;
+    if (!NUMBER.matcher(shown).matches() || !NUMBER.matcher(expected).matches()) {
+      return shown.equals(expected);
+    }
+    if (new BigDecimal(shown).compareTo(new BigDecimal(expected)) == 0) {
+      return byValue || shown.equals(expected);
+    }
+    // The order of additions, and each math library, decide the last bits.
+    double wanted = Double.parseDouble(expected);
+    return !byValue
+        && type.kind() == TypeKind.DOUBLE
+        && Math.abs(Double.parseDouble(shown) - wanted) <= FLOAT_TOLERANCE * Math.abs(wanted);
+  }
+
+  private static String distributed(String sql, String distribution) {
+    return sql.replaceFirst(
+        "^CREATE TABLE \\w+ \\((\\w+) (?!.* AS ).*\\)$",
+        "$0 DISTRIBUTE BY " + (distribution.equals("HASH") ? "HASH ($1)" : distribution));
+  }
+}

@@ -1,0 +1,101 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.plan.Comparison;
+import io.sluice.plan.Expr;
+import io.sluice.plan.function.Signature;
+import io.sluice.plan.function.Volatility;
+import io.sluice.sql.syntax.Expression;
+import io.sluice.sql.type.Comparisons;
+import io.sluice.sql.type.Operand;
+import io.sluice.sql.type.Overloads;
+import io.sluice.sql.type.TypeNames;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// Binds calls that give one value for each row: functions, conditionals and casts.
+final class ScalarCallBinder {
+  /// Names that are syntax in PostgreSQL, with the functions that they stand for.
+  private static final Map<String, String> SYNONYMS =
+      Map.of("position", "strpos", "current_timestamp", "now", "localtimestamp", "now");
+
+  private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
+
+  private final Context context;
+
+  ScalarCallBinder(Context context) {
+    this.context = context;
+  }
+
+  boolean knows(String name) {
+    return CONDITIONALS.contains(name)
+        || !context.functions.overloads(SYNONYMS.getOrDefault(name, name)).isEmpty();
+  }
+
+  Expr bind(Expression.Call call, ExpressionBinder binder) {
+    String name = SYNONYMS.getOrDefault(call.name().text(), call.name().text());
+    int offset = call.offset();
+    List<Signature> overloads = context.functions.overloads(name);
+    if (CONDITIONALS.contains(name)) {
+      return conditional(name, call.arguments(), binder, offset);
+    }
+    List<Operand> arguments = binder.bindAll(call.arguments());
+    if (overloads.isEmpty() && arguments.size() == 1 && TypeNames.ofFunction(name).isPresent()) {
+      return context.casts.explicit(arguments.getFirst(), TypeNames.ofFunction(name).get(), offset);
+    }
+    if (name.equals("substring") && arguments.size() == 2 && isPattern(arguments.getLast())) {
+      throw Errors.unsupported(offset, "substring with a regular expression");
+    }
+    Overloads.Match match = context.overloads.function(name, arguments, offset);
+    if (match.signature().volatility() == Volatility.VOLATILE) {
+      context.volatileCalls++;
+    }
+    return call.name().text().equals("localtimestamp")
+        ? context.casts.convert(new Operand(match.call(), offset), SqlType.TIMESTAMP)
+        : match.call();
+  }
+
+  private static boolean isPattern(Operand operand) {
+    return operand.kind().isString()
+        || (operand.isUnknown() && operand.expr() instanceof Expr.Literal(_, String _));
+  }
+
+  private Expr conditional(
+      String name, List<Expression> arguments, ExpressionBinder binder, int offset) {
+    String construct = name.toUpperCase(Locale.ROOT);
+    if (name.equals("nullif") ? arguments.size() != 2 : arguments.isEmpty()) {
+      throw Errors.at(offset, SqlState.SYNTAX_ERROR, "wrong number of arguments for %s", construct);
+    }
+    if (name.equals("nullif")) {
+      return nullIf(
+          binder.reusable(arguments.getFirst()), binder.bind(arguments.getLast()), offset);
+    }
+    List<Expr> values = context.commonType.unify(construct, binder.bindAll(arguments));
+    if (name.equals("coalesce")) {
+      return new Expr.Coalesce(values);
+    }
+    List<Operand> operands = values.stream().map(value -> new Operand(value, offset)).toList();
+    return context.overloads.function(name, operands, offset).call();
+  }
+
+  /// The result has the type of the left operand of PostgreSQL's `=` for the two.
+  private Expr nullIf(Supplier<Operand> value, Operand other, int offset) {
+    Expr isEqual = context.comparisons.compare(Comparison.EQUAL, value.get(), other, offset);
+    Operand kept = value.get();
+    TypeKind compared = Comparisons.kind(Comparison.EQUAL, kept, other, offset);
+    boolean isPromoted =
+        kept.isUnknown()
+            || compared.isString()
+            || compared == TypeKind.NUMERIC
+            || (compared.isFloat() && !kept.kind().isFloat());
+    TypeKind promoted = compared == TypeKind.VARCHAR ? TypeKind.TEXT : compared;
+    Expr result = isPromoted ? context.casts.toKind(kept, promoted) : kept.expr();
+    return new Expr.Case(
+        List.of(new Expr.When(isEqual, new Expr.Literal(result.type(), null))), result);
+  }
+}
