@@ -14,6 +14,7 @@ import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Patchwork;
+import io.sluice.exec.function.text.Strings;
 import io.sluice.plan.Comparison;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Arithmetic on `smallint`, `integer` and `bigint`.
-final class IntegerFunctions {
+public final class IntegerFunctions {
   private IntegerFunctions() {}
 
   static void declare(String name, Overloads f) {
@@ -34,7 +34,7 @@ final class IntegerFunctions {
   }
 
   /// Raises 22003 unless the integer type holds every value.
-  static LongVector checked(LongVector values, TypeKind kind, int count) {
+  public static LongVector checked(LongVector values, TypeKind kind, int count) {
     long max =
         switch (kind) {
           case SMALLINT -> Short.MAX_VALUE;
@@ -48,12 +48,12 @@ final class IntegerFunctions {
     return bounded;
   }
 
-  static SluiceException outOfRange(TypeKind kind) {
+  public static SluiceException outOfRange(TypeKind kind) {
     return new SluiceException(
         SqlState.NUMERIC_VALUE_OUT_OF_RANGE, kind.sqlName() + " out of range");
   }
 
-  static SluiceException divisionByZero() {
+  public static SluiceException divisionByZero() {
     return new SluiceException(SqlState.DIVISION_BY_ZERO, "division by zero");
   }
 

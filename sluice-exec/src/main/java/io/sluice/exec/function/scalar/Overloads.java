@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// Collects the declarations of one name.
-final class Overloads {
+public final class Overloads {
   record Overload(
       Signature signature, Function<List<Expr>, Kernel> kernel, Predicate<List<Expr>> isTotal) {}
 
@@ -27,7 +27,7 @@ final class Overloads {
   }
 
   /// Begins an overload, which ends with its result.
-  Declaration of(TypeKind... parameters) {
+  public Declaration of(TypeKind... parameters) {
     return new Declaration(new FunctionId(name, List.of(parameters)));
   }
 
@@ -36,11 +36,11 @@ final class Overloads {
   }
 
   /// The value of an argument that is a literal and not NULL.
-  static @Nullable Object literal(List<Expr> arguments, int index) {
+  public static @Nullable Object literal(List<Expr> arguments, int index) {
     return arguments.get(index) instanceof Expr.Literal literal ? literal.value() : null;
   }
 
-  final class Declaration {
+  public final class Declaration {
     private final FunctionId id;
     private boolean isVariadic;
     private Volatility volatility = Volatility.IMMUTABLE;
@@ -50,36 +50,36 @@ final class Overloads {
       this.id = id;
     }
 
-    Declaration variadic() {
+    public Declaration variadic() {
       isVariadic = true;
       return this;
     }
 
-    Declaration volatility(Volatility volatility) {
+    public Declaration volatility(Volatility volatility) {
       this.volatility = volatility;
       return this;
     }
 
     /// The function never raises, so it may run on rows that an earlier condition would drop.
-    Declaration total() {
+    public Declaration total() {
       return totalIf(_ -> true);
     }
 
-    Declaration totalIf(Predicate<List<Expr>> condition) {
+    public Declaration totalIf(Predicate<List<Expr>> condition) {
       isTotal = condition;
       return this;
     }
 
-    void returns(TypeKind result, Kernel kernel) {
+    public void returns(TypeKind result, Kernel kernel) {
       returns(_ -> SqlType.of(result), kernel);
     }
 
-    void returns(Function<List<Expr>, SqlType> resultType, Kernel kernel) {
+    public void returns(Function<List<Expr>, SqlType> resultType, Kernel kernel) {
       specializes(resultType, _ -> kernel);
     }
 
     /// Chooses the kernel once a query, from the arguments that are literals.
-    void specializes(
+    public void specializes(
         Function<List<Expr>, SqlType> resultType, Function<List<Expr>, Kernel> kernel) {
       Signature signature =
           new Signature(id, FunctionKind.SCALAR, isVariadic, volatility, resultType);

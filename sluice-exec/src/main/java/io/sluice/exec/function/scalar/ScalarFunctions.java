@@ -47,12 +47,9 @@ public final class ScalarFunctions {
   /// Null for an unknown name, which is then not remembered.
   private static @Nullable List<Overloads.Overload> declare(String name) {
     Overloads overloads = new Overloads(name);
-    IntegerFunctions.declare(name, overloads);
-    NumericFunctions.declare(name, overloads);
-    FloatFunctions.declare(name, overloads);
-    DatetimeFunctions.declare(name, overloads);
-    StringFunctions.declare(name, overloads);
-    AnyTypeFunctions.declare(name, overloads);
+    for (Family family : Family.values()) {
+      family.declare(name, overloads);
+    }
     return overloads.all().isEmpty() ? null : overloads.all();
   }
 }

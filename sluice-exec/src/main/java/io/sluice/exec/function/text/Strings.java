@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.text;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -14,12 +14,12 @@ import java.util.function.IntUnaryOperator;
 
 /// Operations on one row's strings, which stay UTF-8. Positions and lengths count characters, and
 /// letter case follows Unicode's simple mappings.
-final class Strings {
+public final class Strings {
   private static final byte[] SPACE = {' '};
 
   private Strings() {}
 
-  static void copy(TextVector text, int row, ByteBuilder out) {
+  public static void copy(TextVector text, int row, ByteBuilder out) {
     out.append(text.bytes(), text.start(row), text.end(row));
   }
 

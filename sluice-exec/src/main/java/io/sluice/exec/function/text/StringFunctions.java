@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.text;
 
 import static io.sluice.data.type.TypeKind.BOOLEAN;
 import static io.sluice.data.type.TypeKind.BYTEA;
@@ -8,13 +8,14 @@ import static io.sluice.data.type.TypeKind.TEXT;
 
 import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.Overloads;
 import java.util.List;
 
 /// Declares the functions of strings. [Strings] and [Like] compute them.
-final class StringFunctions {
+public final class StringFunctions {
   private StringFunctions() {}
 
-  static void declare(String name, Overloads f) {
+  public static void declare(String name, Overloads f) {
     switch (name) {
       case "||" -> {
         text(f, Strings::join, TEXT, TEXT);

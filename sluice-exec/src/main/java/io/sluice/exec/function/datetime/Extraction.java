@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.datetime;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -13,6 +13,8 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.function.scalar.Casts;
+import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.Expr;
 import java.math.BigDecimal;
 import java.util.List;
@@ -50,12 +52,12 @@ final class Extraction {
   static Kernel kernel(List<Expr> arguments) {
     Field field = literalField(arguments);
     if (field != null) {
-      return in -> Casts.apply(ofLane(field, in), field.type(), in.resultType(), in);
+      return in -> cast(ofLane(field, in), field.type(), in.resultType(), in);
     }
     Kernel byRow = Kernel.rows((in, row, out) -> out.appendValue(ofRow(in, row)));
     return in -> {
       Vector numbers = byRow.apply(in.with(in.types(), SqlType.NUMERIC, in.vectors()));
-      return Casts.apply(numbers, SqlType.NUMERIC, in.resultType(), in);
+      return cast(numbers, SqlType.NUMERIC, in.resultType(), in);
     };
   }
 
@@ -72,6 +74,10 @@ final class Extraction {
   /// The day of the week, from 0 for Monday.
   static long weekday(long days) {
     return Math.floorMod(days + 3, 7);
+  }
+
+  private static Vector cast(Vector numbers, SqlType from, SqlType to, Arguments in) {
+    return Casts.kernel(from, to, true).apply(in.with(List.of(from), to, numbers));
   }
 
   private static @Nullable Field literalField(List<Expr> arguments) {

@@ -1,23 +1,23 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.text;
 
 import io.sluice.data.text.Utf8;
 import io.sluice.data.vector.TextVector;
 import java.util.Arrays;
 
 /// Finds bytes within bytes, eight places at a time.
-final class ByteSearch {
+public final class ByteSearch {
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   private ByteSearch() {}
 
   /// The first place from `from` on where a row's text lies wholly before `end`, or -1.
-  static int indexOf(byte[] bytes, int from, int end, TextVector needle, int row) {
+  public static int indexOf(byte[] bytes, int from, int end, TextVector needle, int row) {
     return indexOf(bytes, from, end, needle.bytes(), needle.start(row), needle.end(row));
   }
 
   /// Tests the needle's first, middle and last byte at once, and only then the rest.
-  static int indexOf(
+  public static int indexOf(
       byte[] bytes, int from, int end, byte[] needle, int needleStart, int needleEnd) {
     int length = needleEnd - needleStart;
     if (length == 0) {

@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.text;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -10,6 +10,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.Expr;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.text;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;

@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.datetime;
 
 import static io.sluice.data.type.TypeKind.DATE;
 import static io.sluice.data.type.TypeKind.DOUBLE;
@@ -16,14 +16,15 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.function.Volatility;
 import java.util.List;
 
 /// Dates, timestamps and intervals. The time zone is UTC, so both timestamp types compute alike.
-final class DatetimeFunctions {
+public final class DatetimeFunctions {
   private DatetimeFunctions() {}
 
-  static void declare(String name, Overloads f) {
+  public static void declare(String name, Overloads f) {
     switch (name) {
       case "+" -> {
         Kernel addDays = Kernel.binary((date, days) -> Dates.checkedDate(date + days));
@@ -37,9 +38,7 @@ final class DatetimeFunctions {
       case "-" -> {
         f.of(DATE, INTEGER)
             .returns(DATE, Kernel.binary((date, days) -> Dates.checkedDate(date - days)));
-        f.of(DATE, DATE)
-            .total()
-            .returns(INTEGER, Kernel.binary(LaneArithmetic.SUBTRACT.unchecked()));
+        f.of(DATE, DATE).total().returns(INTEGER, Kernel.binary((left, right) -> left - right));
         Kernel shift = Kernel.toLane((in, row) -> shift(in, row, -1));
         f.of(DATE, INTERVAL).returns(TIMESTAMP, shift);
         for (TypeKind kind : List.of(TIMESTAMP, TIMESTAMPTZ)) {

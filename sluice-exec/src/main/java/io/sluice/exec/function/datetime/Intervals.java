@@ -1,9 +1,10 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.datetime;
 
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.IntegerFunctions;
 import java.util.function.DoubleUnaryOperator;
 
 /// Operations whose result is an interval. Overflow is an `ArithmeticException` until [#kernel]

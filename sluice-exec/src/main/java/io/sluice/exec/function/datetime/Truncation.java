@@ -1,4 +1,4 @@
-package io.sluice.exec.function.scalar;
+package io.sluice.exec.function.datetime;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -8,6 +8,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.Expr;
 import java.util.List;
 import java.util.function.LongUnaryOperator;

@@ -1,0 +1,2 @@
+/// Functions and operators of arrays.
+package io.sluice.exec.function.array;

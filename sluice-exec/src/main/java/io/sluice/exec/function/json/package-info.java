@@ -1,0 +1,2 @@
+/// Functions and operators of JSON.
+package io.sluice.exec.function.json;

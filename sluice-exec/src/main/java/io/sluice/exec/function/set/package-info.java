@@ -1,0 +1,2 @@
+/// Functions that return sets of rows.
+package io.sluice.exec.function.set;

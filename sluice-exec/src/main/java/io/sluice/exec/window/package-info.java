@@ -1,0 +1,2 @@
+/// Window functions.
+package io.sluice.exec.window;
