@@ -3,6 +3,7 @@ package io.sluice.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Walks and rebuilds plans. None of these enters a subquery.
 public final class Plans {
@@ -17,6 +18,18 @@ public final class Plans {
 
   public static boolean writes(Plan plan) {
     return plan instanceof Plan.Write || plan.inputs().stream().anyMatch(Plans::writes);
+  }
+
+  /// The write whose rows a command tag counts: the statement's own, and of an update its delete.
+  public static Plan.@Nullable Write countedWrite(Plan node) {
+    Plan.Write below =
+        switch (node) {
+          case Plan.Export _ -> null;
+          case Plan.With with -> countedWrite(with.body());
+          case Plan.Unary unary -> countedWrite(unary.input());
+          default -> null;
+        };
+    return below == null && node instanceof Plan.Write write ? write : below;
   }
 
   /// Where a statement's root runs: a write into a table on the data nodes, if there are several.

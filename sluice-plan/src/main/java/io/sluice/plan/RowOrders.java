@@ -51,7 +51,7 @@ public final class RowOrders {
       case Plan.CteScan scan -> promised.contains(definitions.get(scan.cteId()));
       case Plan.WorkScan _ -> false;
       case Plan.Leaf _ -> preserveInsertionOrder;
-      case Plan.Sort _, Plan.Recursive _ -> true;
+      case Plan.Sort _, Plan.RowNumber _, Plan.Recursive _ -> true;
       case Plan.Window window -> window.partition().isEmpty();
       case Plan.Aggregate _, Plan.GroupingSets _ -> false;
       case Plan.Join join -> join.kind().keepsLeftOrder() && promised.contains(join.left());

@@ -1,6 +1,8 @@
 package io.sluice.storage;
 
+import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The rows that one task scans at a time, all on one node.
 public record Morsel(int node, List<Slice> slices) {
@@ -9,7 +11,11 @@ public record Morsel(int node, List<Slice> slices) {
   }
 
   /// Adjacent rows of one segment.
-  public record Slice(long segmentId, int firstRow, int rowCount) {}
+  ///
+  /// @param firstId the id of its first row
+  /// @param deleted the rows to skip, counted from its first
+  public record Slice(
+      long segmentId, int firstRow, int rowCount, long firstId, @Nullable BitSet deleted) {}
 
   public int rowCount() {
     return slices.stream().mapToInt(Slice::rowCount).sum();

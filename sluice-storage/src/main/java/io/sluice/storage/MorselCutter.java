@@ -3,8 +3,12 @@ package io.sluice.storage;
 import io.sluice.storage.Morsel.Slice;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Cuts runs, given in order, into morsels.
 ///
@@ -18,10 +22,17 @@ final class MorselCutter {
 
   private final List<Morsel> morsels = new ArrayList<>();
   private final Deque<Slice> waiting = new ArrayDeque<>();
+  private final Map<Long, BitSet> deletedBySegment = new HashMap<>();
   private int waitingRows;
   private int node;
 
-  void add(SegmentInfo segment, SegmentInfo.Run run) {
+  void add(SegmentInfo segment, SegmentInfo.Run run, long firstId, @Nullable BitSet deleted) {
+    if (deleted != null) {
+      if (deleted.nextClearBit(run.firstRow()) >= run.firstRow() + run.rowCount()) {
+        return;
+      }
+      deletedBySegment.put(segment.id(), deleted);
+    }
     if (segment.node() != node) {
       cut(waitingRows);
       node = segment.node();
@@ -29,11 +40,18 @@ final class MorselCutter {
     Slice last = waiting.peekLast();
     if (last != null
         && last.segmentId() == segment.id()
-        && last.firstRow() + last.rowCount() == run.firstRow()) {
+        && last.firstRow() + last.rowCount() == run.firstRow()
+        && last.firstId() + last.rowCount() == firstId) {
       waiting.removeLast();
-      waiting.add(new Slice(segment.id(), last.firstRow(), last.rowCount() + run.rowCount()));
+      waiting.add(
+          new Slice(
+              segment.id(),
+              last.firstRow(),
+              last.rowCount() + run.rowCount(),
+              last.firstId(),
+              null));
     } else {
-      waiting.add(new Slice(segment.id(), run.firstRow(), run.rowCount()));
+      waiting.add(new Slice(segment.id(), run.firstRow(), run.rowCount(), firstId, null));
     }
     waitingRows += run.rowCount();
     while (waitingRows > MAX_MORSEL_ROWS) {
@@ -54,10 +72,22 @@ final class MorselCutter {
     for (int missing = rowCount; missing > 0; ) {
       Slice next = waiting.removeFirst();
       int taken = Math.min(missing, next.rowCount());
-      slices.add(new Slice(next.segmentId(), next.firstRow(), taken));
+      BitSet deleted = deletedBySegment.get(next.segmentId());
+      slices.add(
+          new Slice(
+              next.segmentId(),
+              next.firstRow(),
+              taken,
+              next.firstId(),
+              deleted == null ? null : deleted.get(next.firstRow(), next.firstRow() + taken)));
       if (taken < next.rowCount()) {
         waiting.addFirst(
-            new Slice(next.segmentId(), next.firstRow() + taken, next.rowCount() - taken));
+            new Slice(
+                next.segmentId(),
+                next.firstRow() + taken,
+                next.rowCount() - taken,
+                next.firstId() + taken,
+                null));
       }
       missing -= taken;
     }

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.LaneReader;
 import io.sluice.storage.lane.Selection;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -26,6 +29,12 @@ final class ScanReader implements MorselSource.Reader {
   private final List<Morsel> morsels;
   private final Map<Long, Segment> segments;
   private final int[] ordinals;
+
+  /// Where the rows' ids go among the columns; negative if nowhere.
+  private final int idColumn;
+
+  private final long[] ids;
+  private final int[] live;
   private final Lease lease;
   private final ColumnReader[] columns;
   private final ScanRanges ranges;
@@ -33,6 +42,7 @@ final class ScanReader implements MorselSource.Reader {
   private final Selection selection;
 
   private Iterator<Morsel.Slice> slices = Collections.emptyIterator();
+  private Morsel.@Nullable Slice slice;
   private @Nullable Segment segment;
   private int block;
   private int nextRow;
@@ -51,7 +61,11 @@ final class ScanReader implements MorselSource.Reader {
       Lease lease) {
     this.morsels = morsels;
     this.segments = segments;
-    this.ordinals = ordinals.stream().mapToInt(Integer::intValue).toArray();
+    this.ordinals =
+        ordinals.stream().mapToInt(Integer::intValue).filter(each -> each != Plan.ROW_ID).toArray();
+    idColumn = ordinals.indexOf(Plan.ROW_ID);
+    ids = lease.longs(idColumn < 0 ? 0 : Chunk.MAX_ROWS);
+    live = lease.ints(Chunk.MAX_ROWS);
     this.lease = lease;
     LaneReader lanes = new LaneReader(lease);
     IntFunction<ColumnReader> newReader =
@@ -83,6 +97,9 @@ final class ScanReader implements MorselSource.Reader {
       for (int i = 0; i < columns.length; i++) {
         columns[i].append(current.block(ordinals[i], block), selection);
       }
+      if (idColumn >= 0) {
+        appendIds(rowCount);
+      }
       rowCount += selection.count();
       // The next block's rows would hardly fit, and filtering it would push these out of cache.
       if (rowCount + selection.count() > Chunk.MAX_ROWS) {
@@ -92,9 +109,9 @@ final class ScanReader implements MorselSource.Reader {
     if (rowCount == 0) {
       return null;
     }
-    Vector[] vectors = new Vector[columns.length];
-    for (int i = 0; i < columns.length; i++) {
-      vectors[i] = columns[i].take();
+    Vector[] vectors = new Vector[columns.length + (idColumn < 0 ? 0 : 1)];
+    for (int i = 0, stored = 0; i < vectors.length; i++) {
+      vectors[i] = i == idColumn ? new LongVector(ids, null) : columns[stored++].take();
     }
     return new Chunk(vectors, rowCount);
   }
@@ -102,6 +119,39 @@ final class ScanReader implements MorselSource.Reader {
   @Override
   public void close() {
     lease.close();
+  }
+
+  private void appendIds(int from) {
+    long first = requireNonNull(slice).firstId() + blockStartInSlice();
+    int[] rows = selection.positions();
+    for (int i = 0; i < selection.count(); i++) {
+      ids[from + i] = first + rows[i];
+    }
+  }
+
+  /// Narrows the selection, and says whether any row is left.
+  private boolean skipDeleted() {
+    BitSet deleted = requireNonNull(slice).deleted();
+    if (deleted == null) {
+      return true;
+    }
+    int start = blockStartInSlice();
+    int firstDeleted = deleted.nextSetBit(Math.max(start, 0));
+    if (firstDeleted < 0 || firstDeleted >= start + selection.blockRows()) {
+      return true;
+    }
+    int[] rows = selection.positions();
+    int count = 0;
+    for (int i = 0; i < selection.count(); i++) {
+      live[count] = i;
+      count += deleted.get(start + rows[i]) ? 0 : 1;
+    }
+    selection.retain(live, count);
+    return count > 0;
+  }
+
+  private int blockStartInSlice() {
+    return requireNonNull(segment).blockStart(block) - requireNonNull(slice).firstRow();
   }
 
   private boolean joinsChunk(Segment current, int rowCount) {
@@ -119,7 +169,7 @@ final class ScanReader implements MorselSource.Reader {
       if (nextRow < endRow) {
         block++;
       } else {
-        Morsel.Slice slice = slices.next();
+        slice = slices.next();
         segment = requireNonNull(segments.get(slice.segmentId()));
         nextRow = slice.firstRow();
         endRow = nextRow + slice.rowCount();
@@ -131,7 +181,9 @@ final class ScanReader implements MorselSource.Reader {
       int to = Math.min(blockRows, endRow - start);
       selection.setRange(blockRows, nextRow - start, to);
       nextRow = start + to;
-      if (ranges.apply(current, block, selection) && tests.apply(current, block, selection)) {
+      if (ranges.apply(current, block, selection)
+          && skipDeleted()
+          && tests.apply(current, block, selection)) {
         return true;
       }
     }

@@ -1,52 +1,41 @@
 package io.sluice.storage;
 
-import io.sluice.exchange.BatchIndex;
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/// One version of a table: its segments, and the order of their rows. Immutable.
+/// One version of a table: its segments, the order of their rows, and which are deleted. Immutable.
+///
+/// A row's id is its place in that order, with deleted rows counted. The replicas of a table are
+/// written in one order, so a row has the same id on every node.
 public final class TableManifest {
-  /// The runs of one commit are ordered by batch, then shard. One task writes all of a batch in a
-  /// shard, so the segment's id and the row settle the rest.
-  private static final Comparator<PlacedRun> ORDER =
-      Comparator.<PlacedRun, BatchIndex>comparing(placed -> placed.run().batch())
-          .thenComparing(placed -> placed.segment().firstHash(), Long::compareUnsigned)
-          .thenComparingLong(placed -> placed.segment().id())
-          .thenComparingInt(placed -> placed.run().firstRow());
+  /// A list that versions share, so that a small append costs little.
+  private static final class Link {
+    final @Nullable Link previous;
+    final Commit commit;
 
-  private record PlacedRun(SegmentInfo segment, SegmentInfo.Run run) {}
-
-  /// A link in a list that versions share, so that a small commit costs little.
-  private static final class Commit {
-    final @Nullable Commit previous;
-    final List<SegmentInfo> segments;
-    final List<PlacedRun> runs;
-
-    Commit(@Nullable Commit previous, List<SegmentInfo> segments) {
+    Link(@Nullable Link previous, Commit commit) {
       this.previous = previous;
-      this.segments = List.copyOf(segments);
-      runs =
-          segments.stream()
-              .flatMap(segment -> segment.runs().stream().map(run -> new PlacedRun(segment, run)))
-              .sorted(ORDER)
-              .toList();
+      this.commit = commit;
     }
   }
 
   private static final int ALL_NODES = -1;
 
   private final TableDefinition definition;
-  private final @Nullable Commit last;
+  private final @Nullable Link last;
   private final long rowCount;
   private final Map<Integer, List<Morsel>> morselsByNode = new ConcurrentHashMap<>();
 
-  private TableManifest(TableDefinition definition, @Nullable Commit last, long rowCount) {
+  private TableManifest(TableDefinition definition, @Nullable Link last, long rowCount) {
     this.definition = definition;
     this.last = last;
     this.rowCount = rowCount;
@@ -60,34 +49,58 @@ public final class TableManifest {
     return definition;
   }
 
+  /// The same rows under a definition with the same types and distribution.
+  public TableManifest withDefinition(TableDefinition other) {
+    return new TableManifest(other, last, rowCount);
+  }
+
   /// Replicas count once.
   public long rowCount() {
     return rowCount;
   }
 
-  /// The segments on all nodes, replicas included.
+  /// The segments that have rows left, on all nodes, replicas included.
   public List<SegmentInfo> segments() {
-    return commits().stream().flatMap(commit -> commit.segments.stream()).toList();
+    return commits().stream()
+        .flatMap(commit -> commit.segments().stream().filter(each -> commit.liveRows(each) > 0))
+        .toList();
+  }
+
+  /// Raises 40001 if a row to delete is gone already.
+  public TableManifest apply(TableChange change) {
+    return delete(change.deleted()).append(change.added());
   }
 
   /// The next version, with all that one statement wrote on all nodes after the earlier rows.
   public TableManifest append(List<SegmentInfo> segments) {
-    if (segments.isEmpty()) {
-      return this;
+    return segments.isEmpty() ? this : append(Commit.of(segments));
+  }
+
+  /// Where the rows with these ids are stored, in every replica.
+  public List<Deletion> locate(RowIds ids) {
+    Map<Long, BitSet> rows = new HashMap<>();
+    Map<Integer, Long> nextIds = new HashMap<>();
+    for (Commit commit : commits()) {
+      for (Commit.PlacedRun placed : commit.runs()) {
+        SegmentInfo segment = placed.segment();
+        SegmentInfo.Run run = placed.run();
+        int copy = isReplicated() ? segment.node() : ALL_NODES;
+        long endId = nextIds.merge(copy, (long) run.rowCount(), Long::sum);
+        BitSet found = rows.computeIfAbsent(segment.id(), _ -> new BitSet(0));
+        ids.forEach(endId - run.rowCount(), run.rowCount(), row -> found.set(run.firstRow() + row));
+      }
     }
-    int countedNode = segments.getFirst().node();
-    long added =
-        segments.stream()
-            .filter(segment -> !isReplicated() || segment.node() == countedNode)
-            .mapToLong(SegmentInfo::rowCount)
-            .sum();
-    return new TableManifest(definition, new Commit(last, segments), rowCount + added);
+    return rows.entrySet().stream()
+        .filter(each -> !each.getValue().isEmpty())
+        .map(each -> new Deletion(each.getKey(), each.getValue()))
+        .toList();
   }
 
   /// Every row once, in the table's order. A replicated table's come from its first node.
   public List<Morsel> morsels() {
     if (last != null && isReplicated()) {
-      return morsels(last.segments.stream().mapToInt(SegmentInfo::node).min().orElseThrow());
+      return morsels(
+          last.commit.segments().stream().mapToInt(SegmentInfo::node).min().orElseThrow());
     }
     return morsels(ALL_NODES);
   }
@@ -97,12 +110,47 @@ public final class TableManifest {
     return morselsByNode.computeIfAbsent(node, this::cutMorsels);
   }
 
+  private TableManifest append(Commit commit) {
+    int countedNode = commit.segments().getFirst().node();
+    long added =
+        commit.segments().stream()
+            .filter(segment -> !isReplicated() || segment.node() == countedNode)
+            .mapToLong(commit::liveRows)
+            .sum();
+    return added == 0
+        ? this
+        : new TableManifest(definition, new Link(last, commit), rowCount + added);
+  }
+
+  private TableManifest delete(List<Deletion> deletions) {
+    if (deletions.isEmpty()) {
+      return this;
+    }
+    Map<Long, BitSet> pending = new HashMap<>();
+    deletions.forEach(deletion -> pending.put(deletion.segmentId(), deletion.rows()));
+    TableManifest next = empty(definition);
+    for (Commit commit : commits()) {
+      next = next.append(commit.without(pending));
+    }
+    if (!pending.isEmpty()) {
+      throw new SluiceException(
+          SqlState.SERIALIZATION_FAILURE,
+          "could not serialize access due to a concurrent change of a row of \"%s\""
+              .formatted(definition.name()));
+    }
+    return next;
+  }
+
   private List<Morsel> cutMorsels(int node) {
     MorselCutter cutter = new MorselCutter();
+    long nextId = 0;
     for (Commit commit : commits()) {
-      for (PlacedRun placed : commit.runs) {
-        if (node == ALL_NODES || placed.segment().node() == node) {
-          cutter.add(placed.segment(), placed.run());
+      for (Commit.PlacedRun placed : commit.runs()) {
+        SegmentInfo segment = placed.segment();
+        SegmentInfo.Run run = placed.run();
+        if (node == ALL_NODES || segment.node() == node) {
+          cutter.add(segment, run, nextId, commit.deleted().get(segment.id()));
+          nextId += run.rowCount();
         }
       }
     }
@@ -115,8 +163,8 @@ public final class TableManifest {
 
   private List<Commit> commits() {
     List<Commit> newestFirst = new ArrayList<>();
-    for (Commit commit = last; commit != null; commit = commit.previous) {
-      newestFirst.add(commit);
+    for (Link link = last; link != null; link = link.previous) {
+      newestFirst.add(link.commit);
     }
     return newestFirst.reversed();
   }

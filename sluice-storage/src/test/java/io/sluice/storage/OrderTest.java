@@ -81,7 +81,8 @@ class OrderTest {
       assertThat(SHARDS.shardOf(segment.lastHash() + 1)).isNotEqualTo(shard);
       Morsel whole =
           new Morsel(
-              segment.node(), List.of(new Morsel.Slice(segment.id(), 0, segment.rowCount())));
+              segment.node(),
+              List.of(new Morsel.Slice(segment.id(), 0, segment.rowCount(), 0, null)));
       assertThat(Arrays.stream(read(manifest, List.of(whole))).map(Hashes::ofLong))
           .allMatch(hash -> SHARDS.shardOf(hash) == shard);
     }

@@ -18,6 +18,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /// A coordinator and its data nodes inside this JVM.
@@ -83,9 +85,16 @@ public final class Cluster implements AutoCloseable {
   }
 
   public void drop(TableManifest manifest) {
-    for (int node = 0; node < nodeCount(); node++) {
-      transport.tell(node, new Message.DropSegments(segmentsOn(node, manifest)));
-    }
+    drop(manifest.segments());
+  }
+
+  /// Frees segments that nothing needs any more.
+  public void drop(Collection<SegmentInfo> segments) {
+    segments.stream()
+        .collect(
+            Collectors.groupingBy(
+                SegmentInfo::node, Collectors.mapping(SegmentInfo::id, Collectors.toList())))
+        .forEach((node, ids) -> transport.tell(node, new Message.DropSegments(ids)));
   }
 
   /// Fails every running query, as a transport does when it loses a node.

@@ -13,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,6 +39,7 @@ public final class MessageCodec {
     ZONE,
     BYTES,
     BUFFER,
+    BITS,
     CHUNK,
     LIST,
     MAP,
@@ -93,6 +95,7 @@ public final class MessageCodec {
         buffer.duplicate().get(bytes);
         writeBytes(bytes, tagged(Tag.BUFFER, out));
       }
+      case BitSet bits -> writeBytes(bits.toByteArray(), tagged(Tag.BITS, out));
       case SealedChunk chunk -> writeBytes(chunk.sharedEncoding(), tagged(Tag.CHUNK, out));
       case List<?> list -> {
         tagged(Tag.LIST, out).writeInt(list.size());
@@ -135,6 +138,7 @@ public final class MessageCodec {
       case ZONE -> ZoneId.of(readText(in));
       case BYTES -> readBytes(in);
       case BUFFER -> ByteBuffer.wrap(readBytes(in)).asReadOnlyBuffer();
+      case BITS -> BitSet.valueOf(readBytes(in));
       case CHUNK -> SealedChunk.decode(readSlice(in), memory);
       case LIST -> {
         List<@Nullable Object> list = new ArrayList<>();

@@ -23,13 +23,16 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableWriter;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// One query on one node: its execution, and the tables and files that it reads and writes there.
@@ -40,6 +43,7 @@ final class NodeQuery implements NodeServices {
   private final TempFiles tempFiles;
   private final NodeExecution execution;
   private final Map<Integer, TableWriter> tableWriters = new HashMap<>();
+  private final Map<TableDefinition, RowIds> deletedRows = new ConcurrentHashMap<>();
   private Runnable commitFiles = () -> {};
   private Runnable closeFiles = () -> {};
 
@@ -61,6 +65,11 @@ final class NodeQuery implements NodeServices {
 
   NodeExecution execution() {
     return execution;
+  }
+
+  /// Deletes run on the coordinator, so these need no message.
+  Map<TableDefinition, RowIds> deletedRows() {
+    return deletedRows;
   }
 
   /// Puts what `COPY TO` wrote in its place.
@@ -133,6 +142,11 @@ final class NodeQuery implements NodeServices {
   public Sink tableWriter(int operator, TableDefinition table, QueryContext query) {
     return tableWriters.computeIfAbsent(
         operator, _ -> node.store().newWriter(table, shards(), query));
+  }
+
+  @Override
+  public LongPredicate newDeleter(TableDefinition table) {
+    return deletedRows.computeIfAbsent(table, _ -> new RowIds()).newAdder();
   }
 
   @Override

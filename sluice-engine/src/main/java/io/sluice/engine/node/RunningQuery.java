@@ -10,7 +10,9 @@ import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.Deletion;
 import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +41,11 @@ public final class RunningQuery {
   private final CompletableFuture<List<Message.Written>> written = new CompletableFuture<>();
   private final List<Message.Written> reports = new CopyOnWriteArrayList<>();
   private @Nullable NodeQuery local;
+  private @Nullable Function<TableDefinition, TableManifest> manifests;
   private boolean isCommitted;
 
-  /// The segments that one insert wrote, on all nodes.
-  public record Insertion(Plan.Insert insert, List<SegmentInfo> segments) {}
+  /// What the statement did to one table. A table that it inserts into twice has two.
+  public record Write(TableDefinition table, TableChange change) {}
 
   RunningQuery(Cluster cluster, long id, Plan plan) {
     this.cluster = cluster;
@@ -64,6 +67,7 @@ public final class RunningQuery {
       ExecutionSettings settings,
       Message.TempSpace tempSpace,
       Function<TableDefinition, TableManifest> manifests) {
+    this.manifests = manifests;
     ScanShares shares = new ScanShares(plan, manifests, cluster.nodeCount());
     IntFunction<Message.Prepare> prepare =
         node ->
@@ -81,31 +85,69 @@ public final class RunningQuery {
     failure.complete(cause);
   }
 
-  /// Waits until every node has written its rows, puts any exported file in place, and then has
-  /// `publish` commit the tables' rows.
+  /// Makes a statement's writes visible, all or none.
+  public interface Publisher {
+    /// Applies the writes in their order, and runs `placeFiles` once nothing else can fail.
+    void publish(List<Write> writes, Runnable placeFiles);
+  }
+
+  /// Waits until every node has written its rows, and publishes them. Returns the row count for the
+  /// command tag.
+  public long commitTo(Publisher publisher) {
+    List<Message.Written> all = awaitWritten();
+    NodeQuery own = requireNonNull(local);
+    long rowCount = own.execution().writtenRows();
+    List<Write> writes = new ArrayList<>();
+    own.deletedRows()
+        .forEach(
+            (table, ids) -> {
+              List<Deletion> deleted = requireNonNull(manifests).apply(table).locate(ids);
+              writes.add(new Write(table, new TableChange(List.of(), deleted)));
+            });
+    // The rows of CTEs go in first, as they may be for a table that the root replaces.
+    List<Plan> nodes = Plans.preorder(plan);
+    for (int operator = nodes.size() - 1; operator >= 0; operator--) {
+      if (nodes.get(operator) instanceof Plan.Insert insert) {
+        List<SegmentInfo> added = segmentsOf(operator, all);
+        writes.add(new Write(insert.table(), new TableChange(added, List.of())));
+        if (insert == Plans.countedWrite(plan)) {
+          rowCount = TableManifest.empty(insert.table()).append(added).rowCount();
+        }
+      }
+    }
+    publisher.publish(writes, own::commitFiles);
+    isCommitted = true;
+    return rowCount;
+  }
+
+  public record Insertion(Plan.Insert insert, List<SegmentInfo> segments) {}
+
   public List<Insertion> commit(Consumer<List<Insertion>> publish) {
     List<Message.Written> all = awaitWritten();
     List<Plan> nodes = Plans.preorder(plan);
     List<Insertion> insertions = new ArrayList<>();
     for (int i = 0; i < nodes.size(); i++) {
-      int operator = i;
-      if (nodes.get(operator) instanceof Plan.Insert insert) {
-        insertions.add(
-            new Insertion(
-                insert,
-                all.stream()
-                    .flatMap(report -> report.segments().getOrDefault(operator, List.of()).stream())
-                    .toList()));
+      if (nodes.get(i) instanceof Plan.Insert insert) {
+        insertions.add(new Insertion(insert, segmentsOf(i, all)));
       }
     }
-    requireNonNull(local).commitFiles();
-    publish.accept(insertions);
-    isCommitted = true;
+    var _ =
+        commitTo(
+            (_, placeFiles) -> {
+              placeFiles.run();
+              publish.accept(insertions);
+            });
     return insertions;
   }
 
   public long exportedRows() {
-    return requireNonNull(local).execution().exportedRows();
+    return requireNonNull(local).execution().writtenRows();
+  }
+
+  private static List<SegmentInfo> segmentsOf(int operator, List<Message.Written> reports) {
+    return reports.stream()
+        .flatMap(report -> report.segments().getOrDefault(operator, List.of()).stream())
+        .toList();
   }
 
   public ResultCursor result() {

@@ -75,8 +75,8 @@ public final class NodeExecution implements AutoCloseable {
     return graph.result();
   }
 
-  public long exportedRows() {
-    return graph.exportedRows().sum();
+  public long writtenRows() {
+    return graph.writtenRows().sum();
   }
 
   public List<OperatorProfile> profiles() {

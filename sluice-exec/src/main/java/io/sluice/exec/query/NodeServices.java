@@ -15,6 +15,7 @@ import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// What one query needs from the node that it runs on. Operators are named by their index in
@@ -50,6 +51,9 @@ public interface NodeServices {
   MorselFeed.@Nullable Lanes lanes(int operator);
 
   Sink tableWriter(int operator, TableDefinition table, QueryContext query);
+
+  /// For one task of a delete: marks a row's id, and says whether the statement had not yet.
+  LongPredicate newDeleter(TableDefinition table);
 
   BlockWriter fileWriter(Plan.Export export, QueryContext query);
 

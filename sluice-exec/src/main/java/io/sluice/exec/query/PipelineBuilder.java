@@ -91,7 +91,8 @@ final class PipelineBuilder {
           case Plan.Expand expand -> ExpandWiring.flow(graph, expand, input(expand, site));
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");
-          case Plan.Recursive _, Plan.WorkScan _, Plan.Delete _ ->
+          case Plan.Delete delete -> writes.delete(delete, input(delete, site));
+          case Plan.Recursive _, Plan.WorkScan _ ->
               throw SluiceException.unsupported("this statement");
           case Plan.UnionAll union -> union(union, site, filters);
           case Plan.With with -> {

@@ -37,7 +37,7 @@ final class QueryGraph {
   private final List<Route> routes = new ArrayList<>();
   private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
   private final List<Gate> writes = new ArrayList<>();
-  private final LongAdder exportedRows = new LongAdder();
+  private final LongAdder writtenRows = new LongAdder();
 
   private @Nullable ResultCursor result;
 
@@ -100,8 +100,8 @@ final class QueryGraph {
     return writes;
   }
 
-  LongAdder exportedRows() {
-    return exportedRows;
+  LongAdder writtenRows() {
+    return writtenRows;
   }
 
   void setResult(ResultCursor result) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /// Builds scans, with their predicates and the key filters of the joins above them pushed in.
@@ -25,12 +26,20 @@ final class ScanWiring {
 
   Flow flow(Plan.Scan scan, Expr predicate, List<Column> output, List<KeyFilter> keyFilters) {
     boolean isTable = scan.relation() instanceof TableDefinition;
-    ScanFilters split = ScanFilters.split(predicate, scan, graph.workers);
+    // Storage has no block of ids to test.
+    Predicate<Column> isStored = column -> ordinal(scan, column) != Plan.ROW_ID;
+    ScanFilters split =
+        Exprs.columns(predicate).stream().allMatch(isStored)
+            ? ScanFilters.split(predicate, scan, graph.workers)
+            : new ScanFilters(List.of(), predicate);
     Expr residual = isTable ? split.residual() : predicate;
     Set<Column> read = new LinkedHashSet<>(output);
     read.addAll(Exprs.columns(residual));
     List<Integer> ordinals = read.stream().map(column -> ordinal(scan, column)).toList();
-    List<KeyFilter> applied = isTable ? KeyFilter.on(keyFilters, scan.output()) : List.of();
+    List<KeyFilter> applied =
+        isTable
+            ? KeyFilter.on(keyFilters, scan.output().stream().filter(isStored).toList())
+            : List.of();
 
     int operator = graph.operator(scan);
     Supplier<MorselSource> morsels =

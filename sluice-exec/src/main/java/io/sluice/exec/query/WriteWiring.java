@@ -47,17 +47,48 @@ final class WriteWiring {
             .add(Outlet.of(writer))
             .add(new ExchangeOutlet(returned.exchange()));
     write(input, both, intake, Route.Ending.ACCEPTS_PUSH);
+    return readBack(returned, input);
+  }
+
+  /// The rows that it returns wait in an exchange, so that it ends whether or not they are read.
+  Flow delete(Plan.Delete delete, Flow input) {
+    int idColumn = input.columns().indexOf(delete.rowId());
+    Flow deleted =
+        input.through(
+            (task, next) ->
+                new DeleteStage(
+                    idColumn,
+                    delete.repeats(),
+                    graph.services.newDeleter(delete.table()),
+                    task.scratch(),
+                    next),
+            input.columns());
+    if (delete == Plans.countedWrite(graph.root)) {
+      deleted = deleted.countedBy(graph.writtenRows());
+    }
+    deleted = deleted.select(graph.needed.of(delete));
+    Intake intake = graph.orders.mustKeep(delete) ? Intake.BATCHED : Intake.UNORDERED;
+    Buffer returned = new Buffer(graph.newExchange(graph.settings.budget()), intake);
+    write(
+        delete.returning() ? deleted : counted(delete, deleted),
+        new ExchangeOutlet(returned.exchange()),
+        intake,
+        Route.Ending.ACCEPTS_PUSH);
+    return delete.returning() ? readBack(returned, deleted) : nothing(delete);
+  }
+
+  private Flow readBack(Buffer returned, Flow written) {
     Route reader =
         graph.add(
             new Route(1, graph.runsHere(Site.COORDINATOR) ? returned::source : returned::relay));
-    reader.feeders.addAll(input.routes());
-    return new Flow(reader, input.columns());
+    reader.feeders.addAll(written.routes());
+    return new Flow(reader, written.columns());
   }
 
   Flow export(Plan.Export export, Flow input) {
     Flow rows =
         counted(export, input.decompressed().select(export.columns()))
-            .countedBy(graph.exportedRows());
+            .countedBy(graph.writtenRows());
     if (!export.target().partitionOrdinals().isEmpty()) {
       Sink writer = graph.services.partitionedWriter(export, graph.workers);
       Intake intake = graph.orders.mustKeep(export.input()) ? Intake.SERIAL : Intake.UNORDERED;

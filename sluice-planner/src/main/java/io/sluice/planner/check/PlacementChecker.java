@@ -77,9 +77,9 @@ public final class PlacementChecker {
           case Plan.Insert insert -> insert(insert, site);
           case Plan.Window window -> window(window, finished(window.input(), site));
           case Plan.Expand expand -> finished(expand.input(), site);
-          case Plan.GroupingSets _, Plan.Delete _, Plan.Recursive _, Plan.WorkScan _ ->
+          case Plan.GroupingSets _, Plan.Recursive _, Plan.WorkScan _ ->
               throw SluiceException.unsupported("this statement");
-          case Plan.RowNumber _, Plan.Export _, Plan.Output _ -> {
+          case Plan.RowNumber _, Plan.Delete _, Plan.Export _, Plan.Output _ -> {
             require(site == Site.COORDINATOR, node, "it must run on the coordinator");
             yield finished(node.inputs().getFirst(), site);
           }
@@ -305,7 +305,8 @@ public final class PlacementChecker {
     HashKey key = input.key();
     boolean isPlaced =
         switch (insert.table().distribution()) {
-          case Distribution.Replication _ -> input.layout() == Layout.COPIED;
+          case Distribution.Replication _ ->
+              input.layout() == Layout.COPIED && orders.mustKeep(insert.input());
           case Distribution.RoundRobin _ -> input.layout() == Layout.PARTITIONED;
           case Distribution.Hash(var ordinals) ->
               key.size() == ordinals.size()

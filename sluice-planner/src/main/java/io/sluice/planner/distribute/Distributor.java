@@ -36,7 +36,7 @@ public final class Distributor {
     this.cluster = cluster;
     this.orders = orders;
     aggregates = new AggregateShapes(cluster, functions, ids);
-    writes = new Writes(cluster, ids);
+    writes = new Writes(cluster, orders, ids);
   }
 
   /// @param nodeCount at least 2
@@ -82,11 +82,11 @@ public final class Distributor {
           case Plan.With with -> with(with);
           case Plan.Window window -> each(window.input(), input -> window(window, input));
           case Plan.Expand expand -> each(expand.input(), input -> above(expand, input, 0));
-          case Plan.GroupingSets _, Plan.Delete _, Plan.Recursive _ ->
+          case Plan.GroupingSets _, Plan.Recursive _ ->
               throw SluiceException.unsupported("this statement");
           case Plan.Insert insert ->
               each(insert.input(), input -> writes.place(insert, input, orders.mustKeep(insert)));
-          case Plan.RowNumber _, Plan.Export _, Plan.Output _ ->
+          case Plan.RowNumber _, Plan.Delete _, Plan.Export _, Plan.Output _ ->
               List.of(above(node, onCoordinator(node.inputs().getFirst()), 0));
           case Plan.Stream _ -> throw new IllegalArgumentException("the plan has streams already");
         });

@@ -1,9 +1,11 @@
 package io.sluice.planner.distribute;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.planner.distribute.Placement.Whole;
@@ -11,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /// Sends rows to the nodes that store them, and gathers those that an insert returns.
-record Writes(Cluster cluster, Ids ids) {
+record Writes(Cluster cluster, RowOrders orders, Ids ids) {
   /// @param returnsInOrder whether returned rows must keep the order of the input
   Candidate place(Plan.Insert insert, Candidate input, boolean returnsInOrder) {
     Candidate routed = route(insert, insert.columns(), input);
@@ -34,8 +36,16 @@ record Writes(Cluster cluster, Ids ids) {
       case Distribution.RoundRobin _ -> cluster.scatter(input);
       case Distribution.Hash(var key) ->
           cluster.redistribute(input, key.stream().map(columns::get).toList(), insert.input());
-      case Distribution.Replication _ -> cluster.broadcast(input);
+      case Distribution.Replication _ ->
+          cluster.broadcast(orders.mustKeep(insert.input()) ? input : inOneOrder(input));
     };
+  }
+
+  /// A row must have the same place in every replica, since that is its id.
+  private Candidate inOneOrder(Candidate input) {
+    Candidate gathered = cluster.toCoordinator(input);
+    Plan numbered = new Plan.RowNumber(gathered.plan(), ids.newColumn("place", SqlType.BIGINT));
+    return gathered.under(numbered, gathered.bytes(), 0);
   }
 
   /// Replicas would each return every row, and a redistribute tears batches apart. So the

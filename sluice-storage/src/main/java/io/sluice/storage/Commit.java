@@ -1,0 +1,56 @@
+package io.sluice.storage;
+
+import io.sluice.exchange.BatchIndex;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/// The segments that one statement wrote, with the order of their runs and the rows that have been
+/// deleted since.
+record Commit(List<SegmentInfo> segments, List<PlacedRun> runs, Map<Long, BitSet> deleted) {
+  /// Runs are ordered by batch, then shard. One task writes all of a batch in a shard, so the
+  /// segment's id and the row settle the rest.
+  private static final Comparator<PlacedRun> ORDER =
+      Comparator.<PlacedRun, BatchIndex>comparing(placed -> placed.run().batch())
+          .thenComparing(placed -> placed.segment().firstHash(), Long::compareUnsigned)
+          .thenComparingLong(placed -> placed.segment().id())
+          .thenComparingInt(placed -> placed.run().firstRow());
+
+  record PlacedRun(SegmentInfo segment, SegmentInfo.Run run) {}
+
+  static Commit of(List<SegmentInfo> segments) {
+    List<PlacedRun> runs =
+        segments.stream()
+            .flatMap(segment -> segment.runs().stream().map(run -> new PlacedRun(segment, run)))
+            .sorted(ORDER)
+            .toList();
+    return new Commit(List.copyOf(segments), runs, Map.of());
+  }
+
+  int liveRows(SegmentInfo segment) {
+    BitSet gone = deleted.get(segment.id());
+    return segment.rowCount() - (gone == null ? 0 : gone.cardinality());
+  }
+
+  /// Carries out the deletions that concern this commit, and takes them out of the map. One with a
+  /// row that is gone already stays in it.
+  Commit without(Map<Long, BitSet> deletions) {
+    Map<Long, BitSet> changed = null;
+    for (SegmentInfo segment : segments) {
+      BitSet rows = deletions.get(segment.id());
+      BitSet earlier = deleted.get(segment.id());
+      if (rows != null && (earlier == null || !earlier.intersects(rows))) {
+        BitSet all = (BitSet) rows.clone();
+        if (earlier != null) {
+          all.or(earlier);
+        }
+        changed = changed == null ? new HashMap<>(deleted) : changed;
+        changed.put(segment.id(), all);
+        deletions.remove(segment.id());
+      }
+    }
+    return changed == null ? this : new Commit(segments, runs, changed);
+  }
+}
