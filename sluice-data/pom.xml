@@ -10,4 +10,12 @@
 
   <artifactId>sluice-data</artifactId>
   <description>Types, vectors, chunks, hashing, memory accounting and errors</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
+    </dependency>
+  </dependencies>
 </project>

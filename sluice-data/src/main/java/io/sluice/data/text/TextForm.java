@@ -2,7 +2,7 @@ package io.sluice.data.text;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
+import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
@@ -26,9 +26,11 @@ public interface TextForm {
       case SMALLINT, INTEGER, BIGINT -> new IntegerForm(type);
       case NUMERIC -> new NumericForm(type);
       case REAL, DOUBLE -> new FloatForm(type);
-      case TEXT, VARCHAR, CHAR, UNKNOWN -> new StringForm(type);
+      case TEXT, VARCHAR, CHAR, UNKNOWN, ELEMENT -> new StringForm(type);
       case BYTEA -> new ByteaForm();
-      case UUID, JSON, ARRAY, ELEMENT -> throw SluiceException.unsupported("the type " + type);
+      case UUID -> new UuidForm();
+      case JSON -> new JsonForm();
+      case ARRAY -> new ArrayForm(type, of(type.elementType(), zone), ArrayCodec.of(type));
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DatetimeForm.of(type, zone);
       case INTERVAL -> new IntervalForm();
     };

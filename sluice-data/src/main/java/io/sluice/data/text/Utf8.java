@@ -74,7 +74,7 @@ public final class Utf8 {
             SqlState.STRING_DATA_RIGHT_TRUNCATION, "value too long for type " + type);
       }
     }
-    return type.kind() == TypeKind.CHAR ? trimEnd(bytes, start, cut) : cut;
+    return type.kind() == TypeKind.CHAR && type.precision() > 0 ? trimEnd(bytes, start, cut) : cut;
   }
 
   /// Raises 22021 for a zero byte, or for anything that Unicode does not call well-formed.

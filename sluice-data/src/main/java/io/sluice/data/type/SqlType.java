@@ -1,11 +1,13 @@
 package io.sluice.data.type;
 
+import static java.util.Objects.requireNonNull;
+
 import org.jspecify.annotations.Nullable;
 
 /// A type with its modifiers.
 ///
 /// @param precision a numeric's digits or a string's greatest length; 0 when not declared
-/// @param scale a fixed numeric's fraction digits
+/// @param scale the fraction digits of a fixed numeric, or of a time whose precision is 1
 /// @param element an array's; never an array itself
 public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType element) {
   public static final SqlType BOOLEAN = of(TypeKind.BOOLEAN);
@@ -45,6 +47,21 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
     return new SqlType(TypeKind.NUMERIC, precision, scale);
   }
 
+  /// An array's.
+  public SqlType elementType() {
+    return requireNonNull(element);
+  }
+
+  /// The fraction digits that a value's lane holds as part of an integer.
+  public int laneScale() {
+    return kind == TypeKind.NUMERIC ? scale : 0;
+  }
+
+  /// Whether a value's bytes may end in some that do not count when it is compared or hashed.
+  public boolean hasSuffix() {
+    return kind == TypeKind.CHAR || kind == TypeKind.ARRAY;
+  }
+
   public boolean isFixedNumeric() {
     return kind == TypeKind.NUMERIC && precision > 0;
   }
@@ -76,6 +93,9 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
     }
     if (precision == 0) {
       return kind.sqlName();
+    }
+    if (kind == TypeKind.TIME || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ) {
+      return kind.sqlName().replaceFirst(" ", "(" + scale + ") ");
     }
     return kind.sqlName() + "(" + precision + (kind == TypeKind.NUMERIC ? "," + scale : "") + ")";
   }

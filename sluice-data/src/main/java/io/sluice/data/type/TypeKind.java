@@ -18,7 +18,7 @@ public enum TypeKind {
   /// UTF-8; boxed as `String`, like the other strings.
   TEXT("text"),
   VARCHAR("character varying"),
-  /// Held without its trailing spaces.
+  /// Held without its trailing spaces if it has a length, and otherwise with them.
   CHAR("character"),
   /// Bytes; boxed as a read-only `ByteBuffer`.
   BYTEA("bytea"),

@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /// A growing run of bytes.
 public final class ByteBuilder {
@@ -39,6 +40,13 @@ public final class ByteBuilder {
   /// Truncates, or takes in bytes that were written straight into the array.
   public void setLength(int length) {
     this.length = length;
+  }
+
+  /// Takes away the bytes from `start` on, and returns them.
+  public byte[] cut(int start) {
+    byte[] tail = Arrays.copyOfRange(bytes, start, length);
+    length = start;
+    return tail;
   }
 
   /// Makes room for more bytes and returns the backing array.

@@ -68,8 +68,10 @@ public final class Hashes {
     switch (vector) {
       case LongVector longs -> hashLane(type, longs.values(), count, hashes);
       case TextVector text -> {
+        boolean hasSuffix = type.hasSuffix();
         for (int row = 0; row < count; row++) {
-          hashes[row] = ofBytes(text.bytes(), text.start(row), text.end(row));
+          int end = hasSuffix ? TextKeys.end(text, row) : text.end(row);
+          hashes[row] = ofBytes(text.bytes(), text.start(row), end);
         }
       }
       case CompressedTextVector text -> {
@@ -94,7 +96,7 @@ public final class Hashes {
         // Adding zero turns -0 into 0, and the conversion gives all NaNs the same bits.
         hashes[row] = ofLong(Double.doubleToLongBits(Double.longBitsToDouble(values[row]) + 0.0));
       }
-    } else if (type.scale() > 0) {
+    } else if (type.laneScale() > 0) {
       for (int row = 0; row < count; row++) {
         hashes[row] = ofDecimal(values[row], type.scale());
       }

@@ -15,6 +15,8 @@ public abstract sealed class VectorBuilder permits LaneVectorBuilder, TextVector
   /// False beyond `size`, so appending a value need not touch it.
   private boolean @Nullable [] nulls;
 
+  private boolean hasNulls;
+
   VectorBuilder(SqlType type, Allocator allocator, int capacity) {
     this.type = type;
     this.allocator = allocator;
@@ -59,14 +61,14 @@ public abstract sealed class VectorBuilder permits LaneVectorBuilder, TextVector
 
   /// A view of the rows so far, good until the next change to this builder.
   public final Vector build() {
-    return view(nulls);
+    return view(hasNulls ? nulls : null);
   }
 
   /// Forgets the rows and keeps the arrays.
   public void clear() {
-    if (nulls != null) {
-      allocator.free(nulls);
-      nulls = null;
+    if (hasNulls) {
+      Arrays.fill(nullFlags(), 0, size, false);
+      hasNulls = false;
     }
     size = 0;
   }
@@ -79,18 +81,24 @@ public abstract sealed class VectorBuilder permits LaneVectorBuilder, TextVector
     growValues();
     boolean[] old = nulls;
     if (old != null) {
-      nulls = null;
-      System.arraycopy(old, 0, nullFlags(), 0, size);
+      nulls = newFlags();
+      System.arraycopy(old, 0, nulls, 0, size);
       allocator.free(old);
     }
   }
 
   private boolean[] nullFlags() {
     if (nulls == null) {
-      nulls = allocator.booleans(capacity);
-      Arrays.fill(nulls, 0, capacity, false);
+      nulls = newFlags();
     }
+    hasNulls = true;
     return nulls;
+  }
+
+  private boolean[] newFlags() {
+    boolean[] flags = allocator.booleans(capacity);
+    Arrays.fill(flags, 0, capacity, false);
+    return flags;
   }
 
   abstract void growValues();

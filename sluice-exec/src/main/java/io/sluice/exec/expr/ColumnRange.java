@@ -80,7 +80,7 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
     BigDecimal unit =
         isDateAsTimestamp
             ? BigDecimal.valueOf(Interval.MICROS_PER_DAY)
-            : BigDecimal.valueOf(1, column.type().scale());
+            : BigDecimal.valueOf(1, column.type().laneScale());
     BigDecimal floor = value.divide(unit, 0, RoundingMode.FLOOR);
     BigDecimal ceiling = value.divide(unit, 0, RoundingMode.CEILING);
     return switch (operator) {

@@ -28,7 +28,7 @@ public final class KeyEquality {
         return;
       }
       if (left instanceof TextVector leftText && right instanceof TextVector rightText) {
-        markText(leftText, leftRows, rightText, rightRows, count, differs);
+        markText(order, leftText, leftRows, rightText, rightRows, count, differs);
         return;
       }
     }
@@ -48,6 +48,7 @@ public final class KeyEquality {
   }
 
   private static void markText(
+      ValueOrder order,
       TextVector left,
       int[] leftRows,
       TextVector right,
@@ -63,12 +64,14 @@ public final class KeyEquality {
       if (!differs[i] && !(sharesEntries && leftEntry == rightEntry)) {
         differs[i] =
             !Arrays.equals(
-                left.bytes(),
-                leftOffsets[leftEntry],
-                leftOffsets[leftEntry + 1],
-                right.bytes(),
-                rightOffsets[rightEntry],
-                rightOffsets[rightEntry + 1]);
+                    left.bytes(),
+                    leftOffsets[leftEntry],
+                    leftOffsets[leftEntry + 1],
+                    right.bytes(),
+                    rightOffsets[rightEntry],
+                    rightOffsets[rightEntry + 1])
+                && (order == ValueOrder.TEXT
+                    || order.compare(left, leftRows[i], right, rightRows[i]) != 0);
       }
     }
   }

@@ -1,5 +1,6 @@
 package io.sluice.exec.rows;
 
+import io.sluice.data.type.Floats;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
@@ -33,12 +34,17 @@ public enum ValueOrder {
 
   /// A `long` that compares as the float with these bits does.
   public static long floatRank(long bits) {
-    return flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(bits) + 0.0));
+    return Floats.rank(bits);
   }
 
   /// Turns a float's sign and magnitude into two's complement order, and back.
   public static long flipNegative(long bits) {
-    return bits ^ (bits >> 63) >>> 1;
+    return Floats.flipNegative(bits);
+  }
+
+  /// Where the bytes end that decide a row's order.
+  public int keyEnd(TextVector text, int row) {
+    return text.end(row);
   }
 
   public int compare(Vector left, int leftRow, Vector right, int rightRow) {
@@ -84,13 +90,13 @@ public enum ValueOrder {
     return order != 0 ? order : Long.compare(left.microsOfLastDay(), right.microsOfLastDay());
   }
 
-  private static int compareText(TextVector left, int leftRow, TextVector right, int rightRow) {
+  private int compareText(TextVector left, int leftRow, TextVector right, int rightRow) {
     return Arrays.compareUnsigned(
         left.bytes(),
         left.start(leftRow),
-        left.end(leftRow),
+        keyEnd(left, leftRow),
         right.bytes(),
         right.start(rightRow),
-        right.end(rightRow));
+        keyEnd(right, rightRow));
   }
 }

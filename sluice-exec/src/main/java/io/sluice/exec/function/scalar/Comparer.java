@@ -1,6 +1,7 @@
 package io.sluice.exec.function.scalar;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.Floats;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
@@ -54,17 +55,18 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
     if (leftType.kind().isFloat()) {
       return new Keys(floatKeys(left, count, allocator), floatKeys(right, count, allocator));
     }
-    int scale = Math.max(leftType.scale(), rightType.scale());
-    LongVector leftLane = LaneArithmetic.scaleUp(left, scale - leftType.scale(), count, allocator);
+    int scale = Math.max(leftType.laneScale(), rightType.laneScale());
+    LongVector leftLane =
+        LaneArithmetic.scaleUp(left, scale - leftType.laneScale(), count, allocator);
     LongVector rightLane =
-        LaneArithmetic.scaleUp(right, scale - rightType.scale(), count, allocator);
+        LaneArithmetic.scaleUp(right, scale - rightType.laneScale(), count, allocator);
     if (leftLane != null && rightLane != null) {
       return new Keys(leftLane, rightLane);
     }
     long[] signs = allocator.longs(count);
     if (left instanceof TextVector text
         && (operator == Comparison.EQUAL || operator == Comparison.NOT_EQUAL)) {
-      markUnequal(text, (TextVector) right, count, signs);
+      markUnequal(ValueOrder.of(leftType), text, (TextVector) right, count, signs);
     } else {
       RowOrder order = RowOrder.of(leftType, rightType);
       for (int row = 0; row < count; row++) {
@@ -77,19 +79,20 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
   }
 
   private static LongVector floatKeys(Vector floats, int count, Allocator allocator) {
-    return Loops.map(ValueOrder::floatRank, (LongVector) floats, count, allocator);
+    return Loops.map(Floats::rank, (LongVector) floats, count, allocator);
   }
 
-  private static void markUnequal(TextVector left, TextVector right, int count, long[] signs) {
+  private static void markUnequal(
+      ValueOrder order, TextVector left, TextVector right, int count, long[] signs) {
     for (int row = 0; row < count; row++) {
       boolean isEqual =
           Arrays.equals(
               left.bytes(),
               left.start(row),
-              left.end(row),
+              order.keyEnd(left, row),
               right.bytes(),
               right.start(row),
-              right.end(row));
+              order.keyEnd(right, row));
       signs[row] = isEqual ? 0 : 1;
     }
   }

@@ -1,0 +1,73 @@
+package io.sluice.data.array;
+
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.TextKeys;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.VectorBuilder;
+
+/// Turns elements into an array's bytes, and back. Thread-safe.
+///
+/// Each element is a tag and a key, and a last tag ends the array. Equal arrays have the same such
+/// bytes, and their unsigned order is PostgreSQL's. What tells equal elements apart in print, such
+/// as the scale of `1.0`, follows as one note for each element in a [TextKeys] suffix, unless all
+/// notes are zero.
+public final class ArrayCodec {
+  /// As in PostgreSQL.
+  public static final int MAX_LENGTH = 134_217_727;
+
+  static final byte END = 0;
+  static final byte VALUE = 1;
+  static final byte NULL = 2;
+
+  private final ElementCodec codec;
+
+  private ArrayCodec(ElementCodec codec) {
+    this.codec = codec;
+  }
+
+  public static ArrayCodec of(SqlType arrayType) {
+    return new ArrayCodec(ElementCodec.of(arrayType.elementType()));
+  }
+
+  /// Writes one array, of `count` rows from `from` on.
+  public void write(Vector elements, int from, int count, ByteBuilder out) {
+    boolean hasNotes = false;
+    for (int row = from; row < from + count; row++) {
+      if (elements.isNull(row)) {
+        out.append(NULL);
+        // Elements of one width can be found without a search.
+        for (int i = 0; i < codec.width(); i++) {
+          out.append(0);
+        }
+      } else {
+        out.append(VALUE);
+        codec.writeKey(elements, row, out);
+        hasNotes |= codec.note(elements, row) != 0;
+      }
+    }
+    out.append(END);
+    if (hasNotes) {
+      int keyEnd = out.length();
+      for (int row = from; row < from + count; row++) {
+        ElementCodec.writeNumber(
+            elements.isNull(row) ? 0 : codec.note(elements, row), Long.BYTES, out);
+      }
+      TextKeys.endSuffix(out, keyEnd);
+    }
+  }
+
+  public int length(TextVector arrays, int row) {
+    return cursor().open(arrays, row).skip(Integer.MAX_VALUE);
+  }
+
+  /// Appends the elements of a row that is not NULL, and returns their number.
+  public int read(TextVector arrays, int row, VectorBuilder elements) {
+    return cursor().open(arrays, row).read(Integer.MAX_VALUE, elements);
+  }
+
+  public ArrayCursor cursor() {
+    return new ArrayCursor(codec);
+  }
+}
