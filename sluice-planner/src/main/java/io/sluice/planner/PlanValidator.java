@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
-import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.planner.rewrite.SplitDistinctAggregates;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Subqueries;
@@ -48,9 +48,13 @@ final class PlanValidator {
     for (Plan node : Plans.preorder(plan)) {
       validator.require(
           Nodes.exprs(node).stream().noneMatch(Subqueries::occurIn), "a subquery remains", node);
+      validator.require(!(node instanceof Plan.GroupingSets), "grouping sets remain", node);
+      Set<Column> reads = Nodes.reads(node);
+      node.inputs().forEach(input -> input.output().forEach(reads::remove));
+      validator.require(reads.isEmpty(), "a lateral reference remains", node);
       if (node instanceof Plan.Aggregate aggregate) {
         validator.require(
-            aggregate.calls().stream().noneMatch(AggregateCall::distinct),
+            aggregate.calls().stream().noneMatch(SplitDistinctAggregates::isSplit),
             "DISTINCT remains",
             node);
       }
@@ -72,7 +76,7 @@ final class PlanValidator {
     }
     List<Column> visible = new ArrayList<>(outer);
     for (Plan input : node.inputs()) {
-      check(input, outer);
+      check(input, node instanceof Plan.Join ? visible : outer);
       visible.addAll(input.output());
     }
     requireAmong(Nodes.reads(node), visible, node);
@@ -97,6 +101,7 @@ final class PlanValidator {
           checkSources(union.sources().get(i), union.inputs().get(i), node);
         }
       }
+      case Plan.Recursive recursive -> checkRecursive(recursive);
       case Plan.CteScan scan -> {
         Plan definition = ctesInScope.get(scan.cteId());
         require(definition != null, "the CTE is not in scope", node);
@@ -109,6 +114,20 @@ final class PlanValidator {
   private void checkSources(List<Column> sources, Plan input, Plan node) {
     requireAmong(sources, input.output(), node);
     require(Column.types(sources).equals(Column.types(node.output())), "source types differ", node);
+  }
+
+  private void checkRecursive(Plan.Recursive node) {
+    checkSources(node.seedSources(), node.seed(), node);
+    checkSources(node.stepSources(), node.step(), node);
+    List<List<SqlType>> read =
+        Subqueries.allNodes(node.step()).stream()
+            .filter(each -> each instanceof Plan.WorkScan work && work.cteId() == node.cteId())
+            .map(work -> Column.types(work.output()))
+            .toList();
+    require(
+        read.equals(List.of(Column.types(node.output()))),
+        "the step lacks its one work scan",
+        node);
   }
 
   private void checkJoin(Plan.Join join) {

@@ -12,6 +12,7 @@ import io.sluice.planner.rewrite.FormAntiJoins;
 import io.sluice.planner.rewrite.FormTopN;
 import io.sluice.planner.rewrite.InlineCtes;
 import io.sluice.planner.rewrite.LiftProjections;
+import io.sluice.planner.rewrite.LowerGroupingSets;
 import io.sluice.planner.rewrite.MergeProjections;
 import io.sluice.planner.rewrite.PruneColumns;
 import io.sluice.planner.rewrite.PushPredicates;
@@ -24,48 +25,86 @@ import io.sluice.planner.scalar.Simplifier;
 import io.sluice.planner.subquery.Decorrelator;
 import io.sluice.planner.tree.AggregateCalls;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.Set;
+import java.util.function.BiFunction;
 
 /// Turns the binder's plan into the executor's: no subqueries or distinct aggregates, joins ordered
 /// and keyed with the build side on the right, and no column that nothing reads.
 public final class Planner {
-  private record Pass(String name, UnaryOperator<Plan> rewrite) {}
+  /// What the passes over one statement share.
+  private record Tools(
+      Statistics statistics, Simplifier simplifier, AggregateCalls calls, Ids ids) {}
+
+  private record Pass(String name, boolean isOptional, BiFunction<Plan, Tools, Plan> rewrite) {}
+
+  private static final List<Pass> PASSES =
+      List.of(
+          optional("simplify", (plan, tools) -> tools.simplifier.simplifyAll(plan)),
+          optional("inline_ctes", (plan, tools) -> InlineCtes.apply(plan, tools.ids)),
+          required(
+              "lower_grouping_sets",
+              (plan, tools) -> LowerGroupingSets.apply(plan, tools.calls, tools.ids)),
+          required(
+              "decorrelate",
+              (plan, tools) ->
+                  new Decorrelator(tools.simplifier, tools.calls, tools.ids).apply(plan)),
+          optional("remove_renames", (plan, _) -> RemoveRenames.apply(plan)),
+          optional("relax_single_joins", (plan, _) -> RelaxSingleJoins.apply(plan)),
+          optional("strengthen_outer_joins", (plan, _) -> StrengthenOuterJoins.apply(plan)),
+          optional(
+              "push_predicates", (plan, tools) -> PushPredicates.apply(plan, tools.simplifier)),
+          optional("form_anti_joins", (plan, tools) -> FormAntiJoins.apply(plan, tools.ids)),
+          optional("form_top_n", (plan, _) -> FormTopN.apply(plan)),
+          optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
+          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
+          optional(
+              "share_subplans", (plan, tools) -> ShareRepeatedAggregates.apply(plan, tools.ids)),
+          required(
+              "split_distinct",
+              (plan, tools) -> SplitDistinctAggregates.apply(plan, tools.calls, tools.ids)),
+          optional("lift_projections", (plan, _) -> LiftProjections.apply(plan)),
+          optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.statistics)),
+          required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),
+          optional(
+              "aggregate_early",
+              (plan, tools) ->
+                  AggregateBelowJoin.apply(plan, tools.statistics, tools.calls, tools.ids)),
+          optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
+          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)));
 
   private Planner() {}
 
+  /// The rewrites that change no answer and may be turned off, in the order in which they run.
+  public static List<String> optionalRewrites() {
+    return PASSES.stream().filter(Pass::isOptional).map(Pass::name).distinct().toList();
+  }
+
   public static Plan optimize(
       Plan bound, Statistics statistics, FunctionCatalog functions, Ids ids) {
+    return optimize(bound, statistics, functions, ids, Set.of());
+  }
+
+  /// @param disabled names among the [#optionalRewrites]
+  public static Plan optimize(
+      Plan bound, Statistics statistics, FunctionCatalog functions, Ids ids, Set<String> disabled) {
+    Tools tools =
+        new Tools(statistics, new Simplifier(functions), new AggregateCalls(functions, ids), ids);
     Plan plan = bound;
-    for (Pass pass : passes(statistics, functions, ids)) {
-      plan = pass.rewrite().apply(plan);
-      assert PlanValidator.isValid(plan, pass.name());
+    for (Pass pass : PASSES) {
+      if (!pass.isOptional() || !disabled.contains(pass.name())) {
+        plan = pass.rewrite().apply(plan, tools);
+        assert PlanValidator.isValid(plan, pass.name());
+      }
     }
     assert PlanValidator.isExecutable(plan);
     return plan;
   }
 
-  private static List<Pass> passes(Statistics statistics, FunctionCatalog functions, Ids ids) {
-    Simplifier simplifier = new Simplifier(functions);
-    AggregateCalls calls = new AggregateCalls(functions, ids);
-    return List.of(
-        new Pass("simplify", simplifier::simplifyAll),
-        new Pass("inline CTEs", plan -> InlineCtes.apply(plan, ids)),
-        new Pass("decorrelate", plan -> new Decorrelator(simplifier, calls, ids).apply(plan)),
-        new Pass("remove renames", RemoveRenames::apply),
-        new Pass("relax single joins", RelaxSingleJoins::apply),
-        new Pass("strengthen outer joins", StrengthenOuterJoins::apply),
-        new Pass("push predicates", plan -> PushPredicates.apply(plan, simplifier)),
-        new Pass("form anti joins", plan -> FormAntiJoins.apply(plan, ids)),
-        new Pass("form top-N", FormTopN::apply),
-        new Pass("drop unobserved sorts", DropUnobservedSorts::apply),
-        new Pass("prune columns", PruneColumns::apply),
-        new Pass("share aggregates", plan -> ShareRepeatedAggregates.apply(plan, ids)),
-        new Pass("split distinct", plan -> SplitDistinctAggregates.apply(plan, calls, ids)),
-        new Pass("lift projections", LiftProjections::apply),
-        new Pass("order joins", plan -> OrderJoins.apply(plan, statistics)),
-        new Pass("extract join keys", plan -> ExtractJoinKeys.apply(plan, ids)),
-        new Pass("aggregate early", plan -> AggregateBelowJoin.apply(plan, statistics, calls, ids)),
-        new Pass("merge projections", MergeProjections::apply),
-        new Pass("prune columns again", PruneColumns::apply));
+  private static Pass required(String name, BiFunction<Plan, Tools, Plan> rewrite) {
+    return new Pass(name, false, rewrite);
+  }
+
+  private static Pass optional(String name, BiFunction<Plan, Tools, Plan> rewrite) {
+    return new Pass(name, true, rewrite);
   }
 }

@@ -29,6 +29,11 @@ public final class Estimator {
 
   private static final double UNKNOWN_TEXT_BYTES = 24;
 
+  /// Guesses: the rounds of a recursion, and the rows of a function's set.
+  private static final double ROUNDS = 10;
+
+  private static final double SET_ROWS = 10;
+
   private final Plan root;
   private final Statistics statistics;
   private final Set<Plan> inRoot = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -101,6 +106,7 @@ public final class Estimator {
   private void register(Plan node) {
     switch (node) {
       case Plan.With with -> definitions.put(with.cteId(), with.definition());
+      case Plan.Recursive recursive -> definitions.put(recursive.cteId(), recursive.seed());
       case Plan.Scan scan -> scan.output().forEach(column -> scans.put(column, scan));
       case Plan.CteScan scan -> registerCopies(scan.output(), scan.sources());
       case Plan.UnionAll union -> registerCopies(union.output(), union.sources().getFirst());
@@ -137,7 +143,13 @@ public final class Estimator {
 
   private double computeRows(Plan node) {
     return switch (node) {
-      case Plan.Recursive _, Plan.WorkScan _ -> 100;
+      case Plan.Recursive recursive -> {
+        register(recursive);
+        yield rows(recursive.seed())
+            + ROUNDS * Math.min(rows(recursive.step()), ROUNDS * rows(recursive.seed()));
+      }
+      case Plan.WorkScan scan -> ROUNDS * rows(requireNonNull(definitions.get(scan.cteId())));
+      case Plan.Expand expand -> SET_ROWS * rows(expand.input());
       case Plan.Scan scan ->
           switch (scan.relation()) {
             case TableDefinition table -> statistics.rowCount(table);
@@ -191,11 +203,15 @@ public final class Estimator {
         register(with);
         yield column(with.body(), column);
       }
-      case Plan.Unary unary -> column(unary.input(), column);
+      case Plan.Unary unary ->
+          outputs(unary.input(), column) ? column(unary.input(), column) : unknown(node);
     };
   }
 
   private ColumnEstimate ofScan(Plan.Scan scan, Column column) {
+    if (ordinal(scan, column) == Plan.ROW_ID) {
+      return ColumnEstimate.counted(rows(scan), origin(scan));
+    }
     if (!(scan.relation() instanceof TableDefinition table)) {
       return unknown(scan);
     }

@@ -7,6 +7,7 @@ import io.sluice.planner.estimate.ColumnEstimate;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.estimate.KeyMatch;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Recursions;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +38,18 @@ final class JoinCosts {
   private final Estimator estimator;
   private final Set<Column> payload;
 
+  /// The relations that change in each round of a recursion. They probe, so that the other side's
+  /// table is built only once.
+  private long changing;
+
   JoinCosts(JoinGraph graph, Estimator estimator, Set<Column> payload) {
     this.graph = graph;
     this.edges = new JoinEdges(graph, estimator);
     this.estimator = estimator;
     this.payload = payload;
+    for (int i = 0; i < graph.relations.size(); i++) {
+      changing |= Recursions.readsWork(graph.relations.get(i).plan()) ? 1L << i : 0;
+    }
   }
 
   Candidate single(int relation) {
@@ -78,12 +86,12 @@ final class JoinCosts {
     JoinKind kind = attached == null ? JoinKind.INNER : attached.kind();
     Candidate straight = cost(new Candidate.Step(kind, a, b, edge.keys()), edge.isHashed(), rows);
     JoinKind mirror = Nodes.mirror(kind);
-    if (mirror == null) {
+    if (mirror == null || (a.set() & changing) != 0) {
       return straight;
     }
     List<JoinEdges.Key> mirroredKeys = Nodes.map(edge.keys(), JoinEdges.Key::mirrored);
     Candidate flipped = cost(new Candidate.Step(mirror, b, a, mirroredKeys), edge.isHashed(), rows);
-    return flipped.cost() < straight.cost() ? flipped : straight;
+    return (b.set() & changing) != 0 || flipped.cost() < straight.cost() ? flipped : straight;
   }
 
   private static Candidate cost(Candidate.Step step, boolean isHashed, double rows) {

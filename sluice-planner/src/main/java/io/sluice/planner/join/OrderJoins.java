@@ -12,6 +12,7 @@ import io.sluice.plan.catalog.Statistics;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Recursions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -38,10 +39,14 @@ public final class OrderJoins {
     return new OrderJoins(plan, statistics).order(plan);
   }
 
-  /// Swaps the inputs, if the kind allows it, so that the one with fewer rows is built.
+  /// Swaps the inputs, if the kind allows it, so that the one with fewer rows is built. What
+  /// changes in each round of a recursion always probes.
   static Plan buildSmallerSide(Plan.Join join, Estimator estimator) {
-    return Nodes.mirror(join.kind()) != null
-            && estimator.rows(join.left()) < estimator.rows(join.right())
+    if (Nodes.mirror(join.kind()) == null || Recursions.readsWork(join.left())) {
+      return join;
+    }
+    return Recursions.readsWork(join.right())
+            || estimator.rows(join.left()) < estimator.rows(join.right())
         ? Nodes.swap(join)
         : join;
   }

@@ -3,6 +3,7 @@ package io.sluice.planner.rewrite;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Renaming;
 import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ public final class InlineCtes {
 
   private static Plan inline(Plan.With with, Ids ids) {
     Plan definition = with.definition();
-    if (Plans.writes(definition)) {
+    if (Plans.writes(definition) || Recursions.readsWork(definition)) {
       return with;
     }
     long readers =

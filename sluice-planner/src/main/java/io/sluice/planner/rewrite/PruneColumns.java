@@ -6,6 +6,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Uniqueness;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -47,7 +48,7 @@ public final class PruneColumns {
   private Plan pruneWith(Plan.With with) {
     Plan body = prune(with.body());
     boolean writes = Plans.writes(with.definition());
-    if (!writes && !readCtes.contains(with.cteId())) {
+    if (!writes && !readCtes.contains(with.cteId()) && !Recursions.readsWork(with.definition())) {
       return body;
     }
     if (writes) {
@@ -77,10 +78,14 @@ public final class PruneColumns {
               inputs, Nodes.map(sources, branch -> pick(branch, output)), usedOf(output));
       case Plan.Aggregate(var input, var keys, var calls, var phase) -> {
         List<AggregateCall> kept = pick(calls, Nodes.defined(node));
-        yield keys.isEmpty() && kept.isEmpty()
+        yield keys.isEmpty() && kept.isEmpty() && !isEssential(input)
             ? Nodes.oneEmptyRow()
             : new Plan.Aggregate(input, keys, kept, phase);
       }
+      case Plan.Window(var input, var partition, var order, var sequence, var calls) ->
+          new Plan.Window(input, partition, order, sequence, pick(calls, Nodes.defined(node)));
+      case Plan.Expand(var input, var calls, var ordinality) when !used.contains(ordinality) ->
+          new Plan.Expand(input, calls, null);
       default -> node;
     };
   }
@@ -90,12 +95,19 @@ public final class PruneColumns {
     return switch (node) {
       case Plan.Project project -> Nodes.computed(project).isEmpty();
       case Plan.RowNumber numbered -> !used.contains(numbered.column());
-      case Plan.Join join when join.mark() != null -> !used.contains(join.mark());
+      case Plan.Window window -> window.calls().isEmpty();
+      case Plan.Join join when join.mark() != null ->
+          !used.contains(join.mark()) && !isEssential(join.right());
       case Plan.Join join when join.kind() == JoinKind.SINGLE || join.kind() == JoinKind.LEFT ->
           usedOf(join.right().output()).isEmpty()
-              && (join.kind() == JoinKind.SINGLE || Uniqueness.matchesAtMostOnce(join));
+              && (join.kind() == JoinKind.SINGLE || Uniqueness.matchesAtMostOnce(join))
+              && !isEssential(join.right());
       default -> false;
     };
+  }
+
+  private static boolean isEssential(Plan plan) {
+    return Plans.writes(plan) || Recursions.readsWork(plan);
   }
 
   private List<Column> usedOf(List<Column> columns) {

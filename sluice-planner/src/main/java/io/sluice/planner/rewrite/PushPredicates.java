@@ -8,11 +8,13 @@ import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.planner.scalar.BooleanLogic;
 import io.sluice.planner.scalar.Simplifier;
+import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /// Moves each conjunct as near to the scans as it can go.
 ///
@@ -46,13 +48,14 @@ public final class PushPredicates {
       }
       case Plan.Project project -> throughProject(project, conjuncts);
       case Plan.Join join -> throughJoin(join, conjuncts);
-      case Plan.Aggregate aggregate when !aggregate.keys().isEmpty() -> {
-        List<Expr> below = new ArrayList<>();
-        List<Expr> above = new ArrayList<>();
-        conjuncts.forEach(
-            term -> (aggregate.keys().containsAll(Exprs.columns(term)) ? below : above).add(term));
-        yield filter(Plans.mapInputs(node, input -> push(input, below)), above);
-      }
+      case Plan.Aggregate aggregate when !aggregate.keys().isEmpty() ->
+          through(aggregate, conjuncts, wholeGroups(aggregate.keys()));
+      case Plan.Window window -> through(window, conjuncts, wholeGroups(window.partition()));
+      case Plan.Expand expand ->
+          through(
+              expand,
+              conjuncts,
+              term -> Collections.disjoint(Exprs.columns(term), Nodes.defined(expand)));
       case Plan.Sort sort when sort.limit() == Plan.UNLIMITED ->
           Plans.mapInputs(node, input -> push(input, conjuncts));
       case Plan.UnionAll union -> throughUnion(union, conjuncts);
@@ -61,6 +64,18 @@ public final class PushPredicates {
               with, List.of(push(with.definition(), List.of()), push(with.body(), conjuncts)));
       default -> filter(Plans.mapInputs(node, input -> push(input, List.of())), conjuncts);
     };
+  }
+
+  private Plan through(Plan.Unary node, List<Expr> conjuncts, Predicate<Expr> passes) {
+    List<Expr> below = new ArrayList<>();
+    List<Expr> above = new ArrayList<>();
+    conjuncts.forEach(term -> (passes.test(term) ? below : above).add(term));
+    return filter(Plans.mapInputs(node, input -> push(input, below)), above);
+  }
+
+  /// Whether a conjunct keeps or drops all the rows that have equal keys.
+  private static Predicate<Expr> wholeGroups(List<Column> keys) {
+    return term -> keys.containsAll(Exprs.columns(term)) && Equality.respectsEquality(term);
   }
 
   private Plan throughProject(Plan.Project project, List<Expr> conjuncts) {

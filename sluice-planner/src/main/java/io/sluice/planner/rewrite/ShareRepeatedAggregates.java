@@ -5,6 +5,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Renaming;
 import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
@@ -57,6 +58,8 @@ public final class ShareRepeatedAggregates {
 
   private static boolean isShareable(Plan plan) {
     return !Subqueries.isVolatile(plan)
+        && !Recursions.readsWork(plan)
+        && !Plans.writes(plan)
         && Plans.preorder(plan).stream().noneMatch(Plan.CteScan.class::isInstance);
   }
 

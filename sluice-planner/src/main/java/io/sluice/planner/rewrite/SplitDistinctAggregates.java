@@ -41,20 +41,25 @@ public final class SplitDistinctAggregates {
         plan,
         node ->
             node instanceof Plan.Aggregate aggregate
-                    && aggregate.calls().stream().anyMatch(AggregateCall::distinct)
+                    && aggregate.calls().stream().anyMatch(SplitDistinctAggregates::isSplit)
                 ? splitter.split(aggregate)
                 : node);
+  }
+
+  /// Whether the call's DISTINCT is the planner's. With an order it is the executor's.
+  public static boolean isSplit(AggregateCall call) {
+    return call.distinct() && call.order().isEmpty();
   }
 
   private Plan split(Plan.Aggregate aggregate) {
     // Plain calls are filed under no columns.
     Map<List<Column>, List<AggregateCall>> families = new LinkedHashMap<>();
     for (AggregateCall call : aggregate.calls()) {
-      boolean isDistinct = call.distinct() && !AggregateCalls.ignoresRepeats(call);
+      boolean isDistinct = isSplit(call) && !AggregateCalls.ignoresRepeats(call);
       families
           .computeIfAbsent(
               isDistinct ? AggregateCalls.reads(call) : List.of(), _ -> new ArrayList<>())
-          .add(withoutDistinct(call));
+          .add(isSplit(call) ? withoutDistinct(call) : call);
     }
     List<AggregateCall> plain = families.getOrDefault(List.of(), List.of());
     List<AggregateCalls.Steps> steps =

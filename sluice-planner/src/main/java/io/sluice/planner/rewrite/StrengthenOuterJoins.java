@@ -36,6 +36,8 @@ public final class StrengthenOuterJoins {
         }
       }
       case Plan.Aggregate aggregate -> below.retainAll(aggregate.keys());
+      case Plan.Window window -> below.retainAll(window.partition());
+      case Plan.Expand _ -> {}
       case Plan.Sort sort when sort.limit() == Plan.UNLIMITED -> {}
       // The definition's columns are never among those of the body.
       case Plan.With _ -> {}

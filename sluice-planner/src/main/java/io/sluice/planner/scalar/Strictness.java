@@ -1,5 +1,6 @@
 package io.sluice.planner.scalar;
 
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
@@ -9,7 +10,7 @@ import java.util.Set;
 
 /// Finds the columns whose NULL decides an expression.
 public final class Strictness {
-  /// Besides these, every operator gives NULL for a NULL argument.
+  /// Besides these, every operator but the `||` of arrays gives NULL for a NULL argument.
   private static final Set<String> STRICT_FUNCTIONS =
       Set.of(
           "abs",
@@ -69,6 +70,7 @@ public final class Strictness {
           operator != Comparison.DISTINCT && operator != Comparison.NOT_DISTINCT;
       case Expr.Call call ->
           !Character.isLetter(call.function().name().charAt(0))
+                  && call.type().kind() != TypeKind.ARRAY
               || STRICT_FUNCTIONS.contains(call.function().name());
       default -> false;
     };

@@ -10,6 +10,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,24 @@ import java.util.stream.IntStream;
 
 /// Makes aggregate calls, and splits them into two steps.
 public final class AggregateCalls {
-  private static final Expr ZERO = new Expr.Literal(SqlType.BIGINT, 0L);
+  /// What the aggregates give for no rows, where that is not NULL.
+  private static final Map<String, Object> EMPTY_VALUES =
+      Map.of(
+          "count",
+          0L,
+          "regr_count",
+          0L,
+          "approx_count_distinct",
+          0L,
+          "rank",
+          1L,
+          "dense_rank",
+          1L,
+          "percent_rank",
+          0.0,
+          "cume_dist",
+          1.0);
+
   private static final Set<String> IGNORE_REPEATS =
       Set.of("min", "max", "bool_and", "bool_or", "every");
 
@@ -31,6 +49,12 @@ public final class AggregateCalls {
   /// @param result gives the original call's column from the second step's
   public record Steps(AggregateCall first, AggregateCall second, Plan.Assignment result) {}
 
+  /// The second of two steps, and the first step's value over the whole group.
+  public record Total(AggregateCall call, Expr value) {}
+
+  /// Calls that each have a [Total], and the original calls' columns in terms of theirs.
+  public record Parts(List<AggregateCall> calls, List<Plan.Assignment> results) {}
+
   public AggregateCalls(FunctionCatalog functions, Ids ids) {
     this.functions = functions;
     this.ids = ids;
@@ -41,6 +65,7 @@ public final class AggregateCalls {
     if (call.filter() != null) {
       columns.add(call.filter());
     }
+    call.order().forEach(key -> columns.add(key.column()));
     return columns;
   }
 
@@ -50,7 +75,10 @@ public final class AggregateCalls {
 
   /// The call's value, given a column that is NULL where the call would have seen no rows.
   public static Expr orEmptyValue(AggregateCall call, Expr value) {
-    return call.function().name().equals("count") ? new Expr.Coalesce(List.of(value, ZERO)) : value;
+    Object empty = EMPTY_VALUES.get(call.function().name());
+    return empty == null
+        ? value
+        : new Expr.Coalesce(List.of(value, new Expr.Literal(value.type(), empty)));
   }
 
   /// Empty if the function does not take these arguments as they are.
@@ -74,24 +102,89 @@ public final class AggregateCalls {
 
   /// Empty if two steps could give another answer than one.
   public Optional<Steps> inTwoSteps(AggregateCall call) {
+    Column part = Nodes.copy(call.output(), ids);
+    AggregateCall first = new Renaming(Map.of(call.output(), part), Map.of()).apply(call);
+    return total(call, part)
+        .map(
+            total ->
+                new Steps(first, total.call(), new Plan.Assignment(call.output(), total.value())));
+  }
+
+  /// Combines the call's results for parts of a group. Empty if that could change the answer.
+  public Optional<Total> total(AggregateCall call, Column part) {
     String name = call.function().name();
     SqlType type = call.output().type();
     boolean adds = name.equals("count") || name.equals("sum") && !type.kind().isFloat();
-    if (call.distinct() || !adds && !ignoresRepeats(call)) {
+    if (!call.order().isEmpty() || !ignoresRepeats(call) && (call.distinct() || !adds)) {
       return Optional.empty();
     }
-    Column part = ids.newColumn(name, type);
-    AggregateCall first = new Renaming(Map.of(call.output(), part), Map.of()).apply(call);
     return call(adds ? "sum" : name, List.of(part), call.position())
-        .map(
-            second -> {
-              Expr total = second.output().ref();
-              if (!total.type().equals(type)) {
-                total = new Expr.Cast(total, type, false, call.position());
-              }
-              return new Steps(
-                  first, second, new Plan.Assignment(call.output(), orEmptyValue(call, total)));
-            });
+        .map(second -> new Total(second, orEmptyValue(call, cast(second.output().ref(), type))));
+  }
+
+  /// Empty unless all the calls can be computed in steps. An exact average is a sum over a count.
+  public Optional<Parts> inParts(List<AggregateCall> calls) {
+    List<AggregateCall> parts = new ArrayList<>();
+    List<Plan.Assignment> results = new ArrayList<>();
+    for (AggregateCall call : calls) {
+      boolean isAverage =
+          call.function().name().equals("avg") && call.output().type().isVariableNumeric();
+      Expr result =
+          isAverage
+              ? quotient(part(like(call, "sum"), parts), part(like(call, "count"), parts), call)
+              : part(call, parts).ref();
+      results.add(new Plan.Assignment(call.output(), result));
+    }
+    return parts.stream().allMatch(part -> total(part, part.output()).isPresent())
+        ? Optional.of(new Parts(parts, results))
+        : Optional.empty();
+  }
+
+  /// The column of an equal call among the parts, which is added if there is none.
+  private Column part(AggregateCall call, List<AggregateCall> parts) {
+    for (AggregateCall known : parts) {
+      if (withOutput(call, known.output()).equals(known)) {
+        return known.output();
+      }
+    }
+    parts.add(withOutput(call, Nodes.copy(call.output(), ids)));
+    return parts.getLast().output();
+  }
+
+  private static AggregateCall withOutput(AggregateCall call, Column output) {
+    return new Renaming(Map.of(call.output(), output), Map.of()).apply(call);
+  }
+
+  /// Another function over the same rows and arguments.
+  private AggregateCall like(AggregateCall call, String name) {
+    AggregateCall other = call(name, call.arguments(), call.position()).orElseThrow();
+    return new AggregateCall(
+        other.output(),
+        other.function(),
+        call.arguments(),
+        call.distinct(),
+        call.filter(),
+        call.order(),
+        List.of(),
+        call.position());
+  }
+
+  private static Expr quotient(Column sum, Column count, AggregateCall average) {
+    return new Expr.Call(
+        new FunctionId("/", List.of(TypeKind.NUMERIC, TypeKind.NUMERIC)),
+        Nodes.map(
+            List.of(sum, count),
+            column ->
+                column.type().kind().isInteger()
+                    ? cast(column.ref(), SqlType.numeric(19, 0))
+                    : column.ref()),
+        average.output().type(),
+        Volatility.IMMUTABLE,
+        average.position());
+  }
+
+  private static Expr cast(Expr value, SqlType type) {
+    return value.type().equals(type) ? value : new Expr.Cast(value, type, false, Position.NONE);
   }
 
   private static boolean takes(FunctionId function, List<Column> arguments) {

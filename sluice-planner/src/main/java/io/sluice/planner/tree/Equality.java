@@ -1,6 +1,7 @@
 package io.sluice.planner.tree;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
@@ -38,6 +39,27 @@ public record Equality(Expr near, Expr far, boolean nullsEqual) {
     return a.equals(b)
         || a.kind().isInteger() && b.kind().isInteger()
         || a.kind().isString() && b.kind().isString();
+  }
+
+  /// Whether the type has equality, and no expression can tell two equal values apart as it can 1.0
+  /// from 1.00, 0 from -0, or a day from 24 hours.
+  public static boolean isIdentity(SqlType type) {
+    SqlType element = type.element();
+    return element != null
+        ? isIdentity(element)
+        : !type.isVariableNumeric()
+            && !type.kind().isFloat()
+            && type.kind() != TypeKind.INTERVAL
+            && type.kind() != TypeKind.JSON;
+  }
+
+  /// Whether the condition gives one answer for all rows whose columns are equal.
+  public static boolean respectsEquality(Expr condition) {
+    return !Exprs.anyMatch(
+        condition,
+        part ->
+            (part instanceof Expr.Call || part instanceof Expr.Cast)
+                && !Exprs.columns(part).stream().allMatch(column -> isIdentity(column.type())));
   }
 
   public Expr toExpr() {

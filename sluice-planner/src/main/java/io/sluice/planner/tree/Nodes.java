@@ -10,6 +10,8 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.SetCall;
+import io.sluice.plan.WindowCall;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -72,12 +74,29 @@ public final class Nodes {
         columns.addAll(aggregate.keys());
         aggregate.calls().forEach(call -> columns.addAll(AggregateCalls.reads(call)));
       }
+      case Plan.GroupingSets sets -> {
+        columns.addAll(sets.keys());
+        sets.calls().forEach(call -> columns.addAll(AggregateCalls.reads(call)));
+      }
+      case Plan.Window window -> columns.addAll(window.reads());
+      case Plan.Expand expand -> expand.calls().forEach(call -> columns.addAll(call.arguments()));
+      case Plan.Recursive recursive -> {
+        columns.addAll(recursive.seedSources());
+        columns.addAll(recursive.stepSources());
+      }
+      case Plan.Delete delete -> columns.add(delete.rowId());
       case Plan.Sort sort -> sort.keys().forEach(key -> columns.add(key.column()));
       case Plan.UnionAll union -> union.sources().forEach(columns::addAll);
       case Plan.Insert insert -> columns.addAll(insert.columns());
       case Plan.Export export -> columns.addAll(export.columns());
       case Plan.Output output -> columns.addAll(output.output());
-      default -> {}
+      case Plan.Leaf _,
+          Plan.Filter _,
+          Plan.Project _,
+          Plan.Limit _,
+          Plan.RowNumber _,
+          Plan.With _,
+          Plan.Stream _ -> {}
     }
     return columns;
   }
@@ -85,12 +104,28 @@ public final class Nodes {
   /// The columns that begin at the node.
   public static List<Column> defined(Plan node) {
     return switch (node) {
-      case Plan.Leaf _, Plan.UnionAll _ -> node.output();
+      case Plan.Leaf _, Plan.UnionAll _, Plan.Recursive _, Plan.GroupingSets _ -> node.output();
+      case Plan.Window window -> map(window.calls(), WindowCall::output);
+      case Plan.Expand expand -> {
+        List<Column> columns = new ArrayList<>(map(expand.calls(), SetCall::output));
+        if (expand.ordinality() != null) {
+          columns.add(expand.ordinality());
+        }
+        yield columns;
+      }
       case Plan.Project project -> map(computed(project), Plan.Assignment::column);
       case Plan.Join join -> join.mark() == null ? List.of() : List.of(join.mark());
       case Plan.Aggregate aggregate -> map(aggregate.calls(), AggregateCall::output);
       case Plan.RowNumber numbered -> List.of(numbered.column());
-      default -> List.of();
+      case Plan.Filter _,
+          Plan.Sort _,
+          Plan.Limit _,
+          Plan.With _,
+          Plan.Stream _,
+          Plan.Write _,
+          Plan.Export _,
+          Plan.Output _ ->
+          List.of();
     };
   }
 
@@ -144,6 +179,36 @@ public final class Nodes {
     Column column = ids.newColumn("key", value.type());
     added.add(new Plan.Assignment(column, value));
     return column;
+  }
+
+  /// A new column like the given one.
+  public static Column copy(Column column, Ids ids) {
+    return ids.newColumn(column.name(), column.type());
+  }
+
+  public static List<Column> copies(List<Column> columns, Ids ids) {
+    return map(columns, column -> copy(column, ids));
+  }
+
+  /// Gives each column the value of the source that lines up with it.
+  public static List<Plan.Assignment> assign(List<Column> columns, List<Column> sources) {
+    return map(
+        zip(columns, sources).entrySet(),
+        pair -> new Plan.Assignment(pair.getKey(), pair.getValue().ref()));
+  }
+
+  public static <K, V> Map<K, V> zip(List<K> keys, List<V> values) {
+    Map<K, V> pairs = new LinkedHashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      pairs.put(keys.get(i), values.get(i));
+    }
+    return pairs;
+  }
+
+  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+    List<T> both = new ArrayList<>(first);
+    both.addAll(second);
+    return Collections.unmodifiableList(both);
   }
 
   public static Plan oneEmptyRow() {

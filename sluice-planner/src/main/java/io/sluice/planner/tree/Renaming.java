@@ -1,18 +1,21 @@
 package io.sluice.planner.tree;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.Frame;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
+import io.sluice.plan.SetCall;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.WindowCall;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Gives columns and CTEs other identities, wherever they are defined or used.
 public final class Renaming {
@@ -32,13 +35,20 @@ public final class Renaming {
       Nodes.defined(node).forEach(old -> columns.put(old, ids.newColumn(old.name(), old.type())));
       if (node instanceof Plan.With with) {
         ctes.put(with.cteId(), ids.newCteId());
+      } else if (node instanceof Plan.Recursive recursive) {
+        ctes.put(recursive.cteId(), ids.newCteId());
       }
     }
     return new Renaming(columns, ctes);
   }
 
   public Plan apply(Plan plan) {
-    return Subqueries.rewriteUp(plan, node -> renameFields(Nodes.mapExprs(node, this::apply)));
+    return Subqueries.rewriteUp(plan, this::applyToNode);
+  }
+
+  /// Leaves the node's inputs and subqueries alone.
+  public Plan applyToNode(Plan node) {
+    return renameFields(Nodes.mapExprs(node, this::apply));
   }
 
   public Column apply(Column column) {
@@ -51,10 +61,8 @@ public final class Renaming {
         call.function(),
         all(call.arguments()),
         call.distinct(),
-        call.filter() == null ? null : apply(call.filter()),
-        call.order().stream()
-            .map(key -> new SortKey(apply(key.column()), key.descending(), key.nullsFirst()))
-            .toList(),
+        orNull(call.filter()),
+        sortKeys(call.order()),
         all(call.states()),
         call.position());
   }
@@ -84,25 +92,36 @@ public final class Renaming {
               Nodes.map(
                   keys, k -> new Plan.JoinKey(apply(k.left()), apply(k.right()), k.nullsEqual())),
               residual,
-              mark == null ? null : apply(mark));
+              orNull(mark));
       case Plan.Aggregate(var input, var keys, var calls, var phase) ->
-          new Plan.Aggregate(
+          new Plan.Aggregate(input, distinct(keys), Nodes.map(calls, this::apply), phase);
+      case Plan.Sort(var input, var keys, var limit) -> new Plan.Sort(input, sortKeys(keys), limit);
+      case Plan.GroupingSets(var input, var keys, var grouped, var sets, var index, var calls) ->
+          new Plan.GroupingSets(
+              input, all(keys), all(grouped), sets, apply(index), Nodes.map(calls, this::apply));
+      case Plan.Window(var input, var partition, var order, var sequence, var calls) ->
+          new Plan.Window(
               input,
-              List.copyOf(new LinkedHashSet<>(all(keys))),
-              Nodes.map(calls, this::apply),
-              phase);
-      case Plan.Sort(var input, var keys, var limit) ->
-          new Plan.Sort(
-              input,
-              Nodes.map(keys, k -> new SortKey(apply(k.column()), k.descending(), k.nullsFirst())),
-              limit);
-      case Plan.GroupingSets _,
-          Plan.Window _,
-          Plan.Expand _,
-          Plan.Recursive _,
-          Plan.WorkScan _,
-          Plan.Delete _ ->
-          throw SluiceException.unsupported("this query");
+              distinct(partition),
+              sortKeys(order),
+              orNull(sequence),
+              Nodes.map(calls, this::windowCall));
+      case Plan.Expand(var input, var calls, var ordinality) ->
+          new Plan.Expand(input, Nodes.map(calls, this::setCall), orNull(ordinality));
+      case Plan.Recursive old ->
+          new Plan.Recursive(
+              ctes.getOrDefault(old.cteId(), old.cteId()),
+              old.name(),
+              old.seed(),
+              all(old.seedSources()),
+              old.step(),
+              all(old.stepSources()),
+              all(old.output()),
+              old.isDistinct());
+      case Plan.WorkScan(var id, var name, var output) ->
+          new Plan.WorkScan(ctes.getOrDefault(id, id), name, all(output));
+      case Plan.Delete(var input, var table, var rowId, var repeats, var returning) ->
+          new Plan.Delete(input, table, apply(rowId), repeats, returning);
       case Plan.RowNumber(var input, var column) -> new Plan.RowNumber(input, apply(column));
       case Plan.UnionAll(var inputs, var sources, var output) ->
           new Plan.UnionAll(inputs, Nodes.map(sources, this::all), all(output));
@@ -131,5 +150,38 @@ public final class Renaming {
 
   private List<Column> all(List<Column> list) {
     return Nodes.map(list, this::apply);
+  }
+
+  private WindowCall windowCall(WindowCall call) {
+    Frame frame = call.frame();
+    return new WindowCall(
+        apply(call.output()),
+        call.function(),
+        all(call.arguments()),
+        orNull(call.filter()),
+        new Frame(frame.unit(), bound(frame.start()), bound(frame.end()), frame.exclusion()),
+        call.position());
+  }
+
+  private Frame.Bound bound(Frame.Bound bound) {
+    return new Frame.Bound(bound.reach(), orNull(bound.offset()));
+  }
+
+  private SetCall setCall(SetCall call) {
+    return new SetCall(
+        apply(call.output()), call.function(), all(call.arguments()), call.position());
+  }
+
+  private List<SortKey> sortKeys(List<SortKey> keys) {
+    return Nodes.map(
+        keys, key -> new SortKey(apply(key.column()), key.descending(), key.nullsFirst()));
+  }
+
+  private List<Column> distinct(List<Column> list) {
+    return List.copyOf(new LinkedHashSet<>(all(list)));
+  }
+
+  private @Nullable Column orNull(@Nullable Column column) {
+    return column == null ? null : apply(column);
   }
 }

@@ -35,6 +35,7 @@ public final class Uniqueness {
       case Plan.Sort sort -> sort.limit() <= 1 || isUnique(sort.input(), columns);
       case Plan.RowNumber(var input, var number) ->
           columns.contains(number) || isUnique(input, columns);
+      case Plan.Window window -> isUnique(window.input(), columns);
       case Plan.Filter filter -> isUnique(filter.input(), columns);
       case Plan.Project project -> isUnique(project.input(), columns);
       case Plan.With with -> isUnique(with.body(), columns);
