@@ -16,7 +16,6 @@ import io.sluice.planner.Planner;
 import io.sluice.planner.check.PlacementChecker;
 import io.sluice.planner.distribute.Distributor;
 import io.sluice.planner.estimate.Estimator;
-import io.sluice.storage.TableManifest;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -120,33 +119,27 @@ final class PlanRunner {
     if (!RunningQuery.changesData(plan)) {
       return 0;
     }
-    List<RunningQuery.Insertion> insertions =
-        query.commit(all -> publish(statement.creates(), all));
+    long rowCount =
+        query.commitTo((writes, placeFiles) -> publish(statement.creates(), writes, placeFiles));
     scope.stopTimer();
-    if (plan instanceof Plan.Export) {
-      return query.exportedRows();
-    }
-
-    return insertions.stream()
-        .filter(each -> each.insert() == plan)
-        .mapToLong(
-            each -> TableManifest.empty(each.insert().table()).append(each.segments()).rowCount())
-        .sum();
+    return rowCount;
   }
 
   private void publish(
-      Statement.@Nullable CreateTable creates, List<RunningQuery.Insertion> insertions) {
+      Statement.@Nullable CreateTable creates,
+      List<RunningQuery.Write> writes,
+      Runnable placeFiles) {
     database
         .catalog()
         .commit(
             relations -> {
-              // The rows of CTEs go in first, as they may be for the table that is replaced.
-              for (RunningQuery.Insertion insertion : insertions.reversed()) {
-                if (creates != null && insertion.insert().table().equals(creates.table())) {
+              for (RunningQuery.Write write : writes) {
+                if (creates != null && write.table().equals(creates.table())) {
                   relations.create(creates);
                 }
-                relations.append(insertion.insert().table(), insertion.segments());
+                relations.apply(write.table(), write.change());
               }
+              placeFiles.run();
             });
   }
 

@@ -15,7 +15,6 @@ import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.Ids;
 import io.sluice.plan.function.FunctionCatalog;
 import java.time.Instant;
-import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.OptionalLong;
@@ -51,7 +50,7 @@ final class StatementScope {
     this.settings = settings;
     this.onClose = onClose;
     long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-    clock = new SessionClock(now, now, ZoneOffset.UTC);
+    clock = new SessionClock(now, now, settings.get(Settings.TIME_ZONE).zone());
     snapshot = database.catalog().snapshot();
     cancellation.onCancel(stopped::complete);
     OptionalLong millis =

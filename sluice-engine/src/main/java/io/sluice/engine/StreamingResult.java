@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.data.vector.Chunk;
 import io.sluice.plan.Plan;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,11 @@ final class StreamingResult implements Result {
   @Override
   public List<Field> fields() {
     return fields;
+  }
+
+  @Override
+  public ZoneId zone() {
+    return scope.clock().zone();
   }
 
   @Override

@@ -83,7 +83,6 @@ class ErrorTest {
           0A000; CREATE »INDEX ON t (i)
           0A000; CREATE »TEMP TABLE x (a int)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
-          0A000; CREATE TABLE x (a int »DEFAULT 1)
           0A000; CREATE TABLE x (a »jsonb)
           0A000; CREATE TABLE x (a int»[])
           0A000; WITH »RECURSIVE r AS (SELECT 1) SELECT 1

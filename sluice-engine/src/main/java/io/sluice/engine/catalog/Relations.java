@@ -5,7 +5,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ public final class Relations {
     }
   }
 
-  public void append(TableDefinition definition, List<SegmentInfo> segments) {
+  public void apply(TableDefinition definition, TableChange change) {
     Table table = tables.get(definition.name());
     if (table == null || table.id() != definition.id()) {
       throw new SluiceException(
@@ -65,7 +65,7 @@ public final class Relations {
           "table \"%s\" was created, replaced or dropped while rows were written to it"
               .formatted(definition.name()));
     }
-    tables.put(definition.name(), new Table(table.manifest().append(segments)));
+    tables.put(definition.name(), new Table(table.manifest().apply(change)));
   }
 
   public void drop(Statement.Drop statement) {

@@ -2,6 +2,7 @@ package io.sluice.engine.settings;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TimeZones;
 import io.sluice.plan.Statement;
 import java.io.File;
 import java.util.HashMap;
@@ -38,9 +39,14 @@ public final class Settings {
 
   public static final Setting<Long> RESULT_BUFFER = Setting.bytes("result_buffer", 0, 0);
 
-  private static final Setting<String> TIME_ZONE =
-      Setting.text(
-          "timezone", "UTC", "UTC"::equalsIgnoreCase, "UTC, the only zone that is supported");
+  public static final Setting<TimeZones.Setting> TIME_ZONE =
+      new Setting<>(
+          "TimeZone",
+          TimeZones.Setting.class,
+          TimeZones.ofSetting("UTC"),
+          TimeZones::ofSetting,
+          TimeZones.Setting::name,
+          "a zone such as 'Europe/Berlin'");
 
   private static final List<Setting<?>> ALL =
       List.of(
@@ -102,9 +108,7 @@ public final class Settings {
     T value = text == null ? setting.initial() : setting.parse().apply(text);
     if (value == null) {
       throw new SluiceException(
-              setting.equals(TIME_ZONE)
-                  ? SqlState.FEATURE_NOT_SUPPORTED
-                  : SqlState.INVALID_PARAMETER_VALUE,
+              SqlState.INVALID_PARAMETER_VALUE,
               "invalid value for parameter \"%s\": \"%s\"".formatted(setting.name(), text))
           .hint("It takes " + setting.accepted() + ".");
     }

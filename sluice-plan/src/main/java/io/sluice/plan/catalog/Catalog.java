@@ -13,4 +13,22 @@ public interface Catalog {
   List<String> relationNames();
 
   long newTableId();
+
+  /// The schemas of the session's path that exist, in order.
+  default List<String> searchPath() {
+    return List.of("public");
+  }
+
+  /// A setting as `SHOW` prints it. The name may be in any letter case.
+  default Optional<String> setting(String name) {
+    return Optional.empty();
+  }
+
+  default String user() {
+    return "sluice";
+  }
+
+  default String database() {
+    return "sluice";
+  }
 }

@@ -11,6 +11,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
@@ -40,6 +41,15 @@ final class DefinitionBinder {
       String column = spec.name().text();
       ColumnDefinition definition =
           new ColumnDefinition(column, TypeNames.resolve(spec.type()), spec.notNull());
+      if (spec.defaultValue() != null) {
+        Operand value =
+            new ExpressionBinder(context, Scope.empty(context), Clause.DEFAULT)
+                .bind(spec.defaultValue().value());
+        var _ = context.casts.assign(value, definition, Coercion.ASSIGNMENT);
+        definition =
+            new ColumnDefinition(
+                column, definition.type(), spec.notNull(), spec.defaultValue().text());
+      }
       if (columns.put(column, definition) != null) {
         throw ColumnLists.repeated(column, spec.name().offset());
       }

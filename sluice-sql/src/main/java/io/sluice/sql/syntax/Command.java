@@ -16,7 +16,11 @@ public sealed interface Command {
       Statement.IfExists ifExists)
       implements Command {}
 
-  record ColumnSpec(Name name, TypeName type, boolean notNull) {}
+  record ColumnSpec(
+      Name name, TypeName type, boolean notNull, @Nullable DefaultValue defaultValue) {}
+
+  /// @param text the expression's own text
+  record DefaultValue(Expression value, String text) {}
 
   /// `DISTRIBUTE BY`. Neither replicated nor hashed means round robin.
   record Placement(boolean isReplicated, List<Name> hashKeys) {}
