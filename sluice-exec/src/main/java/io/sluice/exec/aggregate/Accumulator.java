@@ -14,7 +14,15 @@ import org.jspecify.annotations.Nullable;
 /// One slot's running value for each group. It leaves out NULL states, and knows which groups have
 /// had nothing else, so that its subclasses never meet a NULL.
 abstract sealed class Accumulator
-    permits ExactSum, FloatSum, VariableSum, IntervalSum, LaneExtreme, AnyExtreme {
+    permits BitFold,
+        FloatMoments,
+        DistinctHashes,
+        ExactSum,
+        FloatSum,
+        VariableSum,
+        IntervalSum,
+        LaneExtreme,
+        AnyExtreme {
   final Slot slot;
   final Lease lease;
   int groupCount;
@@ -64,11 +72,6 @@ abstract sealed class Accumulator
     return states;
   }
 
-  /// The finished value of each of these states, as one column.
-  Vector total(Vector[] states, int count, Allocator allocator) {
-    return states[0];
-  }
-
   /// Forgets all groups.
   void clear() {
     groupCount = 0;
@@ -101,9 +104,12 @@ abstract sealed class Accumulator
 
   /// A range of groups, with the bounds that later operators thrive on.
   static LongVector copyBounded(long[] lane, int from, int count, Allocator allocator) {
-    LongVector copy = new LongVector(lane, null).copy(from, count, allocator);
-    KeyRange range = KeyRange.measure(copy, count);
-    return new LongVector(copy.values(), null, range.min(), range.max());
+    return bounded(new LongVector(lane, null).copy(from, count, allocator).values(), count);
+  }
+
+  static LongVector bounded(long[] values, int count) {
+    KeyRange range = KeyRange.measure(new LongVector(values, null), count);
+    return new LongVector(values, null, range.min(), range.max());
   }
 
   private boolean[] emptyFlags(int oldCount) {

@@ -34,17 +34,6 @@ final class Accumulators {
     return new Chunk(columns, keys.rowCount());
   }
 
-  /// The same, with each slot's total in its first column.
-  Chunk withTotals(Chunk keys, int from, Allocator allocator) {
-    Chunk states = withStates(keys, from, allocator);
-    for (Accumulator accumulator : accumulators) {
-      Slot slot = accumulator.slot;
-      states.columns()[slot.firstColumn()] =
-          accumulator.total(slot.columnsOf(states).columns(), keys.rowCount(), allocator);
-    }
-    return states;
-  }
-
   void clear() {
     accumulators.forEach(Accumulator::clear);
   }

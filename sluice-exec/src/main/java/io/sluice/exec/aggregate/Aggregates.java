@@ -1,113 +1,213 @@
 package io.sluice.exec.aggregate;
 
+import static io.sluice.data.type.TypeKind.ARRAY;
+import static io.sluice.data.type.TypeKind.BIGINT;
+import static io.sluice.data.type.TypeKind.BOOLEAN;
+import static io.sluice.data.type.TypeKind.BYTEA;
+import static io.sluice.data.type.TypeKind.CHAR;
+import static io.sluice.data.type.TypeKind.DATE;
+import static io.sluice.data.type.TypeKind.DOUBLE;
+import static io.sluice.data.type.TypeKind.INTEGER;
+import static io.sluice.data.type.TypeKind.INTERVAL;
+import static io.sluice.data.type.TypeKind.NUMERIC;
+import static io.sluice.data.type.TypeKind.REAL;
+import static io.sluice.data.type.TypeKind.SMALLINT;
+import static io.sluice.data.type.TypeKind.TEXT;
+import static io.sluice.data.type.TypeKind.TIME;
+import static io.sluice.data.type.TypeKind.TIMESTAMP;
+import static io.sluice.data.type.TypeKind.TIMESTAMPTZ;
+import static io.sluice.data.type.TypeKind.UNKNOWN;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.exec.aggregate.FloatMoments.Sums;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
 
 /// Declares the aggregate functions, with PostgreSQL's result types.
 public final class Aggregates {
-  /// The result is the first fold's value, divided by the second's if there is one.
-  private record Declaration(UnaryOperator<SqlType> resultType, List<Fold> folds) {}
+  private record Declaration(Signature signature, Method method) {}
+
+  /// From the arguments' types.
+  private interface ResultType extends Function<List<SqlType>, SqlType> {}
 
   private static final Map<FunctionId, Declaration> DECLARATIONS = new LinkedHashMap<>();
 
   static {
-    List<TypeKind> addable =
-        List.of(
-            TypeKind.SMALLINT,
-            TypeKind.INTEGER,
-            TypeKind.BIGINT,
-            TypeKind.NUMERIC,
-            TypeKind.REAL,
-            TypeKind.DOUBLE,
-            TypeKind.INTERVAL);
-    List<TypeKind> ordered =
-        Arrays.stream(TypeKind.values())
-            .filter(
-                kind ->
-                    kind != TypeKind.UNKNOWN
-                        && kind != TypeKind.VARCHAR
-                        && kind != TypeKind.ELEMENT
-                        && kind != TypeKind.JSON)
-            .toList();
-    DECLARATIONS.put(
-        new FunctionId("count", List.of()),
-        new Declaration(_ -> SqlType.BIGINT, List.of(Fold.COUNT)));
-    declare("count", List.of(TypeKind.UNKNOWN), _ -> SqlType.BIGINT, Fold.COUNT);
-    declare("sum", addable, Aggregates::sumType, Fold.SUM);
-    declare("avg", addable, Aggregates::averageType, Fold.SUM, Fold.COUNT);
-    declare("min", ordered, type -> type, Fold.MIN);
-    declare("max", ordered, type -> type, Fold.MAX);
-    declare("bool_and", List.of(TypeKind.BOOLEAN), type -> type, Fold.MIN);
-    declare("every", List.of(TypeKind.BOOLEAN), type -> type, Fold.MIN);
-    declare("bool_or", List.of(TypeKind.BOOLEAN), type -> type, Fold.MAX);
+    declareTotals();
+    declareSpreads();
+    declareRegressions();
+    declareSequences();
   }
+
+  private static final List<Signature> SIGNATURES =
+      DECLARATIONS.values().stream().map(Declaration::signature).toList();
 
   private Aggregates() {}
 
   public static List<Signature> signatures() {
-    return DECLARATIONS.keySet().stream().map(Aggregates::signature).toList();
+    return SIGNATURES;
   }
 
-  /// The columns in which a partial state moves between operators and nodes.
+  /// The columns in which a partial state moves between operators and nodes, if there is one.
   public static List<SqlType> stateTypes(FunctionId aggregate, List<SqlType> argumentTypes) {
-    return folds(aggregate).stream()
-        .flatMap(fold -> fold.stateTypes(argumentType(argumentTypes)).stream())
-        .toList();
+    return method(aggregate) instanceof Method.Folded folded
+        ? folded.folds().stream().flatMap(fold -> fold.stateTypes(argumentTypes).stream()).toList()
+        : List.of();
   }
 
-  static List<Fold> folds(FunctionId aggregate) {
-    return declaration(aggregate).folds();
+  static Method method(FunctionId aggregate) {
+    return requireNonNull(DECLARATIONS.get(aggregate), aggregate::toString).method();
   }
 
-  static SqlType argumentType(List<SqlType> argumentTypes) {
-    return argumentTypes.isEmpty() ? SqlType.UNKNOWN : argumentTypes.getFirst();
+  static Method.Folded folded(FunctionId aggregate) {
+    return (Method.Folded) method(aggregate);
   }
 
-  private static Declaration declaration(FunctionId aggregate) {
-    return requireNonNull(DECLARATIONS.get(aggregate), aggregate::toString);
+  private static void declareTotals() {
+    plain("count", _ -> SqlType.BIGINT, totalOf(Fold.COUNT));
+    plain("count", _ -> SqlType.BIGINT, totalOf(Fold.COUNT), UNKNOWN);
+    Method average = new Method.Folded(List.of(Fold.SUM, Fold.COUNT), Totals::average);
+    for (TypeKind kind : List.of(SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE, INTERVAL)) {
+      plain("sum", Aggregates::sumType, totalOf(Fold.SUM), kind);
+      plain("avg", Aggregates::averageType, average, kind);
+    }
+    for (TypeKind kind :
+        List.of(
+            SMALLINT,
+            INTEGER,
+            BIGINT,
+            NUMERIC,
+            REAL,
+            DOUBLE,
+            TEXT,
+            CHAR,
+            BYTEA,
+            ARRAY,
+            TIME,
+            DATE,
+            TIMESTAMP,
+            TIMESTAMPTZ,
+            INTERVAL)) {
+      plain("min", List::getFirst, totalOf(Fold.MIN), kind);
+      plain("max", List::getFirst, totalOf(Fold.MAX), kind);
+    }
+    // Any value would do. This one does not depend on how rows fall to threads.
+    plain("any_value", List::getFirst, totalOf(Fold.MIN), UNKNOWN);
+    plain("bool_and", List::getFirst, totalOf(Fold.MIN), BOOLEAN);
+    plain("every", List::getFirst, totalOf(Fold.MIN), BOOLEAN);
+    plain("bool_or", List::getFirst, totalOf(Fold.MAX), BOOLEAN);
+    for (TypeKind kind : List.of(SMALLINT, INTEGER, BIGINT)) {
+      plain("bit_and", List::getFirst, totalOf(Fold.BIT_AND), kind);
+      plain("bit_or", List::getFirst, totalOf(Fold.BIT_OR), kind);
+      plain("bit_xor", List::getFirst, totalOf(Fold.BIT_XOR), kind);
+    }
+    Formula estimate =
+        (_, slots, task) ->
+            states -> DistinctHashes.estimates(slots.getFirst().columnsOf(states), task.scratch());
+    plain(
+        "approx_count_distinct",
+        _ -> SqlType.BIGINT,
+        new Method.Folded(List.of(Fold.HASHES), estimate),
+        UNKNOWN);
   }
 
-  private static Signature signature(FunctionId id) {
-    return new Signature(
-        id,
-        FunctionKind.AGGREGATE,
-        false,
-        Volatility.IMMUTABLE,
-        arguments ->
-            declaration(id)
-                .resultType()
-                .apply(argumentType(arguments.stream().map(Expr::type).toList())));
+  private static void declareSpreads() {
+    spread("var_pop", new Spread(0, false));
+    spread("var_samp", new Spread(1, false));
+    spread("variance", new Spread(1, false));
+    spread("stddev_pop", new Spread(0, true));
+    spread("stddev_samp", new Spread(1, true));
+    spread("stddev", new Spread(1, true));
   }
 
-  private static void declare(
-      String name, List<TypeKind> parameters, UnaryOperator<SqlType> resultType, Fold... folds) {
-    for (TypeKind parameter : parameters) {
-      DECLARATIONS.put(
-          new FunctionId(name, List.of(parameter)), new Declaration(resultType, List.of(folds)));
+  private static void declareRegressions() {
+    Predicate<Sums> always = _ -> true;
+    Predicate<Sums> xVaries = s -> s.sxx() != 0;
+    plain("regr_count", _ -> SqlType.BIGINT, totalOf(Fold.COUNT), DOUBLE, DOUBLE);
+    regression("regr_avgx", always, s -> s.sx() / s.n());
+    regression("regr_avgy", always, s -> s.sy() / s.n());
+    regression("regr_sxx", always, Sums::sxx);
+    regression("regr_syy", always, Sums::syy);
+    regression("regr_sxy", always, Sums::sxy);
+    regression("regr_slope", xVaries, s -> s.sxy() / s.sxx());
+    regression("regr_intercept", xVaries, s -> (s.sy() - s.sx() * s.sxy() / s.sxx()) / s.n());
+    regression("regr_r2", xVaries, s -> s.syy() == 0 ? 1 : s.sxy() * s.sxy() / (s.sxx() * s.syy()));
+    regression("covar_pop", always, s -> s.sxy() / s.n());
+    regression("covar_samp", s -> s.n() > 1, s -> s.sxy() / (s.n() - 1));
+    regression("corr", xVaries.and(s -> s.syy() != 0), s -> s.sxy() / Math.sqrt(s.sxx() * s.syy()));
+  }
+
+  private static void declareSequences() {
+    for (TypeKind kind : List.of(TEXT, BYTEA)) {
+      sequence("string_agg", List::getFirst, new Method.Collected(Lists::joined, 0), kind, kind);
     }
   }
 
-  private static SqlType sumType(SqlType argument) {
-    return switch (argument.kind()) {
+  private static Method totalOf(Fold fold) {
+    return new Method.Folded(List.of(fold), Totals::total);
+  }
+
+  private static void spread(String name, Spread spread) {
+    for (TypeKind kind : List.of(SMALLINT, INTEGER, BIGINT, NUMERIC)) {
+      plain(name, _ -> SqlType.NUMERIC, spread.exactly(), kind);
+    }
+    for (TypeKind kind : List.of(REAL, DOUBLE)) {
+      plain(name, _ -> SqlType.DOUBLE, spread.ofFloats(), kind);
+    }
+  }
+
+  private static void regression(
+      String name, Predicate<Sums> isDefined, ToDoubleFunction<Sums> value) {
+    plain(name, _ -> SqlType.DOUBLE, FloatStatistic.method(isDefined, value), DOUBLE, DOUBLE);
+  }
+
+  private static void plain(String name, ResultType type, Method method, TypeKind... parameters) {
+    declare(FunctionKind.AGGREGATE, false, name, type, method, parameters);
+  }
+
+  private static void sequence(
+      String name, ResultType type, Method method, TypeKind... parameters) {
+    declare(FunctionKind.SEQUENCE_AGGREGATE, false, name, type, method, parameters);
+  }
+
+  private static void declare(
+      FunctionKind kind,
+      boolean isVariadic,
+      String name,
+      ResultType type,
+      Method method,
+      TypeKind... parameters) {
+    FunctionId id = new FunctionId(name, List.of(parameters));
+    Signature signature =
+        new Signature(
+            id,
+            kind,
+            isVariadic,
+            Volatility.IMMUTABLE,
+            arguments -> type.apply(arguments.stream().map(Expr::type).toList()));
+    DECLARATIONS.put(id, new Declaration(signature, method));
+  }
+
+  private static SqlType sumType(List<SqlType> arguments) {
+    return switch (arguments.getFirst().kind()) {
       case SMALLINT, INTEGER -> SqlType.BIGINT;
       case REAL -> SqlType.REAL;
-      default -> Fold.SUM.stateTypes(argument).getFirst();
+      default -> Fold.SUM.stateTypes(arguments).getFirst();
     };
   }
 
-  private static SqlType averageType(SqlType argument) {
-    return SqlType.of(Fold.SUM.stateTypes(argument).getFirst().kind());
+  private static SqlType averageType(List<SqlType> arguments) {
+    return SqlType.of(Fold.SUM.stateTypes(arguments).getFirst().kind());
   }
 }

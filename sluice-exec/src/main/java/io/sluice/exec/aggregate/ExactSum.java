@@ -7,9 +7,11 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
 import io.sluice.exec.rows.Rows;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 
@@ -104,12 +106,21 @@ final class ExactSum extends Accumulator {
     return states;
   }
 
-  @Override
-  Vector total(Vector[] states, int count, Allocator allocator) {
-    if (states.length > 1 && !isZero((LongVector) states[1])) {
-      throw Numerics.overflow(slot.type()).at(slot.position().offset());
+  /// The sums that these states stand for.
+  static Vector total(Chunk states, SqlType type) {
+    if (states.columns().length > 1 && !isZero((LongVector) states.column(1))) {
+      throw Numerics.overflow(type);
     }
-    return states[0];
+    return states.column(0);
+  }
+
+  /// One state's sum, however large.
+  static BigDecimal exactTotal(Chunk states, int row, SqlType type) {
+    BigDecimal sum = Values.getNumeric(type, states.column(0), row);
+    long excess = states.columns().length > 1 ? ((LongVector) states.column(1)).values()[row] : 0;
+    return excess == 0
+        ? sum
+        : sum.add(new BigDecimal(EXCESS_UNIT.multiply(BigInteger.valueOf(excess)), type.scale()));
   }
 
   @Override

@@ -11,7 +11,7 @@ import io.sluice.data.vector.Vector;
 /// Sums of floats, in double precision.
 final class FloatSum extends Accumulator {
   /// Minus zero, so that a sum of nothing but minus zeros keeps its sign.
-  private static final long INITIAL_BITS = Double.doubleToRawLongBits(-0.0);
+  static final long INITIAL_BITS = Double.doubleToRawLongBits(-0.0);
 
   private long[] sumBits = {};
 
@@ -47,11 +47,15 @@ final class FloatSum extends Accumulator {
     return new Vector[] {new LongVector(sumBits, null).copy(from, count, allocator)};
   }
 
+  static SluiceException overflow(Slot slot) {
+    return new SluiceException(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow")
+        .at(slot.position().offset());
+  }
+
   private double add(double left, double right) {
     double sum = left + right;
     if (Double.isInfinite(sum) && Double.isFinite(left) && Double.isFinite(right)) {
-      throw new SluiceException(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow")
-          .at(slot.position().offset());
+      throw overflow(slot);
     }
     return sum;
   }

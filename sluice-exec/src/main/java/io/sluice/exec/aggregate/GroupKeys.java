@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /// Each key becomes one word. As long as the integer columns pack into a word and tell the groups
 /// apart by themselves, that is the word, and other columns are only compared. Otherwise the word
 /// is a hash of all columns, and a key that finds its word taken by another tries the next.
-final class GroupKeys {
+public final class GroupKeys {
   private final List<SqlType> types;
   private final int[] integerColumns;
   private final RowBuffer keys;
@@ -32,7 +32,7 @@ final class GroupKeys {
   private @Nullable KeyPacking packing;
   private boolean isHashed;
 
-  GroupKeys(List<SqlType> types, Lease lease) {
+  public GroupKeys(List<SqlType> types, Lease lease) {
     this.types = types;
     integerColumns = columns(types, SqlType::comparesAsLong);
     comparedColumns = columns(types, type -> !type.comparesAsLong());
@@ -40,6 +40,10 @@ final class GroupKeys {
     keys = new RowBuffer(types, lease, 1);
     numbers = new WordNumbers(lease);
     codeCache = CodeCache.suits(types) ? new CodeCache(lease) : null;
+  }
+
+  public int groupCount() {
+    return keys.rowCount();
   }
 
   RowBuffer keys() {
@@ -52,7 +56,7 @@ final class GroupKeys {
   }
 
   /// Each row's group, in an array that the caller must not change.
-  int[] assign(Chunk chunk, Scratch scratch) {
+  public int[] assign(Chunk chunk, Scratch scratch) {
     if (types.isEmpty()) {
       keys.append(new Chunk(chunk.columns(), 1 - keys.rowCount()));
       return Rows.firstRowRepeated();

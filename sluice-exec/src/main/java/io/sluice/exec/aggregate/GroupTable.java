@@ -27,7 +27,7 @@ final class GroupTable {
   }
 
   int groupCount() {
-    return keys.keys().rowCount();
+    return keys.groupCount();
   }
 
   boolean isDirect() {
@@ -48,11 +48,6 @@ final class GroupTable {
 
   Chunk states(int from, int count, Scratch scratch) {
     return accumulators.withStates(keys.keys().view().copy(from, count, scratch), from, scratch);
-  }
-
-  /// See [Accumulators#withTotals].
-  Chunk totals(int from, int count, Scratch scratch) {
-    return accumulators.withTotals(keys.keys().view().copy(from, count, scratch), from, scratch);
   }
 
   /// Hands over every group's state, and forgets them.

@@ -33,8 +33,8 @@ public final class HashAggregate {
   private volatile @Nullable MorselSource groups;
 
   public HashAggregate(Plan.Aggregate node, List<Column> input, QueryContext query) {
-    layout = new StateLayout(node, input);
-    output = new GroupOutput(node, layout, query);
+    layout = new StateLayout(node.keys(), node.calls(), node.phase(), input);
+    output = new GroupOutput(node, layout);
   }
 
   public Sink sink() {
@@ -99,7 +99,7 @@ public final class HashAggregate {
       }
     }
     if (layout.keyTypes().isEmpty() && largest.groupCount() == 0) {
-      largest.add(layout.emptyState(), task.scratch());
+      largest.add(layout.emptyStates(1), task.scratch());
     }
     return new RangeSource(
         largest::groupCount, reader -> output.newSlicer(largest, reader), () -> {});

@@ -2,11 +2,10 @@ package io.sluice.exec.aggregate;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
-import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.Floats;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
-import io.sluice.exec.rows.ValueOrder;
 
 /// The least or greatest of values of one lane. It keeps ranks, which are flipped for the greatest,
 /// so that one loop finds either.
@@ -54,19 +53,16 @@ final class LaneExtreme extends Accumulator {
     long[] values = allocator.longs(count);
     for (int i = 0; i < count; i++) {
       long rank = leastRanks[from + i] ^ flip;
-      values[i] = isFloat ? ValueOrder.flipNegative(rank) : rank;
+      values[i] = isFloat ? Floats.flipNegative(rank) : rank;
     }
-    return new Vector[] {
-      isFloat ? new LongVector(values, null) : copyBounded(values, 0, count, allocator)
-    };
+    return new Vector[] {isFloat ? new LongVector(values, null) : bounded(values, count)};
   }
 
-  /// Unlike [ValueOrder#floatRank], these keep the sign of a zero.
-  private static long[] floatRanks(long[] bits, int count, Scratch scratch) {
-    long[] ranks = scratch.longs(count);
+  /// Unlike [Floats#rank], these keep the sign of a zero.
+  static long[] floatRanks(long[] bits, int count, Allocator allocator) {
+    long[] ranks = allocator.longs(count);
     for (int row = 0; row < count; row++) {
-      ranks[row] =
-          ValueOrder.flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(bits[row])));
+      ranks[row] = Floats.flipNegative(Double.doubleToLongBits(Double.longBitsToDouble(bits[row])));
     }
     return ranks;
   }

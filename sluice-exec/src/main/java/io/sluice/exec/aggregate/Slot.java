@@ -1,10 +1,14 @@
 package io.sluice.exec.aggregate;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.ValueOrder;
 import io.sluice.plan.Position;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 
@@ -24,16 +28,40 @@ record Slot(Fold fold, List<SqlType> types, int firstColumn, Position position) 
   }
 
   Accumulator newAccumulator(Lease lease) {
-    ValueOrder order = ValueOrder.of(type());
-    if (fold == Fold.MIN || fold == Fold.MAX) {
-      return type().lanes() == 1 ? new LaneExtreme(this, lease) : new AnyExtreme(this, lease);
+    return switch (fold) {
+      case COUNT, SUM, SQUARES -> newSum(lease);
+      case MIN, MAX ->
+          type().lanes() == 1 ? new LaneExtreme(this, lease) : new AnyExtreme(this, lease);
+      case BIT_AND, BIT_OR, BIT_XOR -> new BitFold(this, lease);
+      case MOMENTS -> new FloatMoments(this, lease);
+      case HASHES -> new DistinctHashes(this, lease);
+    };
+  }
+
+  /// The value that each of the slot's states stands for, in the slot's own type.
+  Vector total(Chunk states, Allocator allocator) {
+    if (fold != Fold.SUM || type().kind() != TypeKind.NUMERIC) {
+      return states.column(0);
     }
-    return switch (order) {
+    return type().isVariableNumeric()
+        ? VariableSum.total(states, allocator)
+        : ExactSum.total(states, type());
+  }
+
+  /// One state of a sum of numerics, without a limit on its digits.
+  BigDecimal exactTotal(Chunk states, int row) {
+    return type().isVariableNumeric()
+        ? VariableSum.exactTotal(states, row)
+        : ExactSum.exactTotal(states, row, type());
+  }
+
+  private Accumulator newSum(Lease lease) {
+    return switch (ValueOrder.of(type())) {
       case LONG, WIDE_NUMERIC -> new ExactSum(this, lease);
       case FLOAT -> new FloatSum(this, lease);
       case VARIABLE_NUMERIC -> new VariableSum(this, lease);
       case INTERVAL -> new IntervalSum(this, lease);
-      case TEXT -> throw new IllegalStateException("text has no sum");
+      default -> throw new IllegalStateException(type() + " has no sum");
     };
   }
 }

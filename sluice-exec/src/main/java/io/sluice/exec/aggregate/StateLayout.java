@@ -3,14 +3,13 @@ package io.sluice.exec.aggregate;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.Nulls;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.Rows;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Position;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -21,13 +20,10 @@ import java.util.stream.IntStream;
 /// Maps an aggregate's input and output to and from its inner form: chunks of the keys followed by
 /// the columns of each [Slot].
 final class StateLayout {
-  private static final Vector ONES = Rows.constant(SqlType.BIGINT, 1L);
-  private static final Vector NULL_TEXTS = Rows.constant(SqlType.TEXT, null);
-  private static final int NONE = -1;
+  private static final int NO_FILTER = -1;
 
-  /// What a slot is fed: input positions, or [#NONE]. In the final phase, the argument is the first
-  /// of the slot's state columns.
-  private record Feed(Fold fold, int argument, int filter) {}
+  /// What a slot is fed, as input positions. In the final phase, the arguments are its states.
+  private record Feed(Fold fold, List<Integer> arguments, int filter) {}
 
   private final Plan.Phase phase;
   private final int[] keyPositions;
@@ -38,24 +34,31 @@ final class StateLayout {
   /// In the final phase, where each inner column arrives.
   private final List<Integer> statePositions = new ArrayList<>();
 
-  StateLayout(Plan.Aggregate node, List<Column> input) {
-    phase = node.phase();
-    keyPositions = Rows.positions(node.keys(), input);
-    types = new ArrayList<>(Column.types(node.keys()));
+  private final List<SqlType> inputTypes;
+
+  /// Whether a call is distinct or ordered is for the caller to see to.
+  StateLayout(List<Column> keys, List<AggregateCall> calls, Plan.Phase phase, List<Column> input) {
+    this.phase = phase;
+    inputTypes = Column.types(input);
+    keyPositions = Rows.positions(keys, input);
+    types = new ArrayList<>(Column.types(keys));
     Arrays.stream(keyPositions).forEach(statePositions::add);
-    for (AggregateCall call : node.calls()) {
-      if (call.distinct()) {
-        throw new IllegalArgumentException("the planner left a distinct aggregate: " + call);
-      }
-      slotsOfCalls.add(
-          Aggregates.folds(call.function()).stream()
-              .map(
-                  fold ->
-                      phase == Plan.Phase.FINAL
-                          ? slotForStates(call, fold, input)
-                          : slotForArgument(call, fold, input))
-              .toList());
-    }
+    calls.forEach(call -> slotsOfCalls.add(slotsFor(call, input)));
+  }
+
+  /// For one call without keys, over chunks of its arguments. Its filter is left to the caller too.
+  static StateLayout of(AggregateCall call) {
+    AggregateCall unfiltered =
+        new AggregateCall(
+            call.output(),
+            call.function(),
+            call.arguments(),
+            false,
+            null,
+            List.of(),
+            List.of(),
+            call.position());
+    return new StateLayout(List.of(), List.of(unfiltered), Plan.Phase.SINGLE, call.arguments());
   }
 
   /// The keys' types, then the states'.
@@ -88,25 +91,29 @@ final class StateLayout {
     Vector[] columns = Arrays.copyOf(input.select(keyPositions).columns(), types.size());
     slots.forEach(
         (feed, slot) -> {
-          columns[slot.firstColumn()] = rowStates(feed, input, scratch);
-          if (slot.types().size() > 1) {
-            columns[slot.firstColumn() + 1] =
-                slot.type().isVariableNumeric() ? NULL_TEXTS : Rows.zeros();
-          }
+          Chunk arguments =
+              input.select(feed.arguments().stream().mapToInt(Integer::intValue).toArray());
+          Vector filter = feed.filter() == NO_FILTER ? null : input.column(feed.filter());
+          SqlType type =
+              feed.arguments().isEmpty()
+                  ? SqlType.UNKNOWN
+                  : inputTypes.get(feed.arguments().getFirst());
+          Vector[] states = RowStates.of(slot, type, arguments, filter, scratch);
+          System.arraycopy(states, 0, columns, slot.firstColumn(), states.length);
         });
     return new Chunk(columns, input.rowCount());
   }
 
-  /// The one group that an aggregate without keys has even without rows.
-  Chunk emptyState() {
+  /// Groups without keys or rows, up to a chunk's worth.
+  Chunk emptyStates(int count) {
     Vector[] columns = new Vector[types.size()];
-    Arrays.setAll(columns, column -> Values.repeat(types.get(column), null, 1));
+    Arrays.setAll(columns, column -> Values.repeat(types.get(column), null, count));
     for (Slot slot : slots.values()) {
       if (slot.fold() == Fold.COUNT) {
         columns[slot.firstColumn()] = Rows.zeros();
       }
     }
-    return new Chunk(columns, 1);
+    return new Chunk(columns, count);
   }
 
   /// The inner columns that the partial phase puts out.
@@ -120,61 +127,32 @@ final class StateLayout {
     return IntStream.concat(IntStream.range(0, keyPositions.length), states).toArray();
   }
 
-  private Slot slotForArgument(AggregateCall call, Fold fold, List<Column> input) {
+  private List<Slot> slotsFor(AggregateCall call, List<Column> input) {
+    List<Slot> found = new ArrayList<>();
     Column filter = call.filter();
-    Feed feed =
-        new Feed(
-            fold,
-            call.arguments().isEmpty() ? NONE : Rows.position(call.arguments().getFirst(), input),
-            filter == null ? NONE : Rows.position(filter, input));
-    SqlType argument = Aggregates.argumentType(Column.types(call.arguments()));
-    return slots.computeIfAbsent(feed, _ -> newSlot(call, fold, fold.stateTypes(argument)));
-  }
-
-  private Slot slotForStates(AggregateCall call, Fold fold, List<Column> input) {
-    List<Column> states = call.states();
-    if (Aggregates.folds(call.function()).size() > 1) {
-      int count = states.size() - 1;
-      states = fold == Fold.COUNT ? List.of(states.get(count)) : states.subList(0, count);
+    int statesTaken = 0;
+    for (Fold fold : Aggregates.folded(call.function()).folds()) {
+      List<SqlType> stateTypes = fold.stateTypes(Column.types(call.arguments()));
+      boolean readsStates = phase == Plan.Phase.FINAL;
+      List<Column> read =
+          readsStates
+              ? call.states().subList(statesTaken, statesTaken + stateTypes.size())
+              : call.arguments();
+      statesTaken += stateTypes.size();
+      Feed feed =
+          new Feed(
+              fold,
+              Arrays.stream(Rows.positions(read, input)).boxed().toList(),
+              readsStates || filter == null ? NO_FILTER : Rows.position(filter, input));
+      found.add(slots.computeIfAbsent(feed, _ -> newSlot(feed, stateTypes, call.position())));
     }
-    List<SqlType> stateTypes = Column.types(states);
-    int[] positions = Rows.positions(states, input);
-    return slots.computeIfAbsent(
-        new Feed(fold, positions[0], NONE),
-        _ -> {
-          Arrays.stream(positions).forEach(statePositions::add);
-          return newSlot(call, fold, stateTypes);
-        });
+    return found;
   }
 
-  private Slot newSlot(AggregateCall call, Fold fold, List<SqlType> stateTypes) {
-    Slot slot = new Slot(fold, stateTypes, types.size(), call.position());
+  private Slot newSlot(Feed feed, List<SqlType> stateTypes, Position position) {
+    Slot slot = new Slot(feed.fold(), stateTypes, types.size(), position);
     types.addAll(stateTypes);
+    statePositions.addAll(feed.arguments());
     return slot;
-  }
-
-  private static Vector rowStates(Feed feed, Chunk input, Scratch scratch) {
-    int count = input.rowCount();
-    Vector argument = feed.argument() == NONE ? ONES : input.column(feed.argument());
-    boolean[] skipped = argument.nulls();
-    if (feed.filter() != NONE) {
-      LongVector filter = (LongVector) input.column(feed.filter());
-      boolean[] fails = scratch.booleans(count);
-      for (int row = 0; row < count; row++) {
-        fails[row] = filter.values()[row] == 0 | filter.isNull(row);
-      }
-      skipped = Nulls.union(skipped, fails, count, scratch);
-    }
-    if (feed.fold() != Fold.COUNT) {
-      return argument.withNulls(skipped);
-    }
-    if (skipped == null) {
-      return ONES;
-    }
-    long[] counts = scratch.longs(count);
-    for (int row = 0; row < count; row++) {
-      counts[row] = skipped[row] ? 0 : 1;
-    }
-    return new LongVector(counts, null, 0, 1);
   }
 }

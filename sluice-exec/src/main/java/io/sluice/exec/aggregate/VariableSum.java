@@ -1,6 +1,5 @@
 package io.sluice.exec.aggregate;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.type.Numerics;
@@ -62,23 +61,23 @@ final class VariableSum extends Accumulator {
     return new Vector[] {sums.copy(from, count, allocator), excess.build()};
   }
 
-  @Override
-  Vector total(Vector[] states, int count, Allocator allocator) {
-    WideVector sums = (WideVector) states[0];
-    TextVector excess = (TextVector) states[1];
-    for (int row = 0; row < count; row++) {
-      if (!excess.isNull(row)) {
-        BigDecimal exact =
-            Values.getNumeric(SqlType.NUMERIC, sums, row)
-                .add(new BigDecimal(excess.getString(row)));
-        try {
-          store(fit(exact, sums.scales()[row]), sums.low(), sums.high(), sums.scales(), row);
-        } catch (SluiceException overflow) {
-          throw overflow.at(slot.position().offset());
-        }
+  /// The sums that these states stand for.
+  static Vector total(Chunk states, Allocator allocator) {
+    WideVector sums = (WideVector) states.column(0).copy(0, states.rowCount(), allocator);
+    for (int row = 0; row < states.rowCount(); row++) {
+      if (!states.column(1).isNull(row)) {
+        BigDecimal total = fit(exactTotal(states, row), sums.scales()[row]);
+        store(total, sums.low(), sums.high(), sums.scales(), row);
       }
     }
     return sums;
+  }
+
+  /// One state's sum, however large.
+  static BigDecimal exactTotal(Chunk states, int row) {
+    BigDecimal sum = Values.getNumeric(SqlType.NUMERIC, states.column(0), row);
+    TextVector excess = (TextVector) states.column(1);
+    return excess.isNull(row) ? sum : sum.add(new BigDecimal(excess.getString(row)));
   }
 
   @Override
@@ -94,21 +93,25 @@ final class VariableSum extends Accumulator {
     return Numerics.fit(mayShed ? rounded : exact, SqlType.NUMERIC);
   }
 
-  /// Adds a value of the sum's own scale, if both and their sum fit one lane.
+  /// Adds a value of the sum's own scale, if their sum is sure to fit.
   private boolean addSmall(int group, WideVector values, int row) {
-    long old = lows[group];
-    long value = values.low()[row];
-    long sum = old + value;
     boolean isSmall =
-        (int) scales[group] == (int) values.scales()[row]
-            && Numerics.fitsLong(old, highs[group])
-            && Numerics.fitsLong(value, values.high()[row])
-            && ((old ^ sum) & (value ^ sum)) >= 0;
+        ((int) scales[group] == (int) values.scales()[row]
+                || (lows[group] | highs[group]) == 0 && (int) scales[group] == 0)
+            && isSmall(highs[group])
+            && isSmall(values.high()[row]);
     if (isSmall) {
-      lows[group] = sum;
-      highs[group] = sum >> 63;
+      long low = values.low()[row];
+      lows[group] += low;
+      highs[group] += values.high()[row] + (Long.compareUnsigned(lows[group], low) < 0 ? 1 : 0);
+      scales[group] |= values.scales()[row];
     }
     return isSmall;
+  }
+
+  /// Two values of 125 bits add up to less than 38 digits.
+  private static boolean isSmall(long high) {
+    return high >> 61 == high >> 63;
   }
 
   private void addLarge(int group, BigDecimal value) {

@@ -1,0 +1,19 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.AggregateCall;
+
+/// Computes an aggregate from all of a group's rows. It serves one task.
+@FunctionalInterface
+interface Collector {
+  /// Appends the result for the rows that `rows` lists from `from` up to `to`, which may be none.
+  /// Whatever it takes from the task's scratch is given back afterwards.
+  void collect(Chunk arguments, int[] rows, int from, int to, VectorBuilder results);
+
+  @FunctionalInterface
+  interface Factory {
+    Collector create(AggregateCall call, TaskContext task);
+  }
+}
