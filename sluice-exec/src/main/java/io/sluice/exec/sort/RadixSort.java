@@ -2,6 +2,7 @@ package io.sluice.exec.sort;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.spi.TaskContext;
@@ -39,33 +40,60 @@ final class RadixSort {
   private final long[] words;
   private final long[] spareWords;
 
-  private RadixSort(RowOrder order, Chunk table, int[] rows, Allocator work) {
+  private RadixSort(RowOrder order, Chunk table, int[] rows, long[] words, Allocator work) {
     this.order = order;
     this.table = table;
     this.rows = rows;
     spareRows = work.ints(table.rowCount());
-    words = work.longs(table.rowCount());
+    this.words = words;
     spareWords = work.longs(table.rowCount());
   }
 
   /// The table's row numbers in order. The other arrays that it takes are freed on success.
   static int[] sort(
       RowOrder order, Chunk table, int threads, TaskContext task, Allocator allocator) {
+    long[] words = allocator.longs(table.rowCount());
+    int[] rows = sort(order, table, words, false, threads, task, allocator);
+    allocator.free(words);
+    return rows;
+  }
+
+  /// Like [#sort], by one ascending key of words without NULLs, which it leaves in order.
+  static int[] sortInPlace(
+      RowOrder order, Chunk table, int threads, TaskContext task, Allocator allocator) {
+    LongVector words = (LongVector) table.column(order.keys().getFirst().position());
+    return sort(order, table, words.values(), true, threads, task, allocator);
+  }
+
+  private static int[] sort(
+      RowOrder order,
+      Chunk table,
+      long[] words,
+      boolean hasWords,
+      int threads,
+      TaskContext task,
+      Allocator allocator) {
     int[] rows = allocator.ints(table.rowCount());
     for (int row = 0; row < table.rowCount(); row++) {
       rows[row] = row;
     }
-    RadixSort sort = new RadixSort(order, table, rows, allocator);
-    sort.sort(threads, task);
-    List.of(sort.spareWords, sort.words, sort.spareRows).forEach(allocator::free);
+    if (!order.keys().isEmpty()) {
+      RadixSort sort = new RadixSort(order, table, rows, words, allocator);
+      sort.sortAll(hasWords, threads, task);
+      List.of(sort.spareWords, sort.spareRows).forEach(allocator::free);
+    }
     return rows;
   }
 
-  private void sort(int threads, TaskContext task) {
+  private void sortAll(boolean hasWords, int threads, TaskContext task) {
     int maxJobRows = Math.max(MIN_PARALLEL_ROWS, table.rowCount() / threads / JOBS_PER_THREAD);
     Deque<Run> pending = new ArrayDeque<>();
     List<Run> small = new ArrayList<>();
-    beginKey(0, table.rowCount(), 0, pending);
+    if (hasWords && table.rowCount() > 1) {
+      pending.push(new Run(0, table.rowCount(), 0, 0, true));
+    } else {
+      beginKey(0, table.rowCount(), 0, pending);
+    }
     while (!pending.isEmpty()) {
       Run run = pending.pop();
       if (threads > 1 && run.size() > maxJobRows) {
@@ -167,17 +195,29 @@ final class RadixSort {
           System.arraycopy(spareWords, from, words, from, to - from);
           System.arraycopy(spareRows, from, rows, from, to - from);
         });
+    finishBuckets(run, cursors[parts - 1], buckets, shift == 0, pending);
+    task.scratch().release(mark);
+  }
+
+  /// Sorts the small buckets, and leaves the large ones pending.
+  private void finishBuckets(
+      Run run, int[] ends, int buckets, boolean usedWholeWord, Deque<Run> pending) {
+    boolean isKeyInWord = run.depth() == 0 && order.keys().get(run.key()).isOneWord();
+    int keyForTies = run.key() + (isKeyInWord ? 1 : 0);
+    boolean tiesAreFinal = keyForTies == order.keys().size();
+    if (tiesAreFinal && usedWholeWord) {
+      return;
+    }
     int from = run.from();
     for (int bucket = 0; bucket < buckets; bucket++) {
-      int to = cursors[parts - 1][bucket];
+      int to = ends[bucket];
       if (to - from > MAX_INSERTION_ROWS) {
         pending.push(new Run(from, to, run.key(), run.depth(), true));
       } else if (to - from > 1) {
-        insertionSort(from, to, run.key());
+        insertionSort(from, to, keyForTies);
       }
       from = to;
     }
-    task.scratch().release(mark);
   }
 
   private void count(int from, int to, long min, int shift, int buckets, int[] counts) {

@@ -1,6 +1,7 @@
 package io.sluice.exec.sort;
 
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.Floats;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
@@ -21,7 +22,7 @@ import java.nio.ByteOrder;
 
 /// One sort key. Besides comparing values, it spells each as a series of words, such that the first
 /// word in which two values differ decides their order as a signed `long`.
-record SortColumn(int position, ValueOrder order, boolean descending, boolean nullsFirst) {
+public record SortColumn(int position, ValueOrder order, boolean descending, boolean nullsFirst) {
   /// The depth of the word that tells NULL from the rest. A value's own words start at zero.
   static final int NULL_DEPTH = -1;
 
@@ -32,8 +33,11 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
   int compare(Chunk left, int leftRow, Chunk right, int rightRow) {
-    Vector leftValues = left.column(position);
-    Vector rightValues = right.column(position);
+    return compareValues(left.column(position), leftRow, right.column(position), rightRow);
+  }
+
+  /// Negative if the left value, which may be NULL, comes first.
+  public int compareValues(Vector leftValues, int leftRow, Vector rightValues, int rightRow) {
     boolean isLeftNull = leftValues.isNull(leftRow);
     boolean isRightNull = rightValues.isNull(rightRow);
     if (isLeftNull || isRightNull) {
@@ -58,6 +62,10 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
     return words;
   }
 
+  boolean isOneWord() {
+    return order == ValueOrder.LONG || order == ValueOrder.FLOAT;
+  }
+
   /// Whether a row's value goes on after its word at this depth.
   boolean hasNextWord(Vector vector, int row, int depth) {
     if (depth == NULL_DEPTH) {
@@ -68,9 +76,9 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
       case WIDE_NUMERIC -> vector instanceof WideVector && depth < 2;
       case VARIABLE_NUMERIC -> depth < 3;
       case INTERVAL -> depth < 1;
-      case TEXT -> {
+      default -> {
         TextVector text = (TextVector) vector;
-        yield text.end(row) - text.start(row) > (depth + 1) * TEXT_BYTES_PER_WORD;
+        yield order.keyEnd(text, row) - text.start(row) > (depth + 1) * TEXT_BYTES_PER_WORD;
       }
     };
   }
@@ -89,7 +97,7 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
           throw new IllegalArgumentException("a sort needs readable text");
       case LongVector longs when order == ValueOrder.FLOAT -> {
         for (int i = from; i < to; i++) {
-          words[i] = ValueOrder.floatRank(longs.values()[rows[i]]) ^ flip;
+          words[i] = Floats.rank(longs.values()[rows[i]]) ^ flip;
         }
       }
       case LongVector longs -> {
@@ -110,10 +118,10 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
     }
   }
 
-  private static long textWord(TextVector text, int row, int depth) {
+  private long textWord(TextVector text, int row, int depth) {
     byte[] bytes = text.bytes();
     int start = text.start(row) + depth * TEXT_BYTES_PER_WORD;
-    int left = Math.min(text.end(row) - start, Long.BYTES);
+    int left = Math.min(order.keyEnd(text, row) - start, Long.BYTES);
     int length = Math.min(left, TEXT_BYTES_PER_WORD);
     long word = 0;
     if (start + Long.BYTES <= bytes.length) {
@@ -147,7 +155,7 @@ record SortColumn(int position, ValueOrder order, boolean descending, boolean nu
   /// The nearest double, which mostly decides; then the exponent, and the digits padded to 38.
   private static long variableWord(BigDecimal value, int depth) {
     if (depth == 0) {
-      return ValueOrder.floatRank(Double.doubleToRawLongBits(value.doubleValue()));
+      return Floats.rank(Double.doubleToRawLongBits(value.doubleValue()));
     }
     if (depth == 1) {
       return value.signum() * ((long) value.precision() - value.scale() + Integer.MAX_VALUE);

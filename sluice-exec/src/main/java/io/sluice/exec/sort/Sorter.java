@@ -20,7 +20,8 @@ public final class Sorter {
   /// With a larger limit, dropping rows early is not worth sorting them more than once.
   private static final int MAX_TOP_ROWS = 1 << 20;
 
-  private final RowOrder order;
+  private final List<SortKey> keys;
+  private final List<Column> input;
   private final long limit;
   private final List<SqlType> types;
   private final CollectedRows collected;
@@ -30,7 +31,8 @@ public final class Sorter {
   private volatile boolean isSorted;
 
   public Sorter(List<SortKey> keys, long limit, List<Column> input, QueryContext query) {
-    order = RowOrder.of(keys, input);
+    this.keys = keys;
+    this.input = input;
     this.limit = limit;
     types = Column.types(input);
     collected = new CollectedRows(types, query);
@@ -47,13 +49,15 @@ public final class Sorter {
         Stage collector = collected.newStage();
         return limit > MAX_TOP_ROWS
             ? collector
-            : new TopRows(order, (int) limit, types, task, collector);
+            : new TopRows(RowOrder.of(keys, input), (int) limit, types, task, collector);
       }
 
       @Override
       public void finish(TaskContext task) {
         table = collected.concatenate(task);
-        sortedRows = RadixSort.sort(order, table, task.query().threads(), task, lease);
+        try (SortedRows sorted = new SortedRows(keys, input, table, task, lease)) {
+          sortedRows = sorted.rows();
+        }
         isSorted = true;
       }
     };
