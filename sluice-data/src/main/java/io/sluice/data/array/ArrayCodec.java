@@ -1,5 +1,7 @@
 package io.sluice.data.array;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.TextKeys;
@@ -31,8 +33,17 @@ public final class ArrayCodec {
     return new ArrayCodec(ElementCodec.of(arrayType.elementType()));
   }
 
+  public static void checkLength(long length) {
+    if (length < 0 || length > MAX_LENGTH) {
+      throw new SluiceException(
+          SqlState.PROGRAM_LIMIT_EXCEEDED,
+          "array size exceeds the maximum allowed (" + MAX_LENGTH + ")");
+    }
+  }
+
   /// Writes one array, of `count` rows from `from` on.
   public void write(Vector elements, int from, int count, ByteBuilder out) {
+    checkLength(count);
     boolean hasNotes = false;
     for (int row = from; row < from + count; row++) {
       if (elements.isNull(row)) {

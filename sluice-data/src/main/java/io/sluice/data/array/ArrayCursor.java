@@ -8,6 +8,7 @@ import io.sluice.data.vector.VectorBuilder;
 public final class ArrayCursor {
   private final ElementCodec codec;
   private byte[] bytes = {};
+  private int start;
   private int next;
   private int keyEnd;
   private boolean hasNotes;
@@ -20,10 +21,22 @@ public final class ArrayCursor {
   /// Moves before the first element of a row that is not NULL.
   public ArrayCursor open(TextVector arrays, int row) {
     bytes = arrays.bytes();
-    next = arrays.start(row);
+    start = arrays.start(row);
+    next = start;
     keyEnd = TextKeys.end(arrays, row);
     hasNotes = keyEnd < arrays.end(row);
     index = 0;
+    return this;
+  }
+
+  /// Moves past so many elements of a row. Within the array that it is in already, it goes on from
+  /// where it stands, so rising subscripts pass over the array once. The bytes must not have
+  /// changed since.
+  public ArrayCursor seek(TextVector arrays, int row, int skipped) {
+    if (bytes != arrays.bytes() || start != arrays.start(row) || skipped < index) {
+      open(arrays, row);
+    }
+    skip(skipped - index);
     return this;
   }
 

@@ -1,22 +1,33 @@
 package io.sluice.data.json;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
 import java.util.Arrays;
+import java.util.Locale;
 
 /// Goes through the members of an object or an array. The text is known to be valid, so values are
 /// passed over by their brackets and quotes alone, and keep their exact spelling.
 public final class JsonCursor {
-  /// Named as `json_typeof` does.
+
   public enum Kind {
     OBJECT,
     ARRAY,
     STRING,
     NUMBER,
     BOOLEAN,
-    NULL
+    NULL;
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+
+    /// As `json_typeof` names it.
+    @Override
+    public String toString() {
+      return label;
+    }
   }
 
   private final byte[] bytes;
@@ -33,16 +44,26 @@ public final class JsonCursor {
     limit = end;
     valueStart = skipSpace(start);
     kind = valueKind();
-    valueEnd = kind == Kind.OBJECT || kind == Kind.ARRAY ? valueStart + 1 : endOf(valueStart);
+    valueEnd = valueStart + 1;
   }
 
   public static JsonCursor of(TextVector json, int row) {
     return new JsonCursor(json.bytes(), json.start(row), json.end(row));
   }
 
-  /// Of the value that holds the members. A scalar has none, and is its own current value.
+  /// Of the value that holds the members. A scalar has none.
   public Kind kind() {
     return kind;
+  }
+
+  /// Raises 22023 for a value of another kind.
+  public JsonCursor require(Kind wanted) {
+    if (kind != wanted) {
+      throw new SluiceException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "expected a JSON " + wanted + ", but the value is a JSON " + kind);
+    }
+    return this;
   }
 
   /// Moves to the next member, if there is one.
@@ -92,6 +113,36 @@ public final class JsonCursor {
     return new Value(bytes, valueStart, valueEnd);
   }
 
+  /// Writes the whole value without spaces, and without the members of objects that are `null` at
+  /// any depth. The cursor must not have moved.
+  public void writeWithoutNulls(boolean inArraysToo, ByteBuilder out) {
+    int first = out.length();
+    int memberStart = first;
+    for (int at = valueStart, end; at < limit; at = end) {
+      byte token = bytes[at];
+      end = isSpace(token) || "[]{}:,".indexOf(token) >= 0 ? at + 1 : endOf(at);
+      if (isSpace(token) || token == ',') {
+        continue;
+      }
+      int before = out.length() > first ? out.bytes()[out.length() - 1] : 0;
+      if (before != ':' && "]}:".indexOf(token) < 0) {
+        memberStart = out.length();
+        if (before != 0 && before != '[' && before != '{') {
+          out.append(',');
+        }
+      }
+      if (token == 'n' && (before == ':' || inArraysToo && before != 0)) {
+        out.setLength(memberStart);
+      } else if (token == '"') {
+        int start = out.length();
+        JsonSyntax.unquote(bytes, at, end, out);
+        JsonSyntax.quote(out, start);
+      } else {
+        out.append(bytes, at, end);
+      }
+    }
+  }
+
   /// The text of one value, without space around it.
 
   public record Value(byte[] bytes, int start, int end) {
@@ -138,7 +189,11 @@ public final class JsonCursor {
   private int endOf(int start) {
     int at = start;
     if (bytes[at] != '"' && bytes[at] != '[' && bytes[at] != '{') {
-      while (at < limit && !isSpace(bytes[at]) && ",]}".indexOf(bytes[at]) < 0) {
+      while (at < limit
+          && bytes[at] > ' '
+          && bytes[at] != ','
+          && bytes[at] != ']'
+          && bytes[at] != '}') {
         at++;
       }
       return at;

@@ -2,6 +2,7 @@ package io.sluice.data.text;
 
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
@@ -11,7 +12,7 @@ import java.util.HexFormat;
 
 /// Reads 32 hexadecimal digits, perhaps in braces and with a hyphen after any four.
 record UuidForm() implements TextForm {
-  private static final int BYTES = 16;
+  private static final int BYTES = Uuids.BYTES;
 
   @Override
   public SqlType type() {

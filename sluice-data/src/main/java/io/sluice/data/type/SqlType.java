@@ -57,6 +57,11 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
     return kind == TypeKind.NUMERIC ? scale : 0;
   }
 
+  /// Whether no bytes at all are a value. Otherwise only a NULL row has such an entry.
+  public boolean mayBeEmpty() {
+    return kind.isString() || kind == TypeKind.BYTEA;
+  }
+
   /// Whether a value's bytes may end in some that do not count when it is compared or hashed.
   public boolean hasSuffix() {
     return kind == TypeKind.CHAR || kind == TypeKind.ARRAY;

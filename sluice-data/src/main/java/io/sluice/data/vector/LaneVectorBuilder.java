@@ -33,6 +33,22 @@ public final class LaneVectorBuilder extends VectorBuilder {
     max = Math.max(max, value);
   }
 
+  /// Appends values of one lane, which are a step apart and do not overflow.
+  public void appendSequence(long first, long step, int count) {
+    if (count == 0) {
+      return;
+    }
+    reserve(count);
+    long[] values = lanes[0];
+    long value = first;
+    for (int row = size; row < size + count; row++, value += step) {
+      values[row] = value;
+    }
+    size += count;
+    min = Math.min(min, Math.min(first, values[size - 1]));
+    max = Math.max(max, Math.max(first, values[size - 1]));
+  }
+
   public void appendDouble(double value) {
     appendLong(Double.doubleToRawLongBits(value));
   }

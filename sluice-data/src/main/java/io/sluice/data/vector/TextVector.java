@@ -30,6 +30,16 @@ public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @N
     return new String(bytes(), start(row), end(row) - start(row), StandardCharsets.UTF_8);
   }
 
+  /// Whether the first rows are all the same entry, and none is NULL.
+  public boolean repeatsOneValue(int count) {
+    for (int row = 0; row < count; row++) {
+      if (entry(row) != entry(0) || isNull(row)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /// The bytes of `count` rows from `from` on.
   public long byteCount(int from, int count) {
     if (codes == null) {

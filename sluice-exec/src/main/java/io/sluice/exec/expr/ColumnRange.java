@@ -2,6 +2,7 @@ package io.sluice.exec.expr;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.Interval;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.spi.QueryContext;
@@ -11,6 +12,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +69,7 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
 
   private static @Nullable ColumnRange compared(
       Expr operand, Comparison operator, Expr constant, QueryContext query) {
-    Column column = underlyingColumn(operand);
+    Column column = underlyingColumn(operand, query);
     if (column == null || !Exprs.columns(constant).isEmpty() || Exprs.isVolatile(constant)) {
       return null;
     }
@@ -76,7 +78,7 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
       return null;
     }
     boolean isDateAsTimestamp =
-        column.type().kind() == TypeKind.DATE && Casts.isTimestamp(operand.type());
+        column.type().kind() == TypeKind.DATE && operand.type().kind() != TypeKind.DATE;
     BigDecimal unit =
         isDateAsTimestamp
             ? BigDecimal.valueOf(Interval.MICROS_PER_DAY)
@@ -94,15 +96,23 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
   }
 
   /// Looks through the casts that keep both order and value.
-  private static @Nullable Column underlyingColumn(Expr operand) {
+  private static @Nullable Column underlyingColumn(Expr operand, QueryContext query) {
     return switch (operand) {
       case Expr.ColumnRef(var column) when column.type().comparesAsLong() -> column;
       case Expr.Cast(var input, var type, _, _)
-          when Casts.isLossless(input.type(), type)
-              || input.type().kind() == TypeKind.DATE && Casts.isTimestamp(type) ->
-          underlyingColumn(input);
+          when Casts.isLossless(input.type(), type) || keepsInstant(input.type(), type, query) ->
+          underlyingColumn(input, query);
       default -> null;
     };
+  }
+
+  /// Whether a date or a timestamp keeps its distance from 1970 when it becomes a timestamp.
+  private static boolean keepsInstant(SqlType from, SqlType to, QueryContext query) {
+    boolean isLocal = from.kind() == TypeKind.DATE || from.kind() == TypeKind.TIMESTAMP;
+    return isLocal
+        && (to.equals(SqlType.TIMESTAMP)
+            || to.equals(SqlType.TIMESTAMPTZ)
+                && query.clock().zone().normalized().equals(ZoneOffset.UTC));
   }
 
   /// Null for NULL, and for a constant that raises: it must do so only if a row reaches it.

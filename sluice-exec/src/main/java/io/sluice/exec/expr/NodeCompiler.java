@@ -111,7 +111,7 @@ final class NodeCompiler {
       isWithinPerEntry = true;
       Node body = computed(expr);
       isWithinPerEntry = false;
-      return new PerEntry(input(text).slot(), body);
+      return new PerEntry(input(text).slot(), text.type().mayBeEmpty(), body);
     }
     List<Node> children = nodes(Exprs.children(expr));
     Node node = combine(expr, children);
@@ -177,11 +177,11 @@ final class NodeCompiler {
     return new Node.Call(kernel, arguments, types, expr.type(), position.offset(), clock);
   }
 
-  /// Shows kernels the patterns and units that turned out to be constant.
+  /// Shows kernels the patterns, units and arrays that turned out to be constant.
   private static List<Expr> withKnownStrings(List<Expr> arguments, List<Node> nodes) {
     List<Expr> known = new ArrayList<>(arguments);
     for (int i = 0; i < nodes.size(); i++) {
-      if (nodes.get(i) instanceof Constant constant && constant.type().kind().isString()) {
+      if (nodes.get(i) instanceof Constant constant && constant.type().lanes() == 0) {
         known.set(i, new Expr.Literal(constant.type(), constant.value()));
       }
     }
@@ -206,7 +206,7 @@ final class NodeCompiler {
       }
     }
     if (!members.isEmpty()) {
-      terms.addFirst(new Node.InSet(value, new ValueSet(type, members)));
+      terms.addFirst(new Node.InSet(value, ValueSet.of(type, members)));
     }
     return terms.size() == 1 ? terms.getFirst() : new Connective(true, terms);
   }

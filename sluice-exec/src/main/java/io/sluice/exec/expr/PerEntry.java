@@ -12,8 +12,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// An expression of one text column. When that comes with a dictionary, the body runs once for each
-/// entry, and rows look their results up.
-record PerEntry(int slot, Node body) implements Node {
+/// entry, and rows look their results up. It also runs once for a value that all rows share.
+record PerEntry(int slot, boolean mayBeEmpty, Node body) implements Node {
   /// The results are not charged to an account, so they must stay small.
   private static final int MAX_ENTRIES = 1 << 16;
 
@@ -37,6 +37,13 @@ record PerEntry(int slot, Node body) implements Node {
   public Vector evaluate(Rows rows) {
     TextVector text = (TextVector) requireNonNull(rows.find(slot));
     Vector results = results(text.entries(), rows);
+    if (results == null && rows.count() > 1 && text.repeatsOneValue(rows.count())) {
+      Rows first = rows.unrelated(1);
+      first.keep(slot, text);
+      int[] zeros = rows.scratch().ints(rows.count());
+      Arrays.fill(zeros, 0, rows.count(), 0);
+      return body.evaluate(first).gather(zeros, rows.count(), rows.scratch());
+    }
     return results == null
         ? body.evaluate(rows)
         : results.gather(resultRows(text, rows), rows.count(), rows.scratch());
@@ -86,7 +93,9 @@ record PerEntry(int slot, Node body) implements Node {
       int[] codes = all.allPositions();
       codes[count - 1] = 0;
       boolean[] nulls = scratch.booleans(count);
-      Arrays.fill(nulls, 0, count, false);
+      for (int entry = 0; entry < entries.count(); entry++) {
+        nulls[entry] = !mayBeEmpty && entries.offsets()[entry] == entries.offsets()[entry + 1];
+      }
       nulls[count - 1] = true;
       all.keep(slot, new TextVector(entries, codes, nulls));
       Vector results = body.evaluate(all);

@@ -7,6 +7,7 @@ import static io.sluice.data.type.TypeKind.UNKNOWN;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
@@ -16,6 +17,7 @@ import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Patchwork;
 import io.sluice.exec.function.text.Strings;
 import io.sluice.plan.Comparison;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,9 @@ final class AnyTypeFunctions {
           f.of(TEXT, UNKNOWN).variadic().returns(TEXT, in -> concatenate(in, in.text(0)));
       case "greatest" -> extreme(f, Comparison.GREATER);
       case "least" -> extreme(f, Comparison.LESS);
-      default -> {}
+      case "num_nulls" -> countsNulls(f, true);
+      case "num_nonnulls" -> countsNulls(f, false);
+      default -> UuidFunctions.declare(name, f);
     }
   }
 
@@ -41,9 +45,28 @@ final class AnyTypeFunctions {
         Hashes.ofColumn(in.type(0), values, in.count(), in.allocator()), values.nulls());
   }
 
+  private static void countsNulls(Overloads f, boolean isNull) {
+    f.of(UNKNOWN)
+        .variadic()
+        .total()
+        .returns(
+            TypeKind.INTEGER,
+            in -> {
+              long[] counts = in.allocator().longs(in.count());
+              Arrays.fill(counts, 0, in.count(), 0);
+              for (Vector vector : in.vectors()) {
+                for (int row = 0; row < in.count(); row++) {
+                  counts[row] += vector.isNull(row) == isNull ? 1 : 0;
+                }
+              }
+              return new LongVector(counts, null, 0, in.size());
+            });
+  }
+
   /// Leaves out NULL arguments. The separator, if there is one, is the first argument.
   private static Vector concatenate(Arguments in, @Nullable TextVector separator) {
-    List<TextForm> forms = in.types().stream().map(TextForm::of).toList();
+    List<TextForm> forms =
+        in.types().stream().map(type -> TextForm.of(type, in.clock().zone())).toList();
     TextVectorBuilder out = new TextVectorBuilder(SqlType.TEXT, in.allocator(), in.count());
     for (int row = 0; row < in.count(); row++) {
       boolean isFirst = true;

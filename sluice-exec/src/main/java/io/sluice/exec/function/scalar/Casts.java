@@ -4,13 +4,15 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.text.Utf8;
-import io.sluice.data.type.Dates;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.function.array.ArrayCasts;
+import io.sluice.exec.function.datetime.DatetimeCasts;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
@@ -36,7 +38,13 @@ public final class Casts {
     } else if (target.isString()) {
       return toString(from, to, isExplicit);
     } else if (source.isString() || source == TypeKind.UNKNOWN) {
-      return parse(TextForm.of(to));
+      return parse(to, isExplicit);
+    } else if (source == TypeKind.ARRAY && target == TypeKind.ARRAY) {
+      return ArrayCasts.kernel(kernel(from.elementType(), to.elementType(), isExplicit));
+    } else if (source.isInteger() && target == TypeKind.BYTEA) {
+      return Kernel.toText(Casts::integerToBytes);
+    } else if (source == TypeKind.BYTEA && target.isInteger()) {
+      return Kernel.toLane(Casts::bytesToInteger);
     } else if (isExact(from) && (isExact(to) || target.isFloat())) {
       return fromExact(from, to);
     } else if (source.isFloat() && (isExact(to) || target.isFloat())) {
@@ -45,12 +53,8 @@ public final class Casts {
       return UNCHANGED;
     } else if (source.isInteger() && target == TypeKind.BOOLEAN) {
       return Kernel.unary(value -> value != 0 ? 1 : 0);
-    } else if (source == TypeKind.DATE && isTimestamp(to)) {
-      return Kernel.unary(days -> Dates.checkedTimestamp(days, 0));
-    } else if (isTimestamp(from) && target == TypeKind.DATE) {
-      return Kernel.unary(Dates::dayOf);
-    } else if (isTimestamp(from) && isTimestamp(to)) {
-      return UNCHANGED;
+    } else if (isTemporal(source) && isTemporal(target)) {
+      return DatetimeCasts.kernel(from, to);
     }
     throw new SluiceException(SqlState.CANNOT_COERCE, "cannot cast type " + from + " to " + to);
   }
@@ -66,16 +70,22 @@ public final class Casts {
     }
     return from.kind().isString() && to.equals(SqlType.TEXT)
         || from.kind().isFloat() && to.equals(SqlType.DOUBLE)
-        || isTimestamp(from) && isTimestamp(to);
-  }
-
-  public static boolean isTimestamp(SqlType type) {
-    return type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.TIMESTAMPTZ;
+        || from.lanes() == 1
+            && from.kind() == to.kind()
+            && to.precision() == 0
+            && isTemporal(to.kind());
   }
 
   /// Casts a kernel's intermediate result.
   static Vector apply(Vector vector, SqlType from, SqlType to, Arguments in) {
     return kernel(from, to, true).apply(in.with(List.of(from), to, vector));
+  }
+
+  private static boolean isTemporal(TypeKind kind) {
+    return switch (kind) {
+      case DATE, TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> true;
+      default -> false;
+    };
   }
 
   private static boolean isExact(SqlType type) {
@@ -91,30 +101,78 @@ public final class Casts {
     };
   }
 
+  /// A `character` value keeps its padding only as another such value.
   private static Kernel toString(SqlType from, SqlType to, boolean isExplicit) {
     boolean isString = from.kind().isString();
-    if (isString && to.precision() == 0 && to.kind() != TypeKind.CHAR) {
+    boolean staysPadded = from.kind() == TypeKind.CHAR && to.kind() == TypeKind.CHAR;
+    boolean trims = from.equals(SqlType.of(TypeKind.CHAR)) && !staysPadded;
+    if ((isString || from.kind() == TypeKind.JSON)
+        && to.precision() == 0
+        && !staysPadded
+        && !trims) {
       return UNCHANGED;
     }
-    TextForm form = TextForm.of(isString ? SqlType.TEXT : from);
-    return Kernel.toText(
-        (in, row, out) -> {
-          int start = out.length();
-          if (from.kind() == TypeKind.BOOLEAN) {
-            out.append(in.getLong(0, row) != 0 ? "true" : "false");
-          } else {
-            form.format(in.vector(0), row, out);
-          }
-          out.setLength(Utf8.fit(out.bytes(), start, out.length(), to, isExplicit));
-        });
+    return in -> {
+      TextForm form =
+          TextForm.of(isString && !staysPadded ? SqlType.TEXT : from, in.clock().zone());
+      return Kernel.toText(
+              (_, row, out) -> {
+                int start = out.length();
+                if (from.kind() == TypeKind.BOOLEAN) {
+                  out.append(in.getLong(0, row) != 0 ? "true" : "false");
+                } else {
+                  form.format(in.vector(0), row, out);
+                }
+                int end = trims ? Utf8.trimEnd(out.bytes(), start, out.length()) : out.length();
+                out.setLength(Utf8.fit(out.bytes(), start, end, to, isExplicit));
+              })
+          .apply(in);
+    };
   }
 
-  private static Kernel parse(TextForm form) {
-    return Kernel.rows(
-        (in, row, out) -> {
-          TextVector text = in.text(0);
-          form.parse(text.bytes(), text.start(row), text.end(row), out);
-        });
+  private static Kernel parse(SqlType to, boolean isExplicit) {
+    SqlType strings = SqlType.arrayOf(SqlType.TEXT);
+    if (to.kind() == TypeKind.ARRAY
+        && to.elementType().kind().isString()
+        && to.elementType().precision() > 0
+        && isExplicit) {
+      // Only a cast cuts a string, and not a type's input function.
+      return in -> apply(apply(in.vector(0), in.type(0), strings, in), strings, to, in);
+    }
+    return in -> {
+      TextForm form = TextForm.of(to, in.clock().zone());
+      TextVector text = in.text(0);
+      return Kernel.rows(
+              (_, row, out) -> form.parse(text.bytes(), text.start(row), text.end(row), out))
+          .apply(in);
+    };
+  }
+
+  private static void integerToBytes(Arguments in, int row, ByteBuilder out) {
+    for (int shift = bits(in.type(0)) - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
+      out.append((int) (in.getLong(0, row) >> shift));
+    }
+  }
+
+  private static long bytesToInteger(Arguments in, int row) {
+    TextVector bytes = in.text(0);
+    int bits = bits(in.resultType());
+    if (bytes.byteCount(row, 1) > bits / Byte.SIZE) {
+      throw IntegerFunctions.outOfRange(in.resultType().kind());
+    }
+    long value = 0;
+    for (int i = bytes.start(row); i < bytes.end(row); i++) {
+      value = value << Byte.SIZE | Byte.toUnsignedLong(bytes.bytes()[i]);
+    }
+    return value << Long.SIZE - bits >> Long.SIZE - bits;
+  }
+
+  private static int bits(SqlType integer) {
+    return switch (integer.kind()) {
+      case SMALLINT -> Short.SIZE;
+      case INTEGER -> Integer.SIZE;
+      default -> Long.SIZE;
+    };
   }
 
   private static Kernel fromExact(SqlType from, SqlType to) {

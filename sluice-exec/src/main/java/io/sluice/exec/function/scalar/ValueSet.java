@@ -7,12 +7,12 @@ import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import java.util.Collection;
-import java.util.LinkedHashSet;
 import org.jspecify.annotations.Nullable;
 
-/// The constants of an `IN` list, none of them NULL. Thread-safe.
+/// The constants of an `IN` list, or the elements of an array. Thread-safe.
 public final class ValueSet {
   private static final int MAX_BITMAP_SPAN = 1 << 18;
+  private static final int LARGE = 1 << 16;
 
   private final SqlType valueType;
   private final SqlType memberType;
@@ -27,35 +27,42 @@ public final class ValueSet {
 
   private final long base;
 
-  /// The members are boxed, and compare with values of the type.
-  public ValueSet(SqlType valueType, Collection<Object> boxedMembers) {
+  /// The members are the rows that are not NULL, and compare with values of `valueType`.
+  public ValueSet(SqlType valueType, SqlType memberType, Vector members, int count) {
     this.valueType = valueType;
-    memberType = SqlType.of(valueType.kind());
-    VectorBuilder builder = VectorBuilder.of(memberType, Allocator.HEAP, boxedMembers.size());
-    new LinkedHashSet<>(boxedMembers).forEach(builder::appendValue);
-    members = builder.build();
-    int count = builder.size();
+    this.memberType = memberType;
+    this.members = members;
     hashes = Hashes.ofColumn(memberType, members, count, Allocator.HEAP);
-    slots = new int[Integer.highestOneBit(count + 1) * 8];
+    slots = new int[Integer.highestOneBit(count + 1) * (count < LARGE ? 8 : 4)];
+    RowOrder order = RowOrder.of(memberType, memberType);
     for (int member = 0; member < count; member++) {
-      int slot = (int) hashes[member] & slots.length - 1;
-      while (slots[slot] != 0) {
-        slot = slot + 1 & slots.length - 1;
+      if (!members.isNull(member)) {
+        slots[find(hashes[member], members, member, order)] = member + 1;
       }
-      slots[slot] = member + 1;
     }
-    if (members instanceof LongVector lane
+    if (memberType.comparesAsLong()
+        && members instanceof LongVector lane
         && Long.compareUnsigned(lane.max() - lane.min(), MAX_BITMAP_SPAN) < 0) {
       base = lane.min();
       bitmap = new long[(int) (lane.max() - base + 1) / Long.SIZE + 1];
       for (int member = 0; member < count; member++) {
-        long bit = lane.values()[member] - base;
-        bitmap[(int) (bit >> 6)] |= 1L << bit;
+        if (!lane.isNull(member)) {
+          long bit = lane.values()[member] - base;
+          bitmap[(int) (bit >> 6)] |= 1L << bit;
+        }
       }
     } else {
       base = 0;
       bitmap = null;
     }
+  }
+
+  /// The members are boxed.
+  public static ValueSet of(SqlType valueType, Collection<Object> members) {
+    SqlType memberType = valueType.isFixedNumeric() ? SqlType.NUMERIC : valueType;
+    VectorBuilder builder = VectorBuilder.of(memberType, Allocator.HEAP, members.size());
+    members.forEach(builder::appendValue);
+    return new ValueSet(valueType, memberType, builder.build(), builder.size());
   }
 
   /// A boolean vector, NULL where the value is.
@@ -67,7 +74,8 @@ public final class ValueSet {
       long[] valueHashes = Hashes.ofColumn(valueType, values, count, allocator);
       RowOrder order = RowOrder.of(valueType, memberType);
       for (int row = 0; row < count; row++) {
-        flags[row] = !values.isNull(row) && probe(valueHashes[row], values, row, order) ? 1 : 0;
+        flags[row] =
+            !values.isNull(row) && slots[find(valueHashes[row], values, row, order)] != 0 ? 1 : 0;
       }
     }
     return new LongVector(flags, values.nulls(), 0, 1);
@@ -83,14 +91,16 @@ public final class ValueSet {
     }
   }
 
-  private boolean probe(long hash, Vector values, int row, RowOrder order) {
+  /// The slot of the member that equals a value, or else a free one.
+  private int find(long hash, Vector values, int row, RowOrder order) {
     int mask = slots.length - 1;
-    for (int slot = (int) hash & mask; slots[slot] != 0; slot = slot + 1 & mask) {
+    int slot = (int) hash & mask;
+    for (; slots[slot] != 0; slot = slot + 1 & mask) {
       int member = slots[slot] - 1;
       if (hashes[member] == hash && order.compare(values, row, members, member) == 0) {
-        return true;
+        break;
       }
     }
-    return false;
+    return slot;
   }
 }
