@@ -98,6 +98,14 @@ public final class Exprs {
     };
   }
 
+  public static Expr or(List<Expr> terms) {
+    return switch (terms.size()) {
+      case 0 -> Expr.FALSE;
+      case 1 -> terms.getFirst();
+      default -> new Expr.Or(List.copyOf(terms));
+    };
+  }
+
   private static void collectColumns(Expr expr, Set<Column> columns) {
     if (expr instanceof Expr.ColumnRef(Column column)) {
       columns.add(column);

@@ -84,14 +84,10 @@ class ErrorTest {
           0A000; CREATE »TEMP TABLE x (a int)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
           0A000; CREATE TABLE x (a »jsonb)
-          0A000; CREATE TABLE x (a int»[])
           0A000; WITH »RECURSIVE r AS (SELECT 1) SELECT 1
           0A000; SELECT 1 »EXCEPT SELECT 2
-          0A000; SELECT »ARRAY[1]
-          0A000; SELECT »time '12:00'
           0A000; SELECT »to_char(d, 'YYYY') FROM t
           0A000; SELECT s »~ 'a' FROM t
-          0A000; SELECT »substring(s FROM '2') FROM t
           0A000; SELECT row_number() »OVER (ORDER BY i) FROM t
           0A000; SELECT »sum(i) OVER () FROM t
           0A000; SELECT (SELECT »max(j) FROM u) FROM t

@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
@@ -11,6 +12,7 @@ import io.sluice.sql.syntax.Nesting;
 import io.sluice.sql.type.Casts;
 import io.sluice.sql.type.CommonType;
 import io.sluice.sql.type.Comparisons;
+import io.sluice.sql.type.Operators;
 import io.sluice.sql.type.Overloads;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// What the binders of one statement share.
 public final class Context {
@@ -33,6 +36,8 @@ public final class Context {
   final CommonType commonType;
   final Comparisons comparisons;
   final Overloads overloads;
+  final Operators operators;
+  final CorrelatedTests correlatedTests;
   final SharedValues sharedValues;
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
   final Nesting nesting = new Nesting();
@@ -44,7 +49,13 @@ public final class Context {
   Set<String> dependencies = new LinkedHashSet<>();
 
   /// Empty while a view is defined.
-  List<Expr.Literal> parameters;
+  List<? extends Expr> parameters;
+
+  /// Only while [#inferParameters] runs.
+  @Nullable ParameterTypes parameterTypes;
+
+  /// The columns that names and `*` have resolved to.
+  final Set<Column> usedColumns = new HashSet<>();
 
   /// Columns that a file has named, and that so match in any letter case.
   final Set<Column> fileColumns = new HashSet<>();
@@ -53,6 +64,7 @@ public final class Context {
   int subqueries;
 
   int volatileCalls;
+  int asciiCollations;
   long size;
 
   private final long maxSize;
@@ -70,11 +82,33 @@ public final class Context {
     this.files = files;
     this.functions = functions;
     this.ids = ids;
-    this.casts = new Casts(functions);
+    this.casts = new Casts(functions, this::noteTyped);
     this.commonType = new CommonType(casts);
     this.comparisons = new Comparisons(casts, commonType);
     this.overloads = new Overloads(functions, casts);
-    this.sharedValues = new SharedValues(ids);
+    this.operators = new Operators(comparisons, overloads);
+    this.correlatedTests = new CorrelatedTests(ids, overloads);
+    this.sharedValues = new SharedValues(ids, correlatedTests);
+  }
+
+  /// The type of each parameter of a statement that is bound without their values.
+  ///
+  /// @param declared those of the first parameters
+  List<SqlType> inferParameters(List<SqlType> declared, int offset, Runnable bind) {
+    ParameterTypes inferred = new ParameterTypes(declared);
+    parameterTypes = inferred;
+    try {
+      bind.run();
+    } finally {
+      parameterTypes = null;
+    }
+    return inferred.all(offset);
+  }
+
+  private void noteTyped(Expr unknown, SqlType type) {
+    if (parameterTypes != null) {
+      parameterTypes.noteTyped(unknown, type);
+    }
   }
 
   void grow(long nodes, int offset) {

@@ -4,6 +4,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.sql.type.TypeNames;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -38,13 +39,15 @@ final class DeclaredModifiers {
 
   SqlType storedType(Column column) {
     return hasModifier(column.type()) && !columns.contains(column)
-        ? SqlType.of(column.type().kind())
+        ? TypeNames.bare(column.type())
         : column.type();
   }
 
   /// A `char` keeps its length, which its padding comes from.
   private static boolean hasModifier(SqlType type) {
-    return type.precision() > 0 && type.kind() != TypeKind.CHAR;
+    return type.element() != null
+        ? hasModifier(type.element())
+        : type.precision() > 0 && type.kind() != TypeKind.CHAR;
   }
 
   private boolean isDeclared(Expr value) {

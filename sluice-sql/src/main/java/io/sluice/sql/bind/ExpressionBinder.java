@@ -1,17 +1,16 @@
 package io.sluice.sql.bind;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
-import io.sluice.plan.Plan;
-import io.sluice.plan.Position;
 import io.sluice.plan.function.Volatility;
 import io.sluice.sql.syntax.Expression;
-import io.sluice.sql.syntax.Query;
-import io.sluice.sql.type.Category;
-import io.sluice.sql.type.Comparisons;
+import io.sluice.sql.syntax.Name;
+import io.sluice.sql.type.Collations;
+import io.sluice.sql.type.IntervalQualifier;
 import io.sluice.sql.type.Literals;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.TypeNames;
@@ -19,7 +18,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +26,7 @@ final class ExpressionBinder {
   private final Context context;
   private final Scope scope;
   private final Clause clause;
+  private final boolean mayBeGrouped;
   private final CallBinder calls;
   private final OutputNames names = new OutputNames();
 
@@ -43,6 +42,7 @@ final class ExpressionBinder {
     this.context = context;
     this.scope = scope;
     this.clause = clause;
+    this.mayBeGrouped = aggregation != null || clause == Clause.GROUP_BY;
     this.calls = new CallBinder(context, scope, clause, aggregation);
   }
 
@@ -89,42 +89,138 @@ final class ExpressionBinder {
       case Expression.Truth truth -> truth.value() ? Expr.TRUE : Expr.FALSE;
       case Expression.Null _ -> new Expr.Literal(SqlType.UNKNOWN, null);
       case Expression.Parameter parameter -> parameter(parameter.number(), offset);
-      case Expression.Reference reference -> scope.resolve(reference.parts());
-      case Expression.Prefix prefix -> prefix(prefix);
-      case Expression.Infix infix -> infix(infix);
+      case Expression.Reference reference -> reference(reference);
+      case Expression.Prefix prefix ->
+          context.operators.prefix(prefix.symbol(), bind(prefix.operand()), offset);
+      case Expression.Infix infix ->
+          withoutAsciiCase(infix.symbol(), offset, () -> predicates().infix(infix));
       case Expression.And and -> new Expr.And(conditions(and.terms(), "AND"));
       case Expression.Or or -> new Expr.Or(conditions(or.terms(), "OR"));
       case Expression.Not not -> not(condition(not.operand(), "NOT"));
-      case Expression.IsNull test -> new Expr.IsNull(context.casts.known(bind(test.operand())));
+      case Expression.IsNull test -> predicates().isNull(test);
       case Expression.IsTruth test -> isTruth(test);
-      case Expression.Between between -> between(between);
-      case Expression.In in -> in(in);
-      case Expression.Quantified quantified -> quantified(quantified);
-      case Expression.Subquery subquery -> scalar(subquery);
-      case Expression.Exists exists -> exists(exists);
+      case Expression.Between between -> predicates().between(between);
+      case Expression.In in -> predicates().in(in);
+      case Expression.Quantified quantified ->
+          withoutAsciiCase(quantified.symbol(), offset, () -> subqueries().quantified(quantified));
+      case Expression.QuantifiedArray quantified ->
+          withoutAsciiCase(quantified.symbol(), offset, () -> arrays().quantified(quantified));
+      case Expression.ArrayOf array -> arrays().of(array);
+      case Expression.ArrayQuery array -> subqueries().array(array);
+      case Expression.Subscript subscript -> arrays().element(subscript);
+      case Expression.Slice slice -> arrays().slice(slice);
+      case Expression.Collate collate -> collate(collate);
+      case Expression.Subquery subquery -> subqueries().scalar(subquery);
+      case Expression.Exists exists -> subqueries().exists(exists);
       case Expression.Case choice -> choice(choice);
       case Expression.Cast cast -> cast(cast);
-      case Expression.Call call -> calls.bind(call, this);
+      case Expression.Call call when call.name().text().equals("merge_action") -> mergeAction(call);
+      case Expression.Call call ->
+          withoutAsciiCase(call.name().text(), offset, () -> calls.bind(call, this));
       case Expression.Default _ ->
           throw Errors.at(offset, SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context");
       case Expression.Star _ -> throw Errors.unsupported(offset, "a whole row as a value");
-      case Expression.Row _ -> throw Errors.unsupported(offset, "a row constructor");
+      case Expression.Row _ -> throw Errors.unsupported(offset, "a row as a value");
       case Expression.Named _ -> throw Errors.unsupported(offset, "a named argument");
     };
   }
 
+  private Expr reference(Expression.Reference reference) {
+    refuseInDefault("a column reference", reference.offset());
+    return scope.resolve(reference.parts());
+  }
+
+  void refuseInDefault(String what, int offset) {
+    if (clause == Clause.DEFAULT) {
+      throw Errors.at(
+          offset, SqlState.FEATURE_NOT_SUPPORTED, "cannot use %s in a DEFAULT expression", what);
+    }
+  }
+
   private Expr cast(Expression.Cast cast) {
+    int offset = cast.offset();
+    if (IntervalQualifier.restricts(cast.type()) && !cast.type().isArray()) {
+      return new IntervalQualifier(cast.type(), context.casts, context.overloads)
+          .cast(bind(cast.operand()), offset);
+    }
+    SqlType type = TypeNames.resolve(cast.type());
     Expr result =
-        context.casts.explicit(bind(cast.operand()), TypeNames.resolve(cast.type()), cast.offset());
+        cast.operand() instanceof Expression.ArrayOf array && type.element() != null
+            ? arrays().of(array, type.element())
+            : context.casts.explicit(bind(cast.operand()), type, offset);
     context.declaredModifiers.noteCast(result);
     return result;
   }
 
+  /// `MERGE` puts the action into the scope of its `RETURNING`, under a name of its own.
+  private Expr mergeAction(Expression.Call call) {
+    int offset = call.offset();
+    SluiceException misplaced =
+        Errors.at(
+            offset,
+            SqlState.SYNTAX_ERROR,
+            "merge_action() takes no arguments, and can only be used in the RETURNING list of MERGE");
+    if (!call.arguments().isEmpty()) {
+      throw misplaced;
+    }
+    try {
+      return scope.resolve(
+          List.of(new Name("merge action", true, offset), new Name("name", true, offset)));
+    } catch (SluiceException notInScope) {
+      throw misplaced.causedBy(notInScope);
+    }
+  }
+
+  private Expr collate(Expression.Collate collate) {
+    Operand operand = bind(collate.operand());
+    Collations.check(collate.collation(), operand, collate.offset());
+    context.asciiCollations += Collations.isAscii(collate.collation()) ? 1 : 0;
+    return operand.expr();
+  }
+
+  /// Refuses a function or operator that would treat letters otherwise under a `COLLATE "C"` in its
+  /// operands, which `bind` binds.
+  private Expr withoutAsciiCase(String name, int offset, Supplier<Expr> bind) {
+    int before = context.asciiCollations;
+    Expr bound = bind.get();
+    if (context.asciiCollations > before && Collations.dependsOnCase(name)) {
+      throw Errors.unsupported(offset, name + " under the collation \"C\"");
+    }
+    return bound;
+  }
+
   private Expr parameter(int number, int offset) {
+    if (context.parameterTypes != null) {
+      return context.parameterTypes.use(number);
+    }
     if (number > context.parameters.size()) {
       throw Errors.at(offset, SqlState.UNDEFINED_PARAMETER, "there is no parameter $%s", number);
     }
     return context.parameters.get(number - 1);
+  }
+
+  PredicateBinder predicates() {
+    return new PredicateBinder(context, scope, this);
+  }
+
+  SubqueryBinder subqueries() {
+    return new SubqueryBinder(context, scope, this, names);
+  }
+
+  private ArrayBinder arrays() {
+    return new ArrayBinder(context, this);
+  }
+
+  /// One of [CorrelatedTests] is finished at once unless more will be done to it.
+  Expr correlated(Expr test) {
+    return mayBeGrouped || Exprs.anyMatch(test, SharedValues::isMarked)
+        ? test
+        : context.correlatedTests.finish(test);
+  }
+
+  void countSubquery(int offset) {
+    context.subqueries++;
+    addLevel(offset);
   }
 
   private List<Expr> conditions(List<Expression> terms, String construct) {
@@ -142,23 +238,6 @@ final class ExpressionBinder {
         : new Expr.Not(condition);
   }
 
-  private Expr prefix(Expression.Prefix prefix) {
-    Operand operand = bind(prefix.operand());
-    if (prefix.symbol().equals("+") && Category.of(operand.kind()) == Category.NUMBER) {
-      return operand.expr();
-    }
-    return context.overloads.operator(prefix.symbol(), List.of(operand), prefix.offset()).call();
-  }
-
-  private Expr infix(Expression.Infix infix) {
-    Operand left = bind(infix.left());
-    Operand right = bind(infix.right());
-    Optional<Comparison> comparison = Comparisons.ofSymbol(infix.symbol());
-    return comparison.isPresent()
-        ? context.comparisons.compare(comparison.get(), left, right, infix.offset())
-        : context.overloads.operator(infix.symbol(), List.of(left, right), infix.offset()).call();
-  }
-
   private Expr isTruth(Expression.IsTruth test) {
     Boolean truth = test.truth();
     Expr operand =
@@ -166,49 +245,6 @@ final class ExpressionBinder {
     return truth == null
         ? new Expr.IsNull(operand)
         : new Expr.Compare(Comparison.NOT_DISTINCT, operand, truth ? Expr.TRUE : Expr.FALSE);
-  }
-
-  private Expr between(Expression.Between between) {
-    Supplier<Operand> value = reusable(between.value());
-    int offset = between.offset();
-    if (!between.isSymmetric()) {
-      return within(value, bind(between.low()), bind(between.high()), offset);
-    }
-    Supplier<Operand> low = reusable(between.low());
-    Supplier<Operand> high = reusable(between.high());
-    return new Expr.Or(
-        List.of(
-            within(value, low.get(), high.get(), offset),
-            within(value, high.get(), low.get(), offset)));
-  }
-
-  private Expr within(Supplier<Operand> value, Operand low, Operand high, int offset) {
-    return new Expr.And(
-        List.of(
-            context.comparisons.compare(Comparison.GREATER_OR_EQUAL, value.get(), low, offset),
-            context.comparisons.compare(Comparison.LESS_OR_EQUAL, value.get(), high, offset)));
-  }
-
-  private Expr in(Expression.In in) {
-    Comparisons comparisons = context.comparisons;
-    Operand value = bind(in.value());
-    List<Operand> constants = new ArrayList<>();
-    List<Operand> varying = new ArrayList<>();
-    for (Expression written : in.candidates()) {
-      int uses = scope.uses().size();
-      Operand candidate = bind(written);
-      (scope.uses().size() == uses ? constants : varying).add(candidate);
-    }
-    List<List<Operand>> groups =
-        comparisons.groupCandidates(value, constants, varying, in.offset());
-    if (groups.size() == 1) {
-      return comparisons.inList(value, groups.getFirst(), in.offset());
-    }
-    Supplier<Operand> repeated = reusable(in.value());
-    return new Expr.Or(
-        groups.stream()
-            .map(group -> comparisons.inList(repeated.get(), group, in.offset()))
-            .toList());
   }
 
   private Expr choice(Expression.Case choice) {
@@ -221,7 +257,7 @@ final class ExpressionBinder {
           subject == null
               ? condition(test, "CASE/WHEN")
               : context.comparisons.compare(
-                  Comparison.EQUAL, subject.get(), bind(test), test.offset()));
+                  Comparison.EQUAL, known(subject.get()), bind(test), test.offset()));
       results.add(bind(branch.result()));
     }
     // PostgreSQL gives ELSE the first say in the common type.
@@ -232,6 +268,10 @@ final class ExpressionBinder {
       branches.add(new Expr.When(tests.get(i), typed.get(i + 1)));
     }
     return new Expr.Case(List.copyOf(branches), typed.getFirst());
+  }
+
+  private Operand known(Operand operand) {
+    return operand.with(context.casts.known(operand));
   }
 
   /// Binds an operand that its construct reads more than once. Each use has the same value, and no
@@ -269,6 +309,7 @@ final class ExpressionBinder {
       return expr;
     }
     if (expr instanceof Expr.Subquery
+        || CorrelatedTests.isUnfinished(expr)
         || (expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE)) {
       addLevel(offset);
       return context.sharedValues.mark(expr);
@@ -281,55 +322,5 @@ final class ExpressionBinder {
     if (clause != Clause.VALUES) {
       context.nesting.reach(++addedLevels, offset);
     }
-  }
-
-  private Expr scalar(Expression.Subquery subquery) {
-    int firstUse = scope.uses().size();
-    BoundQuery query = oneColumn(subquery.query(), subquery.offset());
-    names.noteSubquery(subquery, query.names().getFirst());
-    scope.noteSubquery(query.plan(), firstUse);
-    return new Expr.ScalarSubquery(query.plan(), new Position(subquery.offset()));
-  }
-
-  private Expr exists(Expression.Exists exists) {
-    int firstUse = scope.uses().size();
-    Plan plan = subquery(exists.query(), exists.offset()).plan();
-    scope.noteSubquery(plan, firstUse);
-    return new Expr.Exists(plan, new Position(exists.offset()));
-  }
-
-  private Expr quantified(Expression.Quantified test) {
-    int offset = test.offset();
-    Comparison operator =
-        Comparisons.ofSymbol(test.symbol())
-            .orElseThrow(() -> Errors.unsupported(offset, "ANY or ALL with " + test.symbol()));
-    Operand value = bind(test.value());
-    int firstUse = scope.uses().size();
-    BoundQuery query = oneColumn(test.query(), offset);
-    Operand column = new Operand(query.plan().output().getFirst().ref(), offset);
-    List<Expr> sides = context.comparisons.unify(operator, value, column, offset);
-    Plan plan = Projection.of(context, query.plan(), List.of(sides.getLast()), query.names());
-    scope.noteSubquery(plan, firstUse);
-    Expr any =
-        new Expr.AnySubquery(
-            sides.getFirst(),
-            test.isAll() ? operator.negated() : operator,
-            plan,
-            new Position(offset));
-    return test.isAll() ? new Expr.Not(any) : any;
-  }
-
-  private BoundQuery oneColumn(Query query, int offset) {
-    BoundQuery bound = subquery(query, offset);
-    if (bound.names().size() != 1) {
-      throw Errors.at(offset, SqlState.SYNTAX_ERROR, "subquery must return only one column");
-    }
-    return bound;
-  }
-
-  private BoundQuery subquery(Query query, int offset) {
-    context.subqueries++;
-    addLevel(offset);
-    return new QueryBinder(context).bind(query, scope);
   }
 }

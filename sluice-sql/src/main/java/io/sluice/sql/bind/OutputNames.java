@@ -22,8 +22,11 @@ final class OutputNames {
       return own;
     }
     return switch (expression) {
-      case Expression.Cast cast -> TypeNames.shortName(TypeNames.resolve(cast.type()).kind());
+      case Expression.Cast cast -> TypeNames.shortName(cast.type());
       case Expression.Case _ -> "case";
+      case Expression.Subscript subscript -> of(subscript.array());
+      case Expression.Slice slice -> of(slice.array());
+      case Expression.Collate collate -> of(collate.operand());
       default -> NONE;
     };
   }
@@ -37,6 +40,10 @@ final class OutputNames {
       case Expression.Subquery _ -> subqueryNames.get(expression);
       case Expression.Cast cast -> ownName(cast.operand());
       case Expression.Case choice -> ownName(choice.otherwise());
+      case Expression.ArrayOf _, Expression.ArrayQuery _ -> "array";
+      case Expression.Collate collate -> ownName(collate.operand());
+      case Expression.Subscript subscript -> ownName(subscript.array());
+      case Expression.Slice slice -> ownName(slice.array());
       default -> null;
     };
   }

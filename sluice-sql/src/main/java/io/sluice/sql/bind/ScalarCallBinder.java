@@ -34,6 +34,7 @@ final class ScalarCallBinder {
 
   boolean knows(String name) {
     return CONDITIONALS.contains(name)
+        || SessionFunctions.NAMES.contains(name)
         || !context.functions.overloads(SYNONYMS.getOrDefault(name, name)).isEmpty();
   }
 
@@ -44,12 +45,15 @@ final class ScalarCallBinder {
     if (CONDITIONALS.contains(name)) {
       return conditional(name, call.arguments(), binder, offset);
     }
-    List<Operand> arguments = binder.bindAll(call.arguments());
+    List<Operand> arguments = binder.bindAll(NamedArguments.inOrder(call));
     if (overloads.isEmpty() && arguments.size() == 1 && TypeNames.ofFunction(name).isPresent()) {
       return context.casts.explicit(arguments.getFirst(), TypeNames.ofFunction(name).get(), offset);
     }
-    if (name.equals("substring") && arguments.size() == 2 && isPattern(arguments.getLast())) {
-      throw Errors.unsupported(offset, "substring with a regular expression");
+    if (SessionFunctions.NAMES.contains(name)) {
+      return new SessionFunctions(context).bind(name, arguments, offset);
+    }
+    if (arguments.size() == 1 && name.equals("timezone")) {
+      return atLocal(arguments.getFirst(), offset);
     }
     Overloads.Match match = context.overloads.function(name, arguments, offset);
     if (match.signature().volatility() == Volatility.VOLATILE) {
@@ -60,9 +64,16 @@ final class ScalarCallBinder {
         : match.call();
   }
 
-  private static boolean isPattern(Operand operand) {
-    return operand.kind().isString()
-        || (operand.isUnknown() && operand.expr() instanceof Expr.Literal(_, String _));
+  /// `AT LOCAL` is the cast between the two kinds of timestamp.
+  private Expr atLocal(Operand value, int offset) {
+    return switch (value.kind()) {
+      case TIMESTAMP -> context.casts.convert(value, SqlType.TIMESTAMPTZ);
+      case TIMESTAMPTZ, DATE, UNKNOWN ->
+          context.casts.convert(
+              value.with(context.casts.toKind(value, TypeKind.TIMESTAMPTZ)), SqlType.TIMESTAMP);
+      case TIME -> throw Errors.unsupported(offset, "type time with time zone");
+      default -> context.overloads.function("timezone", List.of(value), offset).call();
+    };
   }
 
   private Expr conditional(
@@ -79,6 +90,7 @@ final class ScalarCallBinder {
     if (name.equals("coalesce")) {
       return new Expr.Coalesce(values);
     }
+    Comparisons.requireOrder(values.getFirst().type(), offset);
     List<Operand> operands = values.stream().map(value -> new Operand(value, offset)).toList();
     return context.overloads.function(name, operands, offset).call();
   }
@@ -94,7 +106,13 @@ final class ScalarCallBinder {
             || compared == TypeKind.NUMERIC
             || (compared.isFloat() && !kept.kind().isFloat());
     TypeKind promoted = compared == TypeKind.VARCHAR ? TypeKind.TEXT : compared;
-    Expr result = isPromoted ? context.casts.toKind(kept, promoted) : kept.expr();
+    Expr result = kept.expr();
+    if (isPromoted) {
+      result =
+          promoted == TypeKind.ARRAY
+              ? context.casts.convert(kept, TypeNames.bare(other.type()))
+              : context.casts.toKind(kept, promoted);
+    }
     return new Expr.Case(
         List.of(new Expr.When(isEqual, new Expr.Literal(result.type(), null))), result);
   }

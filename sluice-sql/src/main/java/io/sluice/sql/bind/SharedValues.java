@@ -23,10 +23,12 @@ final class SharedValues {
   private static final FunctionId MARK = new FunctionId("shared value", List.of());
 
   private final Ids ids;
+  private final CorrelatedTests correlatedTests;
   private long count;
 
-  SharedValues(Ids ids) {
+  SharedValues(Ids ids, CorrelatedTests correlatedTests) {
     this.ids = ids;
+    this.correlatedTests = correlatedTests;
   }
 
   long count() {
@@ -53,7 +55,7 @@ final class SharedValues {
     return new Plan.Filter(lifter.plan(), lifted);
   }
 
-  /// Computes marked values in projections over an input.
+  /// Computes marked values in projections over an input, and finishes [CorrelatedTests].
   final class Lifter {
     private final Map<Expr, Column> columns = new HashMap<>();
     private Plan plan;
@@ -68,11 +70,11 @@ final class SharedValues {
     }
 
     Expr lift(Expr expr) {
-      if (count == 0) {
+      if (count == 0 && !correlatedTests.wereUsed()) {
         return expr;
       }
       if (!(expr instanceof Expr.Call call && isMarked(call))) {
-        return Exprs.mapChildren(expr, this::lift);
+        return correlatedTests.finish(Exprs.mapChildren(expr, this::lift));
       }
       Column column = columns.get(call.arguments().getFirst());
       if (column == null) {

@@ -4,7 +4,6 @@ import static io.sluice.sql.parse.GrammarConstants.AND;
 import static io.sluice.sql.parse.GrammarConstants.ARRAY;
 import static io.sluice.sql.parse.GrammarConstants.AT;
 import static io.sluice.sql.parse.GrammarConstants.BETWEEN;
-import static io.sluice.sql.parse.GrammarConstants.BRACKET;
 import static io.sluice.sql.parse.GrammarConstants.BY;
 import static io.sluice.sql.parse.GrammarConstants.CLOSE;
 import static io.sluice.sql.parse.GrammarConstants.COLLATE;
@@ -14,6 +13,7 @@ import static io.sluice.sql.parse.GrammarConstants.CREATE;
 import static io.sluice.sql.parse.GrammarConstants.DISTRIBUTE;
 import static io.sluice.sql.parse.GrammarConstants.DISTRIBUTED;
 import static io.sluice.sql.parse.GrammarConstants.DOLLAR_STRING;
+import static io.sluice.sql.parse.GrammarConstants.DOT;
 import static io.sluice.sql.parse.GrammarConstants.EOF;
 import static io.sluice.sql.parse.GrammarConstants.EXCEPT;
 import static io.sluice.sql.parse.GrammarConstants.FETCH;
@@ -155,7 +155,7 @@ abstract class Lookahead {
 
   /// Whether a type's name and then a string follow.
   final boolean atTypedLiteral() {
-    int position = 2;
+    int position = at(2, DOT) && atAnyWord("pg_catalog") ? 4 : 2;
     while (position < MAX_TYPE_TOKENS && isTypeWord(position)) {
       position++;
     }
@@ -176,6 +176,7 @@ abstract class Lookahead {
     return at(position, IDENTIFIER)
         && (isWord(position, "precision")
             || isWord(position, "varying")
+            || isWord(position, "char")
             || isWord(position, "character"));
   }
 
@@ -188,11 +189,10 @@ abstract class Lookahead {
       case IS, ISNULL, NOTNULL -> Precedence.IS;
       case NOT -> isMembership(2) ? Precedence.MEMBERSHIP : Precedence.NONE;
       case OPERATOR, STAR -> Precedence.ofSymbol(next.image);
-      case AT -> at(2, TIME) || at(2, LOCAL) ? Precedence.QUALIFIER : Precedence.NONE;
-      case COLLATE -> Precedence.QUALIFIER;
-      case COLONS, BRACKET -> Precedence.POSTFIX;
-      case IDENTIFIER, OTHER_RESERVED ->
-          at(2, OPEN) && atAnyWord("operator", "overlaps") ? Precedence.OTHER : Precedence.NONE;
+      case AT -> at(2, TIME) || at(2, LOCAL) ? Precedence.AT : Precedence.NONE;
+      case COLLATE -> Precedence.COLLATE;
+      case COLONS -> Precedence.CAST;
+      case IDENTIFIER -> at(2, OPEN) && atAnyWord("operator") ? Precedence.OTHER : Precedence.NONE;
       default -> isMembership(1) ? Precedence.MEMBERSHIP : Precedence.NONE;
     };
   }

@@ -1,35 +1,50 @@
 package io.sluice.sql.parse;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.sql.syntax.Command;
+import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Query;
 
 /// Parses text, and raises 42601, 0A000 or 54001 with the offset of the token at fault.
 public final class Parser {
+  private static final int MAX_CHARACTERS = 64 << 20;
+
+  private interface Production<T> {
+    T parse(Grammar grammar) throws ParseException;
+  }
+
   private Parser() {}
 
   public static Command statement(String text) {
-    Grammar grammar = grammar(text, -1);
-    try {
-      return grammar.Statement();
-    } catch (ParseException _) {
-      throw grammar.syntaxError();
-    }
+    return parse(text, -1, Grammar::Statement);
   }
 
   /// Parses a view's query. Its text is not in the statement that uses the view, so every node gets
   /// the offset of that use.
   public static Query viewQuery(String text, int offset) {
-    Grammar grammar = grammar(text, offset);
+    return parse(text, offset, Grammar::ViewQuery);
+  }
+
+  /// Parses a stored expression, such as a column's default. Every node gets the offset.
+  public static Expression expression(String text, int offset) {
+    return parse(text, offset, Grammar::WholeExpression);
+  }
+
+  private static <T> T parse(String text, int fixedOffset, Production<T> production) {
+    if (text.length() > MAX_CHARACTERS) {
+      throw new SluiceException(
+              SqlState.PROGRAM_LIMIT_EXCEEDED,
+              "statement is too long: it has more than " + MAX_CHARACTERS + " characters")
+          .hint("Load that much data with COPY, or pass it in parameters.")
+          .at(0);
+    }
+    Grammar grammar = new Grammar(new SqlText(text));
+    grammar.prepare(text, fixedOffset);
     try {
-      return grammar.ViewQuery();
+      return production.parse(grammar);
     } catch (ParseException _) {
       throw grammar.syntaxError();
     }
-  }
-
-  private static Grammar grammar(String text, int fixedOffset) {
-    Grammar grammar = new Grammar(new SqlText(text));
-    grammar.prepare(text, fixedOffset);
-    return grammar;
   }
 }

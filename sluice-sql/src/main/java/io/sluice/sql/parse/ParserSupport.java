@@ -1,8 +1,7 @@
 package io.sluice.sql.parse;
 
-import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.QUOTED_IDENTIFIER;
-import static io.sluice.sql.parse.GrammarConstants.TO;
+import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -13,19 +12,22 @@ import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Nesting;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.syntax.TypeName;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Builds the pieces of the syntax tree that take more than a constructor call.
 abstract class ParserSupport extends Refusals {
-  private static final Pattern WHOLE_NUMBER = Pattern.compile("\\s*[-+]?\\d+\\s*");
-  private static final Pattern DECIMAL_NUMBER = Pattern.compile("\\s*[-+]?\\d*\\.?\\d+\\s*");
+  /// With more, the syntax tree and the plan would take gigabytes.
+  private static final int MAX_EXPRESSIONS = 5_000_000;
+
+  private static final List<String> DAY_TO_SECOND = List.of("day", "hour", "minute", "second");
 
   private final Nesting nesting = new Nesting();
   private final ParameterNumbers parameters = new ParameterNumbers();
   private String source = "";
   private int fixedOffset = -1;
+  private int expressions;
 
   /// @param fixedOffset the offset of every node, or -1 for their own
   final void prepare(String source, int fixedOffset) {
@@ -48,6 +50,18 @@ abstract class ParserSupport extends Refusals {
 
   final void enter() {
     nesting.enter(1, nextOffset());
+    if (++expressions > MAX_EXPRESSIONS) {
+      throw new SluiceException(
+              SqlState.STATEMENT_TOO_COMPLEX,
+              "statement is too complex: it has more than " + MAX_EXPRESSIONS + " expressions")
+          .hint("Load that many values with COPY.")
+          .at(nextOffset());
+    }
+  }
+
+  /// Each operator of a chain puts those before it one level down.
+  final void reach(int chained) {
+    nesting.reach(chained, nextOffset());
   }
 
   final void leave() {
@@ -67,14 +81,35 @@ abstract class ParserSupport extends Refusals {
     }
     Token token = getNextToken();
     if (token.kind != QUOTED_IDENTIFIER) {
-      return new Name(word(token), false, offset(token));
+      return new Name(Name.cut(word(token)), false, offset(token));
     }
-    String text = token.image.substring(1, token.image.length() - 1).replace("\"\"", "\"");
-    if (text.isEmpty()) {
+    String quoted = token.image.substring(token.image.indexOf('"') + 1, token.image.length() - 1);
+    if (quoted.isEmpty()) {
       throw new SluiceException(SqlState.SYNTAX_ERROR, "zero-length delimited identifier")
           .at(offset(token));
     }
-    return new Name(text, true, offset(token));
+    String text = withUnicodeEscapes(token, quoted.replace("\"\"", "\""));
+    return new Name(Name.cut(text), true, offset(token));
+  }
+
+  /// Decodes the text of a token that starts with `U&`, and takes any `UESCAPE` after it.
+  private String withUnicodeEscapes(Token token, String text) {
+    if (!token.image.regionMatches(true, 0, "u&", 0, 2)) {
+      return text;
+    }
+    String escape = "\\";
+    if (atAnyWord("uescape")) {
+      getNextToken();
+      if (!at(GrammarConstants.STRING)) {
+        throw syntaxError();
+      }
+      escape = Strings.decode(getNextToken().image);
+    }
+    try {
+      return Strings.decodeUnicode(text, escape);
+    } catch (SluiceException malformed) {
+      throw malformed.at(offset(token));
+    }
   }
 
   /// The name of a function or type. All are built in, and so belong to `pg_catalog`.
@@ -91,7 +126,7 @@ abstract class ParserSupport extends Refusals {
       if (text.indexOf(0) >= 0) {
         throw Strings.invalidBytes();
       }
-      return text;
+      return withUnicodeEscapes(token, text);
     } catch (SluiceException malformed) {
       throw malformed.at(offset(token));
     }
@@ -139,6 +174,44 @@ abstract class ParserSupport extends Refusals {
     return new Expression.Infix(like.symbol(), like.left(), pattern, like.offset());
   }
 
+  static Expression similar(
+      Expression value, Expression pattern, @Nullable Expression escape, int offset) {
+    List<Expression> arguments = escape == null ? List.of(pattern) : List.of(pattern, escape);
+    return new Expression.Infix(
+        "~", value, call("similar_to_escape", arguments, pattern.offset()), offset);
+  }
+
+  /// For a row, `IS NOT NULL` is more than the opposite of `IS NULL`.
+  static Expression negatedTest(Expression test) {
+    return test instanceof Expression.IsNull(Expression operand, _, int offset)
+        ? new Expression.IsNull(operand, true, offset)
+        : new Expression.Not(test, test.offset());
+  }
+
+  /// A lone `FOR` is a length, never a pattern's escape.
+  static List<Expression> substringBounds(
+      @Nullable Expression start, @Nullable Expression length, int offset) {
+    if (start == null) {
+      TypeName integer = new TypeName("int4", List.of(), offset);
+      return List.of(
+          new Expression.Numeral("1", offset),
+          new Expression.Cast(requireNonNull(length), integer, offset));
+    }
+    return length == null ? List.of(start) : List.of(start, length);
+  }
+
+  static Expression overlaps(Expression.Row left, Expression.Row right, int offset) {
+    List<Expression> ends = new ArrayList<>();
+    for (Expression.Row period : List.of(left, right)) {
+      if (period.fields().size() != 2) {
+        throw new SluiceException(SqlState.SYNTAX_ERROR, "each side of OVERLAPS needs two values")
+            .at(period.offset());
+      }
+      ends.addAll(period.fields());
+    }
+    return call("overlaps", ends, offset);
+  }
+
   static List<Expression> subquery(Query query, int offset) {
     return List.of(new Expression.Subquery(query, offset));
   }
@@ -158,10 +231,15 @@ abstract class ParserSupport extends Refusals {
   static Expression quantified(
       Expression value, String symbol, boolean isAll, List<Expression> list, int offset) {
     Query query = soleQuery(list);
-    if (query == null) {
-      throw SluiceException.unsupported("ANY or ALL over an array").at(offset);
+    if (query != null) {
+      return new Expression.Quantified(value, symbol, isAll, query, offset);
     }
-    return new Expression.Quantified(value, symbol, isAll, query, offset);
+    if (list.size() > 1) {
+      throw new SluiceException(SqlState.SYNTAX_ERROR, "ANY and ALL take an array or a subquery")
+          .hint("Write a list as ARRAY[...].")
+          .at(list.get(1).offset());
+    }
+    return new Expression.QuantifiedArray(value, symbol, isAll, list.getFirst(), offset);
   }
 
   /// In a literal, `char` without a length has any length instead of 1.
@@ -173,13 +251,31 @@ abstract class ParserSupport extends Refusals {
         text, isUnbounded ? new TypeName("bpchar", List.of(), type.offset()) : type, type.offset());
   }
 
-  /// Rewrites `interval '3' month` as `interval '3 month'`.
-  final Expression.Text withField(Expression.Text amount, Name field) {
-    Pattern plain = field.text().equals("second") ? DECIMAL_NUMBER : WHOLE_NUMBER;
-    if (at(TO) || at(OPEN) || !plain.matcher(amount.value()).matches()) {
-      unsupported("an interval field after anything but a whole number");
+  /// In quotes, `char` is a type of PostgreSQL's catalog.
+  static String typeWord(Name name) {
+    return name.isQuoted() && name.text().equals("char") ? "\"char\"" : name.text();
+  }
+
+  static String clockType(String function) {
+    return function.startsWith("local") ? function.substring("local".length()) : "timestamptz";
+  }
+
+  final void checkFieldRange(String first, String last) {
+    boolean isRange =
+        DAY_TO_SECOND.contains(first)
+            ? DAY_TO_SECOND.indexOf(last) > DAY_TO_SECOND.indexOf(first)
+            : first.equals("year") && last.equals("month");
+    if (!isRange) {
+      throw syntaxError(getToken(0));
     }
-    return new Expression.Text(amount.value() + " " + field.text(), amount.offset());
+  }
+
+  static void checkOperatorSchema(Name schema) {
+    if (!schema.text().equals("pg_catalog")) {
+      throw new SluiceException(
+              SqlState.UNDEFINED_FUNCTION, "schema \"" + schema.text() + "\" has no operators")
+          .at(schema.offset());
+    }
   }
 
   static Query selectFrom(List<Name> table, List<Name> columns) {

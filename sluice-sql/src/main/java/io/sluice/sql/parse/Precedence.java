@@ -17,11 +17,11 @@ enum Precedence {
   SUM,
   PRODUCT,
   POWER,
-  /// `AT TIME ZONE` and `COLLATE`.
-  QUALIFIER,
+  /// `AT TIME ZONE` and `AT LOCAL`.
+  AT,
+  COLLATE,
   SIGN,
-  /// `::` and subscripts.
-  POSTFIX;
+  CAST;
 
   private static final List<Precedence> ALL = List.of(values());
 

@@ -6,7 +6,6 @@ import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
 import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_QUOTE;
-import static io.sluice.sql.parse.GrammarConstants.UNICODE_ESCAPES;
 import static io.sluice.sql.parse.GrammarConstants.USING;
 import static io.sluice.sql.parse.GrammarConstants.WITH;
 import static io.sluice.sql.parse.GrammarConstants.WITHOUT;
@@ -49,7 +48,7 @@ abstract class Refusals extends Lookahead {
       words(
           """
           json_array json_arrayagg json_exists json_object json_objectagg json_query json_value
-          normalize overlay treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
+          treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
           """);
 
   abstract int offset(Token token);
@@ -59,9 +58,6 @@ abstract class Refusals extends Lookahead {
   }
 
   final SluiceException syntaxError(Token token) {
-    if (token.kind == UNICODE_ESCAPES) {
-      return SluiceException.unsupported("a string or name with U&").at(offset(token));
-    }
     String problem =
         switch (token.kind) {
           case OPEN_COMMENT -> "unterminated /* comment";
@@ -157,15 +153,14 @@ abstract class Refusals extends Lookahead {
   }
 
   final void rejectSpecialCall() {
-    if (SPECIAL_CALLS.contains(word(getToken(1))) || atAnyWord("operator")) {
+    if (SPECIAL_CALLS.contains(word(getToken(1)))) {
       unsupportedNext(keyword(getToken(1)));
     }
   }
 
-  /// Comparisons do not chain, and neither do `LIKE` and its kin.
+  /// Comparisons do not chain, and neither do `IS DISTINCT FROM`, `LIKE` and their kin.
   final void rejectChain(Precedence precedence) {
-    if ((precedence == Precedence.COMPARISON || precedence == Precedence.MEMBERSHIP)
-        && nextPrecedence() == precedence) {
+    if (precedence.compareTo(Precedence.MEMBERSHIP) <= 0 && nextPrecedence() == precedence) {
       throw syntaxError();
     }
   }

@@ -8,6 +8,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// The values of string literals.
 final class Strings {
@@ -30,6 +31,34 @@ final class Strings {
       return unescape(body);
     }
     return body.indexOf('\'') < 0 ? body : QUOTES.matcher(body).replaceAll("$1");
+  }
+
+  /// Decodes the escapes of `U&'...'`: four hexadecimal digits, or a plus and six.
+  static String decodeUnicode(String text, String escape) {
+    if (!escape.matches("[\\p{ASCII}&&[^\\p{XDigit}+'\"\\s]]")) {
+      throw new SluiceException(SqlState.SYNTAX_ERROR, "invalid Unicode escape character");
+    }
+    String quoted = Pattern.quote(escape);
+    String decoded =
+        Pattern.compile(quoted + "(?:(\\p{XDigit}{4}|\\+\\p{XDigit}{6})|(" + quoted + "))?")
+            .matcher(text)
+            .replaceAll(
+                match ->
+                    Matcher.quoteReplacement(
+                        match.group(2) != null ? escape : character(match.group(1))));
+    if (!StandardCharsets.UTF_8.newEncoder().canEncode(decoded)) {
+      throw new SluiceException(SqlState.SYNTAX_ERROR, "invalid Unicode surrogate pair");
+    }
+    return decoded;
+  }
+
+  private static String character(@Nullable String hexadecimal) {
+    int codePoint = hexadecimal == null ? 0 : Integer.parseInt(hexadecimal, 16);
+    if (codePoint == 0 || !Character.isValidCodePoint(codePoint)) {
+      throw new SluiceException(SqlState.SYNTAX_ERROR, "invalid Unicode escape")
+          .hint("Unicode escapes must be \\XXXX or \\+XXXXXX, and name a character.");
+    }
+    return Character.toString(codePoint);
   }
 
   /// Works in bytes, because octal and hexadecimal escapes each give one byte of a character.

@@ -42,7 +42,7 @@ public sealed interface Expression {
 
   record Not(Expression operand, int offset) implements Expression {}
 
-  record IsNull(Expression operand, int offset) implements Expression {}
+  record IsNull(Expression operand, boolean isNegated, int offset) implements Expression {}
 
   /// `IS TRUE`, `IS FALSE` or, without a truth, `IS UNKNOWN`.
   record IsTruth(Expression operand, @Nullable Boolean truth, int offset) implements Expression {}
@@ -55,6 +55,22 @@ public sealed interface Expression {
   /// `value symbol ANY (query)` or `ALL (query)`.
   record Quantified(Expression value, String symbol, boolean isAll, Query query, int offset)
       implements Expression {}
+
+  /// `value symbol ANY (array)` or `ALL (array)`.
+  record QuantifiedArray(
+      Expression value, String symbol, boolean isAll, Expression array, int offset)
+      implements Expression {}
+
+  record ArrayOf(List<Expression> elements, int offset) implements Expression {}
+
+  record ArrayQuery(Query query, int offset) implements Expression {}
+
+  record Subscript(Expression array, Expression index, int offset) implements Expression {}
+
+  record Slice(Expression array, @Nullable Expression lower, @Nullable Expression upper, int offset)
+      implements Expression {}
+
+  record Collate(Expression operand, Name collation, int offset) implements Expression {}
 
   record Subquery(Query query, int offset) implements Expression {}
 

@@ -12,39 +12,43 @@ import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.Volatility;
 import java.math.BigDecimal;
+import java.time.ZoneOffset;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /// Converts operands between types. A cast of a literal is done at once where it can be.
 public final class Casts {
   private final FunctionCatalog functions;
+  private final BiConsumer<Expr, SqlType> onTyped;
 
-  public Casts(FunctionCatalog functions) {
+  /// @param onTyped hears of each unknown literal whose place gives it a type, and with `unknown`
+  ///   of one that is text for want of that
+  public Casts(FunctionCatalog functions, BiConsumer<Expr, SqlType> onTyped) {
     this.functions = functions;
+    this.onTyped = onTyped;
   }
 
   public Expr explicit(Operand operand, SqlType type, int offset) {
-    if (!Coercion.EXPLICIT.allows(operand.kind(), type.kind())) {
+    if (!Coercion.EXPLICIT.allows(operand.type(), type)) {
       throw new SluiceException(
               SqlState.CANNOT_COERCE,
-              "cannot cast type " + operand.kind().sqlName() + " to " + type.kind().sqlName())
+              "cannot cast type " + operand.typeName() + " to " + TypeNames.bare(type))
           .at(offset);
     }
     // Only a cast, not a type's input function, cuts a string that is too long.
+    boolean cuts = (type.element() == null ? type : type.element()).kind().isString();
     Expr input =
-        operand.isUnknown()
-            ? typed(operand, type.kind().isString() ? SqlType.TEXT : type)
-            : operand.expr();
+        operand.isUnknown() ? typed(operand, cuts ? TypeNames.bare(type) : type) : operand.expr();
     return cast(input, type, true, offset);
   }
 
   /// Converts a value for a column.
   public Expr assign(Operand operand, ColumnDefinition column, Coercion coercion) {
-    if (!coercion.allows(operand.kind(), column.type().kind())) {
+    if (!coercion.allows(operand.type(), column.type())) {
       throw new SluiceException(
               SqlState.DATATYPE_MISMATCH,
               "column \"%s\" is of type %s but expression is of type %s"
-                  .formatted(
-                      column.name(), column.type().kind().sqlName(), operand.kind().sqlName()))
+                  .formatted(column.name(), TypeNames.bare(column.type()), operand.typeName()))
           .hint("You will need to rewrite or cast the expression.")
           .at(operand.offset());
     }
@@ -53,11 +57,11 @@ public final class Casts {
 
   /// Converts the argument of a construct such as `WHERE` or `LIMIT`.
   public Expr require(Operand operand, SqlType type, String construct) {
-    if (!Coercion.ASSIGNMENT.allows(operand.kind(), type.kind())) {
+    if (!Coercion.ASSIGNMENT.allows(operand.type(), type)) {
       throw new SluiceException(
               SqlState.DATATYPE_MISMATCH,
               "argument of %s must be type %s, not type %s"
-                  .formatted(construct, type, operand.kind().sqlName()))
+                  .formatted(construct, type, operand.typeName()))
           .at(operand.offset());
     }
     return convert(operand, type);
@@ -82,7 +86,11 @@ public final class Casts {
 
   /// With nothing to go by, an unknown literal is text.
   public Expr known(Operand operand) {
-    return operand.isUnknown() ? typed(operand, SqlType.TEXT) : operand.expr();
+    if (!operand.isUnknown()) {
+      return operand.expr();
+    }
+    onTyped.accept(operand.expr(), SqlType.UNKNOWN);
+    return new Expr.Literal(SqlType.TEXT, ((Expr.Literal) operand.expr()).value());
   }
 
   /// The numeric that holds every value of an integer or numeric type.
@@ -104,7 +112,7 @@ public final class Casts {
   }
 
   /// A constant's value. One that fails stays as it is, since its branch may never be taken.
-  Expr fold(Expr expr) {
+  public Expr fold(Expr expr) {
     try {
       return evaluate(expr).map(Expr.class::cast).orElse(expr);
     } catch (SluiceException _) {
@@ -118,13 +126,33 @@ public final class Casts {
         || (expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE);
   }
 
-  private static Expr.Literal typed(Operand unknown, SqlType type) {
-    Object text = ((Expr.Literal) unknown.expr()).value();
+  private Expr typed(Operand unknown, SqlType type) {
+    onTyped.accept(unknown.expr(), type);
+    if (!(unknown.expr() instanceof Expr.Literal(_, String text))) {
+      return new Expr.Literal(type, null);
+    }
+    if (Category.of(type.kind()) == Category.DATETIME) {
+      Optional<Expr> moment = RelativeTimes.of(text, type, functions, unknown.offset());
+      if (moment.isPresent()) {
+        return cast(moment.get(), type, false, unknown.offset());
+      }
+    }
     try {
-      return new Expr.Literal(type, text == null ? null : TextForm.of(type).parse((String) text));
+      return new Expr.Literal(type, TextForm.of(type, functions.zone()).parse(text));
     } catch (SluiceException malformed) {
       throw malformed.at(unknown.offset());
     }
+  }
+
+  /// The same value in another type of its category, if that type holds it exactly.
+  Optional<Expr.Literal> exactly(Expr.Literal literal, SqlType type) {
+    boolean crossesZones =
+        (literal.type().kind() == TypeKind.TIMESTAMPTZ) != (type.kind() == TypeKind.TIMESTAMPTZ)
+            && !functions.zone().normalized().equals(ZoneOffset.UTC);
+    return literal.value() != null
+            && (crossesZones || Category.of(literal.type().kind()) != Category.of(type.kind()))
+        ? Optional.empty()
+        : Literals.exactly(literal, type);
   }
 
   private Expr cast(Expr input, SqlType type, boolean isExplicit, int offset) {
@@ -147,9 +175,7 @@ public final class Casts {
     if (number != null && type.kind() == TypeKind.DOUBLE) {
       return new Expr.Literal(type, number.doubleValue());
     }
-    boolean isAlike =
-        literal.value() == null || Category.of(input.type().kind()) == Category.of(type.kind());
-    Optional<Expr.Literal> same = isAlike ? Literals.exactly(literal, type) : Optional.empty();
+    Optional<Expr.Literal> same = exactly(literal, type);
     return same.isPresent() ? same.get() : fold(cast);
   }
 }

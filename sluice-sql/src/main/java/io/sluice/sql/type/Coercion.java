@@ -1,5 +1,6 @@
 package io.sluice.sql.type;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import java.util.List;
 
@@ -23,19 +24,38 @@ public enum Coercion {
           TypeKind.TIMESTAMP,
           TypeKind.TIMESTAMPTZ);
 
-  public boolean allows(TypeKind from, TypeKind to) {
+  private static final List<TypeKind> HAVE_TIME =
+      List.of(TypeKind.TIMESTAMP, TypeKind.TIMESTAMPTZ, TypeKind.INTERVAL);
+
+  /// An array casts to another as its elements do.
+  public boolean allows(SqlType from, SqlType to) {
+    return from.element() != null && to.element() != null
+        ? allows(from.element(), to.element())
+        : allows(from.kind(), to.kind());
+  }
+
+  boolean allows(TypeKind from, TypeKind to) {
     if (from == to || from == TypeKind.UNKNOWN || (from.isString() && to.isString())) {
       return true;
+    }
+    if (to.isString() || from.isString()) {
+      return to.isString() ? this != IMPLICIT : this == EXPLICIT;
+    }
+    if (from == TypeKind.TIME) {
+      return to == TypeKind.INTERVAL;
+    }
+    if (to == TypeKind.TIME) {
+      return this != IMPLICIT && HAVE_TIME.contains(from);
     }
     if (Category.of(from) == Category.of(to)) {
       return this != IMPLICIT || WIDENING.indexOf(from) < WIDENING.indexOf(to);
     }
-    if (to.isString()) {
-      return this != IMPLICIT;
-    }
-    return this == EXPLICIT
-        && (from.isString()
-            || (from == TypeKind.BOOLEAN && to == TypeKind.INTEGER)
-            || (from == TypeKind.INTEGER && to == TypeKind.BOOLEAN));
+    return this == EXPLICIT && (standsForInteger(from, to) || standsForInteger(to, from));
+  }
+
+  private static boolean standsForInteger(TypeKind kind, TypeKind integer) {
+    return kind == TypeKind.BOOLEAN
+        ? integer == TypeKind.INTEGER
+        : kind == TypeKind.BYTEA && integer.isInteger();
   }
 }

@@ -8,6 +8,8 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Expr;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /// Finds the one type of the values in a `CASE`, a `UNION`, a column of `VALUES` and the like.
 public final class CommonType {
@@ -19,16 +21,29 @@ public final class CommonType {
 
   /// Converts every operand to their common type.
   public List<Expr> unify(String construct, List<Operand> operands) {
-    return unify(kind(construct, operands), operands);
+    return unify(bare(construct, operands), operands);
   }
 
-  List<Expr> unify(TypeKind kind, List<Operand> operands) {
+  /// Like [#unify], but numerics of different types keep each its own scale.
+  public List<Expr> unifyKeepingScales(String construct, List<Operand> operands) {
+    SqlType type = sharedOr(bare(construct, operands), operands, Operand::type);
+    return operands.stream().map(operand -> casts.convert(operand, type)).toList();
+  }
+
+  /// The one type that all operands but NULLs have, or else the other.
+  static SqlType sharedOr(SqlType other, List<Operand> operands, Function<Operand, SqlType> type) {
+    List<SqlType> types =
+        operands.stream().filter(operand -> !operand.isNull()).map(type).distinct().toList();
+    return types.size() == 1 && !types.contains(SqlType.UNKNOWN) ? types.getFirst() : other;
+  }
+
+  /// @param bare the common type, without modifiers
+  List<Expr> unify(SqlType bare, List<Operand> operands) {
+    TypeKind kind = bare.kind();
     List<Operand> typed = new ArrayList<>(operands.size());
     SqlType common = null;
     for (Operand operand : operands) {
-      if (operand.isUnknown()
-          && operand.expr() instanceof Expr.Literal(_, var text)
-          && text == null) {
+      if (operand.isNull()) {
         typed.add(operand);
         continue;
       }
@@ -41,26 +56,45 @@ public final class CommonType {
       }
       SqlType type = typed.getLast().type();
       type = kind == TypeKind.NUMERIC ? Casts.numericType(type) : type;
-      type = type.kind() == kind ? type : SqlType.of(kind);
-      common = common == null ? type : merge(common, type);
+      type = type.kind() == kind ? type : bare;
+      common = common == null ? type : merge(common, type, bare);
     }
-    SqlType target = common == null ? SqlType.of(kind) : common;
+    SqlType target = common == null ? bare : common;
     return typed.stream().map(operand -> casts.convert(operand, target)).toList();
   }
 
-  private static TypeKind kind(String construct, List<Operand> operands) {
-    TypeKind common = TypeKind.UNKNOWN;
+  private static SqlType bare(String construct, List<Operand> operands) {
+    SqlType common = SqlType.UNKNOWN;
     for (Operand operand : operands) {
-      if (!mix(common, operand.kind())) {
+      if (!mix(common.kind(), operand.kind())) {
         throw new SluiceException(
                 SqlState.DATATYPE_MISMATCH,
                 "%s types %s and %s cannot be matched"
-                    .formatted(construct, common.sqlName(), operand.kind().sqlName()))
+                    .formatted(construct, TypeNames.bare(common), operand.typeName()))
             .at(operand.offset());
       }
-      common = wider(common, operand.kind());
+      common = wider(common, operand.type());
     }
-    return common == TypeKind.UNKNOWN ? TypeKind.TEXT : common;
+    for (Operand operand : operands) {
+      if (!Coercion.IMPLICIT.allows(operand.type(), common)) {
+        throw new SluiceException(
+                SqlState.CANNOT_COERCE,
+                "%s could not convert type %s to %s"
+                    .formatted(construct, operand.typeName(), TypeNames.bare(common)))
+            .at(operand.offset());
+      }
+    }
+    return common.kind() == TypeKind.UNKNOWN ? SqlType.TEXT : TypeNames.bare(common);
+  }
+
+  /// The common type without modifiers, if there is one. It is `unknown` if all are.
+  static Optional<SqlType> find(List<SqlType> types) {
+    SqlType common = types.stream().reduce(SqlType.UNKNOWN, CommonType::wider);
+    return types.stream()
+            .allMatch(
+                type -> mix(type.kind(), common.kind()) && Coercion.IMPLICIT.allows(type, common))
+        ? Optional.of(TypeNames.bare(common))
+        : Optional.empty();
   }
 
   static boolean mix(TypeKind a, TypeKind b) {
@@ -72,7 +106,13 @@ public final class CommonType {
     return Coercion.IMPLICIT.allows(second, first) ? first : second;
   }
 
-  private static SqlType merge(SqlType a, SqlType b) {
+  private static SqlType wider(SqlType first, SqlType second) {
+    return Coercion.IMPLICIT.allows(first, second) && !Coercion.IMPLICIT.allows(second, first)
+        ? second
+        : first;
+  }
+
+  private static SqlType merge(SqlType a, SqlType b, SqlType bare) {
     if (a.equals(b)) {
       return a;
     }
@@ -83,6 +123,6 @@ public final class CommonType {
         return SqlType.numeric(precision, scale);
       }
     }
-    return SqlType.of(a.kind());
+    return bare;
   }
 }

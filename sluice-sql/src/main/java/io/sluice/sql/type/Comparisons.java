@@ -1,5 +1,7 @@
 package io.sluice.sql.type;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Comparison;
@@ -11,12 +13,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Gives the operands of a comparison the types in which it is done.
 ///
 /// A constant takes the other side's type where that holds it exactly, so that the other side needs
 /// no cast and a scan can test it.
 public final class Comparisons {
+  private static final SqlType BPCHAR = SqlType.of(TypeKind.CHAR);
+  private static final Map<String, Comparison> BY_SYMBOL =
+      Arrays.stream(Comparison.values()).collect(Collectors.toMap(Comparison::symbol, op -> op));
+
   private final Casts casts;
   private final CommonType commonType;
 
@@ -26,7 +34,26 @@ public final class Comparisons {
   }
 
   public static Optional<Comparison> ofSymbol(String symbol) {
-    return Arrays.stream(Comparison.values()).filter(op -> op.symbol().equals(symbol)).findAny();
+    return Optional.ofNullable(BY_SYMBOL.get(symbol));
+  }
+
+  /// Refuses a type whose values cannot be grouped.
+  public static void requireEquality(SqlType type, int offset) {
+    requireOperator("an equality", type, offset);
+  }
+
+  /// Refuses a type whose values cannot be sorted.
+  public static void requireOrder(SqlType type, int offset) {
+    requireOperator("an ordering", type, offset);
+  }
+
+  private static void requireOperator(String what, SqlType type, int offset) {
+    if ((type.element() == null ? type : type.element()).kind() == TypeKind.JSON) {
+      throw new SluiceException(
+              SqlState.UNDEFINED_FUNCTION,
+              "could not identify " + what + " operator for type " + type)
+          .at(offset);
+    }
   }
 
   public Expr compare(Comparison operator, Operand left, Operand right, int offset) {
@@ -59,15 +86,10 @@ public final class Comparisons {
   }
 
   private List<Operand> alike(Operand value, List<Operand> constants) {
-    TypeKind common = value.kind();
-    for (Operand constant : constants) {
-      if (!CommonType.mix(common, constant.kind())) {
-        return constants;
-      }
-      common = CommonType.wider(common, constant.kind());
-    }
-    TypeKind kind = common;
-    return constants.size() < 2 || kind == TypeKind.UNKNOWN
+    List<SqlType> types =
+        Stream.concat(Stream.of(value), constants.stream()).map(Operand::type).distinct().toList();
+    TypeKind kind = CommonType.find(types).orElse(SqlType.UNKNOWN).kind();
+    return constants.size() < 2 || kind == TypeKind.UNKNOWN || kind == TypeKind.ARRAY
         ? constants
         : constants.stream().map(each -> each.with(casts.toKind(each, kind))).toList();
   }
@@ -77,7 +99,7 @@ public final class Comparisons {
     return switch (kind) {
       case SMALLINT, INTEGER, BIGINT -> TypeKind.NUMERIC;
       case VARCHAR -> TypeKind.TEXT;
-      case DATE, TIMESTAMP -> TypeKind.TIMESTAMPTZ;
+      case DATE -> TypeKind.TIMESTAMP;
       default -> kind;
     };
   }
@@ -96,16 +118,22 @@ public final class Comparisons {
 
   /// Converts both sides to the very same type.
   public List<Expr> unify(Comparison operator, Operand left, Operand right, int offset) {
-    return commonType.unify(kind(operator, left, right, offset), List.of(left, right));
+    return unify(List.of(left, right), kind(operator, left, right, offset));
+  }
+
+  private List<Expr> unify(List<Operand> operands, TypeKind kind) {
+    return kind == TypeKind.ARRAY
+        ? commonType.unify("comparison", operands)
+        : commonType.unify(SqlType.of(kind), operands);
   }
 
   /// The kind in which PostgreSQL compares the operands.
   public static TypeKind kind(Comparison operator, Operand left, Operand right, int offset) {
     TypeKind first = left.kind();
     TypeKind second = right.kind();
-    if (!CommonType.mix(first, second)) {
+    if (!areComparable(left.type(), right.type())) {
       String symbol = operator.symbol().startsWith("IS") ? "=" : operator.symbol();
-      throw Overloads.noOperator(first.sqlName() + " " + symbol + " " + second.sqlName())
+      throw Overloads.noOperator(left.typeName() + " " + symbol + " " + right.typeName())
           .at(offset);
     }
     if (Overloads.mixesReal(left, right)) {
@@ -118,12 +146,28 @@ public final class Comparisons {
     return common == TypeKind.UNKNOWN ? TypeKind.TEXT : common;
   }
 
+  /// Arrays compare only with arrays of the same kind of element.
+  private static boolean areComparable(SqlType a, SqlType b) {
+    if (a.element() != null && b.element() != null) {
+      return a.element().kind() == b.element().kind() && areComparable(a.element(), b.element());
+    }
+    return a.kind() != TypeKind.JSON
+        && b.kind() != TypeKind.JSON
+        && (Coercion.IMPLICIT.allows(a, b) || Coercion.IMPLICIT.allows(b, a));
+  }
+
   private List<Expr> align(List<Operand> operands, TypeKind kind) {
+    if (kind == TypeKind.ARRAY) {
+      requireEquality(
+          CommonType.find(Operand.types(operands)).orElseThrow(), operands.getFirst().offset());
+      return unify(operands, kind);
+    }
     List<Operand> typed = new ArrayList<>(operands.size());
     for (Operand operand : operands) {
       boolean ignoresPadding = kind == TypeKind.CHAR && operand.kind() == TypeKind.VARCHAR;
+      boolean losesPadding = kind != TypeKind.CHAR && operand.type().equals(BPCHAR);
       typed.add(
-          operand.isUnknown() || ignoresPadding
+          operand.isUnknown() || ignoresPadding || losesPadding
               ? operand.with(casts.toKind(operand, kind))
               : operand);
     }
@@ -140,7 +184,7 @@ public final class Comparisons {
 
   private Operand narrow(Operand operand, SqlType type) {
     if (!operand.type().equals(type) && casts.fold(operand.expr()) instanceof Expr.Literal value) {
-      return operand.with(Literals.exactly(value, type).orElse(value));
+      return operand.with(casts.exactly(value, type).orElse(value));
     }
     return operand;
   }

@@ -101,7 +101,8 @@ public final class Literals {
     };
   }
 
-  /// The same value in another type of its category, if that type holds it exactly.
+  /// The same value in another type of its category, if that type holds it exactly. Times are taken
+  /// to be in UTC.
   static Optional<Expr.Literal> exactly(Expr.Literal literal, SqlType type) {
     Object value = literal.value();
     if (value == null) {
@@ -111,24 +112,42 @@ public final class Literals {
     TypeKind from = literal.type().kind();
     Object held =
         switch (value) {
-          case String text -> holds(type, text) ? text : null;
+          case String text -> exactString(text, literal.type(), type);
           case Double real ->
               type.kind() == TypeKind.DOUBLE
                       || (type.kind() == TypeKind.REAL && real.floatValue() == real)
                   ? real
                   : null;
-          case Long time when number == null -> exactTime(time, from, type.kind());
-          default -> number == null ? value : exactNumber(number, type);
+          case Long time when number == null -> exactTime(time, from, type);
+          default ->
+              number != null
+                  ? exactNumber(number, type)
+                  : literal.type().equals(type) ? value : null;
         };
     return Optional.ofNullable(held).map(boxed -> new Expr.Literal(type, boxed));
   }
 
-  private static boolean holds(SqlType type, String text) {
-    return (type.precision() == 0 || text.codePointCount(0, text.length()) <= type.precision())
-        && !(type.kind() == TypeKind.CHAR && text.endsWith(" "));
+  /// A `char` loses its padding, but for a cast to a `char` of any length, which spells it out.
+  private static @Nullable String exactString(String text, SqlType from, SqlType to) {
+    int end = text.length();
+    while (from.kind() == TypeKind.CHAR && end > 0 && text.charAt(end - 1) == ' ') {
+      end--;
+    }
+    if (to.kind() == TypeKind.CHAR && to.precision() == 0) {
+      return from.kind() == TypeKind.CHAR && from.precision() > 0 ? null : text;
+    }
+    String held = text.substring(0, end);
+    boolean fits = to.precision() == 0 || held.codePointCount(0, end) <= to.precision();
+    return fits && !(to.kind() == TypeKind.CHAR && held.endsWith(" ")) ? held : null;
   }
 
-  private static @Nullable Long exactTime(long time, TypeKind from, TypeKind to) {
+  private static @Nullable Long exactTime(long time, TypeKind from, SqlType type) {
+    TypeKind to = type.kind();
+    if ((from == TypeKind.TIME) != (to == TypeKind.TIME)
+        || (type.precision() > 0
+            && time % Numerics.powerOfTen(TypeNames.MICROSECOND_DIGITS - type.scale()) != 0)) {
+      return null;
+    }
     if ((from == TypeKind.DATE) == (to == TypeKind.DATE)) {
       return time;
     }

@@ -21,8 +21,22 @@ public record Operand(Expr expr, int offset) {
     return kind() == TypeKind.UNKNOWN;
   }
 
+  /// Whether it is the untyped `NULL`.
+  public boolean isNull() {
+    return isUnknown() && expr instanceof Expr.Literal(_, var text) && text == null;
+  }
+
+  /// As messages name its type.
+  public String typeName() {
+    return TypeNames.bare(type()).toString();
+  }
+
   public Operand with(Expr replacement) {
     return new Operand(replacement, offset);
+  }
+
+  static List<SqlType> types(List<Operand> operands) {
+    return operands.stream().map(Operand::type).toList();
   }
 
   public static List<Expr> exprs(List<Operand> operands) {

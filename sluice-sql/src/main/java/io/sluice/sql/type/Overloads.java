@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Chooses among the overloads of a function or an operator, by the steps in the chapter "Type
 /// Conversion" of PostgreSQL's manual.
@@ -24,7 +25,8 @@ public final class Overloads {
   public record Match(Signature signature, List<Expr> arguments, int offset) {
     public SqlType type() {
       try {
-        return signature.resultType().apply(arguments);
+        SqlType type = signature.resultType().apply(arguments);
+        return type.element() == null ? type : TypeNames.arrayOf(type.element());
       } catch (SluiceException error) {
         throw error.at(offset);
       }
@@ -49,11 +51,11 @@ public final class Overloads {
     if (overloads.isEmpty() && PostgresNames.isFunction(name)) {
       throw SluiceException.unsupported("function " + name).at(offset);
     }
-    List<Signature> best = choose(overloads, kinds(arguments));
+    List<Signature> best = choose(overloads, arguments);
     if (best.size() == 1) {
       return match(best.getFirst(), arguments, offset);
     }
-    String call = "function " + describe(name, kinds(arguments));
+    String call = "function " + describe(name, arguments.stream().map(Operand::typeName));
     if (best.size() > 1) {
       throw ambiguous(call + " is not unique").at(offset);
     }
@@ -64,7 +66,9 @@ public final class Overloads {
     }
     throw missing.hint(
         overloads.stream()
-            .map(overload -> describe(name, overload.id().parameters()))
+            .map(
+                overload ->
+                    describe(name, overload.id().parameters().stream().map(TypeKind::sqlName)))
             .collect(Collectors.joining(", ", "There is ", ". " + CAST_HINT)));
   }
 
@@ -76,13 +80,16 @@ public final class Overloads {
     List<TypeKind> kinds = kinds(operands);
     List<TypeKind> assumed = operands.size() == 2 ? assume(symbol, operands) : kinds;
     List<Signature> best =
-        overloads.stream().filter(overload -> overload.id().parameters().equals(assumed)).toList();
-    best = best.isEmpty() ? choose(overloads, kinds) : best;
+        overloads.stream()
+            .filter(overload -> overload.id().parameters().equals(assumed))
+            .filter(overload -> Polymorphism.isConsistent(overload, operands))
+            .toList();
+    best = best.isEmpty() ? choose(overloads, operands) : best;
     if (best.size() == 1) {
       return match(best.getFirst(), operands, offset);
     }
-    String left = kinds.size() == 2 ? kinds.getFirst().sqlName() + " " : "";
-    String use = left + symbol + " " + kinds.getLast().sqlName();
+    String left = kinds.size() == 2 ? operands.getFirst().typeName() + " " : "";
+    String use = left + symbol + " " + operands.getLast().typeName();
     throw (best.isEmpty() ? noOperator(use) : ambiguous("operator is not unique: " + use))
         .at(offset);
   }
@@ -91,12 +98,12 @@ public final class Overloads {
   private static List<TypeKind> assume(String symbol, List<Operand> operands) {
     Operand left = operands.getFirst();
     Operand right = operands.getLast();
+    boolean appendsText = symbol.equals("||") && !kinds(operands).contains(TypeKind.ARRAY);
     if (left.isUnknown() || right.isUnknown()) {
       TypeKind known = left.isUnknown() ? right.kind() : left.kind();
-      boolean appendsText = symbol.equals("||") && known != TypeKind.BYTEA;
-      return Collections.nCopies(2, appendsText ? TypeKind.TEXT : known);
+      return Collections.nCopies(2, appendsText && known != TypeKind.BYTEA ? TypeKind.TEXT : known);
     }
-    if (symbol.equals("||") && (left.kind().isString() || right.kind().isString())) {
+    if (appendsText && (left.kind().isString() || right.kind().isString())) {
       return List.of(TypeKind.TEXT, TypeKind.TEXT);
     }
     if (ARITHMETIC.contains(symbol) && mixesReal(left, right)) {
@@ -121,17 +128,30 @@ public final class Overloads {
   }
 
   private Match match(Signature signature, List<Operand> arguments, int offset) {
+    SqlType element = Polymorphism.elementType(signature, arguments);
     List<Expr> converted = new ArrayList<>();
     for (Operand argument : arguments) {
       TypeKind kind = parameter(signature, converted.size());
       converted.add(
-          kind == TypeKind.UNKNOWN ? casts.known(argument) : casts.toKind(argument, kind));
+          switch (kind) {
+            case UNKNOWN -> casts.known(argument);
+            case ELEMENT -> casts.convert(argument, element);
+            case ARRAY -> casts.convert(argument, SqlType.arrayOf(element));
+            default -> casts.toKind(argument, kind);
+          });
     }
     return new Match(signature, List.copyOf(converted), offset);
   }
 
-  private static List<Signature> choose(List<Signature> overloads, List<TypeKind> arguments) {
-    List<Signature> best = overloads.stream().filter(one -> accepts(one, arguments)).toList();
+  private static List<Signature> choose(List<Signature> overloads, List<Operand> operands) {
+    List<TypeKind> arguments = kinds(operands);
+    List<Signature> best =
+        overloads.stream()
+            .filter(one -> accepts(one, arguments) && Polymorphism.isConsistent(one, operands))
+            .toList();
+    if (best.size() <= 1) {
+      return best;
+    }
     best = most(best, arguments, (given, wanted) -> given == wanted && given != TypeKind.UNKNOWN);
     best =
         most(
@@ -200,12 +220,18 @@ public final class Overloads {
   private static boolean accepts(Signature signature, List<TypeKind> arguments) {
     int declared = signature.id().parameters().size();
     Fit reaches =
-        (given, wanted) -> wanted == TypeKind.UNKNOWN || Coercion.IMPLICIT.allows(given, wanted);
+        (given, wanted) ->
+            switch (wanted) {
+              case UNKNOWN -> true;
+              case ELEMENT ->
+                  given != TypeKind.ARRAY || !signature.id().parameters().contains(TypeKind.ARRAY);
+              default -> Coercion.IMPLICIT.allows(given, wanted);
+            };
     return (signature.isVariadic() ? arguments.size() >= declared : arguments.size() == declared)
         && count(signature, arguments, reaches) == arguments.size();
   }
 
-  private static TypeKind parameter(Signature signature, int index) {
+  static TypeKind parameter(Signature signature, int index) {
     List<TypeKind> parameters = signature.id().parameters();
     return parameters.get(Math.min(index, parameters.size() - 1));
   }
@@ -214,7 +240,7 @@ public final class Overloads {
     return operands.stream().map(Operand::kind).toList();
   }
 
-  private static String describe(String name, List<TypeKind> kinds) {
-    return kinds.stream().map(TypeKind::sqlName).collect(Collectors.joining(", ", name + "(", ")"));
+  private static String describe(String name, Stream<String> types) {
+    return types.collect(Collectors.joining(", ", name + "(", ")"));
   }
 }

@@ -15,10 +15,11 @@ import java.util.TreeMap;
 
 /// Resolves the names and modifiers of types.
 public final class TypeNames {
+  static final int MICROSECOND_DIGITS = 6;
+
   private static final int MAX_STRING_LENGTH = 10_485_760;
   private static final int MAX_REAL_BITS = 24;
   private static final int MAX_DOUBLE_BITS = 53;
-  private static final int MICROSECOND_DIGITS = 6;
 
   private static final Map<String, TypeKind> KINDS = new TreeMap<>();
   private static final Map<TypeKind, String> SHORT_NAMES = new EnumMap<>(TypeKind.class);
@@ -41,6 +42,9 @@ public final class TypeNames {
         "national character varying");
     declare(TypeKind.CHAR, "bpchar", "char", "nchar", "national char", "national character");
     declare(TypeKind.BYTEA, "bytea");
+    declare(TypeKind.UUID, "uuid");
+    declare(TypeKind.JSON, "json");
+    declare(TypeKind.TIME, "time");
     declare(TypeKind.DATE, "date");
     declare(TypeKind.TIMESTAMP, "timestamp");
     declare(TypeKind.TIMESTAMPTZ, "timestamptz");
@@ -57,7 +61,27 @@ public final class TypeNames {
   }
 
   /// The name in PostgreSQL's catalog, which also names the output of a cast.
-  public static String shortName(TypeKind kind) {
+  public static String shortName(TypeName type) {
+    SqlType resolved = IntervalQualifier.restricts(type) ? SqlType.INTERVAL : resolve(type);
+    return shortName((resolved.element() == null ? resolved : resolved.element()).kind());
+  }
+
+  /// The type without its modifiers, or its element's.
+  public static SqlType bare(SqlType type) {
+    if (type.element() != null) {
+      return SqlType.arrayOf(bare(type.element()));
+    }
+    return type.precision() == 0 ? type : SqlType.of(type.kind());
+  }
+
+  public static SqlType arrayOf(SqlType element) {
+    if (element.kind() == TypeKind.ARRAY) {
+      throw SluiceException.unsupported("an array of more than one dimension");
+    }
+    return SqlType.arrayOf(element);
+  }
+
+  private static String shortName(TypeKind kind) {
     return SHORT_NAMES.getOrDefault(kind, kind.sqlName());
   }
 
@@ -70,7 +94,15 @@ public final class TypeNames {
 
   public static SqlType resolve(TypeName type) {
     try {
-      return resolve(type.name(), type.modifiers());
+      if (IntervalQualifier.restricts(type)) {
+        throw SluiceException.unsupported(
+            "a column or array of intervals with fields or precision");
+      }
+      // The catalog names the array of a type by an underscore before it.
+      boolean isNamedArray =
+          type.name().startsWith("_") && ofFunction(type.name().substring(1)).isPresent();
+      SqlType element = resolve(type.name().substring(isNamedArray ? 1 : 0), type.modifiers());
+      return type.isArray() || isNamedArray ? SqlType.arrayOf(element) : element;
     } catch (SluiceException error) {
       throw error.at(type.offset());
     }
@@ -104,11 +136,11 @@ public final class TypeNames {
         checkRange("length for type " + name, first, MAX_STRING_LENGTH);
         yield new SqlType(kind, first, 0);
       }
-      case TIMESTAMP, TIMESTAMPTZ, INTERVAL -> {
-        if (first < MICROSECOND_DIGITS) {
-          throw SluiceException.unsupported(name + " with a precision below 6");
+      case TIME, TIMESTAMP, TIMESTAMPTZ, INTERVAL -> {
+        if (first < 0) {
+          throw new SluiceException(SqlState.SYNTAX_ERROR, "precision must not be negative");
         }
-        yield SqlType.of(kind);
+        yield first < MICROSECOND_DIGITS ? new SqlType(kind, 1, first) : SqlType.of(kind);
       }
       default ->
           throw new SluiceException(

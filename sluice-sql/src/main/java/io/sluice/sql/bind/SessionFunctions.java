@@ -1,0 +1,125 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Expr;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.sql.type.Coercion;
+import io.sluice.sql.type.Operand;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// The functions whose values the binder knows, and which so become literals.
+final class SessionFunctions {
+  static final Set<String> NAMES =
+      Set.of(
+          "current_catalog",
+          "current_database",
+          "current_role",
+          "current_schema",
+          "current_schemas",
+          "current_setting",
+          "current_user",
+          "pg_typeof",
+          "session_user",
+          "system_user",
+          "user",
+          "version");
+
+  private final Context context;
+  private final Catalog catalog;
+
+  SessionFunctions(Context context) {
+    this.context = context;
+    this.catalog = context.catalog;
+  }
+
+  Expr bind(String name, List<Operand> arguments, int offset) {
+    return switch (name) {
+      case "pg_typeof" -> {
+        check(arguments.size() == 1, name, arguments, offset);
+        yield text(arguments.getFirst().typeName());
+      }
+      case "current_setting" -> {
+        check(arguments.size() == 1 || arguments.size() == 2, name, arguments, offset);
+        yield setting(arguments, offset);
+      }
+      case "current_schemas" -> {
+        check(arguments.size() == 1, name, arguments, offset);
+        yield schemas(constant(name, arguments, 0, SqlType.BOOLEAN, offset), offset);
+      }
+      default -> {
+        check(arguments.isEmpty(), name, arguments, offset);
+        yield text(value(name));
+      }
+    };
+  }
+
+  private @Nullable String value(String name) {
+    return switch (name) {
+      case "current_catalog", "current_database" -> catalog.database();
+      case "current_schema" -> catalog.searchPath().stream().findFirst().orElse(null);
+      case "system_user" -> null;
+      case "version" -> "PostgreSQL " + catalog.setting("server_version").orElseThrow();
+      default -> catalog.user();
+    };
+  }
+
+  private Expr setting(List<Operand> arguments, int offset) {
+    String function = "current_setting";
+    Object name = constant(function, arguments, 0, SqlType.TEXT, offset);
+    Object mayBeMissing =
+        arguments.size() == 1 ? false : constant(function, arguments, 1, SqlType.BOOLEAN, offset);
+    if (name == null || mayBeMissing == null) {
+      return text(null);
+    }
+    Optional<String> value = catalog.setting((String) name);
+    if (value.isEmpty() && mayBeMissing.equals(false)) {
+      throw Errors.at(
+          offset, SqlState.UNDEFINED_OBJECT, "unrecognized configuration parameter \"%s\"", name);
+    }
+    return text(value.orElse(null));
+  }
+
+  private Expr schemas(@Nullable Object includesImplicit, int offset) {
+    if (includesImplicit == null) {
+      return new Expr.Literal(SqlType.arrayOf(SqlType.TEXT), null);
+    }
+    List<String> schemas = new ArrayList<>(catalog.searchPath());
+    if (includesImplicit.equals(true) && !schemas.contains("pg_catalog")) {
+      schemas.addFirst("pg_catalog");
+    }
+    return ArrayBinder.of(
+        context, schemas.stream().map(SessionFunctions::text).toList(), SqlType.TEXT, offset);
+  }
+
+  private @Nullable Object constant(
+      String function, List<Operand> arguments, int index, SqlType type, int offset) {
+    Operand argument = arguments.get(index);
+    check(Coercion.IMPLICIT.allows(argument.type(), type), function, arguments, offset);
+    return Errors.placing(
+            argument.offset(), () -> context.casts.evaluate(context.casts.convert(argument, type)))
+        .orElseThrow(
+            () -> Errors.unsupported(offset, function + " with an argument that is not constant"))
+        .value();
+  }
+
+  private static void check(boolean fits, String name, List<Operand> arguments, int offset) {
+    if (!fits) {
+      throw Errors.at(
+          offset,
+          SqlState.UNDEFINED_FUNCTION,
+          "function %s(%s) does not exist",
+          name,
+          arguments.stream().map(Operand::typeName).collect(Collectors.joining(", ")));
+    }
+  }
+
+  private static Expr text(@Nullable String value) {
+    return new Expr.Literal(SqlType.TEXT, value);
+  }
+}
