@@ -48,6 +48,7 @@ public final class Planner {
               "decorrelate",
               (plan, tools) ->
                   new Decorrelator(tools.simplifier, tools.calls, tools.ids).apply(plan)),
+          optional("inline_ctes", (plan, tools) -> InlineCtes.apply(plan, tools.ids)),
           optional("remove_renames", (plan, _) -> RemoveRenames.apply(plan)),
           optional("relax_single_joins", (plan, _) -> RelaxSingleJoins.apply(plan)),
           optional("strengthen_outer_joins", (plan, _) -> StrengthenOuterJoins.apply(plan)),

@@ -10,23 +10,33 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.WindowCall;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /// Runs bound and optimized plans alike, by SQL's definitions: row by row, with nested loops, and a
 /// subquery afresh for each outer row. Values are `Long` or `Boolean`.
 final class Interpreter {
   private final Map<String, List<List<Object>>> tables;
   private final Map<Integer, List<Map<Column, Object>>> ctes = new HashMap<>();
+
+  private final Map<Integer, List<List<Object>>> rounds = new HashMap<>();
 
   Interpreter(Map<String, List<List<Object>>> tables) {
     this.tables = tables;
@@ -71,6 +81,19 @@ final class Interpreter {
         }
         yield all;
       }
+      case Plan.Series series ->
+          LongStream.rangeClosed(series.start(), series.stop())
+              .mapToObj(value -> with(outer, series.output(), List.of(value)))
+              .toList();
+      case Plan.RowNumber(_, var number) ->
+          IntStream.range(0, input.size())
+              .mapToObj(row -> with(input.get(row), List.of(number), List.of(row + 1L)))
+              .toList();
+      case Plan.Window window -> window(window, input);
+      case Plan.GroupingSets sets -> groupingSets(sets, input, outer);
+      case Plan.WorkScan work ->
+          Nodes.map(rounds.get(work.cteId()), row -> with(outer, work.output(), row));
+      case Plan.Recursive recursive -> recursive(recursive, outer);
       case Plan.Output _ -> input;
       default -> throw new AssertionError(node);
     };
@@ -86,14 +109,17 @@ final class Interpreter {
     Expr test = isNullAware ? conditions.removeLast() : Expr.TRUE;
     conditions.add(join.residual());
     List<Column> rightColumns = join.right().output();
-    List<Map<Column, Object>> rights = rows(join.right(), outer);
+    boolean isLateral =
+        !Collections.disjoint(Subqueries.outerColumns(join.right()), join.left().output());
+    List<Map<Column, Object>> rights = isLateral ? List.of() : rows(join.right(), outer);
     List<Map<Column, Object>> result = new ArrayList<>();
     for (var left : rows(join.left(), outer)) {
       List<Map<Column, Object>> pairs =
-          rights.stream()
-              .map(right -> with(left, rightColumns, get(right, rightColumns)))
-              .filter(pair -> holds(Exprs.and(conditions), pair))
-              .toList();
+          (isLateral ? rows(join.right(), left) : rights)
+              .stream()
+                  .map(right -> with(left, rightColumns, get(right, rightColumns)))
+                  .filter(pair -> holds(Exprs.and(conditions), pair))
+                  .toList();
       Object mark = any(Nodes.map(pairs, pair -> value(test, pair)));
       switch (kind) {
         case INNER -> result.addAll(pairs);
@@ -134,6 +160,84 @@ final class Interpreter {
                 with(outer, node.keys(), group.getKey()),
                 Nodes.defined(node),
                 Nodes.map(node.calls(), call -> fold(call, group.getValue()))));
+  }
+
+  private static List<Map<Column, Object>> groupingSets(
+      Plan.GroupingSets node, List<Map<Column, Object>> input, Map<Column, Object> outer) {
+    List<Map<Column, Object>> result = new ArrayList<>();
+    for (int index = 0; index < node.sets().size(); index++) {
+      List<Integer> set = node.sets().get(index);
+      List<Column> keys = Nodes.map(set, node.keys()::get);
+      for (var row :
+          aggregate(
+              new Plan.Aggregate(node.input(), keys, node.calls(), Plan.Phase.SINGLE),
+              input,
+              outer)) {
+        var grouped =
+            with(
+                padded(row, node.groupedKeys()),
+                Nodes.map(set, node.groupedKeys()::get),
+                get(row, keys));
+        result.add(with(grouped, List.of(node.setIndex()), List.of((long) index)));
+      }
+    }
+    return result;
+  }
+
+  /// Knows `row_number`, `rank`, and aggregates over the default frame.
+  private static List<Map<Column, Object>> window(
+      Plan.Window node, List<Map<Column, Object>> input) {
+    var order = order(node.order());
+    var sequence =
+        order(
+            node.sequence() == null
+                ? List.of()
+                : List.of(new SortKey(node.sequence(), false, false)));
+    var sorted = input.stream().sorted(order.thenComparing(sequence)).toList();
+    List<Map<Column, Object>> result = new ArrayList<>();
+    for (var row : sorted) {
+      Predicate<Map<Column, Object>> isInPartition =
+          other -> get(other, node.partition()).equals(get(row, node.partition()));
+      var frame =
+          sorted.stream()
+              .filter(isInPartition)
+              .filter(other -> order.compare(other, row) <= 0)
+              .toList();
+      Function<WindowCall, Object> value =
+          call ->
+              switch (call.function().name()) {
+                case "row_number" -> result.stream().filter(isInPartition).count() + 1;
+                case "rank" ->
+                    frame.stream().filter(other -> order.compare(other, row) < 0).count() + 1;
+                default ->
+                    fold(
+                        new AggregateCall(
+                            call.output(),
+                            call.function(),
+                            call.arguments(),
+                            false,
+                            call.filter(),
+                            List.of(),
+                            List.of(),
+                            call.position()),
+                        frame);
+              };
+      result.add(with(row, Nodes.defined(node), Nodes.map(node.calls(), value)));
+    }
+    return node.partition().isEmpty() ? result : result.reversed();
+  }
+
+  private List<Map<Column, Object>> recursive(Plan.Recursive node, Map<Column, Object> outer) {
+    Collection<List<Object>> all = node.isDistinct() ? new LinkedHashSet<>() : new ArrayList<>();
+    var round =
+        new ArrayList<>(Nodes.map(rows(node.seed(), outer), row -> get(row, node.seedSources())));
+    while (!round.isEmpty()) {
+      round.removeIf(row -> !all.add(row));
+      rounds.put(node.cteId(), round);
+      round =
+          new ArrayList<>(Nodes.map(rows(node.step(), outer), row -> get(row, node.stepSources())));
+    }
+    return Nodes.map(all, row -> with(outer, node.output(), row));
   }
 
   private static Object fold(AggregateCall call, List<Map<Column, Object>> group) {

@@ -1,5 +1,6 @@
 package io.sluice.planner;
 
+import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -15,35 +16,49 @@ final class RandomQueries {
   }
 
   String statement() {
-    if (!oneIn(4)) {
-      return query(2);
-    }
-    String with =
-        "WITH w AS " + pick("", "MATERIALIZED ", "NOT MATERIALIZED ") + "(" + query(1) + ") ";
-    relations.addAll(List.of("w", "w", "w"));
-    return with + query(2);
+    return query(2, List.of());
   }
 
-  /// Has the columns `a`, `b` and `c`.
-  private String query(int depth) {
-    List<String> scope = new ArrayList<>();
-    String from =
-        " FROM " + from(depth, scope) + (oneIn(4) ? "" : " WHERE " + predicate(depth, scope));
-    String key = column(scope);
-    return switch (random.nextInt(8)) {
+  /// Has the columns `a`, `b` and `c`, and may read those of the outer relations.
+  private String query(int depth, List<String> outer) {
+    if (oneIn(6)) {
+      String name = "w" + aliases++;
+      String with =
+          "WITH "
+              + name
+              + " AS "
+              + pick("", "MATERIALIZED ", "NOT MATERIALIZED ")
+              + "("
+              + select(Math.max(0, depth - 1), outer)
+              + ") ";
+      relations.addAll(List.of(name, name, name));
+      String body = select(depth, outer);
+      relations.removeIf(name::equals);
+      return with + body;
+    }
+    return select(depth, outer);
+  }
+
+  private String select(int depth, List<String> outer) {
+    List<String> own = new ArrayList<>();
+    String relations = from(depth, own, outer);
+    List<String> scope = Nodes.concat(outer, own);
+    String from = " FROM " + relations + (oneIn(4) ? "" : " WHERE " + predicate(depth, scope));
+    String key = column(own);
+    return switch (random.nextInt(9)) {
       case 0, 1 ->
           "SELECT %s a, %s b, %s c%s GROUP BY 1%s"
               .formatted(
                   key,
-                  aggregate(scope),
-                  aggregate(scope),
+                  aggregate(own, scope),
+                  aggregate(own, scope),
                   from,
                   oneIn(3)
-                      ? " HAVING " + aggregate(scope) + " > " + value(depth - 1, List.of())
+                      ? " HAVING " + aggregate(own, scope) + " > " + value(depth - 1, outer)
                       : "");
       case 2 ->
           "SELECT %s a, %s b, %s c%s"
-              .formatted(aggregate(scope), aggregate(scope), aggregate(scope), from);
+              .formatted(aggregate(own, scope), aggregate(own, scope), aggregate(own, scope), from);
       case 3 ->
           "SELECT %s a, %s b, 1 c%s UNION ALL SELECT * FROM t0"
               .formatted(key, value(0, scope), from);
@@ -56,27 +71,32 @@ final class RandomQueries {
                   value(0, scope),
                   from,
                   pick("", " LIMIT 3", " LIMIT 2 OFFSET 1"));
+      case 5 ->
+          "SELECT * FROM (VALUES (%s, 1, 2), (%s, %s, 0)) v(a, b, c)"
+              .formatted(value(0, outer), value(depth, outer), column(outer));
       default ->
           "SELECT %s a, %s b, %s c%s"
               .formatted(key, value(depth, scope), value(depth, scope), from);
     };
   }
 
-  private String from(int depth, List<String> scope) {
-    StringBuilder from = new StringBuilder(relation(depth, scope));
+  private String from(int depth, List<String> own, List<String> outer) {
+    StringBuilder from = new StringBuilder(relation(depth, own, outer));
     for (int joins = random.nextInt(depth + 2); joins > 0; joins--) {
-      String known = column(scope);
-      String relation = relation(depth, scope);
-      String link = known + " = " + column(List.of(scope.getLast()));
-      from.append(
-              pick(
-                  " JOIN ",
-                  " JOIN ",
-                  " JOIN ",
-                  " LEFT JOIN ",
-                  " LEFT JOIN ",
-                  " RIGHT JOIN ",
-                  " FULL JOIN "))
+      String known = column(own);
+      String kind =
+          pick(
+              " JOIN ",
+              " JOIN ",
+              " JOIN ",
+              " LEFT JOIN ",
+              " LEFT JOIN ",
+              " RIGHT JOIN ",
+              " FULL JOIN ");
+      String relation = relation(depth, own, outer);
+      String link = known + " = " + column(List.of(own.getLast()));
+      List<String> scope = Nodes.concat(outer, own);
+      from.append(kind)
           .append(relation)
           .append(" ON ")
           .append(
@@ -87,13 +107,13 @@ final class RandomQueries {
     return from.toString();
   }
 
-  private String relation(int depth, List<String> scope) {
+  private String relation(int depth, List<String> own, List<String> outer) {
     String source =
         depth > 0 && oneIn(4)
-            ? "(" + query(depth - 1) + ")"
+            ? "(" + query(depth - 1, outer) + ")"
             : relations.get(random.nextInt(relations.size()));
-    scope.add("x" + aliases++);
-    return source + " " + scope.getLast();
+    own.add("x" + aliases++);
+    return source + " " + own.getLast();
   }
 
   private String predicate(int depth, List<String> scope) {
@@ -142,37 +162,42 @@ final class RandomQueries {
   }
 
   private String subquery(int depth, List<String> outer, boolean hasOneRow) {
+    if (oneIn(3)) {
+      return "(SELECT %s FROM (%s) q%s)"
+          .formatted(
+              pick("a", "b"),
+              query(depth - 1, outer),
+              hasOneRow ? pick(" ORDER BY 1 LIMIT 1", " ORDER BY 1 DESC LIMIT 1 OFFSET 1") : "");
+    }
     List<String> own = new ArrayList<>();
-    String from = oneIn(4) ? from(0, own) : relation(0, own);
+    String from = oneIn(4) ? from(0, own, List.of()) : relation(0, own, List.of());
     List<String> both = new ArrayList<>(outer);
     both.addAll(own);
     String where =
         (oneIn(4) ? "true" : column(own) + " = " + value(0, outer))
-            + (oneIn(2) ? "" : " AND " + predicate(depth - 1, !hasOneRow && oneIn(2) ? both : own));
+            + (oneIn(2) ? "" : " AND " + predicate(depth - 1, oneIn(2) ? both : own));
     if (!hasOneRow) {
       return "(SELECT %s FROM %s WHERE %s)"
           .formatted(oneIn(4) ? value(0, both) : column(own), from, where);
     }
     String select =
         oneIn(3)
-            ? "COALESCE(" + aggregate(own) + ", 7) + " + value(depth - 1, outer)
-            : aggregate(own);
+            ? "COALESCE(" + aggregate(own, own) + ", 7) + " + value(depth - 1, outer)
+            : aggregate(own, both);
     return "(SELECT %s FROM %s WHERE %s%s)"
         .formatted(select, from, where, pick("", "", " HAVING count(*) <> 1"));
   }
 
-  private String aggregate(List<String> scope) {
+  private String aggregate(List<String> own, List<String> scope) {
     String call =
         oneIn(4)
             ? "count(*)"
             : pick("count(", "sum(", "min(", "max(", "avg(")
                 + pick("", "", "DISTINCT ")
-                + column(scope)
+                + column(own)
+                + (oneIn(6) ? " + " + column(scope) : "")
                 + ")";
-    return "("
-        + call
-        + (oneIn(8) ? " FILTER (WHERE " + column(scope) + " > 1)" : "")
-        + ")::integer";
+    return "(" + call + (oneIn(8) ? " FILTER (WHERE " + column(own) + " > 1)" : "") + ")::integer";
   }
 
   private String column(List<String> scope) {

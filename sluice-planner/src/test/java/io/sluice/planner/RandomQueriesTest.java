@@ -2,8 +2,6 @@ package io.sluice.planner;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.vector.Hashes;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
@@ -11,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -20,7 +20,7 @@ class RandomQueriesTest {
 
   @Test
   void optimizingKeepsTheAnswer() {
-    int refused = 0;
+
     for (int seed = 0; seed < QUERIES; seed++) {
       Random random = new Random(Hashes.ofLong(seed));
       Fixture fixture = new Fixture();
@@ -32,19 +32,18 @@ class RandomQueriesTest {
       }
       String sql = new RandomQueries(random).statement();
       Ids ids = new Ids();
+      Set<String> disabled = new TreeSet<>(seed % 3 == 0 ? Planner.optionalRewrites() : List.of());
+      disabled.removeIf(_ -> random.nextBoolean());
       try {
         Plan bound = fixture.bind(sql, ids);
-        assertThat(new Interpreter(tables).run(Planner.optimize(bound, fixture, fixture, ids)))
-            .as("seed %d: %s", seed, sql)
+        assertThat(
+                new Interpreter(tables)
+                    .run(Planner.optimize(bound, fixture, fixture, ids, disabled)))
             .containsExactlyInAnyOrderElementsOf(new Interpreter(tables).run(bound));
-      } catch (RuntimeException failure) {
-        if (SluiceException.from(failure).state() != SqlState.FEATURE_NOT_SUPPORTED) {
-          throw new AssertionError("seed " + seed + ": " + sql, failure);
-        }
-        refused++;
+      } catch (RuntimeException | AssertionError failure) {
+        throw new AssertionError("seed " + seed + " without " + disabled + ": " + sql, failure);
       }
     }
-    assertThat(refused).isLessThan(QUERIES / 5);
   }
 
   private static long magnitude(Random random) {

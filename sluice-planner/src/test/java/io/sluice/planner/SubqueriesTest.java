@@ -3,8 +3,6 @@ package io.sluice.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.planner.tree.Nodes;
 import java.util.List;
 import java.util.Map;
@@ -95,21 +93,26 @@ class SubqueriesTest {
   }
 
   @Test
-  void whatCannotBeFlattenedIsRefusedAtTheSubquery() {
-    for (String subquery :
-        List.of(
-            "(SELECT count(*) FROM big WHERE a < s.a)",
-            "(SELECT b FROM big WHERE a = s.a ORDER BY b LIMIT 1)",
-            "(SELECT sum(b + s.b) FROM big WHERE a = s.a)",
-            "(SELECT b + dice() FROM big WHERE a = s.a)")) {
-      assertThatThrownBy(() -> fixture.optimize("SELECT " + subquery + " FROM small s"))
-          .isInstanceOfSatisfying(
-              SluiceException.class,
-              error -> {
-                assertThat(error.state()).isEqualTo(SqlState.FEATURE_NOT_SUPPORTED);
-                assertThat(error.report().offset()).isBetween(7, 8);
-              });
-    }
+  void whatCannotBeLiftedIsComputedForTheOuterValues() {
+    assertThat(column("SELECT (SELECT count(*) FROM big WHERE a < s.a) FROM small s"))
+        .containsExactly(0L, 2L, 3L);
+    assertThat(
+            column("SELECT (SELECT b FROM big WHERE a = s.a ORDER BY b DESC LIMIT 1) FROM small s"))
+        .containsExactly(8L, 9L, null);
+    assertThat(column("SELECT (SELECT sum(b + s.b) FROM big WHERE a = s.a) FROM small s"))
+        .containsExactly(15L, 14L, null);
+  }
+
+  @Test
+  void aFilterInABranchThatNoRowTakesRaisesNothing() {
+    assertThat(
+            column(
+                "SELECT CASE WHEN a > 5 THEN (SELECT count(*) FROM big WHERE 9 / c > 1) END FROM small"))
+        .containsExactly(null, null, null);
+    assertThat(
+            column(
+                "SELECT CASE WHEN a > 1 THEN (SELECT count(*) FROM big WHERE 9 / c > 1 AND a = s.a) END FROM small s"))
+        .containsExactly(null, 1L, 0L);
   }
 
   private List<Object> column(String sql) {

@@ -88,7 +88,8 @@ public final class PushPredicates {
         continue;
       }
       Expr inlined = Exprs.substitute(term, definitions);
-      if (Exprs.isVolatile(inlined) || size(inlined) > Math.max(MAX_GROWTH, size(term))) {
+      if (Exprs.isVolatile(inlined)
+          || Nodes.size(inlined) > Math.max(MAX_GROWTH, Nodes.size(term))) {
         above.add(term);
       } else {
         below.addAll(Exprs.conjuncts(simplifier.predicate(inlined)));
@@ -127,9 +128,5 @@ public final class PushPredicates {
       return filter(below, List.of(predicate, Exprs.and(conjuncts)));
     }
     return Nodes.filter(input, Exprs.conjuncts(BooleanLogic.and(conjuncts)));
-  }
-
-  private static int size(Expr expr) {
-    return 1 + Exprs.children(expr).stream().mapToInt(PushPredicates::size).sum();
   }
 }

@@ -13,7 +13,7 @@ import java.math.RoundingMode;
 ///
 ///     day::timestamp < '2020-01-01 12:00'  =>  day <= '2020-01-01'
 ///     n::numeric > 2.5                     =>  n > 2
-final class UnwrapCasts {
+public final class UnwrapCasts {
   private UnwrapCasts() {}
 
   static Expr apply(Expr.Compare compare) {
@@ -47,6 +47,18 @@ final class UnwrapCasts {
       }
     }
     return plain;
+  }
+
+  /// Whether the cast cannot fail for a value in ordinary use.
+  public static boolean alwaysFits(Expr.Cast cast) {
+    SqlType from = cast.input().type();
+    SqlType to = cast.type();
+    return !cast.equals(withoutWidening(cast))
+        || to.kind() == TypeKind.TEXT
+        || from.kind().isInteger() && holds(to, digits(from.kind()), 0)
+        || (from.kind().isInteger() || from.kind() == TypeKind.NUMERIC || from.kind().isFloat())
+            && to.kind() == TypeKind.DOUBLE
+        || from.kind() == TypeKind.DATE && isTimestamp(to);
   }
 
   /// Drops a cast that neither changes a value nor leaves the family of types that compare.

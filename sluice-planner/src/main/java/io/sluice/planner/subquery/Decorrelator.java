@@ -2,7 +2,6 @@ package io.sluice.planner.subquery;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
@@ -16,7 +15,6 @@ import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Renaming;
 import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +27,7 @@ import java.util.stream.Collectors;
 public final class Decorrelator {
   final AggregateCalls calls;
   final Ids ids;
-  private final Simplifier simplifier;
+  final Simplifier simplifier;
   private final Set<Column> claimed = new HashSet<>();
 
   public Decorrelator(Simplifier simplifier, AggregateCalls calls, Ids ids) {
@@ -61,6 +59,9 @@ public final class Decorrelator {
     if (node instanceof Plan.Join join && join.kind() == JoinKind.RIGHT) {
       return flatten(Nodes.swap(join));
     }
+    if (node instanceof Plan.Join join && Laterals.isLateral(join)) {
+      return lateral(join);
+    }
     if (Nodes.exprs(node).stream().noneMatch(Subqueries::occurIn)) {
       return node;
     }
@@ -71,13 +72,13 @@ public final class Decorrelator {
       case Plan.Join(var kind, var left, var right, _, var condition, _)
           when kind == JoinKind.INNER ->
           filter(Nodes.join(kind, left, right, Expr.TRUE), condition);
-      case Plan.Join join -> outerJoin(join);
+      case Plan.Join join -> new OuterJoinConditions(join, this).flatten();
       default -> throw new IllegalArgumentException("no expressions in " + node);
     };
   }
 
   /// Plain conjuncts go first, so that no subquery runs for a row that they drop.
-  private Plan filter(Plan input, Expr predicate) {
+  Plan filter(Plan input, Expr predicate) {
     Map<Boolean, List<Expr>> bySubquery =
         Exprs.conjuncts(predicate).stream().collect(Collectors.partitioningBy(Subqueries::occurIn));
     OuterRows outer =
@@ -104,37 +105,14 @@ public final class Decorrelator {
   private Plan values(Plan.Values values) {
     List<Plan> rows = new ArrayList<>();
     for (List<Expr> row : values.rows()) {
-      rows.add(
-          project(
-              Nodes.oneEmptyRow(),
-              Nodes.map(
-                  row, cell -> new Plan.Assignment(ids.newColumn("value", cell.type()), cell))));
+      rows.add(flatten(Nodes.rowAsProjection(Nodes.copies(values.output(), ids), row)));
     }
     return new Plan.UnionAll(rows, Nodes.map(rows, Plan::output), values.output());
   }
 
-  private Plan outerJoin(Plan.Join join) {
-    OuterRows left = new OuterRows(join.left(), ids);
-    OuterRows right = new OuterRows(join.right(), ids);
-    Expr condition = simplifier.predicate(replaceOnOneSide(join.residual(), left, right));
-    return Nodes.rejoin(join, left.plan(), right.plan(), condition);
-  }
-
-  private Expr replaceOnOneSide(Expr expr, OuterRows left, OuterRows right) {
-    if (!Subqueries.occurIn(expr)) {
-      return expr;
-    }
-    Set<Column> columns = Subqueries.columns(expr);
-    if (Collections.disjoint(columns, left.plan().output())) {
-      return new SubqueryJoins(right, this).replace(expr, Guard.NONE);
-    }
-    if (Collections.disjoint(columns, right.plan().output())) {
-      return new SubqueryJoins(left, this).replace(expr, Guard.NONE);
-    }
-    if (expr instanceof Expr.Subquery subquery) {
-      throw SluiceException.unsupported("a subquery that refers to both sides of an outer join")
-          .at(subquery.position().offset());
-    }
-    return Exprs.mapChildren(expr, child -> replaceOnOneSide(child, left, right));
+  private Plan lateral(Plan.Join join) {
+    return join.kind() == JoinKind.INNER
+        ? filter(Laterals.join(join.kind(), join.left(), join.right(), ids), join.residual())
+        : Laterals.join(join.kind(), join.left(), filter(join.right(), join.residual()), ids);
   }
 }

@@ -62,7 +62,7 @@ final class OneRowSubquery {
     if (node instanceof Plan.Aggregate aggregate) {
       Plan.Aggregate flat = (Plan.Aggregate) decorrelator.apply(aggregate);
       outer.joinSingle(
-          new CorrelationLifter(flat, subquery.position(), decorrelator.ids).group(flat), guard);
+          new CorrelationLifter(flat, outer, guard, decorrelator.ids).group(flat), guard);
       for (AggregateCall call : flat.calls()) {
         values.put(call.output(), AggregateCalls.orEmptyValue(call, call.output().ref()));
       }

@@ -10,15 +10,18 @@ import io.sluice.plan.Plan;
 import io.sluice.planner.scalar.BooleanLogic;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
+import io.sluice.planner.tree.SharedPlan;
 import io.sluice.planner.tree.Uniqueness;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /// The rows for which subqueries are computed, growing by a join for each.
 final class OuterRows {
   private final Ids ids;
+  private final List<SharedPlan> ctes = new ArrayList<>();
   private Plan plan;
 
   OuterRows(Plan plan, Ids ids) {
@@ -27,7 +30,36 @@ final class OuterRows {
   }
 
   Plan plan() {
-    return plan;
+    return SharedPlan.around(ctes, plan);
+  }
+
+  void change(UnaryOperator<Plan> step) {
+    plan = step.apply(plan);
+  }
+
+  void extend(List<Plan.Assignment> added) {
+    plan = Nodes.extend(plan, added);
+  }
+
+  /// A new column that tells the rows apart.
+  Column number() {
+    Column number = ids.newColumn("row", SqlType.BIGINT);
+    plan = new Plan.RowNumber(plan, number);
+    return number;
+  }
+
+  /// A CTE that the joins from here on may read.
+  SharedPlan define(String name, Plan definition) {
+    ctes.add(SharedPlan.of(name, definition, ids));
+    return ctes.getLast();
+  }
+
+  /// Makes the rows so far a CTE, whose columns line up with theirs.
+  SharedPlan share() {
+    SharedPlan rows = SharedPlan.ofCopy("outer_rows", plan, ids);
+    ctes.add(rows);
+    plan = rows.insteadOf(plan);
+    return rows;
   }
 
   void filter(Expr predicate) {
@@ -40,7 +72,7 @@ final class OuterRows {
       return own;
     }
     Column column = ids.newColumn("value", value.type());
-    plan = Nodes.extend(plan, List.of(new Plan.Assignment(column, value)));
+    extend(List.of(new Plan.Assignment(column, value)));
     return column;
   }
 

@@ -7,7 +7,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
-import io.sluice.plan.Position;
+import io.sluice.plan.Plans;
 import io.sluice.planner.scalar.BooleanLogic;
 import io.sluice.planner.scalar.Strictness;
 import io.sluice.planner.tree.Nodes;
@@ -16,12 +16,16 @@ import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
 /// Replaces the subqueries of expressions by the columns of joins, which it adds to the outer rows.
 final class SubqueryJoins {
+  /// Keeps nested subqueries from multiplying.
+  private static final int MAX_COPIED_NODES = 24;
+
   private final OuterRows outer;
   private final Decorrelator decorrelator;
   private final Ids ids;
@@ -47,7 +51,7 @@ final class SubqueryJoins {
         Expr value = computedForAllRows.get(subquery);
         if (value == null) {
           value = join(decorrelator.claim(subquery), guard);
-          if (guard.isNone()) {
+          if (guard.isNone() && !Subqueries.isVolatile(subquery.query())) {
             computedForAllRows.put(subquery, value);
           }
         }
@@ -103,9 +107,9 @@ final class SubqueryJoins {
     }
     return switch (subquery) {
       case Expr.ScalarSubquery scalar -> scalar(scalar, guard);
-      case Expr.Exists(_, var position) -> {
-        Plan rows = withoutShaping(query);
-        yield exists(isCorrelated ? rows : new Plan.Limit(rows, 1, 0), position, guard);
+      case Expr.Exists _ -> {
+        Plan rows = decorrelator.apply(withoutShaping(query));
+        yield exists(isCorrelated ? rows : new Plan.Limit(rows, 1, 0), guard);
       }
       case Expr.AnySubquery any -> any(any, isCorrelated, guard);
     };
@@ -114,7 +118,7 @@ final class SubqueryJoins {
   private Expr scalar(Expr.ScalarSubquery subquery, Guard guard) {
     Column result = subquery.query().output().getFirst();
     Plan query = decorrelator.apply(subquery.query());
-    CorrelationLifter lifter = new CorrelationLifter(query, subquery.position(), ids);
+    CorrelationLifter lifter = new CorrelationLifter(query, outer, guard, ids);
     Lifted inner = guard.isNone() ? lifter.lift(query) : lifter.liftWithSelectList(query);
     Expr value = inner.resolve(result.ref());
     if (Collections.disjoint(Strictness.propagated(value), inner.plan().output())) {
@@ -129,43 +133,72 @@ final class SubqueryJoins {
     return value;
   }
 
-  private Expr exists(Plan rows, Position position, Guard guard) {
-    Plan query = decorrelator.apply(rows);
+  private Expr exists(Plan query, Guard guard) {
     return outer.joinMark(
-        new CorrelationLifter(query, position, ids).lift(query), List.of(), guard);
+        new CorrelationLifter(query, outer, guard, ids).lift(query), List.of(), guard);
   }
 
   private Expr any(Expr.AnySubquery any, boolean isCorrelated, Guard guard) {
     Column candidate = any.query().output().getFirst();
+    boolean isEqual = any.operator() == Comparison.EQUAL;
+    if (isEqual
+        && any.value().equals(Expr.TRUE)
+        && any.query() instanceof Plan.Project(var rows, var tests)
+        && !Subqueries.occurIn(tests.getFirst().value())) {
+      return anyPasses(decorrelator.apply(rows), tests.getFirst().value(), guard);
+    }
     Column value = outer.column(guard.protect(replace(any.value(), guard)));
     Plan query = decorrelator.apply(any.query());
-    CorrelationLifter lifter = new CorrelationLifter(query, any.position(), ids);
-    Lifted inner = lifter.lift(query);
-    if (any.operator() == Comparison.EQUAL
-        && !lifter.mentionsOuter(inner.resolve(candidate.ref()))) {
-      return outer.joinMark(
-          lifter.materialize(inner, List.of(candidate)),
-          List.of(new Plan.JoinKey(value, candidate, false)),
-          guard);
+    if (isEqual) {
+      return isAmong(value, query, candidate, guard);
     }
-    Expr.Compare test = new Expr.Compare(any.operator(), value.ref(), candidate.ref());
     Extremes extremes =
         isCorrelated ? null : Extremes.of(query, candidate, any.position(), decorrelator.calls);
-    if (extremes != null) {
-      outer.joinSingle(new Lifted(extremes.aggregate(), List.of(), Map.of()), guard);
-      return extremes.any(value.ref(), any.operator());
+    if (extremes == null) {
+      return anyPasses(
+          query, new Expr.Compare(any.operator(), value.ref(), candidate.ref()), guard);
     }
-    Plan unknown = new Plan.Filter(query, new Expr.IsNull(test));
-    Expr someUnknown = exists(Renaming.fresh(unknown, ids).apply(unknown), any.position(), guard);
-    Expr someTrue = exists(new Plan.Filter(query, test), any.position(), guard);
-    return new Expr.Or(List.of(someTrue, new Expr.And(List.of(someUnknown, BooleanLogic.NULL))));
+    outer.joinSingle(
+        new CorrelationLifter(query, outer, guard, ids).lift(extremes.aggregate()), guard);
+    return extremes.any(value.ref(), any.operator());
+  }
+
+  private Expr isAmong(Column value, Plan query, Column candidate, Guard guard) {
+    return outer.joinMark(
+        new CorrelationLifter(query, outer, guard, ids).liftWith(query, candidate),
+        List.of(new Plan.JoinKey(value, candidate, false)),
+        guard);
+  }
+
+  /// True if the test is for some row, else NULL if it is for some row, else false.
+  private Expr anyPasses(Plan query, Expr test, Guard guard) {
+    boolean mayCopy =
+        !Subqueries.isVolatile(query) && Plans.preorder(query).size() <= MAX_COPIED_NODES;
+    boolean mayShare = guard.isNone() && Subqueries.outerColumns(query).isEmpty();
+    if (!mayCopy && !mayShare || Exprs.isVolatile(test)) {
+      Column passes = ids.newColumn("passes", SqlType.BOOLEAN);
+      Plan tested = new Plan.Project(query, List.of(new Plan.Assignment(passes, test)));
+      return isAmong(outer.column(Expr.TRUE), tested, passes, guard);
+    }
+    Plan rows =
+        mayCopy
+            ? query
+            : outer.define("subquery", Renaming.fresh(query, ids).apply(query)).insteadOf(query);
+    List<Expr> unknown = new ArrayList<>();
+    for (Expr condition : RowTests.unknownCases(test, new HashSet<>(rows.output()))) {
+      Plan found = new Plan.Filter(rows, condition);
+      unknown.add(exists(Renaming.fresh(found, ids).apply(found), guard));
+    }
+    Expr someTrue = exists(new Plan.Filter(rows, test), guard);
+    return new Expr.Or(
+        List.of(someTrue, new Expr.And(List.of(BooleanLogic.or(unknown), BooleanLogic.NULL))));
   }
 
   /// Drops what cannot change whether there are rows.
   private static Plan withoutShaping(Plan query) {
     boolean keepsEmptiness =
         switch (query) {
-          case Plan.Project _, Plan.Sort _, Plan.RowNumber _ -> true;
+          case Plan.Project _, Plan.Sort _, Plan.RowNumber _, Plan.Window _ -> true;
           case Plan.Limit limit -> limit.count() > 0 && limit.offset() == 0;
           case Plan.Aggregate aggregate -> !aggregate.keys().isEmpty();
           default -> false;

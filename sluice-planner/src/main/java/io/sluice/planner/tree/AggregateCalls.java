@@ -81,6 +81,18 @@ public final class AggregateCalls {
         : new Expr.Coalesce(List.of(value, new Expr.Literal(value.type(), empty)));
   }
 
+  /// The aggregate under new outputs, for an outer join to pad. The old ones join `results`.
+  public static Plan.Aggregate restoringEmptyValues(
+      Plan.Aggregate aggregate, List<Plan.Assignment> results, Ids ids) {
+    List<AggregateCall> calls = new ArrayList<>();
+    for (AggregateCall call : aggregate.calls()) {
+      Column padded = Nodes.copy(call.output(), ids);
+      calls.add(withOutput(call, padded));
+      results.add(new Plan.Assignment(call.output(), orEmptyValue(call, padded.ref())));
+    }
+    return new Plan.Aggregate(aggregate.input(), aggregate.keys(), calls, aggregate.phase());
+  }
+
   /// Empty if the function does not take these arguments as they are.
   public Optional<AggregateCall> call(String name, List<Column> arguments, Position position) {
     List<Expr> values = Nodes.map(arguments, Column::ref);

@@ -50,7 +50,8 @@ public record Equality(Expr near, Expr far, boolean nullsEqual) {
         : !type.isVariableNumeric()
             && !type.kind().isFloat()
             && type.kind() != TypeKind.INTERVAL
-            && type.kind() != TypeKind.JSON;
+            && type.kind() != TypeKind.JSON
+            && (type.kind() != TypeKind.CHAR || type.precision() > 0);
   }
 
   /// Whether the condition gives one answer for all rows whose columns are equal.

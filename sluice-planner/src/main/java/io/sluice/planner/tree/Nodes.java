@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -156,6 +157,14 @@ public final class Nodes {
     return sources;
   }
 
+  public static int size(Expr expr) {
+    int size = 1;
+    for (Expr child : Exprs.children(expr)) {
+      size += size(child);
+    }
+    return size;
+  }
+
   public static Plan filter(Plan input, List<Expr> conjuncts) {
     return conjuncts.isEmpty() ? input : new Plan.Filter(input, Exprs.and(conjuncts));
   }
@@ -209,6 +218,19 @@ public final class Nodes {
     List<T> both = new ArrayList<>(first);
     both.addAll(second);
     return Collections.unmodifiableList(both);
+  }
+
+  /// The items of both, each once.
+  public static <T> List<T> union(Collection<T> first, Collection<T> second) {
+    return List.copyOf(new LinkedHashSet<>(concat(first, second)));
+  }
+
+  public static Plan.Project rowAsProjection(List<Column> columns, List<Expr> row) {
+    return new Plan.Project(
+        oneEmptyRow(),
+        map(
+            zip(columns, row).entrySet(),
+            cell -> new Plan.Assignment(cell.getKey(), cell.getValue())));
   }
 
   public static Plan oneEmptyRow() {

@@ -172,7 +172,7 @@ public final class Renaming {
         apply(call.output()), call.function(), all(call.arguments()), call.position());
   }
 
-  private List<SortKey> sortKeys(List<SortKey> keys) {
+  public List<SortKey> sortKeys(List<SortKey> keys) {
     return Nodes.map(
         keys, key -> new SortKey(apply(key.column()), key.descending(), key.nullsFirst()));
   }

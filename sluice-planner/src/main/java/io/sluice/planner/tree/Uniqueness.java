@@ -25,6 +25,10 @@ public final class Uniqueness {
     return isUnique(join.right(), fixed);
   }
 
+  public static boolean hasAtMostOneRow(Plan plan) {
+    return isUnique(plan, Set.of());
+  }
+
   /// Whether no two rows agree in all the columns. Those that the plan lacks do not count.
   private static boolean isUnique(Plan plan, Set<Column> columns) {
     return switch (plan) {
