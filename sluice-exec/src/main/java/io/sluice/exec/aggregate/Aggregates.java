@@ -7,6 +7,7 @@ import static io.sluice.data.type.TypeKind.BYTEA;
 import static io.sluice.data.type.TypeKind.CHAR;
 import static io.sluice.data.type.TypeKind.DATE;
 import static io.sluice.data.type.TypeKind.DOUBLE;
+import static io.sluice.data.type.TypeKind.ELEMENT;
 import static io.sluice.data.type.TypeKind.INTEGER;
 import static io.sluice.data.type.TypeKind.INTERVAL;
 import static io.sluice.data.type.TypeKind.NUMERIC;
@@ -29,6 +30,7 @@ import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -48,6 +50,7 @@ public final class Aggregates {
     declareSpreads();
     declareRegressions();
     declareSequences();
+    declareOrderedSets();
   }
 
   private static final List<Signature> SIGNATURES =
@@ -152,6 +155,29 @@ public final class Aggregates {
     for (TypeKind kind : List.of(TEXT, BYTEA)) {
       sequence("string_agg", List::getFirst, new Method.Collected(Lists::joined, 0), kind, kind);
     }
+    for (TypeKind kind : List.of(ELEMENT, ARRAY)) {
+      sequence("array_agg", Lists::arrayType, new Method.Collected(Lists::array, null), kind);
+    }
+    sequence("json_agg", _ -> SqlType.JSON, new Method.Collected(Lists::jsonArray, null), UNKNOWN);
+    Method object = new Method.Collected(Lists::jsonObject, null);
+    sequence("json_object_agg", _ -> SqlType.JSON, object, UNKNOWN, UNKNOWN);
+  }
+
+  private static void declareOrderedSets() {
+    Method continuous = new Method.Collected(OrderedSets::continuous, 1);
+    for (TypeKind kind : List.of(DOUBLE, INTERVAL)) {
+      orderedSet("percentile_cont", List::getLast, continuous, DOUBLE, kind);
+      orderedSet("percentile_cont", OrderedSets::arrayType, continuous, ARRAY, kind);
+    }
+    Method discrete = new Method.Collected(OrderedSets::discrete, 1);
+    orderedSet("percentile_disc", List::getLast, discrete, DOUBLE, UNKNOWN);
+    orderedSet("percentile_disc", OrderedSets::arrayType, discrete, ARRAY, UNKNOWN);
+    orderedSet("mode", List::getLast, new Method.Collected(OrderedSets::mode, 0), UNKNOWN);
+    for (HypotheticalRank rank : HypotheticalRank.values()) {
+      String name = rank.name().toLowerCase(Locale.ROOT);
+      Method method = new Method.Collected(rank, null);
+      declare(FunctionKind.ORDERED_SET, true, name, _ -> rank.resultType(), method, UNKNOWN);
+    }
   }
 
   private static Method totalOf(Fold fold) {
@@ -179,6 +205,11 @@ public final class Aggregates {
   private static void sequence(
       String name, ResultType type, Method method, TypeKind... parameters) {
     declare(FunctionKind.SEQUENCE_AGGREGATE, false, name, type, method, parameters);
+  }
+
+  private static void orderedSet(
+      String name, ResultType type, Method method, TypeKind... parameters) {
+    declare(FunctionKind.ORDERED_SET, false, name, type, method, parameters);
   }
 
   private static void declare(

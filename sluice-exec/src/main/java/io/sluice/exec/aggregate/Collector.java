@@ -12,6 +12,17 @@ interface Collector {
   /// Whatever it takes from the task's scratch is given back afterwards.
   void collect(Chunk arguments, int[] rows, int from, int to, VectorBuilder results);
 
+  /// Gives NULL for a group without rows.
+  static Collector orNull(Collector collector) {
+    return (arguments, rows, from, to, results) -> {
+      if (from == to) {
+        results.appendNull();
+      } else {
+        collector.collect(arguments, rows, from, to, results);
+      }
+    };
+  }
+
   @FunctionalInterface
   interface Factory {
     Collector create(AggregateCall call, TaskContext task);

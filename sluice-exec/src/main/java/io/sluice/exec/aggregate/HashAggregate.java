@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/// One aggregate on one node, in any phase: a sink for its input and a source of its groups.
+/// An aggregate of folds, in any phase.
 ///
 /// Each task groups its own rows. A few groups are then merged into one table. Many go to radix
 /// partitions, which the readers of the result merge in parallel.
-public final class HashAggregate {
+public final class HashAggregate implements Aggregation {
   /// How many groups one thread merges faster than all threads would partition them.
   private static final int MAX_HASHED_GROUPS_TO_MERGE = 1 << 15;
 
@@ -37,6 +37,7 @@ public final class HashAggregate {
     output = new GroupOutput(node, layout);
   }
 
+  @Override
   public Sink sink() {
     return new Sink() {
       @Override
@@ -56,7 +57,7 @@ public final class HashAggregate {
     };
   }
 
-  /// Chunks of the plan node's output.
+  @Override
   public MorselSource results() {
     return new MorselSource() {
       @Override

@@ -13,6 +13,7 @@ import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
+import io.sluice.plan.Position;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Volatility;
 import java.util.Arrays;
@@ -46,14 +47,21 @@ final class Totals {
         slots,
         task,
         totals ->
-            new Expr.Call(
-                new FunctionId("/", List.of(type.kind(), countType.kind())),
-                List.of(
-                    totals.getFirst(),
-                    new Expr.Cast(totals.getLast(), countType, false, call.position())),
-                type,
-                Volatility.IMMUTABLE,
+            operator(
+                "/",
+                totals.getFirst(),
+                new Expr.Cast(totals.getLast(), countType, false, call.position()),
                 call.position()));
+  }
+
+  /// Its result is of the left operand's kind.
+  static Expr operator(String symbol, Expr left, Expr right, Position position) {
+    return new Expr.Call(
+        new FunctionId(symbol, List.of(left.type().kind(), right.type().kind())),
+        List.of(left, right),
+        SqlType.of(left.type().kind()),
+        Volatility.IMMUTABLE,
+        position);
   }
 
   private static Vector floatAverages(Chunk states, Slot sum, Slot count, Scratch scratch) {

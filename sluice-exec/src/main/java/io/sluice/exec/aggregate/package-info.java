@@ -1,8 +1,9 @@
-/// Groups rows and computes aggregates.
+/// Computes aggregates, over groups of rows and over window frames.
 ///
-/// Every input row is first seen as the state of a group of one, which copies nothing. From there
-/// on, every phase only merges states.
+/// Most are made of folds. Every input row is first seen as the state of a group of one, which
+/// copies nothing. From there on, every phase and every frame only merges states. The others
+/// collect a group's rows in order, after a sort.
 ///
 /// Start reading at [io.sluice.exec.aggregate.Aggregates], then
-/// [io.sluice.exec.aggregate.HashAggregate].
+/// [io.sluice.exec.aggregate.Aggregation] and [io.sluice.exec.aggregate.FrameAggregator].
 package io.sluice.exec.aggregate;

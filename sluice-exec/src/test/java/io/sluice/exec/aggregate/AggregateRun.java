@@ -11,11 +11,13 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.plan.SortKey;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 
 /// Plans and runs an aggregate over chunks whose first columns are the keys.
 final class AggregateRun {
@@ -36,26 +38,47 @@ final class AggregateRun {
 
   AggregateRun call(String name, int argument, int filter) {
     List<Column> arguments = argument == NONE ? List.of() : List.of(input.get(argument));
-    FunctionId id =
-        new FunctionId(
-            name,
-            arguments.stream()
-                .map(column -> name.equals("count") ? TypeKind.UNKNOWN : column.type().kind())
-                .toList());
-    Signature signature =
-        Aggregates.signatures().stream()
-            .filter(each -> each.id().equals(id))
-            .findAny()
-            .orElseThrow();
+    return call(name, arguments, filter, false, List.of());
+  }
+
+  Column column(int position) {
+    return input.get(position);
+  }
+
+  /// The overload that takes these types as they are, or null.
+  static Signature signature(String name, List<SqlType> types) {
+    return Aggregates.signatures().stream()
+        .filter(each -> each.id().name().equals(name) && takes(each.id().parameters(), types))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean takes(List<TypeKind> parameters, List<SqlType> types) {
+    return parameters.size() == types.size()
+        && IntStream.range(0, types.size())
+            .allMatch(
+                i ->
+                    List.of(TypeKind.UNKNOWN, TypeKind.ELEMENT, types.get(i).kind())
+                        .contains(parameters.get(i)));
+  }
+
+  AggregateCall lastCall() {
+    return calls.getLast();
+  }
+
+  AggregateRun call(
+      String name, List<Column> arguments, int filter, boolean isDistinct, List<SortKey> order) {
+    Signature signature = signature(name, Column.types(arguments));
+    FunctionId id = signature.id();
     SqlType type = signature.resultType().apply(arguments.stream().<Expr>map(Column::ref).toList());
     calls.add(
         new AggregateCall(
             ids.newColumn(name, type),
             id,
             arguments,
-            false,
+            isDistinct,
             filter == NONE ? null : input.get(filter),
-            List.of(),
+            order,
             RandomRows.columns(Aggregates.stateTypes(id, Column.types(arguments)), ids),
             new Position(CALL_OFFSET)));
     return this;
@@ -89,7 +112,7 @@ final class AggregateRun {
 
   private List<List<Object>> run(
       Plan.Phase phase, List<Column> columns, List<Chunk> chunks, int stageCount) {
-    HashAggregate aggregate = new HashAggregate(plan(phase), columns, task);
+    Aggregation aggregate = Aggregation.of(plan(phase), columns, task);
     RandomRows.feed(aggregate.sink(), chunks, stageCount, task);
     return task.rows(aggregate.results(), Column.types(plan(phase).output()));
   }

@@ -1,0 +1,29 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.Sink;
+import io.sluice.plan.AggregateCall;
+import io.sluice.plan.Column;
+import io.sluice.plan.Plan;
+import java.util.List;
+
+/// One aggregate on one node: a sink for its input and a source of its groups.
+public sealed interface Aggregation permits HashAggregate, SortedAggregate {
+  static Aggregation of(Plan.Aggregate node, List<Column> input, QueryContext query) {
+    return node.calls().stream().anyMatch(Aggregation::needsWholeGroups)
+        ? new SortedAggregate(node, input, query)
+        : new HashAggregate(node, input, query);
+  }
+
+  Sink sink();
+
+  /// Chunks of the plan node's output, once the sink has finished.
+  MorselSource results();
+
+  private static boolean needsWholeGroups(AggregateCall call) {
+    return call.distinct()
+        || !call.order().isEmpty()
+        || Aggregates.method(call.function()) instanceof Method.Collected;
+  }
+}
