@@ -264,7 +264,8 @@ class WindowTest {
       TreeMap<List<Object>, List<List<Object>>> all =
           new TreeMap<>(by(partition.stream().map(key -> new SortKey(key, false, false)).toList()));
       rows.forEach(row -> all.computeIfAbsent(row, _ -> new ArrayList<>()).add(row));
-      all.values().forEach(members -> members.sort(by(order)));
+      Comparator<List<Object>> inSequence = by(order).thenComparing(row -> (Long) row.getLast());
+      all.values().forEach(members -> members.sort(inSequence));
       return List.copyOf(all.values());
     }
 
