@@ -1,5 +1,6 @@
 package io.sluice.sql;
 
+import io.sluice.plan.DeepStack;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Statement;
@@ -27,8 +28,11 @@ public final class Sql {
       FileCatalog files,
       FunctionCatalog functions,
       Ids ids) {
-    Context context = new Context(text.length(), parameters, catalog, files, functions, ids);
-    return new StatementBinder(context).bind(Parser.statement(text));
+    return DeepStack.whenNeeded(
+        () -> {
+          Context context = new Context(text.length(), parameters, catalog, files, functions, ids);
+          return new StatementBinder(context).bind(Parser.statement(text));
+        });
   }
 
   /// How many values the statement's `$n` or `?` need. It looks only at tokens.

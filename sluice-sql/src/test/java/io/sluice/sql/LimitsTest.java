@@ -42,8 +42,8 @@ class LimitsTest {
 
   @Test
   void deepStatementsBindOrFailCleanly() {
-    nested(90).forEach(fixture::bind);
-    for (int levels : List.of(201, 20_000)) {
+    nested(45).forEach(fixture::bind);
+    for (int levels : List.of(1001, 20_000)) {
       for (String sql : nested(levels)) {
         assertThat(fixture.error(sql).state()).isEqualTo(SqlState.STATEMENT_TOO_COMPLEX);
       }
@@ -53,9 +53,9 @@ class LimitsTest {
   @Test
   void viewsCountAsLevels() {
     fixture.bind("CREATE VIEW v0 AS SELECT 1");
-    IntStream.range(0, 198)
+    IntStream.range(0, 998)
         .forEach(n -> fixture.bind("CREATE VIEW v" + (n + 1) + " AS TABLE v" + n));
-    assertThat(fixture.error("TABLE v198").state()).isEqualTo(SqlState.STATEMENT_TOO_COMPLEX);
+    assertThat(fixture.error("TABLE v998").state()).isEqualTo(SqlState.STATEMENT_TOO_COMPLEX);
   }
 
   @Test

@@ -2,11 +2,15 @@ package io.sluice.sql.syntax;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.DeepStack;
 import java.util.function.Supplier;
 
 /// Counts levels of nesting, so that no stage that recurses over a statement overflows its stack.
 public final class Nesting {
-  public static final int MAX_LEVELS = 200;
+  public static final int MAX_LEVELS = 1000;
+
+  /// What even a stack of 256 kB has room for.
+  private static final int SHALLOW_LEVELS = 48;
 
   private int depth;
   private int deepest;
@@ -28,6 +32,9 @@ public final class Nesting {
               "statement is too complex: it nests more than " + MAX_LEVELS + " levels deep")
           .hint("Subqueries, views, joins and chained operators each count as a level.")
           .at(offset);
+    }
+    if (depth + levels > SHALLOW_LEVELS) {
+      DeepStack.require();
     }
     deepest = Math.max(deepest, depth + levels);
   }
