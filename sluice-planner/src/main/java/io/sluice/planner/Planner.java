@@ -4,13 +4,15 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.planner.cte.HoistCtes;
+import io.sluice.planner.cte.InlineCtes;
+import io.sluice.planner.cte.ShareSubplans;
 import io.sluice.planner.join.AggregateBelowJoin;
 import io.sluice.planner.join.ExtractJoinKeys;
 import io.sluice.planner.join.OrderJoins;
 import io.sluice.planner.rewrite.DropUnobservedSorts;
 import io.sluice.planner.rewrite.FormAntiJoins;
 import io.sluice.planner.rewrite.FormTopN;
-import io.sluice.planner.rewrite.InlineCtes;
 import io.sluice.planner.rewrite.LiftProjections;
 import io.sluice.planner.rewrite.LowerGroupingSets;
 import io.sluice.planner.rewrite.MergeProjections;
@@ -18,7 +20,6 @@ import io.sluice.planner.rewrite.PruneColumns;
 import io.sluice.planner.rewrite.PushPredicates;
 import io.sluice.planner.rewrite.RelaxSingleJoins;
 import io.sluice.planner.rewrite.RemoveRenames;
-import io.sluice.planner.rewrite.ShareRepeatedAggregates;
 import io.sluice.planner.rewrite.SplitDistinctAggregates;
 import io.sluice.planner.rewrite.StrengthenOuterJoins;
 import io.sluice.planner.scalar.Simplifier;
@@ -48,7 +49,10 @@ public final class Planner {
               "decorrelate",
               (plan, tools) ->
                   new Decorrelator(tools.simplifier, tools.calls, tools.ids).apply(plan)),
-          optional("inline_ctes", (plan, tools) -> InlineCtes.apply(plan, tools.ids)),
+          optional(
+              "inline_ctes",
+              (plan, tools) -> InlineCtes.applyByCost(plan, tools.statistics, tools.ids)),
+          optional("hoist_ctes", (plan, _) -> HoistCtes.apply(plan)),
           optional("remove_renames", (plan, _) -> RemoveRenames.apply(plan)),
           optional("relax_single_joins", (plan, _) -> RelaxSingleJoins.apply(plan)),
           optional("strengthen_outer_joins", (plan, _) -> StrengthenOuterJoins.apply(plan)),
@@ -59,10 +63,12 @@ public final class Planner {
           optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
           required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
           optional(
-              "share_subplans", (plan, tools) -> ShareRepeatedAggregates.apply(plan, tools.ids)),
+              "share_subplans",
+              (plan, tools) -> ShareSubplans.apply(plan, tools.statistics, tools.ids)),
           required(
               "split_distinct",
               (plan, tools) -> SplitDistinctAggregates.apply(plan, tools.calls, tools.ids)),
+          optional("hoist_ctes", (plan, _) -> HoistCtes.apply(plan)),
           optional("lift_projections", (plan, _) -> LiftProjections.apply(plan)),
           optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.statistics)),
           required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),

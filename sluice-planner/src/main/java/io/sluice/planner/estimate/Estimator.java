@@ -73,6 +73,14 @@ public final class Estimator {
     return known.rows;
   }
 
+  /// The rows of all the leaves under the node: a measure of the work that it takes.
+  public double scannedRows(Plan node) {
+    return Plans.preorder(node).stream()
+        .filter(Plan.Leaf.class::isInstance)
+        .mapToDouble(this::rows)
+        .sum();
+  }
+
   public double distinct(Plan node, Column column) {
     return column(node, column).distinct();
   }

@@ -3,7 +3,9 @@ package io.sluice.planner.join;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Searches for the cheapest way to join all relations: exhaustively among connected sets while
@@ -12,22 +14,35 @@ final class JoinSearch {
   /// The search visits 3 to the power of this many pairs of sets.
   private static final int MAX_EXHAUSTIVE = 10;
 
+  /// With more keys than this, each pair is too costly to judge for so many.
+  private static final int MAX_EXHAUSTIVE_KEYS = 48;
+
+  private static final int MAX_EXHAUSTIVE_WITH_MANY_KEYS = 5;
+
   private final JoinCosts costs;
+
+  /// What the greedy search has found for two linked parts, by their union.
+  private final Map<Long, Candidate> pairs = new HashMap<>();
 
   private JoinSearch(JoinCosts costs) {
     this.costs = costs;
   }
 
-  static Candidate cheapest(int relationCount, JoinCosts costs) {
+  static Candidate cheapest(JoinGraph graph, JoinCosts costs) {
     JoinSearch search = new JoinSearch(costs);
     List<Candidate> parts = new ArrayList<>();
-    for (int relation = 0; relation < relationCount; relation++) {
+    for (int relation = 0; relation < graph.relations.size(); relation++) {
       parts.add(costs.single(relation));
     }
-    while (parts.size() > MAX_EXHAUSTIVE) {
+    int exhaustive =
+        graph.equalColumns.size() > MAX_EXHAUSTIVE_KEYS
+            ? MAX_EXHAUSTIVE_WITH_MANY_KEYS
+            : MAX_EXHAUSTIVE;
+    while (parts.size() > exhaustive) {
       search.joinBestPair(parts);
     }
     parts = search.joinConnected(parts);
+    search.pairs.clear();
     while (parts.size() > 1) {
       search.joinBestPair(parts);
     }
@@ -77,7 +92,12 @@ final class JoinSearch {
     Candidate smallest = null;
     for (int i = 0; i < parts.size(); i++) {
       for (int j = i + 1; j < parts.size(); j++) {
-        Candidate joined = costs.join(parts.get(i), parts.get(j), mayCross);
+        Candidate a = parts.get(i);
+        Candidate b = parts.get(j);
+        Candidate joined =
+            mayCross
+                ? costs.join(a, b, true)
+                : pairs.computeIfAbsent(a.set() | b.set(), _ -> costs.join(a, b, false));
         if (joined != null && (smallest == null || joined.rows() < smallest.rows())) {
           smallest = joined;
         }

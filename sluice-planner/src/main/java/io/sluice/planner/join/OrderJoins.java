@@ -53,9 +53,9 @@ public final class OrderJoins {
 
   private Plan order(Plan node) {
     if (JoinGraph.isReorderable(node)) {
-      JoinGraph graph = new JoinGraph(node, this::order);
+      JoinGraph graph = new JoinGraph(ConnectedOrder.apply(node), this::order);
       JoinCosts costs = new JoinCosts(graph, estimator, payload);
-      return toPlan(JoinSearch.cheapest(graph.relations.size(), costs), graph);
+      return toPlan(JoinSearch.cheapest(graph, costs), graph);
     }
     Plan ordered = Plans.mapInputs(node, this::order);
     return ordered instanceof Plan.Join join ? buildSmallerSide(join, estimator) : ordered;

@@ -68,7 +68,7 @@ public final class BooleanLogic {
   }
 
   /// Whether the expression may run on any row without raising an error.
-  static boolean cannotFail(Expr expr) {
+  public static boolean cannotFail(Expr expr) {
     return !Exprs.anyMatch(
         expr,
         part ->

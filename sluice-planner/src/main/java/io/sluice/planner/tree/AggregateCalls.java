@@ -39,7 +39,7 @@ public final class AggregateCalls {
           1.0);
 
   private static final Set<String> IGNORE_REPEATS =
-      Set.of("min", "max", "bool_and", "bool_or", "every");
+      Set.of("min", "max", "bool_and", "bool_or", "every", "bit_and", "bit_or", "any_value");
 
   private final FunctionCatalog functions;
   private final Ids ids;
@@ -163,7 +163,7 @@ public final class AggregateCalls {
     return parts.getLast().output();
   }
 
-  private static AggregateCall withOutput(AggregateCall call, Column output) {
+  public static AggregateCall withOutput(AggregateCall call, Column output) {
     return new Renaming(Map.of(call.output(), output), Map.of()).apply(call);
   }
 

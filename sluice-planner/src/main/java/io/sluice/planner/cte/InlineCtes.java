@@ -1,14 +1,18 @@
-package io.sluice.planner.rewrite;
+package io.sluice.planner.cte;
 
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.catalog.Statistics;
+import io.sluice.planner.estimate.Estimator;
+import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Renaming;
 import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /// Puts a CTE's definition in place of its scans, by PostgreSQL's rules: if it is read once or
 /// marked NOT MATERIALIZED, and neither writes nor is volatile. An unread one goes unless it
@@ -16,6 +20,9 @@ import java.util.Map;
 public final class InlineCtes {
   /// Nested CTEs that each read the last one twice would otherwise double the plan at every level.
   private static final int MAX_COPIED_NODES = 2_000;
+
+  private static final double MIN_GROWTH = 2;
+  private static final double MIN_ROWS = 100_000;
 
   private final Plan definition;
   private final Ids ids;
@@ -28,10 +35,33 @@ public final class InlineCtes {
 
   public static Plan apply(Plan plan, Ids ids) {
     return Subqueries.rewriteUp(
-        plan, node -> node instanceof Plan.With with ? inline(with, ids) : node);
+        plan, node -> node instanceof Plan.With with ? inline(with, _ -> false, ids) : node);
   }
 
-  private static Plan inline(Plan.With with, Ids ids) {
+  /// Also inlines a join of tables that gives far more rows than it reads. Keeping those costs more
+  /// than finding them again, and each reader's conditions can then reach the tables.
+  public static Plan applyByCost(Plan plan, Statistics statistics, Ids ids) {
+    Predicate<Plan> multiplies =
+        definition -> {
+          if (!Plans.preorder(definition).stream().allMatch(InlineCtes::isPlain)) {
+            return false;
+          }
+          Estimator estimator = new Estimator(definition, statistics);
+          return estimator.rows(definition)
+              >= Math.max(MIN_ROWS, MIN_GROWTH * estimator.scannedRows(definition));
+        };
+    return Nodes.rewriteUp(
+        plan, node -> node instanceof Plan.With with ? inline(with, multiplies, ids) : node);
+  }
+
+  private static boolean isPlain(Plan node) {
+    return node instanceof Plan.Scan
+        || node instanceof Plan.Filter
+        || node instanceof Plan.Project
+        || node instanceof Plan.Join;
+  }
+
+  private static Plan inline(Plan.With with, Predicate<Plan> isCheaperCopied, Ids ids) {
     Plan definition = with.definition();
     if (Plans.writes(definition) || Recursions.readsWork(definition)) {
       return with;
@@ -41,10 +71,15 @@ public final class InlineCtes {
     if (readers == 0) {
       return with.body();
     }
+    boolean mayCopy =
+        readers == 1
+            || readers * Subqueries.allNodes(definition).size()
+                    + Subqueries.allNodes(with.body()).size()
+                <= MAX_COPIED_NODES;
     boolean isWanted =
         switch (with.materialization()) {
-          case DEFAULT -> readers == 1;
-          case NEVER -> (readers - 1) * Subqueries.allNodes(definition).size() <= MAX_COPIED_NODES;
+          case DEFAULT -> readers == 1 || mayCopy && isCheaperCopied.test(definition);
+          case NEVER -> mayCopy;
           case ALWAYS -> false;
         };
     if (!isWanted || Subqueries.isVolatile(definition)) {
