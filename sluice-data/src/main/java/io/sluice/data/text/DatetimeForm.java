@@ -4,30 +4,43 @@ import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Zone;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import java.time.ZoneId;
 
-/// Dates and timestamps in the ISO style. [DatetimeSyntax] reads the rarer spellings.
-record DatetimeForm(SqlType type) implements TextForm {
+/// Dates, times and timestamps in the ISO style. [DatetimeSyntax] reads the rarer spellings.
+record DatetimeForm(SqlType type, Zone zone) implements TextForm {
   private static final long UNUSUAL = Long.MIN_VALUE;
+
+  static TextForm of(SqlType type, ZoneId zone) {
+    return new DatetimeForm(type, type.kind() == TypeKind.TIMESTAMPTZ ? Zone.of(zone) : Zone.UTC);
+  }
 
   @Override
   public void parse(byte[] utf8, int start, int end, VectorBuilder out) {
-    long value = parseIso(utf8, start, end);
+    long value =
+        type.kind() == TypeKind.TIME ? parseTime(utf8, start, end, 0) : parseIso(utf8, start, end);
     if (value == UNUSUAL) {
-      value = new DatetimeSyntax(type, Ascii.trimmed(utf8, start, end)).parse();
+      value = new DatetimeSyntax(type, Ascii.trimmed(utf8, start, end), zone).parse();
     }
-    ((LaneVectorBuilder) out).appendLong(value);
+    ((LaneVectorBuilder) out).appendLong(Dates.round(value, type));
   }
 
   @Override
   public void format(Vector vector, int row, ByteBuilder out) {
     long value = ((LongVector) vector).values()[row];
+    if (type.kind() == TypeKind.TIME) {
+      appendTime(value, out);
+      return;
+    }
     boolean isDate = type.kind() == TypeKind.DATE;
-    long days = isDate ? value : Dates.dayOf(value);
+    int offset = zone.offsetSeconds(value);
+    long local = value + offset * Dates.MICROS_PER_SECOND;
+    long days = isDate ? value : Dates.dayOf(local);
     long year = Dates.year(days);
     Ascii.appendPadded(out, year > 0 ? year : 1 - year, 4);
     out.append('-');
@@ -35,17 +48,19 @@ record DatetimeForm(SqlType type) implements TextForm {
     out.append('-');
     Ascii.appendPadded(out, Dates.dayOfMonth(days), 2);
     if (!isDate) {
-      long time = Dates.timeOf(value);
       out.append(' ');
-      Ascii.appendClock(out, time / Dates.MICROS_PER_HOUR, time % Dates.MICROS_PER_HOUR);
+      appendTime(Dates.timeOf(local), out);
     }
     if (type.kind() == TypeKind.TIMESTAMPTZ) {
-      out.append('+');
-      Ascii.appendPadded(out, 0, 2);
+      TimeZones.append(offset, out);
     }
     if (year <= 0) {
       out.append(" BC");
     }
+  }
+
+  private static void appendTime(long time, ByteBuilder out) {
+    Ascii.appendClock(out, time / Dates.MICROS_PER_HOUR, time % Dates.MICROS_PER_HOUR);
   }
 
   /// Reads `YYYY-MM-DD[ HH:MM[:SS[.ffffff]][Z|+HH[:MM]]]`.
@@ -60,21 +75,23 @@ record DatetimeForm(SqlType type) implements TextForm {
       return UNUSUAL;
     }
     long days = Dates.toDays(year, (int) month, (int) day);
-    long time = end == start + 10 ? 0 : parseTime(utf8, start + 10, end);
-    if (time == UNUSUAL) {
-      return UNUSUAL;
+    long midnight = days * Interval.MICROS_PER_DAY;
+    if (end == start + 10) {
+      return type.kind() == TypeKind.DATE ? days : zone.toInstant(midnight);
     }
-    return type.kind() == TypeKind.DATE ? days : days * Interval.MICROS_PER_DAY + time;
+    boolean hasTime = utf8[start + 10] == 'T' || utf8[start + 10] == ' ';
+    long value = hasTime ? parseTime(utf8, start + 11, end, midnight) : UNUSUAL;
+    return type.kind() == TypeKind.DATE && value != UNUSUAL ? days : value;
   }
 
-  private long parseTime(byte[] utf8, int start, int end) {
-    long hour = field(utf8, start, end, utf8[start] == 'T' ? 'T' : ' ', 23);
-    long minute = field(utf8, start + 3, end, ':', 59);
-    if ((hour | minute) < 0) {
+  private long parseTime(byte[] utf8, int start, int end, long midnight) {
+    long hour = start + 2 <= end ? Ascii.digits(utf8, start, start + 2) : -1;
+    long minute = field(utf8, start + 2, end, ':', 59);
+    if ((hour | minute) < 0 || hour > 23) {
       return UNUSUAL;
     }
-    long micros = (hour * 60 + minute) * Dates.MICROS_PER_MINUTE;
-    int next = start + 6;
+    long micros = midnight + (hour * 60 + minute) * Dates.MICROS_PER_MINUTE;
+    int next = start + 5;
     long second = field(utf8, next, end, ':', 59);
     if (second >= 0) {
       micros += second * Dates.MICROS_PER_SECOND;
@@ -86,7 +103,10 @@ record DatetimeForm(SqlType type) implements TextForm {
         }
       }
     }
-    if (next == end || next + 1 == end && utf8[next] == 'Z') {
+    if (next == end) {
+      return zone.toInstant(micros);
+    }
+    if (next + 1 == end && utf8[next] == 'Z') {
       return micros;
     }
     boolean isWest = utf8[next] == '-';
@@ -103,9 +123,5 @@ record DatetimeForm(SqlType type) implements TextForm {
   private static long field(byte[] utf8, int at, int end, char separator, int max) {
     long value = at + 3 <= end && utf8[at] == separator ? Ascii.digits(utf8, at + 1, at + 3) : -1;
     return value <= max ? value : -1;
-  }
-
-  static TextForm of(SqlType type, java.time.ZoneId zone) {
-    return new DatetimeForm(type);
   }
 }

@@ -1,28 +1,26 @@
 package io.sluice.data.text;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
-import java.time.Instant;
-import java.time.LocalDateTime;
+import io.sluice.data.type.Zone;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/// Reads one date or timestamp field by field, as PostgreSQL does under `DateStyle` `ISO, MDY`.
+/// Reads one date, time or timestamp field by field, as PostgreSQL does under `DateStyle` `ISO,
+/// MDY`.
 final class DatetimeSyntax {
   private static final Pattern CLOCK =
       Pattern.compile("t?(\\d{1,9}):(\\d{1,2})(?::(\\d{1,2})(\\.\\d*+)?)?");
@@ -31,7 +29,9 @@ final class DatetimeSyntax {
   private static final Pattern OFFSET =
       Pattern.compile("([+-]) ?(\\d{1,2}?)(?::?(\\d\\d)(?::(\\d\\d))?)?(?!\\d)");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}+(?!\\d)");
-  private static final Pattern WORD = Pattern.compile("[a-z]++(?:/[a-z][a-z_/-]*+)?");
+  private static final Pattern WORD =
+      Pattern.compile(
+          "[a-z]++/[a-z][a-z_/-]*+(?:(?<=gmt)\\+\\d++|(?<=gmt-)\\d++)?|(?:utc|gmt)[+-][\\d:]++|[a-z]++");
   private static final Pattern DATE_SEPARATOR = Pattern.compile("[-/.]");
   private static final Pattern SPACE = Pattern.compile("[\\s,]++");
   private static final List<String> MONTHS =
@@ -41,11 +41,9 @@ final class DatetimeSyntax {
   private static final Pattern WEEKDAY =
       Pattern.compile("(sun|mon|tues?|wed(nes|s)?|thu(rs?)?|fri|sat(ur)?)(day)?");
 
-  /// Hours east of Greenwich.
-  private static final Map<String, Integer> ABBREVIATIONS = abbreviations();
-
   private final SqlType type;
   private final String text;
+  private final Zone sessionZone;
   private final Matcher matcher;
   private final List<String> numbers = new ArrayList<>();
   private int namedMonth;
@@ -53,32 +51,49 @@ final class DatetimeSyntax {
   private boolean isBeforeChrist;
   private @Nullable ZoneId zone;
 
-  DatetimeSyntax(SqlType type, String text) {
+  DatetimeSyntax(SqlType type, String text, Zone sessionZone) {
+    this.sessionZone = sessionZone;
     this.type = type;
     this.text = text;
     matcher = SPACE.matcher(text.toLowerCase(Locale.ROOT));
   }
 
   long parse() {
-    if (text.equalsIgnoreCase("epoch")) {
+    if (text.equalsIgnoreCase(isTime() ? "allballs" : "epoch")) {
       return 0;
     }
     while (matcher.regionStart() < matcher.regionEnd()) {
       readField();
       skip();
     }
+    if (isTime()) {
+      if (timeMicros < 0) {
+        throw invalid();
+      }
+      if (dateFields() > 0) {
+        Dates.checkedDate(days());
+      }
+      return timeMicros;
+    }
     long days = days();
     if (type.kind() == TypeKind.DATE) {
       return Dates.checkedDate(days);
     }
-    long time = Math.max(timeMicros, 0);
-    boolean isZoned = type.kind() == TypeKind.TIMESTAMPTZ;
-    return Dates.checkedTimestamp(days, isZoned ? time - offsetMicros(days, time) : time);
+    long local = Dates.checkedTimestamp(days, Math.max(timeMicros, 0));
+    boolean hasOwnZone = type.kind() == TypeKind.TIMESTAMPTZ && zone != null;
+    return (hasOwnZone ? Zone.of(requireNonNull(zone)) : sessionZone).toInstant(local);
+  }
+
+  private boolean isTime() {
+    return type.kind() == TypeKind.TIME;
   }
 
   private void readField() {
     boolean hasDate = dateFields() == 3;
-    if (finds(CLOCK) || hasDate && finds(COMPACT_CLOCK)) {
+    boolean mayBeCompact =
+        hasDate
+            || isTime() && dateFields() == 0 && text.indexOf(':') < 0 && !text.startsWith("-", 4);
+    if (finds(CLOCK) || mayBeCompact && finds(COMPACT_CLOCK)) {
       readClock();
     } else if ((hasDate || timeMicros >= 0) && finds(OFFSET)) {
       readOffset();
@@ -154,23 +169,14 @@ final class DatetimeSyntax {
         return;
       }
     }
-    Integer hours = ABBREVIATIONS.get(word);
-    if (hours != null) {
-      setZone(ZoneOffset.ofHours(hours));
-    } else if (word.contains("/")) {
-      String name =
-          ZoneId.getAvailableZoneIds().stream()
-              .filter(word::equalsIgnoreCase)
-              .findAny()
-              .orElseThrow(
-                  () ->
-                      new SluiceException(
-                          SqlState.INVALID_PARAMETER_VALUE,
-                          "time zone " + Ascii.quoted(word) + " not recognized"));
-      setZone(ZoneId.of(name));
-    } else if (!WEEKDAY.matcher(word).matches()) {
-      throw invalid();
+    if (WEEKDAY.matcher(word).matches()) {
+      return;
     }
+    ZoneId named = TimeZones.find(word);
+    if (named == null) {
+      throw word.contains("/") ? TimeZones.unknown(word) : invalid();
+    }
+    setZone(named);
   }
 
   private void setZone(ZoneId named) {
@@ -200,21 +206,6 @@ final class DatetimeSyntax {
     return digits.length() > 2 || isBeforeChrist ? year : year + (year < 70 ? 2000 : 1900);
   }
 
-  /// When clocks change, a skipped time takes the earlier offset and a repeated one the later.
-  private long offsetMicros(long days, long time) {
-    if (zone == null) {
-      return 0;
-    }
-    Instant asUtc =
-        Instant.ofEpochSecond(Dates.checkedDate(days) * 86_400 + time / Dates.MICROS_PER_SECOND);
-    LocalDateTime local = LocalDateTime.ofInstant(asUtc, ZoneOffset.UTC);
-    ZoneRules rules = zone.getRules();
-    ZoneOffsetTransition change = rules.getTransition(local);
-    ZoneOffset offset =
-        change != null && change.isOverlap() ? change.getOffsetAfter() : rules.getOffset(local);
-    return offset.getTotalSeconds() * Dates.MICROS_PER_SECOND;
-  }
-
   private int dateFields() {
     return numbers.size() + (namedMonth > 0 ? 1 : 0);
   }
@@ -242,19 +233,7 @@ final class DatetimeSyntax {
   }
 
   private SluiceException unsupported() {
-    return SluiceException.unsupported("the date/time value " + Ascii.quoted(text));
-  }
-
-  private static Map<String, Integer> abbreviations() {
-    String table =
-        "z 0 zulu 0 ut 0 utc 0 gmt 0 wet 0 bst 1 cet 1 cest 2 eet 2 eest 3 msk 3 jst 9 kst 9"
-            + " aest 10 aedt 11 nzst 12 nzdt 13 ast -4 adt -3 est -5 edt -4 cst -6 cdt -5 mst -7"
-            + " mdt -6 pst -8 pdt -7 akst -9 akdt -8 hst -10";
-    String[] words = table.split(" ", -1);
-    Map<String, Integer> hours = new HashMap<>();
-    for (int i = 0; i < words.length; i += 2) {
-      hours.put(words[i], Integer.valueOf(words[i + 1]));
-    }
-    return hours;
+    return SluiceException.unsupported("the date/time value " + Ascii.quoted(text))
+        .hint("Use now(), current_date or a date far away.");
   }
 }

@@ -3,12 +3,16 @@ package io.sluice.data.text;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.Dates;
 import io.sluice.data.vector.ByteBuilder;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TimeZone;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,9 +39,8 @@ public final class TimeZones {
     if (HOURS.matcher(text).matches()) {
       ZoneOffset offset = ofSeconds((long) (Double.parseDouble(text) * 3600), text);
       int seconds = offset.getTotalSeconds();
-      String east = format(seconds, false);
-      return new Setting(
-          offset, "<" + east + ">" + (seconds == 0 ? "-00" : format(-seconds, false)));
+      String east = format(seconds);
+      return new Setting(offset, "<" + east + ">" + (seconds == 0 ? "-00" : format(-seconds)));
     }
     String region = Regions.BY_LOWER_CASE.get(text.toLowerCase(Locale.ROOT));
     return region != null
@@ -85,18 +88,34 @@ public final class TimeZones {
     return Abbreviations.OFFSETS.get(lowerCase);
   }
 
+  /// What clocks in a zone show at an instant, such as `CEST`, or `-03` where no name is in use.
+  public static String abbreviation(ZoneId zone, long micros) {
+    Instant instant = Instant.ofEpochSecond(Math.floorDiv(micros, Dates.MICROS_PER_SECOND));
+    int offset = zone.getRules().getOffset(instant).getTotalSeconds();
+    if (zone instanceof ZoneOffset) {
+      return offset == 0 ? "UTC" : format(offset);
+    }
+    String name =
+        TimeZone.getTimeZone(zone)
+            .getDisplayName(zone.getRules().isDaylightSavings(instant), TimeZone.SHORT, Locale.US);
+    if (offset % 60 != 0) {
+      return "LMT";
+    }
+    return Abbreviations.SHOWN.contains(name) ? name : format(offset).replace(":", "");
+  }
+
   /// `+HH`, with minutes and seconds where they are needed.
-  public static String format(int offsetSeconds, boolean alwaysMinutes) {
+  public static String format(int offsetSeconds) {
     ByteBuilder out = new ByteBuilder(Allocator.HEAP, 9);
-    append(offsetSeconds, alwaysMinutes, out);
+    append(offsetSeconds, out);
     return out.toString();
   }
 
-  static void append(int offsetSeconds, boolean alwaysMinutes, ByteBuilder out) {
+  static void append(int offsetSeconds, ByteBuilder out) {
     int seconds = Math.abs(offsetSeconds);
     out.append(offsetSeconds < 0 ? '-' : '+');
     Ascii.appendPadded(out, seconds / 3600, 2);
-    if (alwaysMinutes || seconds % 3600 != 0) {
+    if (seconds % 3600 != 0) {
       out.append(':');
       Ascii.appendPadded(out, seconds / 60 % 60, 2);
     }
@@ -131,12 +150,21 @@ public final class TimeZones {
     private static final String TABLE =
         """
         -10 hst -09 akst -08 akdt pst -07 mst pdt -06 cst mdt -05 cdt cot est pet
-        -04 ast bot clt edt vet -03:30 nst -03 adt art brt clst uyt -02:30 ndt -02 brst
-        +00 gmt uct ut utc wet z zulu +01 bst cet met mez wat west +02 cat cest eet ist mest mesz sast
+        -04 ast bot edt vet -03:30 nst -03 adt art brt uyt -02:30 ndt -02 brst
+        +00 gmt uct ut utc wet z zulu +01 bst cet met mez wat +02 cest eet ist mest mesz sast
         +03 eat eest idt msk +03:30 irt +04 msd +04:30 aft +05 pkt +05:45 npt +06 bdt +06:30 mmt
         +07 ict +08 awst hkt myt pht sgt +09 jst kst +09:30 acst +10 aest +10:30 acdt +11 aedt
         +12 nzst +13 nzdt
         """;
+
+    /// The names that the zone database uses. The JDK has invented others.
+    static final Set<String> SHOWN =
+        Set.of(
+            """
+        ACDT ACST ADT AEDT AEST AKDT AKST AST AWST BST CAT CDT CEST CET CST ChST EAT EDT EEST EET EST
+        GMT HDT HKT HST IDT IST JST KST MDT MSK MST NDT NST NZDT NZST PDT PKT PST SAST SST WAT WEST
+        WET WIB WIT WITA"""
+                .split("\\s", -1));
 
     static final Map<String, ZoneOffset> OFFSETS = read();
 

@@ -12,6 +12,7 @@ public final class Dates {
   public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
   public static final long MICROS_PER_HOUR = 60 * MICROS_PER_MINUTE;
 
+  public static final long JULIAN_DAY_OF_1970 = 2_440_588;
   public static final long MIN_DAY = toDays(-4713, 11, 24);
   public static final long MAX_DAY = toDays(5_874_897, 12, 31);
 
@@ -25,6 +26,8 @@ public final class Dates {
   private static final int SHIFT_YEARS = 20 * 400;
 
   private static final int SHIFT_DAYS = 20 * DAYS_PER_ERA + 719_468;
+
+  private static final long MICROS_TO_2000 = 946_684_800 * MICROS_PER_SECOND;
 
   private Dates() {}
 
@@ -55,6 +58,42 @@ public final class Dates {
 
   public static int dayOfMonth(long days) {
     return (int) civil(days) & 31;
+  }
+
+  public static long dayOfYear(long days) {
+    return days - toDays(year(days), 1, 1) + 1;
+  }
+
+  /// The day of the week, from 0 for Monday.
+  public static long weekday(long days) {
+    return Math.floorMod(days + 3, 7);
+  }
+
+  /// An ISO week belongs to the year of its Thursday.
+  public static long isoYear(long days) {
+    return year(days - weekday(days) + 3);
+  }
+
+  public static long isoWeek(long days) {
+    return (dayOfYear(days - weekday(days) + 3) + 6) / 7;
+  }
+
+  /// The Monday of week 1.
+  public static long startOfIsoYear(long year) {
+    long fourth = toDays(year, 1, 4);
+    return fourth - weekday(fourth);
+  }
+
+  /// Rounds a time or a timestamp to the digits that its type declares, if any. As in PostgreSQL, a
+  /// timestamp's ties go away from the year 2000.
+  public static long round(long micros, SqlType type) {
+    if (type.precision() == 0) {
+      return micros;
+    }
+    long unit = Numerics.powerOfTen(6 - type.scale());
+    boolean tiesGoUp = type.kind() == TypeKind.TIME || micros >= MICROS_TO_2000;
+    return checkedTimestamp(
+        0, Math.floorDiv(micros + (tiesGoUp ? unit : unit - 1) / 2, unit) * unit);
   }
 
   public static long dayOf(long micros) {

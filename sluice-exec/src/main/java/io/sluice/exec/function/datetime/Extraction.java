@@ -8,6 +8,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Zone;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /// `extract` and `date_part`, which differ only in their result type.
 final class Extraction {
-  private static final int JULIAN_DAY_OF_1970 = 2_440_588;
+
   private static final long SECONDS_PER_DAY = 86_400;
 
   private Extraction() {}
@@ -33,6 +34,8 @@ final class Extraction {
   private enum Source {
     DAY,
     TIME_OF_DAY,
+    /// The seconds that the zone is ahead of UTC.
+    OFFSET,
     VALUE
   }
 
@@ -61,6 +64,20 @@ final class Extraction {
     };
   }
 
+  /// `date_part` reads a date as a timestamp, which has an hour.
+  static Kernel ofMidnight(List<Expr> arguments) {
+    Kernel kernel =
+        kernel(List.of(arguments.getFirst(), new Expr.Literal(SqlType.TIMESTAMP, null)));
+    return in -> {
+      Vector midnights =
+          Loops.map(
+              days -> Dates.checkedTimestamp(days, 0), in.lane(1), in.count(), in.allocator());
+      return kernel.apply(
+          in.with(
+              List.of(SqlType.TEXT, SqlType.TIMESTAMP), in.resultType(), in.vector(0), midnights));
+    };
+  }
+
   /// 0A000 for a unit that only other types have, and 22023 for any other word.
   static SluiceException badUnit(String word, SqlType type) {
     String name = canonical(word);
@@ -69,11 +86,6 @@ final class Extraction {
         isKnown ? SqlState.FEATURE_NOT_SUPPORTED : SqlState.INVALID_PARAMETER_VALUE,
         "unit \"%s\" not %s for type %s"
             .formatted(word, isKnown ? "supported" : "recognized", type));
-  }
-
-  /// The day of the week, from 0 for Monday.
-  static long weekday(long days) {
-    return Math.floorMod(days + 3, 7);
   }
 
   private static Vector cast(Vector numbers, SqlType from, SqlType to, Arguments in) {
@@ -88,7 +100,11 @@ final class Extraction {
   }
 
   private static LongVector ofLane(Field field, Arguments in) {
-    LongVector input = in.lane(1);
+    Zone zone = Timestamps.zone(in, 1);
+    LongVector input =
+        field.source() == Source.OFFSET || !zone.isUtc()
+            ? Timestamps.map(in, 1, value -> inZone(field, value, zone))
+            : in.lane(1);
     LongUnaryOperator part = part(field, in.type(1).kind());
     if (part != null) {
       input = Loops.map(part, input, in.count(), in.allocator());
@@ -107,7 +123,8 @@ final class Extraction {
       result = ofInterval(name, in.getInterval(1, row));
     } else if (field != null) {
       LongUnaryOperator part = part(field, kind);
-      long input = part == null ? in.getLong(1, row) : part.applyAsLong(in.getLong(1, row));
+      long value = inZone(field, in.getLong(1, row), Timestamps.zone(in, 1));
+      long input = part == null ? value : part.applyAsLong(value);
       result = BigDecimal.valueOf(field.operation().applyAsLong(input), field.scale());
     }
     if (result == null) {
@@ -116,9 +133,20 @@ final class Extraction {
     return result;
   }
 
+  private static long inZone(Field field, long value, Zone zone) {
+    return switch (field.source()) {
+      case DAY, TIME_OF_DAY -> zone.toLocal(value);
+      case OFFSET -> zone.offsetSeconds(value);
+      case VALUE -> value;
+    };
+  }
+
   /// Takes the field's source out of a value; null when the value is the source.
   private static @Nullable LongUnaryOperator part(Field field, TypeKind kind) {
-    if (kind == TypeKind.DATE || field.source() == Source.VALUE) {
+    if (kind == TypeKind.DATE
+        || kind == TypeKind.TIME
+        || field.source() == Source.VALUE
+        || field.source() == Source.OFFSET) {
       return null;
     }
     return field.source() == Source.DAY ? Dates::dayOf : Dates::timeOf;
@@ -131,26 +159,30 @@ final class Extraction {
 
   private static @Nullable Field field(String name, TypeKind kind) {
     boolean isDate = kind == TypeKind.DATE;
+    if (kind == TypeKind.TIME && !name.equals("epoch")) {
+      return timeField(name);
+    }
     return switch (name) {
       case "year" -> ofDay(days -> withoutYearZero(Dates.year(days)));
       case "month" -> ofDay(Dates::month);
       case "day" -> ofDay(Dates::dayOfMonth);
       case "quarter" -> ofDay(days -> (Dates.month(days) + 2) / 3);
-      case "week" -> ofDay(days -> (dayOfYear(thursday(days)) + 6) / 7);
-      case "isoyear" -> ofDay(days -> withoutYearZero(Dates.year(thursday(days))));
-      case "dow" -> ofDay(days -> weekday(days + 1));
-      case "isodow" -> ofDay(days -> weekday(days) + 1);
-      case "doy" -> ofDay(Extraction::dayOfYear);
+      case "week" -> ofDay(Dates::isoWeek);
+      case "isoyear" -> ofDay(days -> withoutYearZero(Dates.isoYear(days)));
+      case "dow" -> ofDay(days -> Dates.weekday(days + 1));
+      case "isodow" -> ofDay(days -> Dates.weekday(days) + 1);
+      case "doy" -> ofDay(Dates::dayOfYear);
       case "decade" -> ofDay(days -> Math.floorDiv(Dates.year(days), 10));
       case "century" -> ofDay(days -> withoutYearZero(Math.ceilDiv(Dates.year(days), 100)));
       case "millennium" -> ofDay(days -> withoutYearZero(Math.ceilDiv(Dates.year(days), 1000)));
-      case "julian" -> isDate ? ofDay(days -> days + JULIAN_DAY_OF_1970) : null;
+      case "julian" -> isDate ? ofDay(days -> days + Dates.JULIAN_DAY_OF_1970) : null;
       case "epoch" ->
           isDate
               ? ofDay(days -> days * SECONDS_PER_DAY)
               : new Field(Source.VALUE, 6, micros -> micros);
-      case "timezone", "timezone_hour", "timezone_minute" ->
-          kind == TypeKind.TIMESTAMPTZ ? new Field(Source.VALUE, 0, _ -> 0) : null;
+      case "timezone" -> ofOffset(kind, seconds -> seconds);
+      case "timezone_hour" -> ofOffset(kind, seconds -> seconds / 3600);
+      case "timezone_minute" -> ofOffset(kind, seconds -> seconds / 60 % 60);
       default -> isDate ? null : timeField(name);
     };
   }
@@ -195,20 +227,15 @@ final class Extraction {
     };
   }
 
+  private static @Nullable Field ofOffset(TypeKind kind, LongUnaryOperator operation) {
+    return kind == TypeKind.TIMESTAMPTZ ? new Field(Source.OFFSET, 0, operation) : null;
+  }
+
   private static Field ofDay(LongUnaryOperator operation) {
     return new Field(Source.DAY, 0, operation);
   }
 
   private static long withoutYearZero(long year) {
     return year > 0 ? year : year - 1;
-  }
-
-  /// An ISO week belongs to the year of its Thursday.
-  private static long thursday(long days) {
-    return days - weekday(days) + 3;
-  }
-
-  private static long dayOfYear(long days) {
-    return days - Dates.toDays(Dates.year(days), 1, 1) + 1;
   }
 }

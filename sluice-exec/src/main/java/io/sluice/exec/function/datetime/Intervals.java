@@ -2,6 +2,7 @@ package io.sluice.exec.function.datetime;
 
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
+import io.sluice.data.type.Zone;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.scalar.IntegerFunctions;
@@ -60,6 +61,60 @@ final class Intervals {
       throw IntegerFunctions.divisionByZero();
     }
     return scale(in.getInterval(0, row), field -> field / divisor);
+  }
+
+  /// The difference in years, months and days. A borrowed month is that of the earlier date.
+  static Interval age(long end, long start, Zone zone) {
+    if (end < start) {
+      return negated(age(start, end, zone));
+    }
+    long lastDay = Dates.dayOf(zone.toLocal(end));
+    long firstDay = Dates.dayOf(zone.toLocal(start));
+    long time = Dates.timeOf(zone.toLocal(end)) - Dates.timeOf(zone.toLocal(start));
+    long days = Dates.dayOfMonth(lastDay) - Dates.dayOfMonth(firstDay) + Dates.dayOf(time);
+    long months =
+        (Dates.year(lastDay) - Dates.year(firstDay)) * 12
+            + Dates.month(lastDay)
+            - Dates.month(firstDay);
+    if (days < 0) {
+      days += Dates.lengthOfMonth(Dates.year(firstDay), Dates.month(firstDay));
+      months--;
+    }
+    return new Interval((int) months, (int) days, Dates.timeOf(time));
+  }
+
+  /// Years, months, weeks, days, hours, minutes and seconds, as far as they are given.
+  static Interval make(Arguments in, int row) {
+    long[] fields = new long[6];
+    for (int i = 0; i < Math.min(in.size(), fields.length); i++) {
+      fields[i] = in.getLong(i, row);
+    }
+    long seconds = in.size() > fields.length ? whole(Math.rint(in.getDouble(6, row) * 1e6)) : 0;
+    return new Interval(
+        Math.toIntExact(fields[0] * 12 + fields[1]),
+        Math.toIntExact(fields[2] * 7 + fields[3]),
+        Math.addExact((fields[4] * 60 + fields[5]) * Dates.MICROS_PER_MINUTE, seconds));
+  }
+
+  static Interval justifyHours(Interval value) {
+    long days = value.days() + Dates.dayOf(value.micros());
+    long time = Dates.timeOf(value.micros());
+    return days < 0 && time > 0
+        ? new Interval(value.months(), Math.toIntExact(days + 1), time - Interval.MICROS_PER_DAY)
+        : new Interval(value.months(), Math.toIntExact(days), time);
+  }
+
+  static Interval justifyDays(Interval value) {
+    long days = value.months() * 30L + value.days();
+    return new Interval(Math.toIntExact(days / 30), (int) (days % 30), value.micros());
+  }
+
+  /// All three fields get the sign of the whole.
+  static Interval justify(Interval value) {
+    boolean borrows = value.wholeDays() < 0 && value.microsOfLastDay() > 0;
+    long days = value.wholeDays() + (borrows ? 1 : 0);
+    long time = value.microsOfLastDay() - (borrows ? Interval.MICROS_PER_DAY : 0);
+    return new Interval(Math.toIntExact(days / 30), (int) (days % 30), time);
   }
 
   private static Interval sum(Interval left, Interval right) {

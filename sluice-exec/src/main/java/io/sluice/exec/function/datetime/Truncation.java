@@ -5,9 +5,11 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TimeUnitName;
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
+import io.sluice.data.type.Zone;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.function.kernel.Memo;
 import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.Expr;
 import java.util.List;
@@ -20,10 +22,30 @@ final class Truncation {
   static Kernel ofTimestamps(List<Expr> arguments) {
     TimeUnitName unit =
         Overloads.literal(arguments, 0) instanceof String word ? TimeUnitName.of(word) : null;
-    if (unit != null) {
-      return in -> Loops.map(operation(unit), in.lane(1), in.count(), in.allocator());
+    Memo<Zone> zones = new Memo<>(Timestamps::namedZone);
+    Kernel byRow =
+        Kernel.toLane(
+            (in, row) ->
+                truncate(
+                    unit != null ? unit : unit(in, row),
+                    in.getLong(1, row),
+                    in.size() > 2 ? zones.get(in.text(2), row) : Timestamps.zone(in, 1)));
+    if (unit == null || arguments.size() > 2) {
+      return byRow;
     }
-    return Kernel.toLane((in, row) -> operation(unit(in, row)).applyAsLong(in.getLong(1, row)));
+    return in -> {
+      Zone zone = Timestamps.zone(in, 1);
+      return zone.isUtc()
+          ? Loops.map(operation(unit), in.lane(1), in.count(), in.allocator())
+          : Timestamps.map(in, 1, value -> truncate(unit, value, zone));
+    };
+  }
+
+  /// Units below a day keep the offset, so the two hours that share a name stay apart.
+  private static long truncate(TimeUnitName unit, long value, Zone zone) {
+    long local = zone.toLocal(value);
+    long start = operation(unit).applyAsLong(local);
+    return unit.compareTo(TimeUnitName.DAY) >= 0 ? zone.toInstant(start) : value - (local - start);
   }
 
   static Interval ofInterval(Arguments in, int row) {
@@ -74,7 +96,7 @@ final class Truncation {
   }
 
   private static long startOfWeek(long days) {
-    return Dates.checkedTimestamp(days - Extraction.weekday(days), 0);
+    return Dates.checkedTimestamp(days - Dates.weekday(days), 0);
   }
 
   private static long startOfMonths(long days, int months) {

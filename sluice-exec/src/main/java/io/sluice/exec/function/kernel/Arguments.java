@@ -15,13 +15,26 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// What a kernel works on. Its result comes from the allocator, or is one of the vectors.
+///
+/// @param checkpoint for long work to run now and then; it throws once the query is cancelled
 public record Arguments(
     Vector[] vectors,
     List<SqlType> types,
     SqlType resultType,
     int count,
     Allocator allocator,
-    SessionClock clock) {
+    SessionClock clock,
+    Runnable checkpoint) {
+  /// For work that cannot be cancelled.
+  public Arguments(
+      Vector[] vectors,
+      List<SqlType> types,
+      SqlType resultType,
+      int count,
+      Allocator allocator,
+      SessionClock clock) {
+    this(vectors, types, resultType, count, allocator, clock, () -> {});
+  }
 
   public int size() {
     return vectors.length;
@@ -47,6 +60,14 @@ public record Arguments(
     return lane(index).values()[row];
   }
 
+  public double getDouble(int index, int row) {
+    return lane(index).getDouble(row);
+  }
+
+  public String getString(int index, int row) {
+    return text(index).getString(row);
+  }
+
   public Interval getInterval(int index, int row) {
     return Values.getInterval((WideVector) vectors[index], row);
   }
@@ -66,7 +87,7 @@ public record Arguments(
 
   /// The same rows, for another kernel to work on.
   public Arguments with(List<SqlType> otherTypes, SqlType otherResult, Vector... others) {
-    return new Arguments(others, otherTypes, otherResult, count, allocator, clock);
+    return new Arguments(others, otherTypes, otherResult, count, allocator, clock, checkpoint);
   }
 
   public Arguments swapped() {

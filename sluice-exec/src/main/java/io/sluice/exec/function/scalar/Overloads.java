@@ -2,7 +2,10 @@ package io.sluice.exec.function.scalar;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Memo;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
@@ -38,6 +41,11 @@ public final class Overloads {
   /// The value of an argument that is a literal and not NULL.
   public static @Nullable Object literal(List<Expr> arguments, int index) {
     return arguments.get(index) instanceof Expr.Literal literal ? literal.value() : null;
+  }
+
+  @FunctionalInterface
+  public interface CompiledOperation<T> {
+    void append(T compiled, Arguments in, int row, VectorBuilder out);
   }
 
   public final class Declaration {
@@ -76,6 +84,18 @@ public final class Overloads {
 
     public void returns(Function<List<Expr>, SqlType> resultType, Kernel kernel) {
       specializes(resultType, _ -> kernel);
+    }
+
+    /// For a function with a text argument that is worth compiling, such as a pattern.
+    public <T> void compiles(
+        int index, Function<String, T> compiler, TypeKind result, CompiledOperation<T> operation) {
+      specializes(
+          _ -> SqlType.of(result),
+          _ -> {
+            Memo<T> memo = new Memo<>(compiler);
+            return Kernel.rows(
+                (in, row, out) -> operation.append(memo.get(in.text(index), row), in, row, out));
+          });
     }
 
     /// Chooses the kernel once a query, from the arguments that are literals.
