@@ -25,13 +25,14 @@ import picocli.CommandLine.Parameters;
 final class BenchCommand implements Callable<Integer> {
   enum WorkloadName {
     TPCH,
+    TPCDS,
     CTE,
     FILES
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "tpch, cte or files.",
+      description = "tpch, tpcds, cte or files.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -95,6 +96,7 @@ final class BenchCommand implements Callable<Integer> {
     Workload workload =
         switch (name) {
           case TPCH -> new TpchWorkload(scale);
+          case TPCDS -> new TpcdsWorkload(scale);
           case CTE -> new CteWorkload(scale);
           case FILES -> new FilesWorkload(scale);
         };

@@ -39,6 +39,9 @@ enum Contender {
   List<String> load(Workload workload, int nodeCount) {
     List<String> statements = new ArrayList<>(workload.tables(this == SLUICE && nodeCount > 1));
     statements.add("ANALYZE");
+    if (this != SLUICE) {
+      statements.addAll(workload.duckDbSettings());
+    }
     if (this == DUCKDB_FILE) {
       statements.add("CHECKPOINT");
     }

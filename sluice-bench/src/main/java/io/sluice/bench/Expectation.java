@@ -5,43 +5,25 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// DuckDB's answer to a query, and the freedom that SQL leaves another engine: rows that tie under
 /// ORDER BY may come in any order, and a LIMIT may take any of them.
 final class Expectation {
-  /// A query's last ORDER BY, when it names only output columns, and its last LIMIT.
-  private static final Pattern ENDING =
-      Pattern.compile(
-          "(?:ORDER\\s+BY\\s+(?<keys>[\\w\\s,]+?))?\\s*(?<limit>LIMIT\\s+(?<count>\\d+))?\\s*$");
-
   private static final double RELATIVE_TOLERANCE = 1e-9;
 
   private final List<List<@Nullable Object>> unlimited;
-  private final List<Integer> keys = new ArrayList<>();
+  private final List<Integer> keys;
   private final int rowCount;
 
   /// Runs the query without its LIMIT, so that every row of a tie is known.
   Expectation(Engine oracle, Step query) {
-    Matcher ending = ENDING.matcher(query.sql());
-    var _ = ending.find();
-    boolean isLimited = ending.group("limit") != null;
-    String sql = isLimited ? query.sql().substring(0, ending.start("limit")) : query.sql();
-    Answer answer = oracle.run(new Step(sql, query.reading()));
+    Ending ending = Ending.of(query.sql());
+    Answer answer = oracle.run(new Step(ending.unlimited(), query.reading()));
     unlimited = answer.rows();
-    int limit = isLimited ? Integer.parseInt(ending.group("count")) : Integer.MAX_VALUE;
-    rowCount = Math.min(unlimited.size(), limit);
-    if (ending.group("keys") != null) {
-      for (String key : ending.group("keys").split(",", -1)) {
-        keys.add(answer.labels().indexOf(key.strip().split("\\s", 2)[0]));
-      }
-      if (keys.contains(-1)) {
-        throw new BenchException("ORDER BY must name output columns: " + query.sql());
-      }
-    }
+    rowCount = Math.min(unlimited.size(), ending.limit());
+    keys = ending.tiedColumns(answer.labels());
   }
 
   /// The first way in which the answer is wrong.

@@ -9,5 +9,10 @@ interface Workload {
   /// @param isDistributed whether they may say DISTRIBUTE BY
   List<String> tables(boolean isDistributed);
 
+  /// What DuckDB needs to read the queries as PostgreSQL does.
+  default List<String> duckDbSettings() {
+    return List.of();
+  }
+
   List<Case> cases();
 }

@@ -43,6 +43,11 @@ public enum JoinKind {
         || this == RIGHT_ANTI;
   }
 
+  /// Whether some right rows can be put out only once every left row has probed.
+  public boolean hasTrailingRows() {
+    return this == RIGHT || this == FULL || !outputsLeft();
+  }
+
   /// Whether the join stands for a value computed for each left row, and so promises their order.
   public boolean keepsLeftOrder() {
     return this == SINGLE || this == MARK || this == NULL_AWARE_MARK;

@@ -12,6 +12,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
+import io.sluice.exec.aggregate.DistinctSketch;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.Lane;
@@ -47,7 +48,7 @@ final class ColumnSummarizer {
   }
 
   ColumnSummary summarize(Block[] blocks) {
-    sketch = DistinctSketch.empty();
+    sketch = new byte[DistinctSketch.BYTES];
     valueBytes = 0;
     min = null;
     max = null;
@@ -196,7 +197,7 @@ final class ColumnSummarizer {
     SqlType hashed = type.comparesAsLong() ? SqlType.BIGINT : type;
     long[] hashes = Hashes.ofColumn(hashed, values, count, scratch);
     for (int row = 0; row < count; row++) {
-      DistinctSketch.add(sketch, hashes[row]);
+      DistinctSketch.add(sketch, 0, hashes[row]);
     }
   }
 

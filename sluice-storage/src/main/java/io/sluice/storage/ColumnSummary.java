@@ -1,6 +1,7 @@
 package io.sluice.storage;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.exec.aggregate.DistinctSketch;
 import io.sluice.plan.catalog.Statistics;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -21,21 +22,23 @@ public record ColumnSummary(
     @Nullable Object max,
     byte[] sketch) {
   public static final ColumnSummary EMPTY =
-      new ColumnSummary(0, 0, 0, null, null, DistinctSketch.empty());
+      new ColumnSummary(0, 0, 0, null, null, new byte[DistinctSketch.BYTES]);
 
   public ColumnSummary merge(ColumnSummary other) {
+    byte[] union = sketch.clone();
+    DistinctSketch.addAll(union, 0, other.sketch, 0);
     return new ColumnSummary(
         rowCount + other.rowCount,
         nullCount + other.nullCount,
         valueBytes + other.valueBytes,
         least(min, other.min),
         greatest(max, other.max),
-        DistinctSketch.union(sketch, other.sketch));
+        union);
   }
 
   public Statistics.ColumnStatistics toStatistics(SqlType type) {
     long valueCount = rowCount - nullCount;
-    double distinct = Math.min(Math.rint(DistinctSketch.estimate(sketch)), (double) valueCount);
+    double distinct = Math.min(Math.rint(DistinctSketch.estimate(sketch, 0)), (double) valueCount);
     if (min instanceof Long low && max instanceof Long high && high - low >= 0) {
       distinct = Math.min(distinct, high - low + 1.0);
     }

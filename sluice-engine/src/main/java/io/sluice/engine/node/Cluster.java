@@ -10,6 +10,7 @@ import io.sluice.exchange.link.Frame;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
+import io.sluice.plan.DeepStack;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FileCatalog;
@@ -38,7 +39,12 @@ public final class Cluster implements AutoCloseable {
   private final Map<Long, RunningQuery> running = new ConcurrentHashMap<>();
   private final AtomicLong queryCount = new AtomicLong();
   private final ExecutorService threads =
-      Executors.newCachedThreadPool(Thread.ofPlatform().name("sluice-task-", 0).daemon().factory());
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform()
+              .name("sluice-task-", 0)
+              .stackSize(DeepStack.BYTES)
+              .daemon()
+              .factory());
 
   /// `network` may put something between the nodes and their direct calls.
   public Cluster(int nodeCount, MemoryAccount memory, UnaryOperator<Transport> network) {

@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -118,30 +117,6 @@ public final class RunningQuery {
     publisher.publish(writes, own::commitFiles);
     isCommitted = true;
     return rowCount;
-  }
-
-  public record Insertion(Plan.Insert insert, List<SegmentInfo> segments) {}
-
-  public List<Insertion> commit(Consumer<List<Insertion>> publish) {
-    List<Message.Written> all = awaitWritten();
-    List<Plan> nodes = Plans.preorder(plan);
-    List<Insertion> insertions = new ArrayList<>();
-    for (int i = 0; i < nodes.size(); i++) {
-      if (nodes.get(i) instanceof Plan.Insert insert) {
-        insertions.add(new Insertion(insert, segmentsOf(i, all)));
-      }
-    }
-    var _ =
-        commitTo(
-            (_, placeFiles) -> {
-              placeFiles.run();
-              publish.accept(insertions);
-            });
-    return insertions;
-  }
-
-  public long exportedRows() {
-    return requireNonNull(local).execution().writtenRows();
   }
 
   private static List<SegmentInfo> segmentsOf(int operator, List<Message.Written> reports) {

@@ -32,12 +32,7 @@ final class BuildSide {
     boolean isNullAware =
         join.kind() == JoinKind.NULL_AWARE_MARK || join.kind() == JoinKind.NULL_AWARE_ANTI;
     nullIndexes = isNullAware && !join.keys().isEmpty() ? nullIndexes(task, lease) : null;
-    matchedRows = hasTrailingRows(join.kind()) ? Rows.newFlags(rows.rowCount(), lease) : null;
-  }
-
-  /// Whether the kind puts out right rows once it knows which of them matched.
-  static boolean hasTrailingRows(JoinKind kind) {
-    return kind == JoinKind.RIGHT || kind == JoinKind.FULL || !kind.outputsLeft();
+    matchedRows = join.kind().hasTrailingRows() ? Rows.newFlags(rows.rowCount(), lease) : null;
   }
 
   private NullIndexes nullIndexes(TaskContext task, Lease lease) {

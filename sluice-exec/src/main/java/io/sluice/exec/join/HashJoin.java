@@ -89,7 +89,7 @@ public final class HashJoin {
 
   /// The right rows that come after every probe has ended, or null if the kind has none.
   public @Nullable MorselSource trailingRows() {
-    if (!BuildSide.hasTrailingRows(join.kind())) {
+    if (!join.kind().hasTrailingRows()) {
       return null;
     }
     return new RangeSource(() -> built().side().rows.rowCount(), this::newTrailingSlicer, () -> {});

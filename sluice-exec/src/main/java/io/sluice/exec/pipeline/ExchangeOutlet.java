@@ -12,9 +12,20 @@ import io.sluice.exec.spi.TaskContext;
 public final class ExchangeOutlet implements Outlet {
   private final Exchange exchange;
   private final ExchangeWriter writer;
+  private final boolean outlastsReaders;
 
   public ExchangeOutlet(Exchange exchange) {
+    this(exchange, false);
+  }
+
+  /// For rows that must all be computed, even once nobody reads them.
+  public static Outlet outlastingReaders(Exchange exchange) {
+    return new ExchangeOutlet(exchange, true);
+  }
+
+  private ExchangeOutlet(Exchange exchange, boolean outlastsReaders) {
     this.exchange = exchange;
+    this.outlastsReaders = outlastsReaders;
     writer = exchange.writer();
   }
 
@@ -48,12 +59,12 @@ public final class ExchangeOutlet implements Outlet {
 
   @Override
   public boolean isStarved() {
-    return exchange.isStarved();
+    return exchange.isStarved() || outlastsReaders && exchange.isAbandoned();
   }
 
   @Override
   public boolean isWanted() {
-    return !exchange.isAbandoned();
+    return outlastsReaders || !exchange.isAbandoned();
   }
 
   @Override

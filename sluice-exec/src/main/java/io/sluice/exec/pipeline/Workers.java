@@ -8,6 +8,7 @@ import io.sluice.exchange.task.Task;
 import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exchange.task.Urgency;
 import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.TaskContext;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -48,6 +49,14 @@ public final class Workers implements QueryContext {
   @Override
   public SessionClock clock() {
     return clock;
+  }
+
+  /// Returns once something waits for the task's next rows, and stops it if nothing ever will.
+  public static void awaitDemand(TaskContext context) {
+    Task task = Worker.taskOf(context);
+    while (task.urgency() == Urgency.NONE) {
+      task.await();
+    }
   }
 
   /// Only after the last task has ended.

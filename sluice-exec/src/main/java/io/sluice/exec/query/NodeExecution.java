@@ -3,9 +3,7 @@ package io.sluice.exec.query;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exchange.link.Frame;
-import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exec.pipeline.Gate;
-import io.sluice.exec.pipeline.Workers;
 import io.sluice.plan.Plan;
 import io.sluice.plan.explain.OperatorProfile;
 import java.util.List;
@@ -16,8 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// One query's work on one node. Every node builds it from the same plan, and all are built before
 /// any starts, so no frame finds its link missing.
 public final class NodeExecution implements AutoCloseable {
-  private final TaskGroup tasks;
-  private final Workers workers;
+
   private final QueryGraph graph;
   private final StreamWiring streams;
   private final Consumer<SluiceException> onFailure;
@@ -33,15 +30,13 @@ public final class NodeExecution implements AutoCloseable {
       NodeServices services,
       Consumer<SluiceException> onFailure) {
     this.onFailure = onFailure;
-    tasks = new TaskGroup(services.executor(), this::fail);
-    workers = new Workers(tasks, settings.threads(), services.memory(), settings.clock());
-    graph = new QueryGraph(plan, settings, services, workers);
+    graph = new QueryGraph(plan, settings, services, this::fail);
     streams = new StreamWiring(graph, this::fail);
   }
 
   /// Makes the pipelines. Close the execution even if this fails.
   public void build() {
-    new PipelineBuilder(graph, streams).build();
+    new PipelineBuilder(graph, streams, Given.nothing()).build();
   }
 
   /// Runs the action once this node has written all its rows and, if the plan writes, computed its
@@ -57,11 +52,10 @@ public final class NodeExecution implements AutoCloseable {
   }
 
   public void start() {
-    graph.startPipelines();
     if (graph.settings.runsOnCaller()) {
-      tasks.runHere();
+      graph.start(0, true);
     } else {
-      tasks.start(workers.threads());
+      graph.start(graph.settings.threads(), false);
       streams.open();
     }
   }
@@ -86,17 +80,14 @@ public final class NodeExecution implements AutoCloseable {
   /// Stops the tasks without waiting for them. The result raises the cause from now on.
   public void abort(SluiceException cause) {
     hasEnded.set(true);
-    tasks.stop();
-    graph.failExchanges(cause);
+    graph.abort(cause);
   }
 
   /// Stops whatever still runs, waits for it, and frees everything.
   @Override
   public void close() {
     abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
-    tasks.awaitEnd();
-    graph.closePipelines();
-    workers.closeLeases();
+    graph.free();
   }
 
   private void fail(Throwable failure) {

@@ -2,11 +2,10 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ScanMode;
-import io.sluice.exec.aggregate.HashAggregate;
+import io.sluice.exec.aggregate.Aggregation;
 import io.sluice.exec.expr.ProjectOperator;
 import io.sluice.exec.join.HashJoin;
 import io.sluice.exec.pipeline.ChunkScan;
@@ -14,6 +13,7 @@ import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.sort.Sorter;
 import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.Sink;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
@@ -22,6 +22,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,11 +39,14 @@ final class PipelineBuilder {
 
   private final QueryGraph graph;
   private final StreamWiring streams;
+  private final Given given;
   private final ScanWiring scans;
   private final WriteWiring writes;
+  private final IdentityHashMap<Plan, Expr> filtersAbove = new IdentityHashMap<>();
   private final Map<Integer, SharedCte> ctes = new LinkedHashMap<>();
 
-  PipelineBuilder(QueryGraph graph, StreamWiring streams) {
+  PipelineBuilder(QueryGraph graph, StreamWiring streams, Given given) {
+    this.given = given;
     this.graph = graph;
     this.streams = streams;
     scans = new ScanWiring(graph);
@@ -56,6 +60,19 @@ final class PipelineBuilder {
     } else {
       passOver(graph.root, site);
     }
+    makePipelines();
+  }
+
+  /// Builds one round of a recursion.
+  void buildInto(Sink sink, Plan step, List<Column> columns) {
+    flow(step, Site.COORDINATOR, List.of())
+        .select(columns)
+        .decompressed()
+        .endAt(Outlet.of(sink), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
+    makePipelines();
+  }
+
+  private void makePipelines() {
     // A CTE's producer may consume an earlier CTE, and must know by then what it has to wait for.
     List.copyOf(ctes.values()).reversed().forEach(SharedCte::chooseModes);
     graph.makePipelines();
@@ -74,6 +91,10 @@ final class PipelineBuilder {
   }
 
   private Flow flow(Plan node, Site site, List<KeyFilter> filters) {
+    StoredRows ready = given.rows().get(node);
+    if (ready != null && !(node instanceof Plan.WorkScan)) {
+      return new Flow(graph.add(Route.of(() -> ready)), graph.needed.of(node));
+    }
     Flow flow =
         switch (node) {
           case Plan.Scan scan -> scans.flow(scan, Expr.TRUE, graph.needed.of(scan), filters);
@@ -87,13 +108,17 @@ final class PipelineBuilder {
           case Plan.Sort sort -> sort(sort, site);
           case Plan.Limit limit -> limit(limit, site);
           case Plan.RowNumber rowNumber -> rowNumber(rowNumber, site);
-          case Plan.Window window -> WindowWiring.flow(graph, window, input(window, site));
+          case Plan.Window window ->
+              WindowWiring.flow(
+                  graph, window, filtersAbove.getOrDefault(window, Expr.TRUE), input(window, site));
           case Plan.Expand expand -> ExpandWiring.flow(graph, expand, input(expand, site));
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");
           case Plan.Delete delete -> writes.delete(delete, input(delete, site));
-          case Plan.Recursive _, Plan.WorkScan _ ->
-              throw SluiceException.unsupported("this statement");
+          case Plan.WorkScan scan -> leaf(scan, () -> requireNonNull(ready));
+          case Plan.Recursive recursive ->
+              new RecursionWiring(graph, part -> flow(part, site, List.of()), given)
+                  .flow(recursive);
           case Plan.UnionAll union -> union(union, site, filters);
           case Plan.With with -> {
             buildDefinition(with);
@@ -123,6 +148,7 @@ final class PipelineBuilder {
     if (filter.input() instanceof Plan.Scan scan) {
       return scans.flow(scan, filter.predicate(), output, filters);
     }
+    filtersAbove.put(filter.input(), filter.predicate());
     return flow(filter.input(), site, filters).filtered(filter.predicate(), output, graph.workers);
   }
 
@@ -144,6 +170,10 @@ final class PipelineBuilder {
 
   private Flow join(Plan.Join node, Site site, List<KeyFilter> filters) {
     List<Column> output = graph.needed.of(node);
+    HashJoin ready = given.joins().get(node);
+    if (ready != null) {
+      return flow(node.left(), site, List.of()).through(ready.probe(), output);
+    }
     Flow right =
         flow(node.right(), site, KeyFilter.below(filters, node, node.right())).decompressed();
     HashJoin join =
@@ -174,7 +204,7 @@ final class PipelineBuilder {
 
   private Flow aggregate(Plan.Aggregate node, Site site, List<KeyFilter> filters) {
     Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys())).decompressed();
-    HashAggregate aggregate = new HashAggregate(node, input.columns(), graph.workers);
+    Aggregation aggregate = Aggregation.of(node, input.columns(), graph.workers);
     Gate done =
         input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
     return new Flow(graph.add(Route.of(aggregate::results).after(done)), node.output());

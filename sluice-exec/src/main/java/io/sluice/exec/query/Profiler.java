@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted.
 final class Profiler {
   private final QueryGraph graph;
+  private final @Nullable Profiler outer;
   private final IdentityHashMap<Plan, Facts> facts = new IdentityHashMap<>();
 
   private static final class Facts {
@@ -21,11 +23,21 @@ final class Profiler {
     final List<Map.Entry<String, LongSupplier>> counters = new ArrayList<>();
   }
 
-  Profiler(QueryGraph graph) {
+  /// @param outer counts the rows, if this is for one round of its recursion
+  Profiler(QueryGraph graph, @Nullable Profiler outer) {
     this.graph = graph;
+    this.outer = outer;
+  }
+
+  /// Lets rounds count the rows of these nodes later, from any thread.
+  void expect(List<Plan> nodes) {
+    nodes.forEach(this::factsOf);
   }
 
   Flow counted(Plan node, Flow flow) {
+    if (outer != null) {
+      return outer.counted(node, flow);
+    }
     return graph.settings.isProfiled() ? flow.countedBy(factsOf(node).rows) : flow;
   }
 

@@ -3,8 +3,10 @@ package io.sluice.exec.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
+import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exec.pipeline.ExchangeOutlet;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Pipeline;
@@ -18,8 +20,9 @@ import io.sluice.plan.Site;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,24 +35,49 @@ final class QueryGraph {
   final RowOrders orders;
   final NeededColumns needed;
 
-  private final IdentityHashMap<Plan, Integer> operators = new IdentityHashMap<>();
+  private final TaskGroup tasks;
+  private final IdentityHashMap<Plan, Integer> operators;
   private final Profiler profiler;
   private final List<Route> routes = new ArrayList<>();
-  private final List<Exchange> exchanges = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<SluiceException> aborted = new CompletableFuture<>();
+  private final List<Runnable> toFree = new ArrayList<>();
   private final List<Gate> writes = new ArrayList<>();
   private final LongAdder writtenRows = new LongAdder();
 
   private @Nullable ResultCursor result;
 
-  QueryGraph(Plan root, ExecutionSettings settings, NodeServices services, Workers workers) {
+  /// `onFailure` gets whatever a task throws.
+  QueryGraph(
+      Plan root, ExecutionSettings settings, NodeServices services, Consumer<Throwable> onFailure) {
+    this(root, settings, services, onFailure, null);
+  }
+
+  private QueryGraph(
+      Plan root,
+      ExecutionSettings settings,
+      NodeServices services,
+      Consumer<Throwable> onFailure,
+      @Nullable QueryGraph outer) {
     this.root = root;
     this.settings = settings;
     this.services = services;
-    this.workers = workers;
-    orders = new RowOrders(root, settings.preserveInsertionOrder());
-    needed = new NeededColumns(root);
-    Plans.preorder(root).forEach(node -> operators.put(node, operators.size()));
-    profiler = new Profiler(this);
+    tasks = new TaskGroup(services.executor(), onFailure);
+    workers = new Workers(tasks, settings.threads(), services.memory(), settings.clock());
+    orders = outer == null ? new RowOrders(root, settings.preserveInsertionOrder()) : outer.orders;
+    needed = outer == null ? new NeededColumns(root) : outer.needed;
+    operators = outer == null ? numbered(root) : outer.operators;
+    profiler = new Profiler(this, outer == null ? null : outer.profiler);
+  }
+
+  private static IdentityHashMap<Plan, Integer> numbered(Plan root) {
+    IdentityHashMap<Plan, Integer> numbers = new IdentityHashMap<>();
+    Plans.preorder(root).forEach(node -> numbers.put(node, numbers.size()));
+    return numbers;
+  }
+
+  /// An empty graph over the same plan, with tasks and memory of its own.
+  QueryGraph forRound(Consumer<Throwable> onFailure) {
+    return new QueryGraph(root, settings, services, onFailure, this);
   }
 
   int operator(Plan node) {
@@ -80,7 +108,7 @@ final class QueryGraph {
 
   Exchange newExchange(Budget budget) {
     Exchange exchange = new Exchange(budget, services.memory(), services.spoolFiles());
-    exchanges.add(exchange);
+    onAbort(exchange::fail);
     return exchange;
   }
 
@@ -121,23 +149,53 @@ final class QueryGraph {
     }
   }
 
-  void startPipelines() {
+  /// Starts the pipelines with so many permits, and with one more for the calling thread if it
+  /// joins.
+  void start(int permits, boolean callerJoins) {
     for (Route route : routes) {
       if (route.pipeline != null) {
         route.pipeline.startAfter(route.prerequisites);
       }
     }
+    tasks.start(permits);
+    if (callerJoins) {
+      tasks.runHere();
+    }
   }
 
-  void failExchanges(SluiceException cause) {
-    exchanges.forEach(exchange -> exchange.fail(cause));
+  void runToEnd(int threads) {
+    start(threads - 1, true);
+    tasks.awaitEnd();
   }
 
-  void closePipelines() {
+  /// Runs at once if the graph has been aborted already.
+  void onAbort(Consumer<SluiceException> action) {
+    var _ = aborted.thenAccept(action);
+  }
+
+  void onFree(Runnable action) {
+    toFree.add(action);
+  }
+
+  /// Stops the tasks without waiting for them. Exchanges raise the first cause from now on.
+  void abort(SluiceException cause) {
+    tasks.stop();
+    aborted.complete(cause);
+  }
+
+  /// Waits for the tasks, which have ended or been stopped, and frees everything.
+  void free() {
+    // Exchanges free their chunks when they fail. Most rounds have none, and save an exception.
+    if (aborted.getNumberOfDependents() > 0) {
+      abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    }
+    tasks.awaitEnd();
     for (Route route : routes) {
       if (route.pipeline != null) {
         route.pipeline.close();
       }
     }
+    toFree.forEach(Runnable::run);
+    workers.closeLeases();
   }
 }

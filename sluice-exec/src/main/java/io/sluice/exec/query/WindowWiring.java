@@ -14,10 +14,6 @@ import java.util.Map;
 final class WindowWiring {
   private WindowWiring() {}
 
-  static Flow flow(QueryGraph graph, Plan.Window node, Flow input) {
-    return flow(graph, node, Expr.TRUE, input);
-  }
-
   /// `filterAbove` is the predicate of a filter that takes the window's rows, or TRUE.
   static Flow flow(QueryGraph graph, Plan.Window node, Expr filterAbove, Flow input) {
     List<Column> output = graph.needed.of(node);

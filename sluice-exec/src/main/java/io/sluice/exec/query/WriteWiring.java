@@ -66,15 +66,23 @@ final class WriteWiring {
     if (delete == Plans.countedWrite(graph.root)) {
       deleted = deleted.countedBy(graph.writtenRows());
     }
+    if (!delete.returning()) {
+      write(
+          counted(delete, deleted),
+          Outlet.of(_ -> _ -> {}),
+          Intake.UNORDERED,
+          Route.Ending.ACCEPTS_PUSH);
+      return nothing(delete);
+    }
     deleted = deleted.select(graph.needed.of(delete));
     Intake intake = graph.orders.mustKeep(delete) ? Intake.BATCHED : Intake.UNORDERED;
     Buffer returned = new Buffer(graph.newExchange(graph.settings.budget()), intake);
     write(
-        delete.returning() ? deleted : counted(delete, deleted),
-        new ExchangeOutlet(returned.exchange()),
+        deleted,
+        ExchangeOutlet.outlastingReaders(returned.exchange()),
         intake,
         Route.Ending.ACCEPTS_PUSH);
-    return delete.returning() ? readBack(returned, deleted) : nothing(delete);
+    return readBack(returned, deleted);
   }
 
   private Flow readBack(Buffer returned, Flow written) {

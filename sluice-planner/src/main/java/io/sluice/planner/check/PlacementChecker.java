@@ -3,7 +3,6 @@ package io.sluice.planner.check;
 import static io.sluice.planner.check.Violations.require;
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -77,8 +76,13 @@ public final class PlacementChecker {
           case Plan.Insert insert -> insert(insert, site);
           case Plan.Window window -> window(window, finished(window.input(), site));
           case Plan.Expand expand -> finished(expand.input(), site);
-          case Plan.GroupingSets _, Plan.Recursive _, Plan.WorkScan _ ->
-              throw SluiceException.unsupported("this statement");
+          case Plan.GroupingSets _ ->
+              throw new IllegalArgumentException("the plan is not optimized");
+          case Plan.Recursive _, Plan.WorkScan _ -> {
+            require(site == Site.COORDINATOR, node, "a recursion runs on the coordinator");
+            node.inputs().forEach(input -> finished(input, site));
+            yield Rows.complete(site);
+          }
           case Plan.RowNumber _, Plan.Delete _, Plan.Export _, Plan.Output _ -> {
             require(site == Site.COORDINATOR, node, "it must run on the coordinator");
             yield finished(node.inputs().getFirst(), site);

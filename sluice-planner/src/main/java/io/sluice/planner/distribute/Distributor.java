@@ -2,11 +2,11 @@ package io.sluice.planner.distribute;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Recursions;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.Distribution;
@@ -18,6 +18,7 @@ import io.sluice.planner.estimate.Estimator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /// Adds streams to a plan and gives each CTE its site.
@@ -82,8 +83,9 @@ public final class Distributor {
           case Plan.With with -> with(with);
           case Plan.Window window -> each(window.input(), input -> window(window, input));
           case Plan.Expand expand -> each(expand.input(), input -> above(expand, input, 0));
-          case Plan.GroupingSets _, Plan.Recursive _ ->
-              throw SluiceException.unsupported("this statement");
+          case Plan.Recursive recursive -> List.of(recursive(recursive));
+          case Plan.GroupingSets _ ->
+              throw new IllegalArgumentException("the plan is not optimized");
           case Plan.Insert insert ->
               each(insert.input(), input -> writes.place(insert, input, orders.mustKeep(insert)));
           case Plan.RowNumber _, Plan.Delete _, Plan.Export _, Plan.Output _ ->
@@ -157,6 +159,19 @@ public final class Distributor {
       placed = cluster.redistribute(input, window.partition(), window.input());
     }
     return above(window, placed, Costs.BUILD * placed.busiestBytes());
+  }
+
+  /// The rounds run on the coordinator, which gathers once what they all read.
+  private Candidate recursive(Plan.Recursive node) {
+    Candidate seed = onCoordinator(node.seed());
+    Plan step = gatherInto(node.step(), Recursions.invariants(node));
+    return seed.under(Plans.withInputs(node, List.of(seed.plan(), step)), cluster.bytes(node), 0);
+  }
+
+  private Plan gatherInto(Plan node, Set<Plan> invariants) {
+    return invariants.contains(node)
+        ? onCoordinator(node).plan()
+        : Plans.mapInputs(node, input -> gatherInto(input, invariants));
   }
 
   /// Data nodes sort their own rows and the gather merges them. A top-N is then cut again.

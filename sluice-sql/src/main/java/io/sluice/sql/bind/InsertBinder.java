@@ -6,12 +6,12 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
-import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Operand;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /// Binds `INSERT`, and the part of `COPY FROM` that is one.
@@ -22,31 +22,18 @@ final class InsertBinder {
     this.context = context;
   }
 
-  /// @param ctes the statement's own, which the scope has already
-  BoundQuery bind(Modification.Insert insert, Scope scope, List<Cte> ctes) {
-    TableDefinition table = new Relations(context).table(insert.table(), "INSERT into");
+  BoundQuery bind(Modification.Insert insert, Scope scope, Returning returning) {
+    TableDefinition table = new Relations(context).table(insert.target().table(), "INSERT into");
     List<ColumnDefinition> targets = targets(table, insert.columns());
-    Plan source = source(insert, targets, scope);
-    Plan rows = widen(source, targets.subList(0, source.output().size()), table);
+    Plan rows =
+        widen(source(insert, new RowValues(context, table), targets, scope), targets, table);
     List<Column> columns = rows.output();
-    if (insert.returning().isEmpty()) {
-      Plan plan = new Plan.Insert(Cte.define(ctes, rows), table, columns, false);
-      return new BoundQuery(plan, List.of(), List.of());
-    }
-    String alias = insert.alias() == null ? table.name() : insert.alias().text();
-    Scope inserted = scope.with(Rows.named(rows, alias, names(table.columns()), columns));
-    int subqueries = context.subqueries;
-    Outputs outputs =
-        Outputs.bind(
-            insert.returning(),
-            inserted,
-            new ExpressionBinder(context, inserted, Clause.RETURNING));
-    // The CTEs go above the insert only if RETURNING can read them.
-    boolean definesAbove = context.subqueries > subqueries;
-    Plan plan = new Plan.Insert(definesAbove ? rows : Cte.define(ctes, rows), table, columns, true);
-    List<Expr> values = outputs.values().stream().map(context.casts::known).toList();
-    plan = Projection.of(context, plan, values, outputs.names());
-    return outputs.computedBy(definesAbove ? Cte.define(ctes, plan) : plan);
+    return returning.bind(
+        returning.row(rows, table, columns),
+        table,
+        List.of(),
+        columns,
+        input -> new Plan.Insert(input, table, columns, returning.isWanted()));
   }
 
   /// The listed columns, or all if none are listed.
@@ -62,55 +49,65 @@ final class InsertBinder {
     return columns.stream().map(ColumnDefinition::name).toList();
   }
 
-  /// Puts the source's columns in the table's order, with NULL in those that it lacks.
+  /// Puts the source's columns, which are the first of `filled`, in the table's order, with
+  /// defaults in those that it lacks.
   Plan widen(Plan source, List<ColumnDefinition> filled, TableDefinition table) {
-    List<Column> columns = source.output();
-    List<Expr> values = new ArrayList<>();
-    for (ColumnDefinition column : table.columns()) {
-      int index = filled.indexOf(column);
-      values.add(index < 0 ? new Expr.Literal(column.type(), null) : columns.get(index).ref());
-    }
-    return Projection.of(context, source, values, names(table.columns()));
+    RowValues values = new RowValues(context, table);
+    List<Expr> given = source.output().stream().<Expr>map(Column::ref).toList();
+    return Projection.of(context, source, values.complete(filled, given, 0), values.names());
   }
 
-  /// A plan with the types of the first targets.
-  private Plan source(Modification.Insert insert, List<ColumnDefinition> targets, Scope scope) {
-    if (insert.source() == null) {
-      checkWidth(List.of(), insert, targets);
-      return Rows.single().plan();
-    }
-    if (insert.source() instanceof Query.Values values) {
-      ValuesBinder binder = new ValuesBinder(context, scope);
-      List<List<Operand>> rows = binder.bindRows(values, true);
-      checkWidth(rows.getFirst(), insert, targets);
-      return binder.plan(rows.stream().map(row -> assign(row, targets)).toList(), names(targets));
-    }
-    BoundQuery query = new QueryBinder(context).bind(insert.source(), scope);
-    checkWidth(query.results(), insert, targets);
-    return Projection.of(context, query.plan(), assign(query.results(), targets), names(targets));
+  static List<Expr> assign(RowValues values, List<Operand> row, List<ColumnDefinition> targets) {
+    Expr[] assigned = new Expr[row.size()];
+    Arrays.setAll(assigned, i -> values.assign(row.get(i), targets.get(i)));
+    return List.of(assigned);
   }
 
-  private List<Expr> assign(List<Operand> row, List<ColumnDefinition> targets) {
-    Expr[] values = new Expr[row.size()];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = context.casts.assign(row.get(i), targets.get(i), Coercion.ASSIGNMENT);
-    }
-    return List.of(values);
-  }
-
-  private static void checkWidth(
-      List<Operand> row, Modification.Insert insert, List<ColumnDefinition> targets) {
-    if (row.size() > targets.size()) {
+  /// @param offsets where each value stands
+  static void checkWidth(List<Integer> offsets, List<Name> listed, List<ColumnDefinition> targets) {
+    if (offsets.size() > targets.size()) {
       throw Errors.at(
-          row.get(targets.size()).offset(),
+          offsets.get(targets.size()),
           SqlState.SYNTAX_ERROR,
           "INSERT has more expressions than target columns");
     }
-    if (row.size() < insert.columns().size()) {
+    if (offsets.size() < listed.size()) {
       throw Errors.at(
-          insert.columns().get(row.size()).offset(),
+          listed.get(offsets.size()).offset(),
           SqlState.SYNTAX_ERROR,
           "INSERT has more target columns than expressions");
     }
+  }
+
+  /// A plan with the types of the first targets.
+  private Plan source(
+      Modification.Insert insert, RowValues values, List<ColumnDefinition> targets, Scope scope) {
+    if (insert.source() == null) {
+      checkWidth(List.of(), insert.columns(), targets);
+      return Rows.single().plan();
+    }
+    if (insert.source() instanceof Query.Values(var written, int offset)) {
+      checkWidth(
+          written.getFirst().stream().map(Expression::offset).toList(), insert.columns(), targets);
+      ValuesBinder binder = new ValuesBinder(context, scope);
+      List<List<Expression>> cells =
+          written.stream().map(row -> withDefaults(row, targets)).toList();
+      List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), false);
+      return binder.plan(
+          rows.stream().map(row -> assign(values, row, targets)).toList(), names(targets));
+    }
+    BoundQuery query = new QueryBinder(context).bind(insert.source(), scope);
+    checkWidth(query.results().stream().map(Operand::offset).toList(), insert.columns(), targets);
+    return Projection.of(
+        context, query.plan(), assign(values, query.results(), targets), names(targets));
+  }
+
+  private static List<Expression> withDefaults(
+      List<Expression> row, List<ColumnDefinition> targets) {
+    Expression[] cells = row.toArray(Expression[]::new);
+    for (int i = 0; i < Math.min(cells.length, targets.size()); i++) {
+      cells[i] = RowValues.orDefault(cells[i], targets.get(i));
+    }
+    return List.of(cells);
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.sql.syntax.Command;
+import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Spelling;
@@ -53,8 +54,9 @@ public final class StatementBinder {
   private Statement run(Query query) {
     BoundQuery bound = new QueryBinder(context).bindTop(query);
     Plan plan = bound.plan();
+    Modification change = QueryBinder.insertOf(query);
     return new Statement.Run(
-        QueryBinder.insertOf(query) == null ? "SELECT" : "INSERT",
+        change == null ? "SELECT" : change.command(),
         QueryBinder.givesRows(query) ? new Plan.Output(plan, plan.output(), bound.names()) : plan,
         null);
   }

@@ -10,15 +10,27 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/// The 22 queries give DuckDB's answers. `-Dsluice.tpch.scale=1` sets the scale factor.
-class TpchTest {
-  private final Workload workload =
-      new TpchWorkload(Double.parseDouble(System.getProperty("sluice.tpch.scale", "0.1")));
+/// The queries of TPC-H and TPC-DS give DuckDB's answers. `-Dsluice.tpc.scale=1` sets the scale
+/// factor.
+class TpcTest {
+  private static final double SCALE =
+      Double.parseDouble(System.getProperty("sluice.tpc.scale", "0.1"));
 
   @TempDir Path scratch;
+  private Workload workload;
 
   @TestFactory
-  Stream<DynamicNode> givesDuckDbsAnswers() {
+  Stream<DynamicNode> tpch() {
+    return compare(new TpchWorkload(SCALE));
+  }
+
+  @TestFactory
+  Stream<DynamicNode> tpcds() {
+    return compare(new TpcdsWorkload(SCALE));
+  }
+
+  private Stream<DynamicNode> compare(Workload chosen) {
+    workload = chosen;
     Engine duckDb = load(Contender.DUCKDB_MEMORY, 1);
     return Stream.of(1, 3)
         .<DynamicNode>map(nodes -> dynamicContainer("nodes=" + nodes, queries(nodes, duckDb)))
