@@ -61,7 +61,7 @@ class StatementsTest {
     assertFails("INSERT INTO t SELEC 1", "42601", "SELEC");
     assertThat(assertFails("SELECT ss FROM t", "42703", "ss").hint()).contains("\"s\"");
     assertFails("SELECT * FROM nowhere", "42P01", "nowhere");
-    assertFails("SELECT rank() OVER (ORDER BY i) FROM t", "0A000", null);
+    assertFails("SELECT i FROM t FOR UPDATE", "0A000", null);
     assertFails("SET threads = 0", "22023", "threads");
     assertFails("SET thread = 1", "42704", "thread");
   }

@@ -84,20 +84,12 @@ class ErrorTest {
           0A000; CREATE »TEMP TABLE x (a int)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
           0A000; CREATE TABLE x (a »jsonb)
-          0A000; WITH »RECURSIVE r AS (SELECT 1) SELECT 1
-          0A000; SELECT 1 »EXCEPT SELECT 2
           0A000; SELECT »to_char(d, 'YYYY') FROM t
           0A000; SELECT s »~ 'a' FROM t
-          0A000; SELECT row_number() »OVER (ORDER BY i) FROM t
-          0A000; SELECT »sum(i) OVER () FROM t
-          0A000; SELECT (SELECT »max(j) FROM u) FROM t
-          0A000; SELECT i FROM t GROUP BY »ROLLUP (i)
-          0A000; SELECT * FROM t, generate_series(1, »t.i)
           0A000; SELECT * FROM »pg_catalog.pg_class
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           0A000; INSERT INTO u VALUES (1) »ON CONFLICT DO NOTHING
           0A000; COPY t FROM »STDIN
-          0A000; SELECT * FROM »current_date
           0A000; SELECT * FROM json_to_record(NULL) x»(a int)
           """)
   void hasCodeAndPlace(String code, String marked) {

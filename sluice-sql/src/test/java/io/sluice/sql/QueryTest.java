@@ -45,7 +45,7 @@ class QueryTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT DISTINCT row_number() OVER (), sum(j) FROM t WHERE ok GROUP BY i HAVING i > 1 ORDER BY 2 LIMIT 1; Limit Sort Aggregate RowNumber Filter Aggregate Filter Scan
+          SELECT DISTINCT i, sum(j) FROM t WHERE ok GROUP BY i HAVING i > 1 ORDER BY 2 LIMIT 1; Limit Sort Aggregate Filter Aggregate Filter Scan
           SELECT 1 FROM t HAVING true; Filter Aggregate Scan
           SELECT i + j, (SELECT i FROM u) FROM t GROUP BY i + j; Aggregate Scan
           SELECT (SELECT j FROM u) FROM t GROUP BY (j, i); Aggregate Scan

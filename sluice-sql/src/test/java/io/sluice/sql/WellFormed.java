@@ -8,11 +8,13 @@ import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.ColumnDefinition;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -31,7 +33,12 @@ final class WellFormed {
     assertThat(seen.add(plan)).as("a node stands once").isTrue();
     Set<Column> inputs = new HashSet<>();
     for (Plan input : plan.inputs()) {
-      check(input, outer);
+      Set<Column> around = new HashSet<>(outer);
+      if (plan instanceof Plan.Join join
+          && (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT)) {
+        around.addAll(inputs);
+      }
+      check(input, around);
       assertThat(Set.copyOf(input.output())).hasSameSizeAs(input.output());
       inputs.addAll(input.output());
     }
@@ -47,13 +54,15 @@ final class WellFormed {
               row ->
                   IntStream.range(0, row.size())
                       .forEach(i -> check(row.get(i), output.get(i).type(), Set.of())));
-      case Plan.Aggregate aggregate -> {
-        assertThat(inputs.containsAll(aggregate.keys())).isTrue();
-        for (AggregateCall call : aggregate.calls()) {
-          assertThat(inputs.containsAll(call.arguments())).isTrue();
-          assertThat(call.filter() == null || inputs.contains(call.filter())).isTrue();
-        }
-      }
+      case Plan.Aggregate groups -> checkGroups(groups.keys(), groups.calls(), inputs);
+      case Plan.GroupingSets groups -> checkGroups(groups.keys(), groups.calls(), inputs);
+      case Plan.Window window -> assertThat(inputs.containsAll(window.reads())).isTrue();
+      case Plan.Expand expand ->
+          expand.calls().forEach(call -> assertThat(inputs.containsAll(call.arguments())).isTrue());
+      case Plan.Recursive recursive ->
+          assertThat(Column.types(recursive.output()))
+              .isEqualTo(Column.types(recursive.seedSources()))
+              .isEqualTo(Column.types(recursive.stepSources()));
       case Plan.Sort sort -> sort.keys().forEach(key -> assertThat(inputs).contains(key.column()));
       case Plan.UnionAll(_, var sources, var output) ->
           sources.forEach(
@@ -85,6 +94,16 @@ final class WellFormed {
       check(subquery.query(), visible);
     }
     Exprs.children(expr).forEach(child -> check(child, child.type(), visible));
+  }
+
+  private static void checkGroups(
+      List<Column> keys, List<AggregateCall> calls, Set<Column> inputs) {
+    assertThat(inputs.containsAll(keys)).isTrue();
+    for (AggregateCall call : calls) {
+      assertThat(inputs.containsAll(call.arguments())).isTrue();
+      assertThat(call.filter() == null || inputs.contains(call.filter())).isTrue();
+      call.order().forEach(key -> assertThat(inputs).contains(key.column()));
+    }
   }
 
   private static void checkAlike(Expr left, Expr right) {

@@ -8,156 +8,240 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.plan.SortKey;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.sql.type.Operand;
-import io.sluice.sql.type.Overloads;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/// The aggregates, group keys and row number of one `SELECT`.
+/// The aggregates and group keys of one `SELECT`.
 ///
 /// While its expressions are bound, each aggregate stands in them as the column that will hold its
 /// result.
 final class Aggregation {
-  private record Request(
-      FunctionId function, List<Expr> arguments, boolean isDistinct, @Nullable Expr filter) {}
+  record Request(
+      FunctionId function,
+      FunctionKind kind,
+      List<Expr> arguments,
+      boolean isDistinct,
+      @Nullable Expr filter,
+      List<SortValue> order) {
+    boolean takesInputOrder() {
+      return kind == FunctionKind.SEQUENCE_AGGREGATE && order.isEmpty();
+    }
+  }
 
   private record Pending(Request request, Column output, int offset) {}
 
+  /// A call of `GROUPING`.
+  private record Grouping(List<Expr> keys, Column output, int offset) {}
+
   private final Context context;
   private final Scope scope;
+  private final Windows windows;
   private final List<Pending> pending = new ArrayList<>();
   private final Map<Request, Column> outputs = new HashMap<>();
-  private final Map<Expr, Column> keys = new LinkedHashMap<>();
+  private final Map<List<Expr>, Grouping> groupings = new LinkedHashMap<>();
+  private final Set<Column> results = new HashSet<>();
+  private final Map<Expr, Column> keys = new HashMap<>();
   private Set<Column> ungrouped = Set.of();
-  private @Nullable Column rowNumber;
+  private boolean hasSets;
 
   Aggregation(Context context, Scope scope) {
     this.context = context;
     this.scope = scope;
+    this.windows = new Windows(context, scope, this);
+  }
+
+  /// The windows over this query's groups.
+  Windows windows() {
+    return windows;
   }
 
   boolean hasAggregates() {
-    return !pending.isEmpty();
+    return !results.isEmpty();
   }
 
-  Expr add(Overloads.Match match, boolean isDistinct, @Nullable Expr filter) {
-    Request request = new Request(match.signature().id(), match.arguments(), isDistinct, filter);
+  Expr add(Request request, SqlType type, int offset) {
     Column output = outputs.get(request);
     if (output == null
-        || match.arguments().stream().anyMatch(Exprs::isVolatile)
-        || (filter != null && Exprs.isVolatile(filter))) {
-      output = context.ids.newColumn(request.function().name(), match.type());
+        || request.arguments().stream().anyMatch(Exprs::isVolatile)
+        || (request.filter() != null && Exprs.isVolatile(request.filter()))) {
+      output = context.ids.newColumn(request.function().name(), type);
       outputs.put(request, output);
-      pending.add(new Pending(request, output, match.offset()));
+      results.add(output);
+      pending.add(new Pending(request, output, offset));
     }
     return output.ref();
   }
 
-  Expr rowNumber() {
-    if (rowNumber == null) {
-      rowNumber = context.ids.newColumn("row_number", SqlType.BIGINT);
-    }
-    return rowNumber.ref();
-  }
-
-  Plan numberRows(Plan input) {
-    return rowNumber == null ? input : new Plan.RowNumber(input, rowNumber);
+  Expr addGrouping(List<Expr> arguments, int offset) {
+    Grouping grouping =
+        groupings.computeIfAbsent(
+            arguments,
+            _ ->
+                new Grouping(
+                    arguments, context.ids.newColumn("grouping", SqlType.INTEGER), offset));
+    results.add(grouping.output());
+    return grouping.output().ref();
   }
 
   /// Refuses an output that `GROUP BY` names if it holds an aggregate or a window.
   void checkKey(Operand key) {
-    Set<Column> read = Exprs.columns(key.expr());
-    if (pending.stream().anyMatch(call -> read.contains(call.output()))) {
-      throw Errors.at(
-          key.offset(), SqlState.GROUPING_ERROR, "aggregate functions are not allowed in GROUP BY");
-    }
-    if (read.contains(rowNumber)) {
-      throw Errors.at(
-          key.offset(), SqlState.WINDOWING_ERROR, "window functions are not allowed in GROUP BY");
-    }
+    ColumnReads.replace(
+        key.expr(),
+        ref -> {
+          if (results.contains(ref.column())) {
+            throw Errors.at(
+                key.offset(),
+                SqlState.GROUPING_ERROR,
+                "aggregate functions are not allowed in GROUP BY");
+          }
+          if (windows.computes(ref.column())) {
+            throw Errors.at(
+                key.offset(),
+                SqlState.WINDOWING_ERROR,
+                "window functions are not allowed in GROUP BY");
+          }
+          return ref;
+        });
   }
 
-  /// @param namedKeys each key, with a name for its column
-  Plan group(Plan input, Map<Expr, String> namedKeys) {
+  Plan group(Plan input, GroupKeys groups) {
     ungrouped = new HashSet<>(input.output());
-    Projection conditions = Projection.extending(context, input);
-    Map<Pending, Column> filters = new HashMap<>();
-    for (Pending call : pending) {
-      Expr filter = call.request().filter();
-      if (filter != null) {
-        filters.put(call, conditions.share(filter, "filter"));
-      }
+    hasSets = groups.sets().size() > 1;
+    SetCalls sets = new SetCalls(context);
+    Plan rows = sets.expand(input, groups.values());
+    List<SortKey> inputOrder = List.of();
+    if (pending.stream().anyMatch(call -> call.request().takesInputOrder())
+        && InputOrder.promised(scope, rows)) {
+      Column sequence = context.ids.newColumn("sequence", SqlType.BIGINT);
+      rows = new Plan.RowNumber(rows, sequence);
+      inputOrder = List.of(new SortKey(sequence, false, false));
     }
-    Projection values = new Projection(context, conditions.build());
-    namedKeys.forEach((key, name) -> keys.put(key, values.share(key, name)));
+    CallInputs inputs =
+        new CallInputs(
+            context,
+            rows,
+            pending.stream().map(call -> call.request().filter()).filter(Objects::nonNull).toList(),
+            false);
+    List<Column> keyColumns = new ArrayList<>();
+    List<Column> grouped = new ArrayList<>();
+    for (Expr key : groups.values()) {
+      Column column = inputs.column(sets.read(key), groups.name(keyColumns.size()));
+      keyColumns.add(column);
+      grouped.add(hasSets ? context.copy(List.of(column), column.name()) : column);
+      keys.put(key, grouped.getLast());
+    }
     List<AggregateCall> calls = new ArrayList<>();
     for (Pending call : pending) {
-      calls.add(project(call, filters.get(call), values));
+      calls.add(project(call, inputs, inputOrder));
     }
-    return new Plan.Aggregate(
-        values.build(), List.copyOf(keys.values()), List.copyOf(calls), Plan.Phase.SINGLE);
+    Column setIndex = context.ids.newColumn("grouping_set", SqlType.INTEGER);
+    Plan plan =
+        hasSets
+            ? new Plan.GroupingSets(
+                inputs.build(),
+                List.copyOf(keyColumns),
+                List.copyOf(grouped),
+                groups.sets(),
+                setIndex,
+                List.copyOf(calls))
+            : new Plan.Aggregate(
+                inputs.build(), List.copyOf(keyColumns), List.copyOf(calls), Plan.Phase.SINGLE);
+    if (groupings.isEmpty()) {
+      return plan;
+    }
+    List<Plan.Assignment> assignments = new ArrayList<>();
+    plan.output().forEach(column -> assignments.add(Plan.Assignment.identity(column)));
+    groupings
+        .values()
+        .forEach(
+            call ->
+                assignments.add(
+                    new Plan.Assignment(
+                        call.output(), groups.mask(call.keys(), setIndex, call.offset()))));
+    return new Plan.Project(plan, List.copyOf(assignments));
   }
 
-  private static AggregateCall project(Pending call, @Nullable Column filter, Projection values) {
-    List<Column> arguments = new ArrayList<>();
-    for (Expr argument : call.request().arguments()) {
-      arguments.add(values.share(guard(argument, filter), OutputNames.NONE));
+  private AggregateCall project(Pending call, CallInputs inputs, List<SortKey> inputOrder) {
+    Request request = call.request();
+    Expr filter = request.filter();
+    if (request.kind() == FunctionKind.ORDERED_SET) {
+      // A direct argument has one value for each group.
+      request
+          .arguments()
+          .subList(0, request.arguments().size() - request.order().size())
+          .forEach(this::overGroups);
+    }
+    List<Column> arguments =
+        request.arguments().stream().map(value -> inputs.argument(value, filter)).toList();
+    List<SortKey> order =
+        SortValue.keys(
+            request.order(),
+            value -> {
+              int index = request.arguments().lastIndexOf(value);
+              return index < 0 ? inputs.argument(value, filter) : arguments.get(index);
+            });
+    if (request.takesInputOrder()) {
+      inputOrder.forEach(key -> inputs.column(key.column().ref(), key.column().name()));
+      order = inputOrder;
     }
     return new AggregateCall(
         call.output(),
-        call.request().function(),
-        List.copyOf(arguments),
-        call.request().isDistinct(),
-        filter == null ? null : values.share(filter.ref(), filter.name()),
-        List.of(),
+        request.function(),
+        arguments,
+        request.isDistinct(),
+        inputs.filter(filter),
+        order,
         List.of(),
         new Position(call.offset()));
   }
 
-  /// An argument must not fail on a row that the filter drops.
-  private static Expr guard(Expr argument, @Nullable Column filter) {
-    if (filter == null || argument instanceof Expr.ColumnRef || argument instanceof Expr.Literal) {
-      return argument;
-    }
-    return new Expr.Case(
-        List.of(new Expr.When(filter.ref(), argument)), new Expr.Literal(argument.type(), null));
-  }
-
   /// Makes an expression read the group keys instead of the input. Without grouping it stays.
   Expr overGroups(Expr expr) {
-    if (ungrouped.isEmpty() || expr instanceof Expr.Literal) {
+    // Even a constant key is NULL in a set that lacks it.
+    if ((ungrouped.isEmpty() && keys.isEmpty()) || (expr instanceof Expr.Literal && !hasSets)) {
       return expr;
     }
     Column key = keys.get(expr);
     if (key != null) {
       return key.ref();
     }
-    if (expr instanceof Expr.ColumnRef(Column column) && ungrouped.contains(column)) {
-      Scope.Use use = scope.uses().stream().filter(u -> u.ref() == expr).findAny().orElseThrow();
-      throw Errors.at(
-          use.offset(),
-          SqlState.GROUPING_ERROR,
-          "column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function",
-          use.field());
+    if (expr instanceof Expr.ColumnRef ref) {
+      return grouped(
+          ref,
+          "column \"%s\" must appear in the GROUP BY clause or be used in an aggregate function");
     }
-    if (expr instanceof Expr.Subquery subquery) {
-      for (Scope.Use use : scope.usesBy(subquery)) {
-        if (!keys.containsKey(use.ref())) {
-          throw Errors.at(
-              use.offset(),
-              SqlState.GROUPING_ERROR,
-              "subquery uses ungrouped column \"%s\" from outer query",
-              use.field());
-        }
-      }
+    Expr mapped = Exprs.mapChildren(expr, this::overGroups);
+    return mapped instanceof Expr.Subquery subquery
+        ? ColumnReads.replaceInQuery(
+            subquery, ref -> grouped(ref, "subquery uses ungrouped column \"%s\" from outer query"))
+        : mapped;
+  }
+
+  private Expr grouped(Expr.ColumnRef ref, String problem) {
+    Column key = keys.get(ref);
+    if (key != null) {
+      return key.ref();
     }
-    return Exprs.mapChildren(expr, this::overGroups);
+    if (!ungrouped.contains(ref.column())) {
+      return ref;
+    }
+    Scope.Use use =
+        scope.uses().stream()
+            .filter(each -> each.ref().equals(ref))
+            .max(Comparator.comparing(each -> each.ref() == ref))
+            .orElseThrow();
+    throw Errors.at(use.offset(), SqlState.GROUPING_ERROR, problem, use.field());
   }
 }

@@ -2,14 +2,15 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Expr;
+import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
+import io.sluice.sql.syntax.CallClauses;
 import io.sluice.sql.syntax.Expression;
-import io.sluice.sql.type.Operand;
-import io.sluice.sql.type.Overloads;
+import io.sluice.sql.syntax.WindowSpec;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Binds what looks like a function call: functions, aggregates, windows, conditionals and casts.
+/// Binds what looks like a function call, by handing it to the binder of its kind.
 final class CallBinder {
   private final Context context;
   private final Scope scope;
@@ -25,83 +26,90 @@ final class CallBinder {
 
   Expr bind(Expression.Call call, ExpressionBinder binder) {
     String name = call.name().text();
-    int offset = call.offset();
-    if (call.clauses().isWindow() || name.equals("row_number")) {
-      return window(call);
-    }
-    ScalarCallBinder scalars = new ScalarCallBinder(context);
-    List<Signature> overloads = context.functions.overloads(name);
-    if (overloads.stream().anyMatch(Signature::isAggregate)) {
-      return aggregate(call);
-    }
-    if ((call.clauses().isStar() || call.clauses().isDistinct() || call.clauses().filter() != null)
-        && scalars.knows(name)) {
+    CallClauses clauses = call.clauses();
+    if (!clauses.withinGroup().isEmpty() && (clauses.isDistinct() || !clauses.order().isEmpty())) {
       throw Errors.at(
-          offset,
-          SqlState.WRONG_OBJECT_TYPE,
-          "%s specified, but %s is not an aggregate function",
-          call.clauses().isStar()
-              ? name + "(*)"
-              : call.clauses().isDistinct() ? "DISTINCT" : "FILTER",
-          name);
+          call.offset(),
+          SqlState.SYNTAX_ERROR,
+          "cannot use %s with WITHIN GROUP",
+          clauses.isDistinct() ? "DISTINCT" : "multiple ORDER BY clauses");
     }
-    return scalars.bind(call, binder);
+    if (clauses.window() != null) {
+      return window(call, clauses.window());
+    }
+    if (name.equals("grouping") && !call.name().isQuoted()) {
+      return new AggregateBinder(context, scope, clause, aggregation).grouping(call);
+    }
+    List<Signature> overloads = context.functions.overloads(name);
+    if (!clauses.withinGroup().isEmpty()
+        || overloads.stream()
+            .anyMatch(one -> one.isAggregate() || one.kind() == FunctionKind.WINDOW)) {
+      Expr aggregate = new AggregateBinder(context, scope, clause, aggregation).bind(call);
+      if (aggregate != null) {
+        return aggregate;
+      }
+    }
+    Expr value =
+        SetCalls.mayBeSet(context, name)
+            ? set(call, binder)
+            : new ScalarCallBinder(context).bind(call, binder);
+    rejectAggregateClauses(call);
+    return value;
   }
 
-  private Expr window(Expression.Call call) {
-    String name = call.name().text();
-    int offset = call.offset();
-    if (!call.clauses().isWindow()) {
-      throw Errors.at(
-          offset, SqlState.WRONG_OBJECT_TYPE, "window function %s requires an OVER clause", name);
+  private Expr set(Expression.Call call, ExpressionBinder binder) {
+    Expr value =
+        SetCalls.call(context, call.name().text(), binder.bindAll(call.arguments()), call.offset());
+    if (SetCalls.isSet(value)
+        && (!clause.allowsSets() || (clause == Clause.SELECT && aggregation == null))) {
+      throw clause == Clause.FUNCTION_IN_FROM
+          ? Errors.at(
+              call.offset(),
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "set-returning functions must appear at top level of FROM")
+          : Errors.at(
+              call.offset(),
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "set-returning functions are not allowed in %s",
+              clause.description());
     }
+    return value;
+  }
+
+  /// Refuses what only an aggregate may have.
+  static void rejectAggregateClauses(Expression.Call call) {
+    String name = call.name().text();
+    CallClauses clauses = call.clauses();
+    String written;
+    if (clauses.isStar()) {
+      written = name + "(*)";
+    } else if (clauses.isDistinct()) {
+      written = "DISTINCT";
+    } else if (!clauses.withinGroup().isEmpty()) {
+      written = "WITHIN GROUP";
+    } else if (!clauses.order().isEmpty()) {
+      written = "ORDER BY";
+    } else if (clauses.filter() != null) {
+      written = "FILTER";
+    } else {
+      return;
+    }
+    throw Errors.at(
+        call.offset(),
+        SqlState.WRONG_OBJECT_TYPE,
+        "%s specified, but %s is not an aggregate function",
+        written,
+        name);
+  }
+
+  private Expr window(Expression.Call call, WindowSpec window) {
     if (aggregation == null || clause != Clause.SELECT) {
       throw Errors.at(
-          offset,
+          call.offset(),
           clause == Clause.AGGREGATE_ARGUMENT ? SqlState.GROUPING_ERROR : SqlState.WINDOWING_ERROR,
           "window functions are not allowed in %s",
           clause.description());
     }
-    if (!name.equals("row_number") || call.clauses().filter() != null) {
-      throw Errors.unsupported(offset, name + " as a window function");
-    }
-    if (!call.arguments().isEmpty()) {
-      throw Errors.at(offset, SqlState.UNDEFINED_FUNCTION, "row_number takes no arguments");
-    }
-    return aggregation.rowNumber();
-  }
-
-  private Expr aggregate(Expression.Call call) {
-    String name = call.name().text();
-    int offset = call.offset();
-    int ownUses = scope.uses().size();
-    int outerUses = scope.outerUseCount();
-    List<Operand> arguments =
-        new ExpressionBinder(context, scope, Clause.AGGREGATE_ARGUMENT).bindAll(call.arguments());
-    Expr filter =
-        call.clauses().filter() == null
-            ? null
-            : new ExpressionBinder(context, scope, Clause.FILTER)
-                .condition(call.clauses().filter(), "FILTER");
-    // Such an aggregate belongs to the outer query, and would group that.
-    if (scope.uses().size() == ownUses && scope.outerUseCount() > outerUses) {
-      throw Errors.unsupported(offset, "an aggregate over only an outer query's columns");
-    }
-    Overloads.Match match = context.overloads.function(name, arguments, offset);
-    if (arguments.isEmpty() && !call.clauses().isStar()) {
-      throw Errors.at(
-          offset,
-          SqlState.WRONG_OBJECT_TYPE,
-          "%s(*) must be used to call a parameterless aggregate function",
-          name);
-    }
-    if (aggregation == null) {
-      throw Errors.at(
-          offset,
-          SqlState.GROUPING_ERROR,
-          "aggregate functions are not allowed in %s",
-          clause.description());
-    }
-    return aggregation.add(match, call.clauses().isDistinct(), filter);
+    return aggregation.windows().bind(call, window);
   }
 }

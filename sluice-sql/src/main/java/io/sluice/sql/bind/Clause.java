@@ -1,6 +1,6 @@
 package io.sluice.sql.bind;
 
-/// Where an expression stands, which decides whether it may hold aggregates and windows.
+/// Where an expression stands, which decides whether it may hold aggregates, windows and sets.
 enum Clause {
   SELECT("SELECT"),
   HAVING("HAVING"),
@@ -9,7 +9,12 @@ enum Clause {
   GROUP_BY("GROUP BY"),
   AGGREGATE_ARGUMENT("the arguments of an aggregate"),
   FILTER("FILTER"),
+  WINDOW_ARGUMENT("the arguments of a window function"),
+  WINDOW_DEFINITION("window definitions"),
+  FRAME("a window frame"),
   VALUES("VALUES"),
+  /// The only row of an `INSERT`.
+  SINGLE_ROW("VALUES"),
   LIMIT("LIMIT"),
   OFFSET("OFFSET"),
   FUNCTION_IN_FROM("functions in FROM"),
@@ -23,6 +28,10 @@ enum Clause {
 
   Clause(String description) {
     this.description = description;
+  }
+
+  boolean allowsSets() {
+    return this == SELECT || this == GROUP_BY || this == WINDOW_DEFINITION || this == SINGLE_ROW;
   }
 
   String description() {

@@ -7,7 +7,10 @@ import io.sluice.sql.type.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /// Resolves a parenthesized list of column names.
 final class ColumnLists {
@@ -16,9 +19,10 @@ final class ColumnLists {
   /// Each name's index among the columns. No column may be listed twice.
   static List<Integer> ordinals(List<Name> listed, List<String> columns, String owner) {
     Set<Integer> ordinals = new LinkedHashSet<>();
+    Map<String, List<Integer>> byName = indexesByName(columns);
     for (Name name : listed) {
-      int ordinal = columns.indexOf(name.text());
-      if (ordinal < 0) {
+      List<Integer> found = byName.get(name.text());
+      if (found == null) {
         throw Spelling.suggest(
             Errors.at(
                 name.offset(),
@@ -29,14 +33,14 @@ final class ColumnLists {
             name.text(),
             columns);
       }
-      if (ordinal != columns.lastIndexOf(name.text())) {
+      if (found.size() > 1) {
         throw Errors.at(
             name.offset(),
             SqlState.AMBIGUOUS_COLUMN,
             "column reference \"%s\" is ambiguous",
             name.text());
       }
-      if (!ordinals.add(ordinal)) {
+      if (!ordinals.add(found.getFirst())) {
         throw repeated(name.text(), name.offset());
       }
     }
@@ -47,11 +51,16 @@ final class ColumnLists {
   static List<Integer> outputOrdinals(
       Context context, List<Name> listed, Rows outputs, String owner) {
     List<Name> exact = new ArrayList<>();
+    FieldIndex fields = new FieldIndex(context, outputs.fields());
     for (Name name : listed) {
-      List<Field> found = Scope.matching(context, outputs.fields(), name);
+      List<Field> found = fields.matching(name);
       exact.add(found.size() == 1 ? new Name(found.getFirst().name(), true, name.offset()) : name);
     }
     return ordinals(exact, outputs.names(), owner);
+  }
+
+  static Map<String, List<Integer>> indexesByName(List<String> names) {
+    return IntStream.range(0, names.size()).boxed().collect(Collectors.groupingBy(names::get));
   }
 
   static SluiceException repeated(String column, int offset) {

@@ -1,14 +1,31 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.JoinKind;
 import io.sluice.sql.syntax.FromItem;
+import io.sluice.sql.syntax.Name;
+import io.sluice.sql.syntax.Query;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Binds one `FROM` clause.
 final class FromBinder {
+  /// What functions and `LATERAL` subqueries see: the items to their left, and the outer queries.
+  private record Sight(Scope lateral, boolean hasItems) {
+    Sight after(Rows left) {
+      return new Sight(hasItems ? lateral.beside(left) : lateral.with(left), true);
+    }
+  }
+
+  private static final CteScope.Barrier OUTER_JOIN = new CteScope.Barrier("an outer join");
+
   private final Context context;
   private final Scope outer;
+
+  /// How many outer joins may fill the present item with NULLs.
+  private int nullableDepth;
+
+  private boolean readsPreviousRound;
 
   FromBinder(Context context, Scope outer) {
     this.context = context;
@@ -21,43 +38,95 @@ final class FromBinder {
     }
     int joins = items.size() - 1;
     context.nesting.enter(joins, items.getLast().offset());
-    Rows rows = bind(items.getFirst(), outer);
+    Sight start = new Sight(outer, false);
+    Rows rows = bind(items.getFirst(), null, start);
     for (FromItem item : items.subList(1, items.size())) {
-      rows = new JoinBinder(context, rows, bind(item, outer.with(rows)), item.offset()).cross();
+      Sight sight = start.after(rows);
+      Rows right = bind(item, null, sight);
+      rows =
+          new JoinBinder(context, rows, right, item.offset())
+              .lateral(!sight.lateral().uses().isEmpty())
+              .cross();
     }
     context.nesting.leave(joins);
     return rows;
   }
 
-  /// @param lateral also has the items to the left, which only a function's arguments can see
-  private Rows bind(FromItem item, Scope lateral) {
-    return item instanceof FromItem.Aliased aliased
-        ? aliased(aliased, lateral)
-        : bind(item, null, lateral);
+  /// Whether one of the items was a recursive query's reference to itself.
+  boolean readsPreviousRound() {
+    return readsPreviousRound;
   }
 
-  private Rows bind(FromItem item, @Nullable String alias, Scope lateral) {
+  private Rows bind(FromItem item, FromItem.@Nullable Aliased aliased, Sight sight) {
+    String alias = aliased == null ? null : aliased.alias().text();
     return switch (item) {
-      case FromItem.Table table -> new Relations(context).read(table.name(), alias, outer);
-      case FromItem.File file -> new TableFunctions(context, lateral).file(file.path(), alias);
-      case FromItem.TableFunction call -> new TableFunctions(context, lateral).bind(call, alias);
-      case FromItem.Derived derived ->
-          new QueryBinder(context).bind(derived.query(), outer).asRows("");
-      case FromItem.Aliased aliased -> aliased(aliased, lateral);
-      case FromItem.Join join -> {
-        context.nesting.enter(1, join.offset());
-        Rows left = bind(join.left(), lateral);
-        Rows right = bind(join.right(), lateral.with(left));
-        Rows joined = new JoinBinder(context, left, right, join.offset()).bind(join, outer);
-        context.nesting.leave(1);
-        yield joined;
+      case FromItem.Table table -> rename(table(table.name(), alias), aliased);
+      case FromItem.File file ->
+          rename(new FileSources(context, outer).file(file.path(), alias), aliased);
+      case FromItem.Functions functions -> {
+        TableFunctions binder = new TableFunctions(context, sight.lateral(), functions);
+        yield binder.allowingTableName(rename(binder.bind(alias), aliased));
       }
+      case FromItem.Derived(Query query) -> rename(subquery(query, outer), aliased);
+      case FromItem.Lateral(Query query) -> rename(subquery(query, sight.lateral()), aliased);
+      case FromItem.Aliased inner -> rename(bind(inner.source(), inner, sight), aliased);
+      case FromItem.Join join -> rename(join(join, sight), aliased);
     };
   }
 
-  private Rows aliased(FromItem.Aliased aliased, Scope lateral) {
+  private Rows table(List<Name> name, @Nullable String alias) {
+    Rows previous =
+        name.size() == 1 ? barred(outer).cteScope().selfReference(name.getFirst()) : null;
+    readsPreviousRound |= previous != null;
+    return previous == null ? new Relations(context).read(name, alias, outer) : previous;
+  }
+
+  private Rows subquery(Query query, Scope scope) {
+    return new QueryBinder(context).bind(query, barred(scope)).asRows("");
+  }
+
+  private Scope barred(Scope scope) {
+    return nullableDepth > 0 ? scope.with(OUTER_JOIN) : scope;
+  }
+
+  private Rows join(FromItem.Join join, Sight sight) {
+    context.nesting.enter(1, join.offset());
+    boolean keepsRight = join.kind() == JoinKind.RIGHT || join.kind() == JoinKind.FULL;
+    boolean keepsLeft = join.kind() == JoinKind.LEFT || join.kind() == JoinKind.FULL;
+    Rows left = side(join.left(), keepsRight, sight);
+    Sight afterLeft = sight.after(left);
+    Rows right = side(join.right(), keepsLeft, afterLeft);
+    List<Scope.Use> lateralUses = afterLeft.lateral().uses();
+    if (keepsRight && !lateralUses.isEmpty()) {
+      Scope.Use use = lateralUses.getFirst();
+      throw Errors.at(
+              use.offset(),
+              SqlState.INVALID_COLUMN_REFERENCE,
+              "invalid reference to FROM-clause entry for table \"%s\"",
+              use.field().table())
+          .hint("The combining JOIN type must be INNER or LEFT for a LATERAL reference.");
+    }
+    Rows joined =
+        new JoinBinder(context, left, right, join.offset())
+            .lateral(!lateralUses.isEmpty())
+            .bind(join, outer);
+    context.nesting.leave(1);
+    return joined;
+  }
+
+  private Rows side(FromItem item, boolean isNullable, Sight sight) {
+    int depth = nullableDepth;
+    nullableDepth += isNullable ? 1 : 0;
+    Rows rows = bind(item, null, sight);
+    nullableDepth = depth;
+    return rows;
+  }
+
+  private static Rows rename(Rows rows, FromItem.@Nullable Aliased aliased) {
+    if (aliased == null) {
+      return rows;
+    }
     String alias = aliased.alias().text();
-    Rows rows = bind(aliased.source(), alias, lateral);
     List<String> names =
         Rows.rename(
             rows.names(),

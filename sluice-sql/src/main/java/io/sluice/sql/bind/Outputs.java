@@ -11,10 +11,15 @@ import io.sluice.sql.type.Literals;
 import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /// A bound select list, which `ORDER BY` and `GROUP BY` can refer to by name or position.
-record Outputs(List<String> names, List<Operand> values) {
+record Outputs(List<String> names, List<Operand> values, Map<String, List<Integer>> indexes) {
   private static final int MAX_COLUMNS = 1664;
+
+  Outputs(List<String> names, List<Operand> values) {
+    this(names, values, ColumnLists.indexesByName(names));
+  }
 
   static Outputs bind(List<Query.Item> items, Scope scope, ExpressionBinder binder) {
     List<String> names = new ArrayList<>();
@@ -66,10 +71,10 @@ record Outputs(List<String> names, List<Operand> values) {
   }
 
   private int byName(Name name, String construct) {
-    int first = names.indexOf(name.text());
-    for (int i = first + 1; first >= 0 && i < names.size(); i++) {
-      if (names.get(i).equals(name.text())
-          && !values.get(i).expr().equals(values.get(first).expr())) {
+    List<Integer> found = indexes.getOrDefault(name.text(), List.of(-1));
+    int first = found.getFirst();
+    for (int other : found.subList(1, found.size())) {
+      if (!values.get(other).expr().equals(values.get(first).expr())) {
         throw Errors.at(
             name.offset(),
             SqlState.AMBIGUOUS_COLUMN,

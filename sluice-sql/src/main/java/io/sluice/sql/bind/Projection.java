@@ -19,6 +19,7 @@ final class Projection {
   private final Set<Column> available;
   private final List<Plan.Assignment> assignments = new ArrayList<>();
   private final Map<Expr, Column> columns = new HashMap<>();
+  private final Map<Column, Column> originals = new HashMap<>();
 
   Projection(Context context, Plan input) {
     this.context = context;
@@ -52,8 +53,16 @@ final class Projection {
       context.declaredModifiers.noteColumn(column, List.of(value));
     }
     assignments.add(new Plan.Assignment(column, value));
-    columns.putIfAbsent(value, column);
+    Column earlier = columns.putIfAbsent(value, column);
+    if (earlier != null && !Exprs.isVolatile(value)) {
+      originals.put(column, earlier);
+    }
     return column;
+  }
+
+  /// The first column that is sure to have the same values as one that was appended.
+  Column original(Column column) {
+    return originals.getOrDefault(column, column);
   }
 
   @Nullable Column find(Expr value) {

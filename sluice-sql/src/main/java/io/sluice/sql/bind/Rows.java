@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.sql.syntax.Name;
@@ -13,6 +14,10 @@ import java.util.Map;
 /// @param fields what `*` and unqualified names see
 /// @param tables what qualified names see
 record Rows(Plan plan, List<Field> fields, Map<String, List<Field>> tables) {
+  /// Stands in `tables` for a name that tables of several schemas have.
+  static final List<Field> AMBIGUOUS =
+      List.of(new Field("", "", new Column(-1, "", SqlType.UNKNOWN)));
+
   /// The one row, without columns, of a query without `FROM`.
   static Rows single() {
     return new Rows(new Plan.Values(List.of(), List.of(List.of())), List.of(), Map.of());
@@ -25,6 +30,11 @@ record Rows(Plan plan, List<Field> fields, Map<String, List<Field>> tables) {
       fields.add(new Field(table, names.get(i), columns.get(i)));
     }
     return new Rows(plan, fields, table.isEmpty() ? Map.of() : Map.of(table, fields));
+  }
+
+  /// Whether the table can also be named with its schema.
+  boolean hasSchemaFor(String table) {
+    return tables.keySet().stream().anyMatch(name -> name.endsWith("." + table));
   }
 
   List<String> names() {

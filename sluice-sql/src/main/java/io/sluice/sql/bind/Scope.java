@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /// The names that an expression can see: its own query's, then those of the queries around it.
@@ -18,13 +17,36 @@ final class Scope {
   /// One use of one of this scope's own columns.
   record Use(Expr.ColumnRef ref, Field field, int offset) {}
 
+  /// How far binding had come in a scope and those around it.
+  record Mark(Scope scope, int useCount, int aggregateCount, @Nullable Mark outer) {
+    /// The mark of the innermost scope that has been used since, or else this one.
+    Mark innermostUsed() {
+      for (Mark mark = this; mark != null; mark = mark.outer) {
+        if (mark.scope.uses.size() > mark.useCount || mark.hasNewAggregates()) {
+          return mark;
+        }
+      }
+      return this;
+    }
+
+    boolean hasNewAggregates() {
+      return scope.aggregateCount > aggregateCount;
+    }
+  }
+
   private final Context context;
   private final @Nullable Scope parent;
   private final List<Field> fields;
   private final Map<String, List<Field>> tables;
-  private final @Nullable Cte cte;
+  private final CteScope ctes;
   private final List<Use> uses = new ArrayList<>();
-  private final IdentityHashMap<Plan, List<Use>> usesBySubquery = new IdentityHashMap<>();
+  private final IdentityHashMap<List<Field>, FieldIndex> indexes = new IdentityHashMap<>(2);
+
+  /// Whether the parent has more items of the same `FROM` clause.
+  private boolean continuesParent;
+
+  private @Nullable Aggregation aggregation;
+  private int aggregateCount;
   private int outerUseCount;
 
   private Scope(
@@ -32,16 +54,16 @@ final class Scope {
       @Nullable Scope parent,
       List<Field> fields,
       Map<String, List<Field>> tables,
-      @Nullable Cte cte) {
+      CteScope ctes) {
     this.context = context;
     this.parent = parent;
     this.fields = fields;
     this.tables = tables;
-    this.cte = cte;
+    this.ctes = ctes;
   }
 
   static Scope empty(Context context) {
-    return new Scope(context, null, List.of(), Map.of(), null);
+    return new Scope(context, null, List.of(), Map.of(), CteScope.EMPTY);
   }
 
   Scope with(Rows rows) {
@@ -49,16 +71,28 @@ final class Scope {
   }
 
   Scope with(List<Field> innerFields, Map<String, List<Field>> innerTables) {
-    return new Scope(context, this, innerFields, innerTables, null);
+    return new Scope(context, this, innerFields, innerTables, ctes);
   }
 
-  Scope with(Cte inner) {
-    return new Scope(context, this, List.of(), Map.of(), inner);
+  /// Adds `FROM` items on the same level as this scope's, so that neither hides the other's
+  /// columns.
+  Scope beside(Rows rows) {
+    Scope scope = with(rows);
+    scope.continuesParent = true;
+    return scope;
+  }
+
+  Scope with(CteScope.Entry entry) {
+    return new Scope(context, this, List.of(), Map.of(), new CteScope(entry, ctes));
+  }
+
+  CteScope cteScope() {
+    return ctes;
   }
 
   /// The CTEs in sight, innermost first.
   List<Cte> ctes() {
-    return chain().stream().map(scope -> scope.cte).filter(Objects::nonNull).toList();
+    return ctes.defined();
   }
 
   /// In the order of binding, with those from subqueries.
@@ -71,48 +105,76 @@ final class Scope {
     return outerUseCount;
   }
 
-  /// Remembers that a subquery made the uses from that index on.
-  void noteSubquery(Plan query, int firstUse) {
-    usesBySubquery.put(query, List.copyOf(uses.subList(firstUse, uses.size())));
+  void noteSubquery(Plan query, int firstUse) {}
+
+  Mark mark() {
+    return new Mark(this, uses.size(), aggregateCount, parent == null ? null : parent.mark());
   }
 
-  List<Use> usesBy(Expr.Subquery subquery) {
-    return usesBySubquery.getOrDefault(subquery.query(), List.of());
+  /// Where a subquery's aggregates over this scope's columns go, while the clause allows any.
+  void acceptAggregates(@Nullable Aggregation target) {
+    aggregation = target;
+  }
+
+  @Nullable Aggregation aggregation() {
+    return aggregation;
+  }
+
+  void noteAggregate() {
+    aggregateCount++;
   }
 
   boolean hasOwnColumn(Name name) {
-    return !matching(context, fields, name).isEmpty();
+    return !index(fields).matching(name).isEmpty();
   }
 
   Expr resolve(List<Name> parts) {
     Name name = parts.getLast();
     int offset = parts.getFirst().offset();
     List<Name> qualifier = parts.subList(0, parts.size() - 1);
-    List<String> candidates = new ArrayList<>();
-    for (Scope scope : qualifier.isEmpty() ? chain() : List.of(owner(qualifier))) {
-      List<Field> visible = scope.fieldsOf(qualifier);
-      List<Field> found = matching(context, visible, name);
-      if (found.size() > 1) {
-        throw Errors.at(
-                offset,
-                SqlState.AMBIGUOUS_COLUMN,
-                "column reference \"%s\" is ambiguous",
-                name.text())
-            .hint("It could be \"" + found.get(0) + "\" or \"" + found.get(1) + "\".");
+    List<Scope> searched = qualifier.isEmpty() ? chain() : List.of(owner(qualifier));
+    List<Field> found = new ArrayList<>();
+    Scope owner = this;
+    for (Scope scope : searched) {
+      if (found.addAll(scope.index(scope.fieldsOf(qualifier)).matching(name))) {
+        owner = scope;
       }
-      if (found.size() == 1) {
-        return use(scope, found.getFirst(), offset);
+      if (!found.isEmpty() && !scope.continuesParent) {
+        break;
       }
-      visible.forEach(field -> candidates.add(field.name()));
     }
-    if (qualifier.isEmpty() && chain().stream().anyMatch(s -> s.tables.containsKey(name.text()))) {
-      throw Errors.unsupported(offset, "a whole row as a value");
+    if (found.size() > 1) {
+      throw Errors.at(
+              offset,
+              SqlState.AMBIGUOUS_COLUMN,
+              "column reference \"%s\" is ambiguous",
+              name.text())
+          .hint("It could be \"" + found.get(0) + "\" or \"" + found.get(1) + "\".");
+    }
+    if (found.size() == 1) {
+      return use(owner, found.getFirst(), offset);
+    }
+    if (qualifier.isEmpty() && searched.stream().anyMatch(s -> s.tables.containsKey(name.text()))) {
+      return wholeTable(name);
     }
     String shown = qualifier.isEmpty() ? "\"" + name.text() + "\"" : Name.join(parts);
     throw Spelling.suggest(
         Errors.at(offset, SqlState.UNDEFINED_COLUMN, "column %s does not exist", shown),
         name.text(),
-        candidates);
+        searched.stream()
+            .flatMap(scope -> scope.fieldsOf(qualifier).stream())
+            .map(Field::name)
+            .toList());
+  }
+
+  private Expr wholeTable(Name name) {
+    Scope owner = owner(List.of(name));
+    Field field =
+        owner.fieldsOf(List.of(name)).stream()
+            .filter(Field::isWholeTable)
+            .findAny()
+            .orElseThrow(() -> Errors.unsupported(name.offset(), "a whole row as a value"));
+    return use(owner, field, name.offset());
   }
 
   /// The columns that `*` or `table.*` stands for.
@@ -125,47 +187,47 @@ final class Scope {
     return expanded;
   }
 
-  /// The fields of that name or, if there are none, a file's that differ only in letter case.
-  static List<Field> matching(Context context, List<Field> fields, Name name) {
-    List<Field> exact = fields.stream().filter(field -> field.name().equals(name.text())).toList();
-    if (!exact.isEmpty() || name.isQuoted()) {
-      return exact;
-    }
-    return fields.stream()
-        .filter(field -> field.name().equalsIgnoreCase(name.text()))
-        .filter(field -> context.fileColumns.contains(field.column()))
-        .toList();
+  private FieldIndex index(List<Field> visible) {
+    return indexes.computeIfAbsent(visible, _ -> new FieldIndex(context, visible));
   }
 
   private List<Field> fieldsOf(List<Name> qualifier) {
-    return qualifier.isEmpty()
-        ? fields
-        : tables.getOrDefault(qualifier.getLast().text(), List.of());
+    return qualifier.isEmpty() ? fields : tables.getOrDefault(tableName(qualifier), List.of());
+  }
+
+  private static String tableName(List<Name> qualifier) {
+    return Name.join(qualifier).replaceFirst("^public\\.", "");
   }
 
   private Scope owner(List<Name> qualifier) {
-    String table = qualifier.getLast().text();
-    List<String> candidates = new ArrayList<>();
-    for (Scope scope : chain()) {
-      if (scope.tables.containsKey(table) && Relations.isInPublicSchema(qualifier)) {
+    String table = tableName(qualifier);
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      if (Rows.AMBIGUOUS.equals(scope.tables.get(table))) {
+        throw Errors.at(
+            qualifier.getFirst().offset(),
+            SqlState.DUPLICATE_ALIAS,
+            "table reference \"%s\" is ambiguous",
+            table);
+      }
+      if (scope.tables.containsKey(table)) {
         return scope;
       }
-      candidates.addAll(scope.tables.keySet());
     }
     throw Spelling.suggest(
         Errors.at(
             qualifier.getFirst().offset(),
             SqlState.UNDEFINED_TABLE,
             "missing FROM-clause entry for table \"%s\"",
-            Name.join(qualifier)),
+            table),
         table,
-        candidates);
+        chain().stream().flatMap(scope -> scope.tables.keySet().stream()).toList());
   }
 
   private Expr.ColumnRef use(Scope owner, Field field, int offset) {
     for (Scope scope = this; scope != null && scope != owner; scope = scope.parent) {
       scope.outerUseCount++;
     }
+    context.usedColumns.add(field.column());
     Expr.ColumnRef ref = field.column().ref();
     owner.uses.add(new Use(ref, field, offset));
     return ref;

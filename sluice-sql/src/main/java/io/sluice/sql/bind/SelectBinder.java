@@ -1,31 +1,28 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
-import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
-import io.sluice.plan.SortKey;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Query;
+import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
-/// Binds one `SELECT` with its `ORDER BY`. From the bottom, the plan has:
+/// Binds one `SELECT` with its `ORDER BY` and limits. From the bottom, the plan has:
 ///
-///     FROM, WHERE, grouping, HAVING, row number, outputs and sort keys, DISTINCT, sort, outputs
+///     FROM, WHERE, grouping, HAVING, windows, and then what [ResultSteps] adds
 final class SelectBinder {
-  /// A sort key: the output at an index, or else a value of its own.
-  private record Key(Query.SortItem item, int output, Operand value) {}
-
   private final Context context;
   private final Query.Select select;
   private final Rows source;
   private final Scope scope;
   private final Aggregation aggregation;
   private final ExpressionBinder binder;
+
+  /// The outputs' values. An unknown literal becomes text once it serves as a key.
+  private final List<Operand> values = new ArrayList<>();
 
   SelectBinder(Context context, Query.Select select, Rows source, Scope outer) {
     this.context = context;
@@ -36,36 +33,76 @@ final class SelectBinder {
     this.binder = new ExpressionBinder(context, scope, Clause.SELECT, aggregation);
   }
 
-  BoundQuery bind(List<Query.SortItem> order) {
+  boolean hasAggregates() {
+    return aggregation.hasAggregates();
+  }
+
+  BoundQuery bind(Query.Ordered ordered) {
     rejectStarWithoutFrom();
+    scope.acceptAggregates(aggregation);
+    select.windows().forEach(aggregation.windows()::define);
     Outputs outputs = Outputs.bind(select.items(), scope, binder);
-    context.grow(outputs.names().size(), select.offset());
+    values.addAll(outputs.values());
+    context.grow(values.size(), select.offset());
+    scope.acceptAggregates(null);
     Plan plan = source.plan();
     if (select.where() != null) {
       ExpressionBinder where = new ExpressionBinder(context, scope, Clause.WHERE);
       plan = context.sharedValues.filter(plan, where.condition(select.where(), "WHERE"));
     }
+    scope.acceptAggregates(aggregation);
     Expr having =
         select.having() == null
             ? null
             : new ExpressionBinder(context, scope, Clause.HAVING, aggregation)
                 .condition(select.having(), "HAVING");
-    List<Key> keys = new ArrayList<>();
-    for (Query.SortItem item : order) {
-      int output = outputs.find(item.key(), "ORDER BY");
-      keys.add(
-          new Key(
-              item, output, output < 0 ? binder.bind(item.key()) : outputs.values().get(output)));
+    List<ResultSteps.Key> order = new ArrayList<>();
+    for (Query.SortItem item : ordered.order()) {
+      order.add(key(item, outputs, "ORDER BY"));
+      checkSortKey(order.getLast(), ordered.query());
     }
-    if (having != null || !select.groupBy().isEmpty() || aggregation.hasAggregates()) {
-      Map<Expr, String> groupKeys = new LinkedHashMap<>();
-      bindGroupKeys(select.groupBy(), outputs, groupKeys);
-      plan = aggregation.group(plan, groupKeys);
+    List<ResultSteps.Key> distinctOn =
+        select.distinctOn().stream()
+            .map(key -> key(new Query.SortItem(key, false, false), outputs, "DISTINCT ON"))
+            .toList();
+    scope.acceptAggregates(null);
+    if (having != null || select.groupBy() != null || aggregation.hasAggregates()) {
+      ExpressionBinder keys = new ExpressionBinder(context, scope, Clause.GROUP_BY);
+      plan =
+          aggregation.group(
+              plan, new GroupKeys(context, select.groupBy(), key -> groupKey(key, outputs, keys)));
     }
+    if (select.isDistinct()) {
+      for (int i = 0; i < values.size(); i++) {
+        Operand value = asKey(i);
+        Comparisons.requireEquality(value.type(), value.offset());
+      }
+    }
+    RowLimit limit = new RowLimit(context, scope, ordered);
     if (having != null) {
       plan = context.sharedValues.filter(plan, aggregation.overGroups(having));
     }
-    return outputs.computedBy(project(aggregation.numberRows(plan), outputs, keys));
+    SetCalls sets = new SetCalls(context);
+    plan = aggregation.windows().compute(plan, sets);
+    List<Expr> computed =
+        values.stream()
+            .map(
+                value ->
+                    value.isUnknown()
+                        ? context.casts.known(value)
+                        : aggregation.overGroups(value.expr()))
+            .toList();
+    ResultSteps steps =
+        new ResultSteps(
+            context,
+            scope,
+            sets,
+            select.isDistinct(),
+            overGroups(distinctOn),
+            overGroups(order),
+            limit);
+    return new Outputs(outputs.names(), values, outputs.indexes())
+        .computedBy(steps.plan(plan, computed, outputs.names()));
   }
 
   private void rejectStarWithoutFrom() {
@@ -79,60 +116,45 @@ final class SelectBinder {
     }
   }
 
-  private void bindGroupKeys(List<Expression> keys, Outputs outputs, Map<Expr, String> bound) {
-    ExpressionBinder grouping = new ExpressionBinder(context, scope, Clause.GROUP_BY);
-    for (Expression key : keys) {
-      if (key instanceof Expression.Row row) {
-        bindGroupKeys(row.fields(), outputs, bound);
-        continue;
-      }
-      boolean isInput =
-          key instanceof Expression.Reference(var parts) && scope.hasOwnColumn(parts.getLast());
-      int output = isInput ? -1 : outputs.find(key, "GROUP BY");
-      Operand value = output < 0 ? grouping.bind(key) : outputs.values().get(output);
-      aggregation.checkKey(value);
-      String name = output < 0 ? grouping.outputName(key) : outputs.names().get(output);
-      bound.putIfAbsent(context.casts.known(value), name);
-    }
+  private Operand asKey(int output) {
+    Operand value = values.get(output);
+    values.set(output, value.with(context.casts.known(value)));
+    return values.get(output);
   }
 
-  private Plan project(Plan input, Outputs outputs, List<Key> keys) {
-    Projection projection = new Projection(context, input);
-    List<Column> columns = new ArrayList<>();
-    for (Operand value : outputs.values()) {
-      columns.add(projection.append(computable(value), outputs.names().get(columns.size())));
-    }
-    Map<Column, SortKey> sortKeys = new LinkedHashMap<>();
-    for (Key key : keys) {
-      Column column = key.output() < 0 ? sortColumn(key, projection) : columns.get(key.output());
-      sortKeys.putIfAbsent(
-          column, new SortKey(column, key.item().descending(), key.item().nullsFirst()));
-    }
-    Plan plan = projection.build();
-    if (select.isDistinct()) {
-      plan = new Plan.Aggregate(plan, List.copyOf(columns), List.of(), Plan.Phase.SINGLE);
-    }
-    if (sortKeys.isEmpty()) {
-      return plan;
-    }
-    Plan sorted = new Plan.Sort(plan, List.copyOf(sortKeys.values()), Plan.UNLIMITED);
-    return Projection.of(
-        context, sorted, columns.stream().<Expr>map(Column::ref).toList(), outputs.names());
+  private ResultSteps.Key key(Query.SortItem item, Outputs outputs, String construct) {
+    int output = outputs.find(item.key(), construct);
+    Operand value = output < 0 ? binder.bind(item.key()) : asKey(output);
+    String name = output < 0 ? binder.outputName(item.key()) : outputs.names().get(output);
+    return new ResultSteps.Key(
+        output, SortValue.of(context, value, item), name, item.key().offset());
   }
 
-  private Column sortColumn(Key key, Projection projection) {
-    Expr value = computable(key.value());
-    Column column = projection.find(value);
-    if (column == null && select.isDistinct()) {
+  private static void checkSortKey(ResultSteps.Key key, Query sorted) {
+    if (key.output() < 0 && sorted instanceof Query.SetOperation) {
       throw Errors.at(
-          key.value().offset(),
-          SqlState.INVALID_COLUMN_REFERENCE,
-          "for SELECT DISTINCT, ORDER BY expressions must appear in select list");
+              key.offset(),
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "invalid UNION/INTERSECT/EXCEPT ORDER BY clause")
+          .hint("Only result column names can be used, not expressions or functions.");
     }
-    return column == null ? projection.append(value, binder.outputName(key.item().key())) : column;
   }
 
-  private Expr computable(Operand value) {
-    return aggregation.overGroups(context.casts.known(value));
+  private List<ResultSteps.Key> overGroups(List<ResultSteps.Key> keys) {
+    return keys.stream()
+        .map(key -> key.output() < 0 ? key.with(aggregation.overGroups(key.sort().value())) : key)
+        .toList();
+  }
+
+  private GroupKeys.Key groupKey(Expression key, Outputs outputs, ExpressionBinder keys) {
+    boolean isInput =
+        key instanceof Expression.Reference(var parts) && scope.hasOwnColumn(parts.getLast());
+    int output = isInput ? -1 : outputs.find(key, "GROUP BY");
+    Operand value = output < 0 ? keys.bind(key) : asKey(output);
+    aggregation.checkKey(value);
+    Comparisons.requireEquality(value.type(), key.offset());
+    return new GroupKeys.Key(
+        context.casts.known(value),
+        output < 0 ? keys.outputName(key) : outputs.names().get(output));
   }
 }

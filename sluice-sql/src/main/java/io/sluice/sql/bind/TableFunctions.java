@@ -2,153 +2,215 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
-import io.sluice.plan.catalog.FileSet;
+import io.sluice.sql.syntax.CallClauses;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
-import io.sluice.sql.syntax.Name;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Spelling;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/// Binds the sources that are not in the catalog: files and `generate_series`.
+/// Binds the functions of one `FROM` item. Their rows stand side by side, and one that returns no
+/// set has one row.
 final class TableFunctions {
   private static final String SERIES = "generate_series";
-  private static final Map<String, String> FORMATS =
-      Map.of("read_csv", "csv", "read_parquet", "parquet");
+  private static final String ORDINALITY = "ordinality";
+
+  /// The functions with the columns `key` and `value`, and the one that gives the second.
+  private static final Map<String, String> PAIRS =
+      Map.of("json_each", "json_object_values", "json_each_text", "json_object_values_text");
+
+  /// The functions whose one column is named `value`.
+  private static final Set<String> NAMED_VALUE =
+      Set.of("json_array_elements", "json_array_elements_text");
 
   private final Context context;
+  private final Scope scope;
+  private final FromItem.Functions item;
   private final ExpressionBinder binder;
+  private final List<Expr> values = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
 
-  TableFunctions(Context context, Scope scope) {
+  TableFunctions(Context context, Scope lateral, FromItem.Functions item) {
     this.context = context;
+    this.scope = lateral.with(List.of(), Map.of());
+    this.item = item;
     this.binder = new ExpressionBinder(context, scope, Clause.FUNCTION_IN_FROM);
   }
 
-  /// Without an alias, `'data/sales.csv'` is the table `sales`.
-  Rows file(Expression.Text path, @Nullable String alias) {
-    String stem =
-        path.value().substring(path.value().lastIndexOf('/') + 1).replaceFirst("\\..*", "");
-    String name = stem.matches("\\w+") ? stem.toLowerCase(Locale.ROOT) : path.value();
-    return scan(path.value(), Map.of(), alias == null ? name : alias, path.offset());
-  }
-
-  Rows bind(FromItem.TableFunction call, @Nullable String alias) {
-    String name = call.name().text();
-    String table = alias == null ? name : alias;
-    if (name.equals(SERIES)) {
-      return series(call, table);
-    }
-    if (FORMATS.containsKey(name)) {
-      return read(call, FORMATS.get(name), table);
-    }
-    try {
-      context.overloads.function(name, binder.bindAll(call.arguments()), call.offset());
-    } catch (SluiceException missing) {
-      throw Spelling.suggest(missing, name, List.of(SERIES, "read_csv", "read_parquet"));
-    }
-    throw Errors.unsupported(call.offset(), "a scalar function in FROM");
-  }
-
-  private Rows read(FromItem.TableFunction call, String format, String table) {
-    List<Expression> arguments = call.arguments();
-    if (arguments.isEmpty() || asOption(arguments.getFirst()) != null) {
-      throw Errors.at(
-          call.offset(),
-          SqlState.UNDEFINED_FUNCTION,
-          "%s needs a file's path first",
-          call.name().text());
-    }
-    Options options = new Options();
-    options.put(new Name("format", false, call.offset()), format);
-    for (Expression argument : arguments.subList(1, arguments.size())) {
-      Expression.Named option = asOption(argument);
-      if (option == null) {
-        throw Errors.at(
-            argument.offset(), SqlState.SYNTAX_ERROR, "an option must be written as name => value");
+  Rows bind(@Nullable String alias) {
+    Expression first = item.calls().getFirst();
+    if (item.calls().size() == 1
+        && first instanceof Expression.Call call
+        && call.clauses().equals(CallClauses.NONE)) {
+      String name = call.name().text();
+      String table = alias == null ? name : alias;
+      if (FileSources.readers().contains(name)) {
+        return numbered(new FileSources(context, scope).read(call, table), table);
       }
-      options.put(option.name(), text(option.value()));
+      if (name.equals(SERIES) && !item.hasOrdinality()) {
+        List<Operand> arguments = binder.bindAll(call.arguments());
+        Plan series = constantSeries(arguments, table);
+        if (series != null) {
+          return Rows.named(series, table, List.of(table), series.output());
+        }
+        add(name, name, arguments, call.offset());
+      }
     }
-    Expression path = arguments.getFirst();
-    return scan(text(path), options.asMap(), table, path.offset());
-  }
-
-  private static Expression.@Nullable Named asOption(Expression argument) {
-    if (argument
-            instanceof Expression.Infix(String symbol, Expression.Reference(var name), var value, _)
-        && symbol.equals("=")
-        && name.size() == 1) {
-      return new Expression.Named(name.getFirst(), value);
+    if (values.isEmpty()) {
+      item.calls().forEach(this::add);
     }
-    return argument instanceof Expression.Named named ? named : null;
+    String table = alias == null ? binder.outputName(first) : alias;
+    if (values.size() == 1
+        && !(first instanceof Expression.Call call && NAMED_VALUE.contains(call.name().text()))) {
+      names.set(0, table);
+    }
+    Plan plan = plan();
+    return Rows.named(plan, table, names, plan.output());
   }
 
-  private String text(Expression argument) {
-    int offset = argument.offset();
-    Expr.Literal literal = binder.constant(binder.bind(argument).expr(), offset);
-    return switch (literal.value()) {
-      case null ->
-          throw Errors.at(offset, SqlState.INVALID_PARAMETER_VALUE, "the value must not be NULL");
-      case Boolean truth -> truth.toString();
-      case Object value -> TextForm.of(literal.type()).formatValue(value);
-    };
+  /// Lets the table's name stand for its value, if it has only one.
+  Rows allowingTableName(Rows rows) {
+    if (rows.fields().size() != 1 || (values.isEmpty() && !(rows.plan() instanceof Plan.Series))) {
+      return rows;
+    }
+    Field field = rows.fields().getFirst();
+    List<Field> fields = List.of(new Field(field.table(), field.name(), field.column(), true));
+    return new Rows(rows.plan(), fields, Map.of(field.table(), fields));
   }
 
-  private Rows scan(String pattern, Map<String, String> options, String table, int offset) {
-    FileSet files = Errors.placing(offset, () -> context.files.describe(pattern, options));
-    return new Relations(context).scan(files, table);
+  private Rows numbered(Rows file, String table) {
+    if (!item.hasOrdinality()) {
+      return file;
+    }
+    Plan plan = new Plan.RowNumber(file.plan(), context.ids.newColumn(ORDINALITY, SqlType.BIGINT));
+    return Rows.named(
+        plan, table, plan.output().stream().map(Column::name).toList(), plan.output());
   }
 
-  private Rows series(FromItem.TableFunction call, String table) {
-    List<Operand> arguments = binder.bindAll(call.arguments());
-    SqlType type = seriesType(arguments, call.offset());
+  private void add(Expression written) {
+    if (written instanceof Expression.Call call && call.clauses().equals(CallClauses.NONE)) {
+      String name = call.name().text();
+      int offset = call.offset();
+      String valuesOfPairs = PAIRS.get(name);
+      if (FileSources.readers().contains(name)) {
+        throw Errors.unsupported(offset, name + " beside other functions in ROWS FROM");
+      } else if (valuesOfPairs != null) {
+        add("key", "json_object_keys", binder.bindAll(call.arguments()), offset);
+        add("value", valuesOfPairs, binder.bindAll(call.arguments()), offset);
+        return;
+      } else if (name.equals("unnest") && call.arguments().size() > 1) {
+        binder.bindAll(call.arguments()).forEach(array -> add(name, name, List.of(array), offset));
+        return;
+      } else if (SetCalls.mayBeSet(context, name)) {
+        add(
+            NAMED_VALUE.contains(name) ? "value" : name,
+            name,
+            binder.bindAll(call.arguments()),
+            offset);
+        return;
+      }
+    }
+    values.add(context.casts.known(scalar(written)));
+    names.add(binder.outputName(written));
+  }
+
+  private void add(String column, String function, List<Operand> arguments, int offset) {
+    values.add(SetCalls.call(context, function, arguments, offset));
+    names.add(column);
+  }
+
+  private Operand scalar(Expression written) {
+    try {
+      return binder.bind(written);
+    } catch (SluiceException error) {
+      if (error.state() == SqlState.UNDEFINED_FUNCTION
+          && written instanceof Expression.Call call
+          && context.functions.overloads(call.name().text()).isEmpty()) {
+        throw Spelling.suggest(
+            error, call.name().text(), List.of(SERIES, "unnest", "read_csv", "read_parquet"));
+      }
+      throw error;
+    }
+  }
+
+  private Plan plan() {
+    Plan plan = Rows.single().plan();
+    List<Expr> calls = new ArrayList<>(values.stream().filter(SetCalls::isSet).toList());
+    Expr number = new Expr.Literal(SqlType.BIGINT, 1L);
+    if (!calls.isEmpty()) {
+      SetCalls sets = new SetCalls(context);
+      Expr firstRow =
+          calls.size() < values.size() ? SetCalls.countTo(context, number, item.offset()) : null;
+      Column ordinality =
+          item.hasOrdinality() ? context.ids.newColumn(ORDINALITY, SqlType.BIGINT) : null;
+      if (firstRow != null) {
+        calls.add(firstRow);
+        values.replaceAll(value -> SetCalls.isSet(value) ? value : onlyIn(firstRow, value));
+      }
+      plan = sets.expandLevel(plan, calls, ordinality);
+      values.replaceAll(sets::read);
+      number = ordinality == null ? number : ordinality.ref();
+    }
+    if (item.hasOrdinality()) {
+      values.add(number);
+      names.add(ORDINALITY);
+    }
+    return Projection.of(context, plan, values, names);
+  }
+
+  private static Expr onlyIn(Expr firstRow, Expr value) {
+    return new Expr.Case(
+        List.of(new Expr.When(new Expr.IsNull(firstRow), new Expr.Literal(value.type(), null))),
+        value);
+  }
+
+  /// A source that many tasks can read at once, if the arguments are constant integers.
+  private @Nullable Plan constantSeries(List<Operand> arguments, String table) {
+    if (arguments.size() < 2
+        || arguments.size() > 3
+        || arguments.stream().allMatch(Operand::isUnknown)
+        || !arguments.stream()
+            .allMatch(argument -> argument.isUnknown() || argument.kind().isInteger())) {
+      return null;
+    }
+    SqlType type =
+        arguments.stream().anyMatch(argument -> argument.kind() == TypeKind.BIGINT)
+            ? SqlType.BIGINT
+            : SqlType.INTEGER;
     List<Long> bounds = new ArrayList<>();
     for (Operand argument : arguments) {
-      Expr.Literal value =
-          binder.constant(context.casts.convert(argument, type), argument.offset());
-      if (value.value() instanceof Long bound) {
+      Optional<Expr.Literal> value =
+          Errors.placing(
+              argument.offset(),
+              () -> context.casts.evaluate(context.casts.convert(argument, type)));
+      if (value.isEmpty()) {
+        return null;
+      }
+      if (value.get().value() instanceof Long bound) {
         bounds.add(bound);
       }
     }
     Column column = context.ids.newColumn(table, type);
-    Plan plan = new Plan.Values(List.of(column), List.of());
-    if (bounds.size() == arguments.size()) {
-      long step = bounds.size() == 3 ? bounds.get(2) : 1;
-      if (step == 0) {
-        throw Errors.at(
-            arguments.get(2).offset(),
-            SqlState.INVALID_PARAMETER_VALUE,
-            "step size cannot equal zero");
-      }
-      plan = new Plan.Series(column, bounds.get(0), bounds.get(1), step);
+    if (bounds.size() < arguments.size()) {
+      return new Plan.Values(List.of(column), List.of());
     }
-    return Rows.named(plan, table, List.of(table), List.of(column));
-  }
-
-  private static SqlType seriesType(List<Operand> arguments, int offset) {
-    if (arguments.size() < 2 || arguments.size() > 3) {
+    long step = bounds.size() == 3 ? bounds.get(2) : 1;
+    if (step == 0) {
       throw Errors.at(
-          offset,
-          SqlState.UNDEFINED_FUNCTION,
-          "%s takes a start, a stop and perhaps a step",
-          SERIES);
+          arguments.get(2).offset(),
+          SqlState.INVALID_PARAMETER_VALUE,
+          "step size cannot equal zero");
     }
-    for (Operand argument : arguments) {
-      if (!argument.isUnknown() && !argument.kind().isInteger()) {
-        throw Errors.unsupported(argument.offset(), SERIES + " over " + argument.kind().sqlName());
-      }
-    }
-    return arguments.stream().anyMatch(argument -> argument.kind() == TypeKind.BIGINT)
-        ? SqlType.BIGINT
-        : SqlType.INTEGER;
+    return new Plan.Series(column, bounds.get(0), bounds.get(1), step);
   }
 }

@@ -15,7 +15,6 @@ import java.util.Map;
 /// Binds one `VALUES` list. Between its two steps the caller gives the columns their types.
 final class ValuesBinder {
   private final Context context;
-  private final ExpressionBinder binder;
   private final Scope scope;
 
   /// The rows that a `Values` node cannot hold, because they read columns or subqueries.
@@ -24,13 +23,15 @@ final class ValuesBinder {
   ValuesBinder(Context context, Scope outer) {
     this.context = context;
     this.scope = outer.with(List.of(), Map.of());
-    this.binder = new ExpressionBinder(context, scope, Clause.VALUES);
   }
 
   /// @param allowsDefault whether `DEFAULT` may stand for NULL, which is every column's default
   List<List<Operand>> bindRows(Query.Values values, boolean allowsDefault) {
     int width = values.rows().getFirst().size();
     Outputs.checkWidth(width, values.offset());
+    boolean isOnlyRow = allowsDefault && values.rows().size() == 1;
+    ExpressionBinder binder =
+        new ExpressionBinder(context, scope, isOnlyRow ? Clause.SINGLE_ROW : Clause.VALUES);
     List<List<Operand>> rows = new ArrayList<>(values.rows().size());
     for (List<Expression> row : values.rows()) {
       if (row.size() != width) {
@@ -45,7 +46,10 @@ final class ValuesBinder {
         boolean isDefault = allowsDefault && cell instanceof Expression.Default;
         cells.add(binder.bind(isDefault ? new Expression.Null(cell.offset()) : cell));
       }
-      computedRows.set(rows.size(), reads() > readsBefore);
+      computedRows.set(
+          rows.size(),
+          reads() > readsBefore
+              || (isOnlyRow && cells.stream().anyMatch(cell -> SetCalls.occurIn(cell.expr()))));
       rows.add(cells);
     }
     return rows;
@@ -61,14 +65,17 @@ final class ValuesBinder {
     while (start < rows.size()) {
       int computed = computedRows.nextSetBit(start);
       if (computed == start) {
-        parts.add(Projection.of(context, Rows.single().plan(), rows.get(start++), names));
+        SetCalls sets = new SetCalls(context);
+        List<Expr> row = rows.get(start++);
+        Plan expanded = sets.expand(Rows.single().plan(), row);
+        parts.add(Projection.of(context, expanded, sets.read(row), names));
       } else {
         int end = computed < 0 ? rows.size() : computed;
         parts.add(constantRows(rows.subList(start, end), names));
         start = end;
       }
     }
-    return QueryBinder.concatenate(context, parts, names);
+    return SetOperations.concatenate(context, parts, names);
   }
 
   private Plan constantRows(List<List<Expr>> rows, List<String> names) {

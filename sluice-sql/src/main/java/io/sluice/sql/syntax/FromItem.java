@@ -2,6 +2,7 @@ package io.sluice.sql.syntax;
 
 import io.sluice.plan.JoinKind;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// A source of rows in `FROM`.
 public sealed interface FromItem {
@@ -21,10 +22,19 @@ public sealed interface FromItem {
     }
   }
 
-  record TableFunction(Name name, List<Expression> arguments) implements FromItem {
+  /// One function, or those of `ROWS FROM`, whose rows stand side by side.
+  record Functions(List<Expression> calls, boolean hasOrdinality) implements FromItem {
     @Override
     public int offset() {
-      return name.offset();
+      return calls.getFirst().offset();
+    }
+  }
+
+  /// A subquery that sees the items to its left.
+  record Lateral(Query query) implements FromItem {
+    @Override
+    public int offset() {
+      return query.offset();
     }
   }
 
@@ -51,7 +61,7 @@ public sealed interface FromItem {
   record On(Expression condition) implements Match {}
 
   /// A cross join has no columns here.
-  record Using(List<Name> columns) implements Match {}
+  record Using(List<Name> columns, @Nullable Name alias) implements Match {}
 
   record Natural() implements Match {}
 }
