@@ -29,8 +29,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /// Partitions need only lie together. In a large table, keys that are slow to sort are therefore
 /// replaced by their hash, unless two of them turn out to have the same one.
 final class Arrangement implements AutoCloseable {
-  /// A smaller table comes out sorted by its partition keys, as in PostgreSQL.
-  static final int MIN_HASHED_ROWS = 1 << 13;
+  /// So many rows always come out sorted by their partition keys, as in PostgreSQL.
+  static final int MAX_ROWS_IN_KEY_ORDER = 1 << 13;
 
   private static final Column HASH = new Column(-1, "hash", SqlType.BIGINT);
 
@@ -90,7 +90,7 @@ final class Arrangement implements AutoCloseable {
                 key ->
                     key instanceof WideVector
                         || key instanceof TextVector text && !text.entries().isDictionary());
-    if (hasSlowKey && table.rowCount() >= MIN_HASHED_ROWS) {
+    if (hasSlowKey && table.rowCount() > MAX_ROWS_IN_KEY_ORDER) {
       Arrangement hashed = new Arrangement(node, columns, table, true, task, lease);
       if (!hashed.mixesPartitions()) {
         return hashed;

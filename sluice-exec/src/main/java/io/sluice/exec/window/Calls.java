@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.aggregate.FrameAggregator;
+import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Frame;
@@ -20,6 +21,8 @@ import java.util.function.Function;
 /// Readies a window's calls over its ordered input. Calls share the frames and columns that they
 /// have in common.
 final class Calls implements AutoCloseable {
+  private static final int MIN_PARALLEL_ROWS = 1 << 15;
+
   private final OrderedTable table;
   private final TaskContext task;
   private final Lease lease;
@@ -27,6 +30,7 @@ final class Calls implements AutoCloseable {
   private final Map<Frame, FrameFinder> finders = new HashMap<>();
   private final Map<Column, Vector> orderedColumns = new HashMap<>();
   private final List<FrameAggregator> aggregators = new ArrayList<>();
+  private final List<Runnable> loads = new ArrayList<>();
   private final Queue<FrameAggregate> readers = new ConcurrentLinkedQueue<>();
   private final List<Function<TaskContext, CallEvaluator>> prepared = new ArrayList<>();
 
@@ -36,6 +40,14 @@ final class Calls implements AutoCloseable {
     this.lease = lease;
     ranges = new RangeSearch(table, node.order(), task, lease);
     node.calls().forEach(call -> prepared.add(prepare(call)));
+    Jobs.run(
+        task,
+        loads.size(),
+        table.rowCount() >= MIN_PARALLEL_ROWS,
+        (load, worker) -> {
+          worker.checkpoint();
+          loads.get(load).run();
+        });
   }
 
   static boolean needsPeers(WindowCall call) {
@@ -96,8 +108,8 @@ final class Calls implements AutoCloseable {
     aggregators.add(aggregator);
     Vector[] arguments = call.arguments().stream().map(this::inOrder).toArray(Vector[]::new);
     Column filter = call.filter();
-    aggregator.load(
-        new Chunk(arguments, table.rowCount()), filter == null ? null : inOrder(filter));
+    Vector passes = filter == null ? null : inOrder(filter);
+    loads.add(() -> aggregator.load(new Chunk(arguments, table.rowCount()), passes));
     return worker -> {
       FrameAggregate reader = new FrameAggregate(finder, aggregator, worker);
       readers.add(reader);

@@ -39,8 +39,6 @@ public final class Window {
 
   private record Ready(OrderedTable table, Calls calls) {}
 
-  /// Of the node's calls, only those in `output` are computed.
-  ///
   /// @param literals input columns that are known to have one value
   /// @param laterFilter what the output will be filtered by; rows that fail it may be left out, or
   ///   fail it with other values
@@ -50,15 +48,12 @@ public final class Window {
       Map<Column, Expr.Literal> literals,
       Expr laterFilter,
       QueryContext query) {
-    List<WindowCall> calls =
-        node.calls().stream().filter(call -> output.contains(call.output())).toList();
-    this.node =
-        new Plan.Window(node.input(), node.partition(), node.order(), node.sequence(), calls);
+    this.node = node;
     this.output = output;
-    Set<Column> carried = new LinkedHashSet<>(this.node.reads());
+    Set<Column> carried = new LinkedHashSet<>(node.reads());
     carried.addAll(output);
-    calls.forEach(call -> carried.remove(call.output()));
-    Set<Column> whole = columnsReadWhole(this.node);
+    node.calls().forEach(call -> carried.remove(call.output()));
+    Set<Column> whole = columnsReadWhole(node);
     literals.forEach(
         (column, literal) -> {
           if (!whole.contains(column) && carried.remove(column)) {
@@ -66,7 +61,7 @@ public final class Window {
           }
         });
     input = List.copyOf(carried);
-    rankLimit = RankLimit.of(this.node, laterFilter);
+    rankLimit = RankLimit.of(node, laterFilter);
     collected = new CollectedRows(Column.types(input), query);
     lease = query.newLease();
   }

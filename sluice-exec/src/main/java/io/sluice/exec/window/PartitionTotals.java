@@ -1,0 +1,184 @@
+package io.sluice.exec.window;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exec.aggregate.Aggregates;
+import io.sluice.exec.aggregate.Aggregation;
+import io.sluice.exec.join.HashJoin;
+import io.sluice.exec.rows.CollectedRows;
+import io.sluice.exec.rows.RangeSource;
+import io.sluice.exec.rows.Rows;
+import io.sluice.exec.sort.SortedRows;
+import io.sluice.exec.spi.ForwardingStage;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.Sink;
+import io.sluice.exec.spi.Stage;
+import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.AggregateCall;
+import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
+import io.sluice.plan.Frame;
+import io.sluice.plan.JoinKind;
+import io.sluice.plan.Plan;
+import io.sluice.plan.SortKey;
+import io.sluice.plan.WindowCall;
+import io.sluice.plan.function.FunctionKind;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/// A window of aggregates over whole partitions, without a sort: the rows are kept and aggregated
+/// as they come, and then joined with their partition's totals.
+///
+///     input ─▶ sink ─▶ totals ─▶ join's build
+///                └───▶ rows ───▶ join's probe ─▶ output
+public final class PartitionTotals {
+  private final List<Column> input;
+  private final List<Column> keptColumns;
+  private final List<SortKey> order = new ArrayList<>();
+  private final Aggregation aggregation;
+  private final HashJoin join;
+  private final CollectedRows collected;
+  private final Lease lease;
+  private volatile @Nullable Chunk table;
+  private int @Nullable [] sortedRows;
+
+  /// The node must be one that [#suits].
+  public PartitionTotals(Plan.Window node, List<Column> output, QueryContext query) {
+    List<Column> keys = node.partition().stream().distinct().toList();
+    keys.forEach(key -> order.add(new SortKey(key, false, false)));
+    order.addAll(Arrangement.rowOrder(node));
+    Set<Column> columns = new LinkedHashSet<>(output);
+    node.calls().forEach(call -> columns.remove(call.output()));
+    order.forEach(key -> columns.add(key.column()));
+    keptColumns = List.copyOf(columns);
+    columns.addAll(node.reads());
+    input = List.copyOf(columns);
+    List<AggregateCall> calls = node.calls().stream().map(PartitionTotals::asAggregate).toList();
+    Plan.Aggregate totals = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
+    aggregation = Aggregation.of(totals, input, query);
+    join = join(totals, keptColumns, output, query);
+    collected = new CollectedRows(Column.types(keptColumns), query);
+    lease = query.newLease();
+  }
+
+  public static boolean suits(Plan.Window node) {
+    return !node.partition().isEmpty()
+        && node.calls().stream()
+            .allMatch(call -> isBlindToOrder(call) && seesWholePartition(call.frame(), node));
+  }
+
+  /// The columns of the chunks that the sink takes.
+  public List<Column> input() {
+    return input;
+  }
+
+  public Sink sink() {
+    Sink aggregating = aggregation.sink();
+    return new Sink() {
+      @Override
+      public Stage newStage(TaskContext task) {
+        Stage collector = collected.newStage();
+        int[] kept = Rows.positions(keptColumns, input);
+        return new ForwardingStage(aggregating.newStage(task)) {
+          @Override
+          public void push(Chunk chunk) {
+            collector.push(chunk.select(kept));
+            next.push(chunk);
+          }
+        };
+      }
+
+      @Override
+      public void finish(TaskContext task) {
+        aggregating.finish(task);
+        Chunk rows = collected.concatenate(task);
+        if (rows.rowCount() <= Arrangement.MAX_ROWS_IN_KEY_ORDER) {
+          try (SortedRows sorted = new SortedRows(order, keptColumns, rows, task, lease)) {
+            sortedRows = sorted.rows();
+          }
+        }
+        table = rows;
+      }
+    };
+  }
+
+  /// What the join builds from, once the sink has finished.
+  public MorselSource totals() {
+    return aggregation.results();
+  }
+
+  public HashJoin join() {
+    return join;
+  }
+
+  /// What the join probes with, once the sink has finished.
+  public MorselSource rows() {
+    return new RangeSource(
+        () -> requireNonNull(table).rowCount(),
+        task ->
+            (from, count) -> {
+              int[] rows = Slice.ascending(from, count, task.scratch());
+              if (sortedRows != null) {
+                System.arraycopy(sortedRows, from, rows, 0, count);
+              }
+              return requireNonNull(table).gather(rows, count, task.scratch());
+            },
+        () -> {
+          // Until the sink has finished, its tasks may still be using their memory.
+          if (table != null) {
+            collected.close();
+            lease.close();
+          }
+        });
+  }
+
+  private static boolean isBlindToOrder(WindowCall call) {
+    return Aggregates.signatures().stream()
+        .anyMatch(
+            each -> each.kind() == FunctionKind.AGGREGATE && each.id().equals(call.function()));
+  }
+
+  private static boolean seesWholePartition(Frame frame, Plan.Window node) {
+    boolean allArePeers = node.order().isEmpty() && frame.unit() != Frame.Unit.ROWS;
+    return frame.exclusion() == Frame.Exclusion.NO_OTHERS
+        && Stream.of(frame.start(), frame.end())
+            .allMatch(
+                bound ->
+                    bound.reach() == Frame.Reach.CURRENT_ROW
+                        ? allArePeers
+                        : bound.offset() == null);
+  }
+
+  private static AggregateCall asAggregate(WindowCall call) {
+    return new AggregateCall(
+        call.output(),
+        call.function(),
+        call.arguments(),
+        false,
+        call.filter(),
+        List.of(),
+        List.of(),
+        call.position());
+  }
+
+  /// The keys of the totals get identities that no column of a plan has.
+  private static HashJoin join(
+      Plan.Aggregate totals, List<Column> left, List<Column> output, QueryContext query) {
+    List<Column> right = new ArrayList<>(totals.output());
+    List<Plan.JoinKey> keys = new ArrayList<>();
+    for (int i = 0; i < totals.keys().size(); i++) {
+      Column key = totals.keys().get(i);
+      right.set(i, new Column(-1 - i, key.name(), key.type()));
+      keys.add(new Plan.JoinKey(key, right.get(i), true));
+    }
+    Plan.Join node = new Plan.Join(JoinKind.INNER, totals.input(), totals, keys, Expr.TRUE, null);
+    return new HashJoin(node, left, right, output, query);
+  }
+}
