@@ -14,6 +14,9 @@ public final class Exprs {
   private Exprs() {}
 
   public static List<Expr> children(Expr expr) {
+    if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
+      return List.of();
+    }
     List<Expr> children = new ArrayList<>();
     mapChildren(
         expr,
@@ -55,7 +58,15 @@ public final class Exprs {
   }
 
   public static boolean anyMatch(Expr expr, Predicate<Expr> test) {
-    return test.test(expr) || children(expr).stream().anyMatch(child -> anyMatch(child, test));
+    if (test.test(expr)) {
+      return true;
+    }
+    for (Expr child : children(expr)) {
+      if (anyMatch(child, test)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static boolean isVolatile(Expr expr) {
@@ -114,7 +125,12 @@ public final class Exprs {
     }
   }
 
+  /// A loop, as a stream would take ten frames of the stack for each level of an expression.
   private static List<Expr> map(List<Expr> exprs, UnaryOperator<Expr> mapper) {
-    return exprs.stream().map(mapper).toList();
+    Expr[] mapped = new Expr[exprs.size()];
+    for (int i = 0; i < mapped.length; i++) {
+      mapped[i] = mapper.apply(exprs.get(i));
+    }
+    return List.of(mapped);
   }
 }

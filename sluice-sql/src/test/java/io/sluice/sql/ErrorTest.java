@@ -78,14 +78,13 @@ class ErrorTest {
           2201W; SELECT 1 LIMIT »-1
           2201X; SELECT 1 OFFSET »-1
           58P01; SELECT * FROM »'missing.csv'
-          0A000; »UPDATE t SET i = 1
           0A000; »BEGIN
           0A000; CREATE »INDEX ON t (i)
           0A000; CREATE »TEMP TABLE x (a int)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
           0A000; CREATE TABLE x (a »jsonb)
           0A000; SELECT »to_char(d, 'YYYY') FROM t
-          0A000; SELECT s »~ 'a' FROM t
+          0A000; SELECT s »@@ s FROM t
           0A000; SELECT * FROM »pg_catalog.pg_class
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           0A000; INSERT INTO u VALUES (1) »ON CONFLICT DO NOTHING

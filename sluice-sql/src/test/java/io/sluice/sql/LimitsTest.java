@@ -53,9 +53,16 @@ class LimitsTest {
   @Test
   void viewsCountAsLevels() {
     fixture.bind("CREATE VIEW v0 AS SELECT 1");
-    IntStream.range(0, 998)
-        .forEach(n -> fixture.bind("CREATE VIEW v" + (n + 1) + " AS TABLE v" + n));
-    assertThat(fixture.error("TABLE v998").state()).isEqualTo(SqlState.STATEMENT_TOO_COMPLEX);
+    IntFunction<String> over = n -> "SELECT * FROM (".repeat(100) + "TABLE v" + n + ")".repeat(100);
+    IntStream.range(0, 9)
+        .forEach(n -> fixture.bind("CREATE VIEW v" + (n + 1) + " AS " + over.apply(n)));
+    assertThat(fixture.error(over.apply(9)).state()).isEqualTo(SqlState.STATEMENT_TOO_COMPLEX);
+  }
+
+  @Test
+  void aHugeStatementIsRefused() {
+    assertThat(fixture.error("SELECT 1" + " ".repeat(64 << 20)).state())
+        .isEqualTo(SqlState.PROGRAM_LIMIT_EXCEEDED);
   }
 
   @Test

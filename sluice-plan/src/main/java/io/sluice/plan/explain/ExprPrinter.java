@@ -1,6 +1,7 @@
 package io.sluice.plan.explain;
 
 import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -101,6 +102,18 @@ final class ExprPrinter {
   }
 
   private String call(String name, List<Expr> arguments) {
+    if (name.equals("array_of")) {
+      return arguments.stream().map(this::print).collect(Collectors.joining(", ", "ARRAY[", "]"));
+    }
+    if (name.equals("array_get") || name.equals("array_slice")) {
+      return arguments.stream()
+          .skip(1)
+          .map(this::print)
+          .collect(Collectors.joining(":", "(" + print(arguments.getFirst()) + ")[", "]"));
+    }
+    if (name.equals("array_has")) {
+      return "(" + print(arguments.getLast()) + " = ANY (" + print(arguments.getFirst()) + "))";
+    }
     if (Character.isJavaIdentifierStart(name.charAt(0))) {
       return name + list(arguments, ", ");
     }
@@ -128,6 +141,8 @@ final class ExprPrinter {
     if (kind == TypeKind.BOOLEAN || kind.isInteger()) {
       return value.toString();
     }
-    return quoted(TextForm.of(literal.type()).formatValue(value)) + "::" + kind.sqlName();
+    SqlType element = literal.type().element();
+    String type = element == null ? kind.sqlName() : element.kind().sqlName() + "[]";
+    return quoted(TextForm.of(literal.type()).formatValue(value)) + "::" + type;
   }
 }

@@ -3,9 +3,11 @@ package io.sluice.sql.bind;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.Plan;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
@@ -13,11 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Binds infix operators, `BETWEEN`, `IN` lists and `IS NULL`, over single values and over rows.
 final class PredicateBinder {
   /// A value, or the fields of a row. Each use of one asks for it anew.
   record Side(List<Supplier<Operand>> fields, boolean isRow, int offset) {}
+
+  /// A list of this many rows is joined by hash rather than tried row by row.
+  private static final int MIN_ROWS_TO_JOIN = 32;
 
   private final Context context;
   private final Scope scope;
@@ -74,11 +80,7 @@ final class PredicateBinder {
 
   Expr in(Expression.In in) {
     if (in.value() instanceof Expression.Row) {
-      Side row = side(in.value(), in.candidates().size() > 1);
-      return Exprs.or(
-          in.candidates().stream()
-              .map(candidate -> apply("=", row, side(candidate, false), in.offset()))
-              .toList());
+      return rowIn(in);
     }
     Comparisons comparisons = context.comparisons;
     Operand value = binder.bind(in.value());
@@ -98,6 +100,41 @@ final class PredicateBinder {
     return new Expr.Or(
         groups.stream()
             .map(group -> comparisons.inList(repeated.get(), group, in.offset()))
+            .toList());
+  }
+
+  private Expr rowIn(Expression.In in) {
+    int offset = in.offset();
+    Side row = side(in.value(), in.candidates().size() > 1);
+    List<Side> candidates = in.candidates().stream().map(each -> side(each, false)).toList();
+    Plan table = candidates.size() < MIN_ROWS_TO_JOIN ? null : table(row, candidates, offset);
+    return table == null
+        ? Exprs.or(candidates.stream().map(each -> apply("=", row, each, offset)).toList())
+        : binder.subqueries().in(row, table, offset);
+  }
+
+  /// The candidates as `VALUES`, if each field's are constants that compare in one type.
+  private @Nullable Plan table(Side row, List<Side> candidates, int offset) {
+    int width = row.fields().size();
+    if (!candidates.stream().allMatch(each -> each.isRow() && each.fields().size() == width)) {
+      return null;
+    }
+    List<Column> columns = new ArrayList<>();
+    List<List<Expr>> cells = new ArrayList<>();
+    for (Supplier<Operand> field : row.fields()) {
+      List<Operand> written =
+          candidates.stream().map(each -> each.fields().get(columns.size()).get()).toList();
+      List<Expr> constants = context.comparisons.asColumn(field.get(), written, offset);
+      if (constants == null) {
+        return null;
+      }
+      cells.add(constants);
+      columns.add(context.ids.newColumn("column" + cells.size(), constants.getFirst().type()));
+    }
+    return new Plan.Values(
+        List.copyOf(columns),
+        IntStream.range(0, candidates.size())
+            .mapToObj(i -> cells.stream().map(column -> column.get(i)).toList())
             .toList());
   }
 

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /// Binds the expressions that hold a query.
 final class SubqueryBinder {
@@ -35,21 +34,19 @@ final class SubqueryBinder {
   }
 
   Expr scalar(Expression.Subquery subquery) {
-    BoundQuery query = bind(subquery.query(), 1, subquery.offset(), bound -> bound);
+    BoundQuery query = bind(subquery.query(), 1, subquery.offset());
     names.noteSubquery(subquery, query.names().getFirst());
     return new Expr.ScalarSubquery(query.plan(), new Position(subquery.offset()));
   }
 
   Expr exists(Expression.Exists exists) {
-    Plan plan = bind(exists.query(), -1, exists.offset(), bound -> bound).plan();
+    Plan plan = bind(exists.query(), -1, exists.offset()).plan();
     return new Expr.Exists(plan, new Position(exists.offset()));
   }
 
   Expr array(Expression.ArrayQuery array) {
     int offset = array.offset();
-    Plan plan =
-        bind(array.query(), 1, offset, bound -> bound.withPlan(collect(bound.plan(), offset)))
-            .plan();
+    Plan plan = collect(bind(array.query(), 1, offset).plan(), offset);
     Expr collected = new Expr.ScalarSubquery(plan, new Position(offset));
     return new Expr.Coalesce(
         List.of(
@@ -77,9 +74,15 @@ final class SubqueryBinder {
 
   /// `(a, b) = (SELECT x, y ...)`.
   Expr compare(String symbol, PredicateBinder.Side row, Expression.Subquery subquery, int offset) {
-    Plan plan = bind(subquery.query(), row.fields().size(), offset, bound -> bound).plan();
+    Plan plan = bind(subquery.query(), row.fields().size(), offset).plan();
     return binder.correlated(
         context.correlatedTests.onlyRow(plan, test(symbol, row, plan, offset), offset));
+  }
+
+  Expr in(PredicateBinder.Side row, Plan candidates, int offset) {
+    binder.countSubquery(offset);
+    return binder.correlated(
+        context.correlatedTests.anyRow(candidates, test("=", row, candidates, offset), offset));
   }
 
   Expr quantified(Expression.Quantified quantified) {
@@ -89,7 +92,7 @@ final class SubqueryBinder {
       return quantified(quantified, comparison.get());
     }
     PredicateBinder.Side value = binder.predicates().side(quantified.value(), true);
-    Plan plan = bind(quantified.query(), value.fields().size(), offset, bound -> bound).plan();
+    Plan plan = bind(quantified.query(), value.fields().size(), offset).plan();
     Expr test =
         PredicateBinder.negatedIf(
             quantified.isAll(), test(quantified.symbol(), value, plan, offset));
@@ -108,15 +111,10 @@ final class SubqueryBinder {
   private Expr quantified(Expression.Quantified test, Comparison operator) {
     int offset = test.offset();
     Operand value = binder.bind(test.value());
-    List<Expr> sides = new ArrayList<>();
-    UnaryOperator<BoundQuery> convert =
-        bound -> {
-          Operand column = new Operand(bound.plan().output().getFirst().ref(), offset);
-          sides.addAll(context.comparisons.unify(operator, value, column, offset));
-          return bound.withPlan(
-              Projection.of(context, bound.plan(), List.of(sides.getLast()), bound.names()));
-        };
-    Plan plan = bind(test.query(), 1, offset, convert).plan();
+    BoundQuery query = bind(test.query(), 1, offset);
+    Operand column = new Operand(query.plan().output().getFirst().ref(), offset);
+    List<Expr> sides = context.comparisons.unify(operator, value, column, offset);
+    Plan plan = Projection.of(context, query.plan(), List.of(sides.getLast()), query.names());
     return PredicateBinder.negatedIf(
         test.isAll(),
         new Expr.AnySubquery(
@@ -127,9 +125,7 @@ final class SubqueryBinder {
   }
 
   /// @param width how many columns the query must have, or -1
-  /// @param finish gives the very plan that the expression will hold
-  private BoundQuery bind(Query query, int width, int offset, UnaryOperator<BoundQuery> finish) {
-    int firstUse = scope.uses().size();
+  private BoundQuery bind(Query query, int width, int offset) {
     binder.refuseInDefault("a subquery", offset);
     binder.countSubquery(offset);
     BoundQuery bound = new QueryBinder(context).bind(query, scope);
@@ -140,8 +136,6 @@ final class SubqueryBinder {
           "subquery must return %s",
           width == 1 ? "only one column" : width + " columns");
     }
-    BoundQuery finished = finish.apply(bound);
-    scope.noteSubquery(finished.plan(), firstUse);
-    return finished;
+    return bound;
   }
 }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Gives the operands of a comparison the types in which it is done.
 ///
@@ -114,6 +115,22 @@ public final class Comparisons {
     }
     List<Expr> aligned = align(operands, kind);
     return new Expr.InList(aligned.getFirst(), List.copyOf(aligned.subList(1, aligned.size())));
+  }
+
+  /// The candidates as literals of one type, each equal to the value if and only if it was. Null if
+  /// there is no such type, or one is not constant.
+  public @Nullable List<Expr> asColumn(Operand value, List<Operand> candidates, int offset) {
+    List<Operand> typed = new ArrayList<>();
+    for (Operand candidate : candidates) {
+      TypeKind kind = kind(Comparison.EQUAL, value, candidate, offset);
+      if (kind == TypeKind.ARRAY
+          || (!typed.isEmpty() && widestExact(kind) != widestExact(typed.getFirst().kind()))
+          || !(casts.fold(casts.toKind(candidate, kind)) instanceof Expr.Literal literal)) {
+        return null;
+      }
+      typed.add(candidate.with(literal));
+    }
+    return commonType.unify("IN", typed);
   }
 
   /// Converts both sides to the very same type.

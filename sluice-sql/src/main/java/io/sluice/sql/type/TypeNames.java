@@ -63,6 +63,9 @@ public final class TypeNames {
   /// The name in PostgreSQL's catalog, which also names the output of a cast.
   public static String shortName(TypeName type) {
     SqlType resolved = IntervalQualifier.restricts(type) ? SqlType.INTERVAL : resolve(type);
+    if (type.name().startsWith("_")) {
+      return type.name();
+    }
     return shortName((resolved.element() == null ? resolved : resolved.element()).kind());
   }
 
