@@ -20,6 +20,7 @@ import io.sluice.planner.rewrite.PruneColumns;
 import io.sluice.planner.rewrite.PushPredicates;
 import io.sluice.planner.rewrite.RelaxSingleJoins;
 import io.sluice.planner.rewrite.RemoveRenames;
+import io.sluice.planner.rewrite.SinkScalarSubqueries;
 import io.sluice.planner.rewrite.SplitDistinctAggregates;
 import io.sluice.planner.rewrite.StrengthenOuterJoins;
 import io.sluice.planner.scalar.Simplifier;
@@ -59,6 +60,7 @@ public final class Planner {
           optional(
               "push_predicates", (plan, tools) -> PushPredicates.apply(plan, tools.simplifier)),
           optional("form_anti_joins", (plan, tools) -> FormAntiJoins.apply(plan, tools.ids)),
+          optional("sink_scalar_subqueries", (plan, _) -> SinkScalarSubqueries.apply(plan)),
           optional("form_top_n", (plan, _) -> FormTopN.apply(plan)),
           optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
           required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
@@ -72,6 +74,8 @@ public final class Planner {
           optional("lift_projections", (plan, _) -> LiftProjections.apply(plan)),
           optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.statistics)),
           required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),
+          optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
+          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
           optional(
               "aggregate_early",
               (plan, tools) ->

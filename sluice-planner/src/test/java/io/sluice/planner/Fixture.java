@@ -116,6 +116,14 @@ final class Fixture implements Catalog, Statistics, FunctionCatalog {
               scalar(name, Volatility.IMMUTABLE, small, small, small),
               scalar(name, Volatility.IMMUTABLE, big, big, big));
       case "dice" -> List.of(scalar(name, Volatility.VOLATILE, small));
+      case "rank", "row_number" ->
+          List.of(
+              new Signature(
+                  new FunctionId(name, List.of()),
+                  FunctionKind.WINDOW,
+                  false,
+                  Volatility.IMMUTABLE,
+                  _ -> SqlType.BIGINT));
       case "count" -> List.of(aggregate(name, big), aggregate(name, big, TypeKind.UNKNOWN));
       case "sum" -> List.of(aggregate(name, big, small), aggregate(name, big, big));
       case "min", "max" -> List.of(aggregate(name, small, small), aggregate(name, big, big));

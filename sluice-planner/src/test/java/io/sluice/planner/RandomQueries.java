@@ -45,7 +45,7 @@ final class RandomQueries {
     List<String> scope = Nodes.concat(outer, own);
     String from = " FROM " + relations + (oneIn(4) ? "" : " WHERE " + predicate(depth, scope));
     String key = column(own);
-    return switch (random.nextInt(9)) {
+    return switch (random.nextInt(14)) {
       case 0, 1 ->
           "SELECT %s a, %s b, %s c%s GROUP BY 1%s"
               .formatted(
@@ -74,6 +74,42 @@ final class RandomQueries {
       case 5 ->
           "SELECT * FROM (VALUES (%s, 1, 2), (%s, %s, 0)) v(a, b, c)"
               .formatted(value(0, outer), value(depth, outer), column(outer));
+      case 6 ->
+          "SELECT %s a, %s b, %s c%s GROUP BY %s"
+              .formatted(
+                  key,
+                  column(own),
+                  aggregate(own, scope),
+                  from,
+                  pick("ROLLUP (1, 2)", "CUBE (1, 2)", "GROUPING SETS ((1), (2), (1), ())"));
+      case 7 ->
+          "SELECT %s a, %s b, (%s OVER (%s ORDER BY %s))::integer c%s"
+              .formatted(
+                  key,
+                  column(scope),
+                  pick("rank()", "sum(" + column(scope) + ")"),
+                  pick("", "PARTITION BY " + key),
+                  column(scope),
+                  from);
+      case 8 ->
+          "SELECT %s a, %s b, 1 c%s %s SELECT a, %s, 1 FROM t1"
+              .formatted(
+                  key,
+                  value(0, scope),
+                  from,
+                  pick("UNION", "INTERSECT", "EXCEPT"),
+                  value(0, outer));
+      case 9 -> {
+        String name = "r" + aliases++;
+        yield "SELECT * FROM (WITH RECURSIVE %s(a, b, c) AS (SELECT %s, %s, 0%s UNION %s SELECT t.b, %1$s.b, %1$s.c + 1 FROM t2 t JOIN %1$s ON t.a = %1$s.a WHERE %1$s.c < 2 AND %s) TABLE %1$s) q"
+            .formatted(
+                name,
+                key,
+                column(scope),
+                from,
+                pick("", "ALL"),
+                predicate(Math.min(depth, 1), Nodes.concat(outer, List.of(name))));
+      }
       default ->
           "SELECT %s a, %s b, %s c%s"
               .formatted(key, value(depth, scope), value(depth, scope), from);
@@ -93,7 +129,12 @@ final class RandomQueries {
               " LEFT JOIN ",
               " RIGHT JOIN ",
               " FULL JOIN ");
-      String relation = relation(depth, own, outer);
+      boolean isLateral =
+          depth > 0 && !kind.contains("RIGHT") && !kind.contains("FULL") && oneIn(4);
+      String relation =
+          isLateral
+              ? named("LATERAL (" + query(depth - 1, Nodes.concat(outer, own)) + ")", own)
+              : relation(depth, own, outer);
       String link = known + " = " + column(List.of(own.getLast()));
       List<String> scope = Nodes.concat(outer, own);
       from.append(kind)
@@ -112,12 +153,16 @@ final class RandomQueries {
         depth > 0 && oneIn(4)
             ? "(" + query(depth - 1, outer) + ")"
             : relations.get(random.nextInt(relations.size()));
+    return named(source, own);
+  }
+
+  private String named(String source, List<String> own) {
     own.add("x" + aliases++);
     return source + " " + own.getLast();
   }
 
   private String predicate(int depth, List<String> scope) {
-    return switch (random.nextInt(depth > 0 ? 16 : 10)) {
+    return switch (random.nextInt(depth > 0 ? 17 : 10)) {
       case 0, 1 -> "(" + predicate(depth, scope) + " AND " + predicate(0, scope) + ")";
       case 2 -> "(" + predicate(depth, scope) + " OR " + predicate(0, scope) + ")";
       case 3 -> "NOT (" + predicate(depth, scope) + ")";
@@ -139,6 +184,13 @@ final class RandomQueries {
               + pick("ANY ", "ALL ")
               + subquery(depth, scope, oneIn(5));
       case 15 -> subquery(depth, scope, true) + " BETWEEN 1 AND " + column(scope);
+      case 16 ->
+          "(%s, %s) %s (SELECT a, b FROM (%s) q)"
+              .formatted(
+                  column(scope),
+                  value(0, scope),
+                  pick("IN", "NOT IN", "< ANY"),
+                  query(depth - 1, oneIn(3) ? scope : List.of()));
       default -> comparison(depth, scope);
     };
   }

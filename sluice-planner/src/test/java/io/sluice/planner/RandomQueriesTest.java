@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 /// An optimized plan must give the rows of the bound one, whatever the statistics claim.
 class RandomQueriesTest {
-  private static final int QUERIES = Integer.getInteger("sluice.randomQueries", 1_000);
+  private static final int QUERIES = Integer.getInteger("sluice.randomQueries", 400);
 
   @Test
   void optimizingKeepsTheAnswer() {

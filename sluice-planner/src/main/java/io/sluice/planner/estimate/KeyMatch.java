@@ -6,6 +6,7 @@ import java.util.List;
 ///
 /// @param left lines up with `right`
 public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
+  private static final double FAR_MORE = 8;
 
   /// The fraction of all pairs of rows that match.
   ///
@@ -56,8 +57,20 @@ public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
 
   /// Without statistics, the smaller input is taken to hold the key that the larger refers to.
   public static double sharedDomain(ColumnEstimate left, ColumnEstimate right) {
-    return left.isMeasured() && right.isMeasured()
-        ? Math.max(left.domain(), right.domain())
-        : Math.min(left.domain(), right.domain());
+    if (!left.isMeasured() || !right.isMeasured()) {
+      return Math.min(left.domain(), right.domain());
+    }
+    ColumnEstimate wide = left.domain() > right.domain() ? left : right;
+    ColumnEstimate narrow = left.domain() > right.domain() ? right : left;
+    return aimsAt(wide, narrow) ? Math.max(narrow.domain(), wide.distinct()) : wide.domain();
+  }
+
+  /// Whether a table that refers to only a small part of another, as sales do to a calendar, meets
+  /// a selection from that one which could lie within the part. People ask about the days that have
+  /// data.
+  private static boolean aimsAt(ColumnEstimate referred, ColumnEstimate referring) {
+    return referring.origin().rows() >= FAR_MORE * referring.domain()
+        && referred.domain() >= FAR_MORE * referring.domain()
+        && referred.distinct() <= 2 * referring.domain();
   }
 }

@@ -9,18 +9,17 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
-import io.sluice.plan.Site;
 import io.sluice.planner.tree.AggregateCalls;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Renaming;
+import io.sluice.planner.tree.SharedPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /// Computes DISTINCT aggregates by grouping twice: first also by the argument, then without it.
 ///
@@ -62,49 +61,40 @@ public final class SplitDistinctAggregates {
           .add(isSplit(call) ? withoutDistinct(call) : call);
     }
     List<AggregateCall> plain = families.getOrDefault(List.of(), List.of());
-    List<AggregateCalls.Steps> steps =
-        plain.stream().flatMap(call -> factory.inTwoSteps(call).stream()).toList();
-    if (families.size() == 2 && !plain.isEmpty() && steps.size() == plain.size()) {
+    AggregateCalls.Parts parts = AggregateCalls.Parts.NONE;
+    if (families.size() > 1) {
+      Optional<AggregateCalls.Parts> along =
+          families.size() == 2 && !plain.isEmpty() ? factory.inParts(plain) : Optional.empty();
+      if (along.isEmpty()) {
+        return joinFamilies(aggregate, families);
+      }
+      parts = along.get();
       families.remove(List.<Column>of());
-    } else if (families.size() == 1) {
-      steps = List.of();
-    } else {
-      return joinFamilies(aggregate, families);
     }
     var family = families.entrySet().iterator().next();
-    return group(aggregate.input(), aggregate.keys(), family.getKey(), family.getValue(), steps);
+    return group(aggregate.input(), aggregate.keys(), family.getKey(), family.getValue(), parts);
   }
 
-  private static Plan group(
+  private Plan group(
       Plan input,
       List<Column> keys,
       List<Column> distinct,
       List<AggregateCall> calls,
-      List<AggregateCalls.Steps> steps) {
+      AggregateCalls.Parts parts) {
     if (distinct.isEmpty()) {
       return new Plan.Aggregate(input, keys, calls, Plan.Phase.SINGLE);
     }
-    Set<Column> finerKeys = new LinkedHashSet<>(keys);
-    finerKeys.addAll(distinct);
     Plan finer =
-        new Plan.Aggregate(
-            input,
-            List.copyOf(finerKeys),
-            Nodes.map(steps, AggregateCalls.Steps::first),
-            Plan.Phase.SINGLE);
-    List<AggregateCall> all = new ArrayList<>(calls);
-    all.addAll(Nodes.map(steps, AggregateCalls.Steps::second));
-    return Nodes.extend(
-        new Plan.Aggregate(finer, keys, all, Plan.Phase.SINGLE),
-        Nodes.map(steps, AggregateCalls.Steps::result));
+        new Plan.Aggregate(input, Nodes.union(keys, distinct), parts.calls(), Plan.Phase.SINGLE);
+    return factory.regroup(finer, keys, calls, parts);
   }
 
   private Plan joinFamilies(
       Plan.Aggregate aggregate, Map<List<Column>, List<AggregateCall>> families) {
-    int cteId = ids.newCteId();
-    String name = "distinct_input";
+
     // The keys keep their identities above the CTE, so its definition takes new ones.
     Renaming inDefinition = Renaming.fresh(aggregate.input(), ids);
+    SharedPlan shared = SharedPlan.of("distinct_input", inDefinition.apply(aggregate.input()), ids);
     List<Column> read = List.copyOf(Nodes.reads(aggregate));
     List<Column> sources = Nodes.map(read, inDefinition::apply);
     Plan joined = null;
@@ -116,11 +106,11 @@ public final class SplitDistinctAggregates {
       Renaming own = new Renaming(copies, Map.of());
       Plan grouped =
           group(
-              new Plan.CteScan(cteId, name, Nodes.map(read, own::apply), sources),
+              new Plan.CteScan(shared.cteId(), shared.name(), Nodes.map(read, own::apply), sources),
               Nodes.map(aggregate.keys(), own::apply),
               Nodes.map(family.getKey(), own::apply),
               Nodes.map(family.getValue(), own::apply),
-              List.of());
+              AggregateCalls.Parts.NONE);
       List<Expr> sameGroup =
           Nodes.map(
               aggregate.keys(), key -> Equality.of(new Plan.JoinKey(key, own.apply(key), true)));
@@ -129,13 +119,7 @@ public final class SplitDistinctAggregates {
               ? grouped
               : Nodes.join(JoinKind.INNER, joined, grouped, Exprs.and(sameGroup));
     }
-    return new Plan.With(
-        cteId,
-        name,
-        Plan.Materialization.ALWAYS,
-        Site.COORDINATOR,
-        inDefinition.apply(aggregate.input()),
-        requireNonNull(joined));
+    return shared.around(requireNonNull(joined));
   }
 
   private static AggregateCall withoutDistinct(AggregateCall call) {

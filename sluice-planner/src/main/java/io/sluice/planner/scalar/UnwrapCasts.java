@@ -25,7 +25,7 @@ public final class UnwrapCasts {
       return plain;
     }
     if (input.type().kind() == TypeKind.DATE
-        && isTimestamp(target)
+        && target.kind() == TypeKind.TIMESTAMP
         && bound instanceof Long micros) {
       long day = Math.floorDiv(micros, Interval.MICROS_PER_DAY);
       boolean isInfinite = micros == Long.MAX_VALUE || micros == Long.MIN_VALUE;
@@ -69,7 +69,7 @@ public final class UnwrapCasts {
     SqlType from = input.type();
     boolean widens =
         from.kind().isInteger() && to.kind().isInteger() && digits(from.kind()) <= digits(to.kind())
-            || from.kind().isString() && to.kind() == TypeKind.TEXT
+            || from.kind().isString() && to.kind() == TypeKind.TEXT && !keepsTrailingSpaces(from)
             || from.isFixedNumeric() && holds(to, from.precision() - from.scale(), from.scale());
     return widens ? withoutWidening(input) : expr;
   }
@@ -84,6 +84,10 @@ public final class UnwrapCasts {
       case GREATER, GREATER_OR_EQUAL -> new Expr.Compare(Comparison.GREATER, narrow, floor);
       case EQUAL, NOT_EQUAL, DISTINCT, NOT_DISTINCT -> original;
     };
+  }
+
+  private static boolean keepsTrailingSpaces(SqlType type) {
+    return type.kind() == TypeKind.CHAR && type.precision() == 0;
   }
 
   private static boolean holds(SqlType type, int integerDigits, int scale) {

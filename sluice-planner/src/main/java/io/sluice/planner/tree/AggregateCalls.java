@@ -5,6 +5,7 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
@@ -12,6 +13,7 @@ import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,16 +46,21 @@ public final class AggregateCalls {
   private final FunctionCatalog functions;
   private final Ids ids;
 
-  /// A call computed over parts of each group, and then over the parts' results.
-  ///
-  /// @param result gives the original call's column from the second step's
-  public record Steps(AggregateCall first, AggregateCall second, Plan.Assignment result) {}
-
   /// The second of two steps, and the first step's value over the whole group.
   public record Total(AggregateCall call, Expr value) {}
 
   /// Calls that each have a [Total], and the original calls' columns in terms of theirs.
-  public record Parts(List<AggregateCall> calls, List<Plan.Assignment> results) {}
+  public record Parts(List<AggregateCall> calls, List<Plan.Assignment> results) {
+    public static final Parts NONE = new Parts(List.of(), List.of());
+
+    public Parts renamed(Renaming renaming) {
+      return new Parts(
+          Nodes.map(calls, renaming::apply),
+          Nodes.map(
+              results,
+              result -> new Plan.Assignment(result.column(), renaming.apply(result.value()))));
+    }
+  }
 
   public AggregateCalls(FunctionCatalog functions, Ids ids) {
     this.functions = functions;
@@ -112,14 +119,21 @@ public final class AggregateCalls {
                     position));
   }
 
-  /// Empty if two steps could give another answer than one.
-  public Optional<Steps> inTwoSteps(AggregateCall call) {
-    Column part = Nodes.copy(call.output(), ids);
-    AggregateCall first = new Renaming(Map.of(call.output(), part), Map.of()).apply(call);
-    return total(call, part)
-        .map(
-            total ->
-                new Steps(first, total.call(), new Plan.Assignment(call.output(), total.value())));
+  /// Groups rows that have the parts' results, and computes the original calls and the others.
+  public Plan regroup(Plan input, List<Column> keys, List<AggregateCall> others, Parts parts) {
+    List<AggregateCall> calls = new ArrayList<>(others);
+    Map<Column, Expr> totals = new HashMap<>();
+    for (AggregateCall part : parts.calls()) {
+      Total total = total(part, part.output()).orElseThrow();
+      calls.add(total.call());
+      totals.put(part.output(), total.value());
+    }
+    return Nodes.extend(
+        new Plan.Aggregate(input, keys, calls, Plan.Phase.SINGLE),
+        Nodes.map(
+            parts.results(),
+            result ->
+                new Plan.Assignment(result.column(), Exprs.substitute(result.value(), totals))));
   }
 
   /// Combines the call's results for parts of a group. Empty if that could change the answer.
