@@ -13,7 +13,7 @@ public sealed interface Aggregation permits HashAggregate, SortedAggregate {
   static Aggregation of(Plan.Aggregate node, List<Column> input, QueryContext query) {
     return node.calls().stream().anyMatch(Aggregation::needsWholeGroups)
         ? new SortedAggregate(node, input, query)
-        : new HashAggregate(node, input, query);
+        : new HashAggregate(node, input);
   }
 
   Sink sink();

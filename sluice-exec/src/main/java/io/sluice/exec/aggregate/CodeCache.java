@@ -41,6 +41,13 @@ final class CodeCache {
         && types.stream().allMatch(type -> type.lanes() == 0 || type.comparesAsLong());
   }
 
+  /// Whether keys like these have codes, and few enough combinations.
+  static boolean serves(List<SqlType> types, Chunk keys) {
+    return suits(types)
+        && dictionariesOf(keys) != null
+        && KeyPacking.covering(null, keys).size() <= MAX_COMBINATIONS;
+  }
+
   /// Each row's group, or null if this chunk's keys have too many combinations or lack codes.
   ///
   /// @param lookUp finds the groups of keys that are not remembered
@@ -63,15 +70,24 @@ final class CodeCache {
     isFilled = false;
   }
 
-  private @Nullable KeyPacking prepare(Chunk keys) {
-    List<TextEntries> current = new ArrayList<>();
+  /// Null if a text column has none.
+  private static @Nullable List<TextEntries> dictionariesOf(Chunk keys) {
+    List<TextEntries> found = new ArrayList<>();
     for (Vector column : keys.columns()) {
       if (column instanceof TextVector text) {
         if (text.codes() == null || !text.entries().isDictionary()) {
           return null;
         }
-        current.add(text.entries());
+        found.add(text.entries());
       }
+    }
+    return found;
+  }
+
+  private @Nullable KeyPacking prepare(Chunk keys) {
+    List<TextEntries> current = dictionariesOf(keys);
+    if (current == null) {
+      return null;
     }
     if (!current.equals(dictionaries)) {
       dictionaries.clear();

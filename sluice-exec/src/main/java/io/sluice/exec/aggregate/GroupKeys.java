@@ -7,8 +7,10 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.KeyPacking;
+import io.sluice.exec.rows.KeyRange;
 import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.rows.Rows;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -80,7 +82,7 @@ public final class GroupKeys {
     if (!isHashed) {
       KeyPacking covering = KeyPacking.covering(packing, chunk.select(integerColumns));
       if (covering != packing) {
-        renumber(covering.fits() ? covering : null, scratch);
+        renumber(covering.fits() ? roomy(covering) : null, scratch);
       }
     }
     int count = chunk.rowCount();
@@ -96,6 +98,24 @@ public final class GroupKeys {
       groups[wrongRows[i]] = resolveCollision(chunk, wrongRows[i], words[wrongRows[i]], scratch);
     }
     return groups;
+  }
+
+  /// Words that are hashed anyway lose nothing by being sparse, and then a column that keeps
+  /// growing seldom has all keys packed anew.
+  private KeyPacking roomy(KeyPacking covering) {
+    if (packing == null || covering.size() <= WordNumbers.MAX_DIRECT_SLOTS) {
+      return covering;
+    }
+    List<KeyRange> ranges = new ArrayList<>(covering.ranges());
+    for (int column = 0; column < ranges.size(); column++) {
+      KeyRange range = ranges.get(column);
+      long max = range.max() + range.size();
+      if (range.max() > packing.ranges().get(column).max() && max > range.max()) {
+        ranges.set(column, new KeyRange(range.min(), max, range.hasNulls()));
+      }
+    }
+    KeyPacking roomy = new KeyPacking(ranges);
+    return roomy.size() < Long.MAX_VALUE ? roomy : covering;
   }
 
   private int resolveCollision(Chunk chunk, int row, long takenWord, Scratch scratch) {

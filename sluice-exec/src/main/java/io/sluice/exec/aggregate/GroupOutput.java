@@ -1,5 +1,6 @@
 package io.sluice.exec.aggregate;
 
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.RangeSource;
@@ -13,11 +14,13 @@ import java.util.stream.IntStream;
 /// Turns groups into an aggregate's output columns.
 final class GroupOutput {
   private final Plan.Aggregate node;
+  private final NumberedKeys keys;
   private final StateLayout layout;
   private final int[] partialColumns;
 
-  GroupOutput(Plan.Aggregate node, StateLayout layout) {
+  GroupOutput(Plan.Aggregate node, NumberedKeys keys, StateLayout layout) {
     this.node = node;
+    this.keys = keys;
     this.layout = layout;
     partialColumns = layout.partialColumns();
   }
@@ -27,14 +30,15 @@ final class GroupOutput {
   }
 
   /// What the partial phase puts out for keys and states.
-  Chunk partialOutput(Chunk states) {
-    return states.select(partialColumns);
+  Chunk partialOutput(Chunk states, Scratch scratch) {
+    return keys.decode(states.select(partialColumns), scratch);
   }
 
   /// One task's way to read a table's groups.
   RangeSource.Slicer newSlicer(GroupTable table, TaskContext task) {
     if (isPartial()) {
-      return (from, count) -> partialOutput(table.states(from, count, task.scratch()));
+      return (from, count) ->
+          partialOutput(table.states(from, count, task.scratch()), task.scratch());
     }
     List<Function<Chunk, Vector>> formulas =
         IntStream.range(0, node.calls().size())
@@ -47,7 +51,7 @@ final class GroupOutput {
       for (int call = 0; call < formulas.size(); call++) {
         columns[keyCount + call] = formulas.get(call).apply(states);
       }
-      return new Chunk(columns, count);
+      return keys.decode(new Chunk(columns, count), task.scratch());
     };
   }
 }

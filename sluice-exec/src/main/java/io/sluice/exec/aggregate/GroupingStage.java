@@ -5,6 +5,7 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /// One task's share of an aggregate. It merges rows in a table while that fits the cache. A full
@@ -18,18 +19,20 @@ final class GroupingStage implements Stage {
   private final StateLayout layout;
   private final TaskContext task;
   private final GroupTable table;
-  private final Lease collapserLease;
+  private final Lease workLease;
+  private final UnaryOperator<Chunk> encoder;
   private @Nullable RunCollapser collapser;
   private PageWriter pages;
   private long rowsInTable;
   private long rowsToBypass;
   private long rowsToCompactAt = MIN_ROWS_TO_COMPACT;
 
-  GroupingStage(StateLayout layout, TaskContext task) {
+  GroupingStage(NumberedKeys keys, StateLayout layout, TaskContext task) {
     this.layout = layout;
     this.task = task;
     table = new GroupTable(layout, task.query());
-    collapserLease = task.query().newLease();
+    workLease = task.query().newLease();
+    encoder = keys.newEncoder(workLease, task.scratch());
     pages = new PageWriter(layout, task.query());
   }
 
@@ -44,7 +47,7 @@ final class GroupingStage implements Stage {
   @Override
   public void push(Chunk chunk) {
     Scratch scratch = task.scratch();
-    Chunk states = layout.statesOf(chunk, scratch);
+    Chunk states = layout.statesOf(encoder.apply(chunk), scratch);
     if (rowsToBypass > 0) {
       rowsToBypass -= states.rowCount();
       pages.add(collapser().collapse(states, scratch));
@@ -63,7 +66,7 @@ final class GroupingStage implements Stage {
 
   @Override
   public void finish() {
-    collapserLease.close();
+    workLease.close();
   }
 
   /// Gives up a full table, or one whose rows prove to be clustered by their key.
@@ -81,7 +84,7 @@ final class GroupingStage implements Stage {
 
   private RunCollapser collapser() {
     if (collapser == null) {
-      collapser = new RunCollapser(layout, collapserLease);
+      collapser = new RunCollapser(layout, workLease);
     }
     return collapser;
   }

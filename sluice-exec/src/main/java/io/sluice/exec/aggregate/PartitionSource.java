@@ -130,7 +130,7 @@ final class PartitionSource implements MorselSource {
     @Override
     @Nullable Chunk nextOfSlice() {
       Chunk states = cursor == null ? null : cursor.next(scratch);
-      return states == null ? null : output.partialOutput(states);
+      return states == null ? null : output.partialOutput(states, scratch);
     }
   }
 }

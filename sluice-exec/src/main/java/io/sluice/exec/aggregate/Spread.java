@@ -19,6 +19,7 @@ import java.util.List;
 record Spread(int lostDegrees, boolean takesRoot) {
   private static final int SIGNIFICANT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
+  private static final int MAX_QUICK_BITS = 120;
   private static final MathContext ALL_DIGITS = new MathContext(Numerics.MAX_PRECISION);
 
   Method ofFloats() {
@@ -90,7 +91,33 @@ record Spread(int lostDegrees, boolean takesRoot) {
 
   /// Rounded to the value's own scale.
   private static BigDecimal squareRoot(BigDecimal value) {
-    BigInteger twiceRoot = value.setScale(2 * value.scale()).unscaledValue().shiftLeft(2).sqrt();
+    BigInteger square = value.setScale(2 * value.scale()).unscaledValue();
+    if (square.bitLength() <= MAX_QUICK_BITS) {
+      return BigDecimal.valueOf(
+          squareRoot(square.longValue(), Numerics.highHalf(square)), value.scale());
+    }
+    BigInteger twiceRoot = square.shiftLeft(2).sqrt();
     return new BigDecimal(twiceRoot.add(BigInteger.ONE).shiftRight(1), value.scale());
+  }
+
+  /// The nearest whole root of 128 bits: the float's, a step of Newton's, and then single steps.
+  static long squareRoot(long low, long high) {
+    long root = Math.max(1, (long) Math.sqrt(toDouble(low, high)));
+    long restLow = low - root * root;
+    long borrow = Long.compareUnsigned(low, root * root) < 0 ? 1 : 0;
+    double rest = toDouble(restLow, high - Math.multiplyHigh(root, root) - borrow);
+    root += Math.round(rest / (2.0 * (double) root));
+    // What is left now fits 64 bits.
+    while (low - root * root > root) {
+      root++;
+    }
+    while (root > 0 && low - root * root <= -root) {
+      root--;
+    }
+    return root;
+  }
+
+  private static double toDouble(long low, long high) {
+    return (double) (high + (low >>> 63)) * 0x1p64 + (double) low;
   }
 }

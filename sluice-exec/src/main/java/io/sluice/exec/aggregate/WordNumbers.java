@@ -7,7 +7,7 @@ import java.util.Arrays;
 /// the slots directly; others are hashed, with linear probing.
 final class WordNumbers {
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
-  private static final int MAX_DIRECT_SLOTS = 1 << 21;
+  static final int MAX_DIRECT_SLOTS = 1 << 21;
   private static final int MAX_DIRECT_SLOTS_PER_WORD = 32;
   private static final int MIN_CAPACITY = 16;
 

@@ -102,8 +102,8 @@ final class AggregateRun {
         Plan.Phase.FINAL, columns, RandomRows.chunks(Column.types(columns), states, random), 2);
   }
 
-  HashAggregate start(Plan.Phase phase) {
-    return new HashAggregate(plan(phase), input, task);
+  Aggregation start(Plan.Phase phase) {
+    return Aggregation.of(plan(phase), input, task);
   }
 
   private Plan.Aggregate plan(Plan.Phase phase) {

@@ -12,6 +12,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.RandomRows;
+import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.plan.Plan;
@@ -86,6 +87,50 @@ class HashAggregateTest {
     }
   }
 
+  /// As after a join, and then after a `UNION ALL` with text of other forms.
+  @Test
+  void groupsByCodesIntoLongColumns() {
+    List<SqlType> types = List.of(SqlType.TEXT, SqlType.INTEGER, SqlType.TEXT, SqlType.BOOLEAN);
+    for (int tableRows : new int[] {3000, 90_000}) {
+      Random random = new Random(tableRows);
+      RowBuffer table = new RowBuffer(types, Allocator.HEAP, tableRows);
+      TestTask.chunks(types, RandomRows.rows(types, tableRows, tableRows / 30, 0.1, random))
+          .forEach(table::append);
+      Chunk columns = table.view();
+      List<Chunk> chunks = new ArrayList<>();
+      for (int chunk = 0; chunk < 8 + tableRows / 1000; chunk++) {
+        int[] picked = random.ints(Chunk.MAX_ROWS, 0, tableRows).toArray();
+        chunks.add(columns.gather(picked, picked.length, Allocator.HEAP));
+      }
+      chunks.addAll(
+          RandomRows.chunks(types, RandomRows.rows(types, 3000, 20, 0.1, random), random));
+      List<List<Object>> rows =
+          chunks.stream().flatMap(chunk -> TestTask.rows(chunk, types).stream()).toList();
+      Map<List<Object>, Integer> counts =
+          RandomRows.bag(rows.stream().map(row -> row.subList(0, 3)).toList());
+      AggregateRun run = new AggregateRun(types, 3, task).call("count", NONE);
+      for (Plan.Phase phase : List.of(Plan.Phase.SINGLE, Plan.Phase.PARTIAL)) {
+        Aggregation aggregate = run.start(phase);
+        List<Stage> stages =
+            List.of(aggregate.sink().newStage(task), aggregate.sink().newStage(task));
+        for (Chunk chunk : chunks) {
+          stages.get(random.nextInt(2)).push(chunk);
+          task.scratch().release(0);
+        }
+        stages.forEach(Stage::finish);
+        aggregate.sink().finish(task);
+        Map<List<Object>, Integer> found = new HashMap<>();
+        for (List<Object> row :
+            task.rows(
+                aggregate.results(),
+                List.of(SqlType.TEXT, SqlType.INTEGER, SqlType.TEXT, SqlType.BIGINT))) {
+          found.merge(row.subList(0, 3), ((Long) row.getLast()).intValue(), Integer::sum);
+        }
+        assertThat(found.equals(counts)).isTrue();
+      }
+    }
+  }
+
   @Test
   void collapsesClusteredKeys() {
     List<SqlType> types = List.of(SqlType.INTEGER, SqlType.TEXT, SqlType.BOOLEAN);
@@ -119,7 +164,7 @@ class HashAggregateTest {
   void memoryFollowsTheGroupsAndNotTheRows() {
     int groups = 147 * Chunk.MAX_ROWS;
     int rounds = 45;
-    HashAggregate aggregate =
+    Aggregation aggregate =
         new AggregateRun(List.of(SqlType.BIGINT), 1, task)
             .call("count", NONE)
             .start(Plan.Phase.SINGLE);

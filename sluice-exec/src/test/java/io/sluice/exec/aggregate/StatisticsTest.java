@@ -3,11 +3,13 @@ package io.sluice.exec.aggregate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.RandomRows;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -45,6 +47,18 @@ class StatisticsTest {
     }
     assertThat(run.inPhases(RandomRows.chunks(types, rows.reversed(), random), random))
         .containsExactlyInAnyOrderElementsOf(counts);
+  }
+
+  @Test
+  void roundsRootsAsBigIntegersDo() {
+    for (int trial = 0; trial < 20_000; trial++) {
+      BigInteger root = new BigInteger(1 + trial % 59, random);
+      // The last square that rounds down, its neighbours, and those of the exact square.
+      BigInteger edge = root.multiply(trial % 2 == 0 ? root : root.add(BigInteger.ONE));
+      BigInteger square = edge.add(BigInteger.valueOf(trial % 3 - 1)).abs();
+      assertThat(Spread.squareRoot(square.longValue(), Numerics.highHalf(square)))
+          .isEqualTo((square.shiftLeft(2).sqrt().longValueExact() + 1) / 2);
+    }
   }
 
   /// The numbers from 1 to n have the variance n(n + 1)/12, however far they are shifted.
