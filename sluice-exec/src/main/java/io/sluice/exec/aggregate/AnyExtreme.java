@@ -13,6 +13,9 @@ final class AnyExtreme extends Accumulator {
   private final ValueOrder order;
   private final int sign;
 
+  /// Of equal numerics or intervals, which may print differently, PostgreSQL keeps the last.
+  private final int losingOrder;
+
   /// Its first row is a NULL, for the groups that have no value yet.
   private VectorBuilder winners;
 
@@ -25,6 +28,7 @@ final class AnyExtreme extends Accumulator {
     super(slot, lease);
     order = ValueOrder.of(slot.type());
     sign = slot.fold() == Fold.MAX ? -1 : 1;
+    losingOrder = slot.type().lanes() == 0 ? 0 : 1;
     winners = VectorBuilder.of(slot.type(), lease, 1);
     spare = VectorBuilder.of(slot.type(), lease, 1);
     winners.appendNull();
@@ -44,7 +48,7 @@ final class AnyExtreme extends Accumulator {
       int best = (int) bestRows[ids[row]];
       if (best == 0
           || sign * order.compare(values, row, best < 0 ? values : known, best < 0 ? ~best : best)
-              < 0) {
+              < losingOrder) {
         bestRows[ids[row]] = ~row;
       }
     }
