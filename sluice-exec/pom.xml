@@ -21,6 +21,11 @@
       <artifactId>sluice-exchange</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.re2j</groupId>
+      <artifactId>re2j</artifactId>
+      <version>1.8</version>
+    </dependency>
+    <dependency>
       <groupId>org.pastalab.fray</groupId>
       <artifactId>fray-core</artifactId>
       <scope>test</scope>

@@ -10,7 +10,7 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 
 /// The digits and words that text forms are made of.
-final class Ascii {
+public final class Ascii {
   private static final int MAX_QUOTED_CHARS = 200;
 
   private Ascii() {}
@@ -77,7 +77,7 @@ final class Ascii {
   }
 
   /// Writes a number that is not negative, with zeros before it up to the width.
-  static void appendPadded(ByteBuilder out, long magnitude, int width) {
+  public static void appendPadded(ByteBuilder out, long magnitude, int width) {
     int length = Math.max(Numerics.digitCount(magnitude), width);
     byte[] bytes = out.reserve(length);
     int start = out.length();
@@ -134,7 +134,7 @@ final class Ascii {
         "value " + quoted(text) + " is out of range for type " + type);
   }
 
-  static String quoted(String text) {
+  public static String quoted(String text) {
     boolean isLong = text.length() > MAX_QUOTED_CHARS;
     return "\"" + (isLong ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text) + "\"";
   }

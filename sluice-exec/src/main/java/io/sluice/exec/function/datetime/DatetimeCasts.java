@@ -53,7 +53,7 @@ public final class DatetimeCasts {
   }
 
   /// From one type of timestamp to the other.
-  static Vector changeZone(Arguments in) {
+  private static Vector changeZone(Arguments in) {
     Zone zone = Timestamps.sessionZone(in);
     if (zone.isUtc()) {
       return in.vector(0);

@@ -22,7 +22,6 @@ import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.function.Volatility;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -94,12 +93,9 @@ public final class DatetimeFunctions {
           f.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE)
               .returns(TIMESTAMP, Kernel.toLane(Timestamps::makeTimestamp));
       case "make_timestamptz" -> makeTimestamptz(f);
-      case "make_interval" -> {
-        TypeKind[] fields = {INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE};
-        for (int count = 0; count <= fields.length; count++) {
-          f.of(Arrays.copyOf(fields, count)).returns(INTERVAL, Intervals.kernel(Intervals::make));
-        }
-      }
+      case "make_interval" ->
+          f.of(INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, INTEGER, DOUBLE)
+              .returns(INTERVAL, Intervals.kernel(Intervals::make));
       case "now", "current_timestamp", "transaction_timestamp" ->
           clock(f, TIMESTAMPTZ, in -> in.clock().transactionMicros());
       case "statement_timestamp" -> clock(f, TIMESTAMPTZ, in -> in.clock().statementMicros());
@@ -167,7 +163,7 @@ public final class DatetimeFunctions {
   }
 
   private static void timezone(Overloads f, TypeKind from, TypeKind to) {
-    f.of(from).returns(to, DatetimeCasts::changeZone);
+
     f.of(INTERVAL, from).returns(to, Kernel.toLane(Timestamps::convertByInterval));
     f.of(TEXT, from)
         .compiles(

@@ -83,17 +83,14 @@ final class Intervals {
     return new Interval((int) months, (int) days, Dates.timeOf(time));
   }
 
-  /// Years, months, weeks, days, hours, minutes and seconds, as far as they are given.
+  /// Years, months, weeks, days, hours, minutes and seconds.
   static Interval make(Arguments in, int row) {
-    long[] fields = new long[6];
-    for (int i = 0; i < Math.min(in.size(), fields.length); i++) {
-      fields[i] = in.getLong(i, row);
-    }
-    long seconds = in.size() > fields.length ? whole(Math.rint(in.getDouble(6, row) * 1e6)) : 0;
+    long minutes = in.getLong(4, row) * 60 + in.getLong(5, row);
+    double micros = Math.rint(in.getDouble(6, row) * 1e6);
     return new Interval(
-        Math.toIntExact(fields[0] * 12 + fields[1]),
-        Math.toIntExact(fields[2] * 7 + fields[3]),
-        Math.addExact((fields[4] * 60 + fields[5]) * Dates.MICROS_PER_MINUTE, seconds));
+        Math.toIntExact(in.getLong(0, row) * 12 + in.getLong(1, row)),
+        Math.toIntExact(in.getLong(2, row) * 7 + in.getLong(3, row)),
+        Math.addExact(minutes * Dates.MICROS_PER_MINUTE, whole(micros)));
   }
 
   static Interval justifyHours(Interval value) {

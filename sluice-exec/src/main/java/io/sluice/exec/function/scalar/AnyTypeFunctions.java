@@ -35,7 +35,7 @@ final class AnyTypeFunctions {
       case "least" -> extreme(f, Comparison.LESS);
       case "num_nulls" -> countsNulls(f, true);
       case "num_nonnulls" -> countsNulls(f, false);
-      default -> UuidFunctions.declare(name, f);
+      default -> {}
     }
   }
 

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.exec.function.array.ArrayFunctions;
 import io.sluice.exec.function.datetime.DatetimeFunctions;
+import io.sluice.exec.function.format.FormatFunctions;
 import io.sluice.exec.function.json.JsonFunctions;
+import io.sluice.exec.function.math.MathFunctions;
+import io.sluice.exec.function.regex.RegexFunctions;
+import io.sluice.exec.function.text.ByteFunctions;
 import io.sluice.exec.function.text.StringFunctions;
 import io.sluice.plan.function.Signature;
 import java.io.IOException;
@@ -23,10 +27,15 @@ public enum Family {
   INTEGERS("Numbers", IntegerFunctions.class),
   NUMERICS("Numbers", NumericFunctions.class),
   FLOATS("Numbers", FloatFunctions.class),
+  MATH("Numbers", MathFunctions.class),
   STRINGS("Text and bytes", StringFunctions.class),
+  BYTES("Text and bytes", ByteFunctions.class),
+  REGEXES("Regular expressions", RegexFunctions.class),
+  FORMATS("Formatting", FormatFunctions.class),
   DATETIMES("Dates and times", DatetimeFunctions.class),
   ARRAYS("Arrays", ArrayFunctions.class),
   JSON("JSON", JsonFunctions.class),
+  UUIDS("UUID", UuidFunctions.class),
   ANY_TYPE("Any type", AnyTypeFunctions.class);
 
   private final String title;
@@ -59,10 +68,15 @@ public enum Family {
       case INTEGERS -> IntegerFunctions.declare(name, f);
       case NUMERICS -> NumericFunctions.declare(name, f);
       case FLOATS -> FloatFunctions.declare(name, f);
+      case MATH -> MathFunctions.declare(name, f);
+      case BYTES -> ByteFunctions.declare(name, f);
+      case REGEXES -> RegexFunctions.declare(name, f);
+      case FORMATS -> FormatFunctions.declare(name, f);
       case STRINGS -> StringFunctions.declare(name, f);
       case DATETIMES -> DatetimeFunctions.declare(name, f);
       case ARRAYS -> ArrayFunctions.declare(name, f);
       case JSON -> JsonFunctions.declare(name, f);
+      case UUIDS -> UuidFunctions.declare(name, f);
       case ANY_TYPE -> AnyTypeFunctions.declare(name, f);
     }
   }

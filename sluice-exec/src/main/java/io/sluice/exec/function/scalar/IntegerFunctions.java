@@ -29,6 +29,9 @@ public final class IntegerFunctions {
       case "/" -> binary(f, IntegerFunctions::quotients);
       case "%", "mod" -> binary(f, IntegerFunctions::remainders);
       case "abs" -> unary(f, Kernel.unary(value -> value < 0 ? negate(value) : value));
+      case "check_limit" -> rowCount(f, "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE);
+      case "check_offset" ->
+          rowCount(f, "OFFSET", SqlState.INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE);
       default -> {}
     }
   }
@@ -55,6 +58,19 @@ public final class IntegerFunctions {
 
   public static SluiceException divisionByZero() {
     return new SluiceException(SqlState.DIVISION_BY_ZERO, "division by zero");
+  }
+
+  /// For a clause whose count is not a constant.
+  private static void rowCount(Overloads f, String clause, SqlState state) {
+    f.of(TypeKind.BIGINT)
+        .returns(
+            TypeKind.BIGINT,
+            in -> {
+              if (Loops.tighten(in.lane(0), in.count()).min() < 0) {
+                throw new SluiceException(state, clause + " must not be negative");
+              }
+              return in.vector(0);
+            });
   }
 
   private static void unary(Overloads f, Kernel kernel) {

@@ -2,7 +2,6 @@ package io.sluice.exec.function.text;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
@@ -78,13 +77,8 @@ final class Like {
     return new LikePattern(new String(letters, 0, letters.length).getBytes(StandardCharsets.UTF_8));
   }
 
-  /// A `char(n)` matches with its padding.
   private static TextVector subject(Arguments in, boolean ignoresCase) {
-    Vector text = in.vector(0);
-    if (in.type(0).kind() == TypeKind.CHAR) {
-      TextForm padded = TextForm.of(in.type(0));
-      text = rewrite(text, (one, row, out) -> padded.format(one.vector(0), row, out), in);
-    }
+    Vector text = Strings.padded(in);
     return (TextVector) (ignoresCase ? rewrite(text, Strings::lower, in) : text);
   }
 

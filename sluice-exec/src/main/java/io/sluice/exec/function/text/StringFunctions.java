@@ -6,10 +6,12 @@ import static io.sluice.data.type.TypeKind.CHAR;
 import static io.sluice.data.type.TypeKind.INTEGER;
 import static io.sluice.data.type.TypeKind.TEXT;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.scalar.Overloads;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /// Declares the functions of strings. [Strings] and [Like] compute them.
 public final class StringFunctions {
@@ -60,9 +62,25 @@ public final class StringFunctions {
       case "split_part" -> text(f, Strings::splitPart, TEXT, TEXT, INTEGER);
       case "ascii" -> f.of(TEXT).total().returns(INTEGER, Kernel.toLane(Strings::firstCodePoint));
       case "chr" -> text(f, Strings::character, INTEGER);
-      case "md5" -> {
-        text(f, Strings::md5, TEXT);
-        text(f, Strings::md5, BYTEA);
+      case "translate" ->
+          f.of(TEXT, TEXT, TEXT).specializes(_ -> SqlType.TEXT, _ -> Translation.kernel());
+      case "overlay" -> {
+        text(f, Strings::overlay, TEXT, TEXT, INTEGER);
+        text(f, Strings::overlay, TEXT, TEXT, INTEGER, INTEGER);
+      }
+      case "bit_length" -> f.of(TEXT).returns(INTEGER, ByteFunctions.bitLength());
+      case "to_hex" -> digits(f, 16);
+      case "to_oct" -> digits(f, 8);
+      case "to_bin" -> digits(f, 2);
+      case "casefold" -> rewrite(f, UnicodeText::fold);
+      case "unistr" -> rewrite(f, UnicodeText::unescape);
+      case "normalize" -> {
+        text(f, UnicodeText::normalize, TEXT);
+        text(f, UnicodeText::normalize, TEXT, TEXT);
+      }
+      case "is_normalized" -> {
+        f.of(TEXT).returns(BOOLEAN, Kernel.toLane(UnicodeText::isNormalized));
+        f.of(TEXT, TEXT).returns(BOOLEAN, Kernel.toLane(UnicodeText::isNormalized));
       }
       default -> {}
     }
@@ -70,6 +88,22 @@ public final class StringFunctions {
 
   private static void text(Overloads f, Kernel.TextOperation operation, TypeKind... parameters) {
     f.of(parameters).returns(TEXT, Kernel.toText(operation));
+  }
+
+  private static void rewrite(Overloads f, UnaryOperator<String> operation) {
+    text(f, (in, row, out) -> out.append(operation.apply(in.getString(0, row))), TEXT);
+  }
+
+  /// A negative number shows its two's complement.
+  private static void digits(Overloads f, int radix) {
+    text(
+        f,
+        (in, row, out) -> out.append(Integer.toUnsignedString((int) in.getLong(0, row), radix)),
+        INTEGER);
+    text(
+        f,
+        (in, row, out) -> out.append(Long.toUnsignedString(in.getLong(0, row), radix)),
+        TypeKind.BIGINT);
   }
 
   private static void trim(Overloads f, boolean atStart, boolean atEnd) {

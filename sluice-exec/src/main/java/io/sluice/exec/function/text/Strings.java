@@ -2,18 +2,21 @@ package io.sluice.exec.function.text;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TextForm;
 import io.sluice.data.text.Utf8;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.scalar.IntegerFunctions;
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
-/// Operations on one row's strings, which stay UTF-8. Positions and lengths count characters, and
-/// letter case follows Unicode's simple mappings.
+/// Operations on one row's strings, which stay UTF-8. Positions and lengths count characters, or
+/// the bytes of a `bytea`. Letter case follows Unicode's simple mappings.
 public final class Strings {
   private static final byte[] SPACE = {' '};
 
@@ -23,14 +26,23 @@ public final class Strings {
     out.append(text.bytes(), text.start(row), text.end(row));
   }
 
+  /// The first argument as a pattern sees it: a `char(n)` with its padding.
+  public static Vector padded(Arguments in) {
+    if (in.type(0).kind() != TypeKind.CHAR) {
+      return in.vector(0);
+    }
+    TextForm form = TextForm.of(in.type(0));
+    return Kernel.toText((one, row, out) -> form.format(one.vector(0), row, out))
+        .apply(in.with(List.of(in.type(0)), SqlType.TEXT, in.vector(0)));
+  }
+
   static void join(Arguments in, int row, ByteBuilder out) {
     copy(in.text(0), row, out);
     copy(in.text(1), row, out);
   }
 
   static long length(Arguments in, int row) {
-    TextVector text = in.text(0);
-    return Utf8.length(text.bytes(), text.start(row), text.end(row));
+    return length(in, 0, row);
   }
 
   static long byteLength(Arguments in, int row) {
@@ -43,25 +55,25 @@ public final class Strings {
     long skipped = in.getLong(1, row) - 1;
     long count = in.size() > 2 ? in.getLong(2, row) : Long.MAX_VALUE;
     if (count < 0) {
-      throw new SluiceException(SqlState.SUBSTRING_ERROR, "negative substring length not allowed");
+      throw negativeLength();
     }
-    slice(in.text(0), row, skipped, count + Math.min(skipped, 0), out);
+    slice(in, row, skipped, count + Math.min(skipped, 0), out);
   }
 
   static void left(Arguments in, int row, ByteBuilder out) {
     long count = in.getLong(1, row);
-    slice(in.text(0), row, 0, count >= 0 ? count : length(in, row) + count, out);
+    slice(in, row, 0, count >= 0 ? count : length(in, row) + count, out);
   }
 
   static void right(Arguments in, int row, ByteBuilder out) {
     long count = in.getLong(1, row);
-    slice(in.text(0), row, count >= 0 ? length(in, row) - count : -count, Long.MAX_VALUE, out);
+    slice(in, row, count >= 0 ? length(in, row) - count : -count, Long.MAX_VALUE, out);
   }
 
   static long position(Arguments in, int row) {
     TextVector text = in.text(0);
     int found = ByteSearch.indexOf(text.bytes(), text.start(row), text.end(row), in.text(1), row);
-    return found < 0 ? 0 : Utf8.length(text.bytes(), text.start(row), found) + 1;
+    return found < 0 ? 0 : count(in, text.bytes(), text.start(row), found) + 1;
   }
 
   static long startsWith(Arguments in, int row) {
@@ -76,14 +88,14 @@ public final class Strings {
     int start = in.text(0).start(row);
     int end = in.text(0).end(row);
     while (atStart && start < end) {
-      int next = Utf8.skip(bytes, start, end, 1);
+      int next = skip(in, start, end, 1);
       if (!isTrimmed(in, row, start, next)) {
         break;
       }
       start = next;
     }
     while (atEnd && start < end) {
-      int previous = Utf8.previous(bytes, end);
+      int previous = previous(in, end);
       if (!isTrimmed(in, row, previous, end)) {
         break;
       }
@@ -155,7 +167,7 @@ public final class Strings {
   static void pad(Arguments in, int row, boolean atStart, ByteBuilder out) {
     long wanted = in.getLong(1, row);
     if (!atStart) {
-      slice(in.text(0), row, 0, wanted, out);
+      slice(in, row, 0, wanted, out);
     }
     long missing = wanted - length(in, row);
     if (in.size() > 2) {
@@ -164,14 +176,14 @@ public final class Strings {
       cycle(SPACE, 0, 1, missing, out);
     }
     if (atStart) {
-      slice(in.text(0), row, 0, wanted, out);
+      slice(in, row, 0, wanted, out);
     }
   }
 
   static void reverse(Arguments in, int row, ByteBuilder out) {
     TextVector text = in.text(0);
     for (int end = text.end(row); end > text.start(row); ) {
-      int previous = Utf8.previous(text.bytes(), end);
+      int previous = previous(in, end);
       out.append(text.bytes(), previous, end);
       end = previous;
     }
@@ -194,23 +206,53 @@ public final class Strings {
     out.append(Character.toString(code));
   }
 
-  static void md5(Arguments in, int row, ByteBuilder out) {
-    TextVector text = in.text(0);
-    try {
-      MessageDigest digest = MessageDigest.getInstance("MD5");
-      digest.update(text.bytes(), text.start(row), text.end(row) - text.start(row));
-      out.append(HexFormat.of().formatHex(digest.digest()));
-    } catch (NoSuchAlgorithmException e) {
-      throw SluiceException.unsupported("md5 in this JVM").causedBy(e);
+  static void overlay(Arguments in, int row, ByteBuilder out) {
+    long kept = in.getLong(2, row) - 1;
+    if (kept < 0) {
+      throw negativeLength();
     }
+    long replaced = in.size() > 3 ? in.getLong(3, row) : length(in, 1, row);
+    if (kept + replaced >= Integer.MAX_VALUE) {
+      throw IntegerFunctions.outOfRange(TypeKind.INTEGER);
+    }
+    slice(in, row, 0, kept, out);
+    copy(in.text(1), row, out);
+    slice(in, row, kept + replaced, Long.MAX_VALUE, out);
+  }
+
+  private static SluiceException negativeLength() {
+    return new SluiceException(SqlState.SUBSTRING_ERROR, "negative substring length not allowed");
+  }
+
+  private static boolean isBytes(Arguments in) {
+    return in.type(0).kind() == TypeKind.BYTEA;
+  }
+
+  private static long length(Arguments in, int index, int row) {
+    return count(in, in.text(index).bytes(), in.text(index).start(row), in.text(index).end(row));
+  }
+
+  private static int count(Arguments in, byte[] bytes, int start, int end) {
+    return isBytes(in) ? end - start : Utf8.length(bytes, start, end);
+  }
+
+  private static int skip(Arguments in, int start, int end, long count) {
+    return isBytes(in)
+        ? start + Math.clamp(count, 0, end - start)
+        : Utf8.skip(in.text(0).bytes(), start, end, count);
+  }
+
+  private static int previous(Arguments in, int end) {
+    return isBytes(in) ? end - 1 : Utf8.previous(in.text(0).bytes(), end);
   }
 
   /// Negative numbers count as zero.
-  private static void slice(TextVector text, int row, long skipped, long count, ByteBuilder out) {
+  private static void slice(Arguments in, int row, long skipped, long count, ByteBuilder out) {
+    TextVector text = in.text(0);
     byte[] bytes = text.bytes();
     int end = text.end(row);
-    int start = Utf8.skip(bytes, text.start(row), end, skipped);
-    out.append(bytes, start, count >= end - start ? end : Utf8.skip(bytes, start, end, count));
+    int start = skip(in, text.start(row), end, skipped);
+    out.append(bytes, start, count >= end - start ? end : skip(in, start, end, count));
   }
 
   /// Writes so many characters, going round and round the given ones.
