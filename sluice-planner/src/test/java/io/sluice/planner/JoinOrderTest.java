@@ -66,9 +66,11 @@ class JoinOrderTest {
 
   @Test
   void longChainsAreJoinedWithoutCrossProducts() {
-    for (int count : new int[] {9, 30, 80}) {
+    for (int count : new int[] {9, 30, 64, 80}) {
       String tables =
-          IntStream.range(0, count).mapToObj(i -> "shop s" + i).collect(Collectors.joining(", "));
+          IntStream.range(0, count)
+              .mapToObj(i -> "shop s" + i * 7 % count)
+              .collect(Collectors.joining(", "));
       String links =
           IntStream.range(1, count)
               .mapToObj(i -> "s%d.a = s%d.b".formatted(i - 1, i))
@@ -86,6 +88,12 @@ class JoinOrderTest {
     assertRows("SELECT 1 FROM item WHERE b > 100 AND b <= 300", 40_000);
     assertRows("SELECT b, c FROM shop GROUP BY b, c", 250);
     assertRows("SELECT 1 FROM sales WHERE b IN (SELECT a FROM shop WHERE c = 1)", 600_000);
+  }
+
+  @Test
+  void aSelectionFromACalendarIsTakenToLieWhereTheFactsAre() {
+    fixture.table("calendar", 100_000, 100_000, 50, 12);
+    assertRows("SELECT 1 FROM sales x, calendar d WHERE x.b = d.a AND d.b = 7", 1_200_000);
   }
 
   private void assertRows(String sql, double expected) {

@@ -7,7 +7,9 @@ import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
 import io.sluice.planner.tree.Nodes;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class RewritesTest {
@@ -113,6 +115,73 @@ class RewritesTest {
     String twice = "SELECT sum(%s) FROM r x UNION ALL SELECT sum(%<s) FROM r y";
     assertShape(twice.formatted("a"), "With(Aggregate(r), UnionAll(CteScan, CteScan))");
     assertShape(twice.formatted("dice()"), "UnionAll(Aggregate(r), Aggregate(r))");
+  }
+
+  @Test
+  void aggregatesOverTheSameRowsBecomeOne() {
+    String both =
+        "SELECT (SELECT sum(a + 1) FROM r WHERE c = 1), (SELECT max(b) FROM r WHERE c = %d)";
+    assertThat(fixture.nodes(both.formatted(1), Plan.Scan.class)).hasSize(1);
+    assertThat(fixture.nodes(both.formatted(2), Plan.Scan.class)).hasSize(2);
+  }
+
+  @Test
+  void aRepeatedJoinIsSharedOnlyIfFewRowsRemain() {
+    String twice =
+        "SELECT r.b FROM r, s WHERE r.a = s.a AND s.b %s UNION ALL SELECT r.c FROM r, s WHERE r.a = s.a AND s.b %<s";
+    assertShape(twice.formatted("= 1"), "With(INNER(r, Filter(s)), UnionAll(CteScan, CteScan))");
+    assertThat(fixture.nodes(twice.formatted("> 1"), Plan.With.class)).isEmpty();
+  }
+
+  @Test
+  void aCteDropsTheRowsThatNoReaderWants() {
+    String sql =
+        "WITH w AS (SELECT a, count(*) n FROM r GROUP BY a) SELECT n FROM w WHERE a = 1 AND n > 2 UNION ALL SELECT n FROM w";
+    assertThat(fixture.shape(sql + " WHERE a = 2")).contains("Aggregate(Filter(r))");
+    assertThat(fixture.shape(sql)).startsWith("With(Aggregate(r),");
+  }
+
+  @Test
+  void aJoinThatMultipliesRowsIsCopiedRatherThanKept() {
+    assertShape(
+        "WITH w AS (SELECT x.b FROM r x JOIN r y USING (a)) TABLE w UNION ALL TABLE w",
+        "UnionAll(INNER(r, r), INNER(r, r))");
+  }
+
+  @Test
+  void onlyPartitionKeysAreFilteredBelowAWindowAndUnusedWindowsGo() {
+    String from = " FROM (SELECT a, b, rank() OVER (PARTITION BY a ORDER BY b) n FROM r) x";
+    assertShape("SELECT n" + from + " WHERE a = 1 AND b = 2", "Filter(Window(Filter(r)))");
+    assertShape("SELECT b" + from, "r");
+  }
+
+  @Test
+  void aRollupGroupsEachLevelFromTheOneBefore() {
+    assertShape(
+        "SELECT a, b, sum(c) FROM r GROUP BY ROLLUP (a, b)",
+        "With(Aggregate(r), With(Aggregate(CteScan), UnionAll(CteScan, CteScan, Aggregate(CteScan))))");
+  }
+
+  @Test
+  void aScalarSubqueryFiltersItsTableBeforeTheJoin() {
+    assertShape(
+        "SELECT count(*) FROM r, s WHERE r.a = s.a AND s.b = (SELECT b FROM s)",
+        "Aggregate(INNER(r, Filter(SINGLE(s, s))))");
+  }
+
+  @Test
+  void thePreviousRoundProbesAndNoFilterEntersARecursion() {
+    assertShape(
+        "WITH RECURSIVE w(a) AS (SELECT 1 UNION SELECT r.b FROM r JOIN w USING (a)) SELECT a FROM w WHERE a > 5",
+        "Filter(Recursive(Values, INNER(WorkScan, r)))");
+  }
+
+  @Test
+  void aDisabledRewriteDoesNotRun() {
+    Ids ids = new Ids();
+    Plan bound = fixture.bind("SELECT a FROM r ORDER BY b LIMIT 5", ids);
+    assertThat(Plans.preorder(Planner.optimize(bound, fixture, fixture, ids, Set.of("form_top_n"))))
+        .anyMatch(Plan.Limit.class::isInstance);
   }
 
   @Test

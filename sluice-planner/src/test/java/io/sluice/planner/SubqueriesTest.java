@@ -3,6 +3,7 @@ package io.sluice.planner;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.plan.Plan;
 import io.sluice.planner.tree.Nodes;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,33 @@ class SubqueriesTest {
   void aValueThatIgnoresTheMatchIsStillNullWithoutOne() {
     assertThat(column("SELECT (SELECT s.b FROM big WHERE a = s.a AND c > 0) FROM small s"))
         .containsExactly(null, 5L, null);
+  }
+
+  @Test
+  void aLateralThatOnlyComputesNeedsNoJoin() {
+    assertThat(fixture.shape("SELECT x FROM small s, LATERAL (SELECT s.a + 1 x WHERE s.b > 1) q"))
+        .isEqualTo("Filter(small)");
+  }
+
+  @Test
+  void aRowNotInASubqueryIsHashedButForTheInnerRowsWithNulls() {
+    assertThat(
+            fixture.nodes(
+                "SELECT c FROM big WHERE (a, b) NOT IN (SELECT a, b FROM small)", Plan.Join.class))
+        .extracting(join -> join.keys().size())
+        .containsExactlyInAnyOrder(2, 1, 0);
+  }
+
+  @Test
+  void nestedSubqueriesDoNotMultiplyThePlan() {
+    String test = "x0.a > 1";
+    for (int i = 20; i > 0; i--) {
+      test =
+          "x%d.b > ALL (SELECT b FROM small x%d WHERE a < x%1$d.a AND %s)"
+              .formatted(i - 1, i, test);
+    }
+    assertThat(fixture.nodes("SELECT " + test + " FROM small x0", Plan.class))
+        .hasSizeLessThan(1_000);
   }
 
   @Test

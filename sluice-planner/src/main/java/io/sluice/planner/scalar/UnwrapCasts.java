@@ -69,7 +69,7 @@ public final class UnwrapCasts {
     SqlType from = input.type();
     boolean widens =
         from.kind().isInteger() && to.kind().isInteger() && digits(from.kind()) <= digits(to.kind())
-            || from.kind().isString() && to.kind() == TypeKind.TEXT && !keepsTrailingSpaces(from)
+            || from.kind().isString() && to.kind() == TypeKind.TEXT && !from.hasSuffix()
             || from.isFixedNumeric() && holds(to, from.precision() - from.scale(), from.scale());
     return widens ? withoutWidening(input) : expr;
   }
@@ -84,10 +84,6 @@ public final class UnwrapCasts {
       case GREATER, GREATER_OR_EQUAL -> new Expr.Compare(Comparison.GREATER, narrow, floor);
       case EQUAL, NOT_EQUAL, DISTINCT, NOT_DISTINCT -> original;
     };
-  }
-
-  private static boolean keepsTrailingSpaces(SqlType type) {
-    return type.kind() == TypeKind.CHAR && type.precision() == 0;
   }
 
   private static boolean holds(SqlType type, int integerDigits, int scale) {
