@@ -92,7 +92,6 @@ class ExpressionTest {
           greatest(i, f); double precision; greatest
           nullif(i, 0.0); numeric(10,0); nullif
           nullif(c, s); text; nullif
-          localtimestamp; timestamp without time zone; localtimestamp
           CASE WHEN ok THEN d ELSE ts END; timestamp without time zone; ts
           CASE WHEN ok THEN 1 END; integer; case
           i::text::char; character(1); i

@@ -86,7 +86,7 @@ public final class Context {
     this.commonType = new CommonType(casts);
     this.comparisons = new Comparisons(casts, commonType);
     this.overloads = new Overloads(functions, casts);
-    this.operators = new Operators(comparisons, overloads);
+    this.operators = new Operators(casts, comparisons, overloads);
     this.correlatedTests = new CorrelatedTests(ids, overloads);
     this.sharedValues = new SharedValues(ids, correlatedTests);
   }

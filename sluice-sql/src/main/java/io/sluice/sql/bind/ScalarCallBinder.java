@@ -5,9 +5,9 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
-import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import io.sluice.sql.syntax.Expression;
+import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Overloads;
@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 final class ScalarCallBinder {
   /// Names that are syntax in PostgreSQL, with the functions that they stand for.
   private static final Map<String, String> SYNONYMS =
-      Map.of("position", "strpos", "current_timestamp", "now", "localtimestamp", "now");
+      Map.of("position", "strpos", "current_timestamp", "now");
 
   private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
 
@@ -41,16 +41,23 @@ final class ScalarCallBinder {
   Expr bind(Expression.Call call, ExpressionBinder binder) {
     String name = SYNONYMS.getOrDefault(call.name().text(), call.name().text());
     int offset = call.offset();
-    List<Signature> overloads = context.functions.overloads(name);
     if (CONDITIONALS.contains(name)) {
       return conditional(name, call.arguments(), binder, offset);
     }
     List<Operand> arguments = binder.bindAll(NamedArguments.inOrder(call));
-    if (overloads.isEmpty() && arguments.size() == 1 && TypeNames.ofFunction(name).isPresent()) {
-      return context.casts.explicit(arguments.getFirst(), TypeNames.ofFunction(name).get(), offset);
+    SqlType target = TypeNames.ofFunction(name).orElse(null);
+    if (target != null
+        && arguments.size() == 1
+        && Coercion.EXPLICIT.allows(arguments.getFirst().type(), target)) {
+      return context.casts.explicit(arguments.getFirst(), target, offset);
     }
     if (SessionFunctions.NAMES.contains(name)) {
       return new SessionFunctions(context).bind(name, arguments, offset);
+    }
+    if (name.equals("timezone")
+        && !arguments.isEmpty()
+        && arguments.getLast().kind() == TypeKind.TIME) {
+      throw Errors.unsupported(offset, "type time with time zone");
     }
     if (arguments.size() == 1 && name.equals("timezone")) {
       return atLocal(arguments.getFirst(), offset);
@@ -59,9 +66,7 @@ final class ScalarCallBinder {
     if (match.signature().volatility() == Volatility.VOLATILE) {
       context.volatileCalls++;
     }
-    return call.name().text().equals("localtimestamp")
-        ? context.casts.convert(new Operand(match.call(), offset), SqlType.TIMESTAMP)
-        : match.call();
+    return match.call();
   }
 
   /// `AT LOCAL` is the cast between the two kinds of timestamp.
@@ -71,7 +76,6 @@ final class ScalarCallBinder {
       case TIMESTAMPTZ, DATE, UNKNOWN ->
           context.casts.convert(
               value.with(context.casts.toKind(value, TypeKind.TIMESTAMPTZ)), SqlType.TIMESTAMP);
-      case TIME -> throw Errors.unsupported(offset, "type time with time zone");
       default -> context.overloads.function("timezone", List.of(value), offset).call();
     };
   }
@@ -104,6 +108,7 @@ final class ScalarCallBinder {
         kept.isUnknown()
             || compared.isString()
             || compared == TypeKind.NUMERIC
+            || compared == TypeKind.INTERVAL
             || (compared.isFloat() && !kept.kind().isFloat());
     TypeKind promoted = compared == TypeKind.VARCHAR ? TypeKind.TEXT : compared;
     Expr result = kept.expr();

@@ -6,6 +6,7 @@ import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
 import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_QUOTE;
+import static io.sluice.sql.parse.GrammarConstants.STRING;
 import static io.sluice.sql.parse.GrammarConstants.USING;
 import static io.sluice.sql.parse.GrammarConstants.WITH;
 import static io.sluice.sql.parse.GrammarConstants.WITHOUT;
@@ -47,13 +48,18 @@ abstract class Refusals extends Lookahead {
   private static final Set<String> SPECIAL_CALLS =
       words(
           """
-          json_array json_arrayagg json_exists json_object json_objectagg json_query json_value
-          treat xmlelement xmlexists xmlforest xmlparse xmlpi xmlroot xmlserialize
+          json_array json_arrayagg json_exists json_object json_objectagg json_query json_scalar
+          json_serialize json_table json_value treat xmlelement xmlexists xmlforest xmlparse xmlpi
+          xmlroot xmlserialize xmltable
           """);
 
   abstract int offset(Token token);
 
   final SluiceException syntaxError() {
+    // The tokenizer takes the `?` of `?`, `?|` and `?&` for a parameter.
+    if (getToken(1).image.equals("?") && (at(2, STRING) || getToken(2).image.matches("[|&]"))) {
+      return SluiceException.unsupported("operator ?").at(offset(getToken(1)));
+    }
     return syntaxError(getToken(1));
   }
 
@@ -180,7 +186,7 @@ abstract class Refusals extends Lookahead {
     return token.image.toUpperCase(Locale.ROOT);
   }
 
-  private static Set<String> words(String text) {
+  static Set<String> words(String text) {
     return Set.of(text.strip().split("\\s+"));
   }
 }

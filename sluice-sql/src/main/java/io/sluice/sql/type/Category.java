@@ -7,9 +7,8 @@ public enum Category {
   BOOLEAN(TypeKind.BOOLEAN),
   NUMBER(TypeKind.DOUBLE),
   STRING(TypeKind.TEXT),
-  BYTES(TypeKind.BYTEA),
-  UUID(TypeKind.UUID),
-  JSON(TypeKind.JSON),
+  /// PostgreSQL's "user-defined" types. None is preferred, and none casts to another.
+  OTHER(TypeKind.UNKNOWN),
   ARRAY(TypeKind.ARRAY),
   DATETIME(TypeKind.TIMESTAMPTZ),
   TIMESPAN(TypeKind.INTERVAL),
@@ -26,9 +25,7 @@ public enum Category {
       case BOOLEAN -> BOOLEAN;
       case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> NUMBER;
       case TEXT, VARCHAR, CHAR -> STRING;
-      case BYTEA -> BYTES;
-      case UUID -> UUID;
-      case JSON -> JSON;
+      case BYTEA, UUID, JSON -> OTHER;
       case ARRAY -> ARRAY;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
       case INTERVAL -> TIMESPAN;

@@ -47,7 +47,7 @@ public enum Coercion {
     if (to == TypeKind.TIME) {
       return this != IMPLICIT && HAVE_TIME.contains(from);
     }
-    if (Category.of(from) == Category.of(to)) {
+    if (Category.of(from) == Category.of(to) && WIDENING.contains(from)) {
       return this != IMPLICIT || WIDENING.indexOf(from) < WIDENING.indexOf(to);
     }
     return this == EXPLICIT && (standsForInteger(from, to) || standsForInteger(to, from));

@@ -112,7 +112,7 @@ public final class Literals {
     TypeKind from = literal.type().kind();
     Object held =
         switch (value) {
-          case String text -> exactString(text, literal.type(), type);
+          case String text when from.isString() -> exactString(text, literal.type(), type);
           case Double real ->
               type.kind() == TypeKind.DOUBLE
                       || (type.kind() == TypeKind.REAL && real.floatValue() == real)

@@ -1,6 +1,8 @@
 package io.sluice.sql.type;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import java.util.List;
@@ -15,10 +17,12 @@ public final class Operators {
   private static final Set<String> NEGATED_MATCHES = Set.of("!~", "!~*", "!~~", "!~~*");
   private static final Set<String> ARRAY_TESTS = Set.of("@>", "<@", "&&");
 
+  private final Casts casts;
   private final Comparisons comparisons;
   private final Overloads overloads;
 
-  public Operators(Comparisons comparisons, Overloads overloads) {
+  public Operators(Casts casts, Comparisons comparisons, Overloads overloads) {
+    this.casts = casts;
     this.comparisons = comparisons;
     this.overloads = overloads;
   }
@@ -28,9 +32,13 @@ public final class Operators {
       return operand.expr();
     }
     String function = PREFIX_FUNCTIONS.get(symbol);
-    return function == null
-        ? overloads.operator(symbol, List.of(operand), offset).call()
-        : overloads.function(function, List.of(operand), offset).call();
+    if (function == null) {
+      return overloads.operator(symbol, List.of(operand), offset).call();
+    }
+    // Unlike `sqrt`, its operator has no numeric form.
+    boolean isRoot = symbol.endsWith("/") && operand.kind() == TypeKind.NUMERIC;
+    Operand argument = isRoot ? operand.with(casts.toKind(operand, TypeKind.DOUBLE)) : operand;
+    return overloads.function(function, List.of(argument), offset).call();
   }
 
   public Expr infix(String symbol, Operand left, Operand right, int offset) {
@@ -55,6 +63,9 @@ public final class Operators {
     List<Operand> operands = List.of(left, right);
     if (symbol.equals("^@")) {
       return overloads.function("starts_with", operands, offset);
+    }
+    if (symbol.endsWith("~~") && left.kind() == TypeKind.BYTEA) {
+      throw SluiceException.unsupported("LIKE for bytea").at(offset);
     }
     if (ARRAY_TESTS.contains(symbol)
         && !left.isUnknown()

@@ -62,8 +62,7 @@ public final class PostgresNames {
           statement_timestamp stddev stddev_pop stddev_samp string_agg string_to_array
           string_to_table strip strpos substr substring sum system_user table_to_xml tan tand tanh
           timeofday timezone to_ascii to_bin to_char to_date to_hex to_json to_jsonb to_number
-          to_oct to_regclass to_regnamespace to_regproc to_regprocedure to_regrole to_regtype
-          to_timestamp to_tsquery to_tsvector transaction_timestamp translate trim_array
+          to_oct to_timestamp to_tsquery to_tsvector transaction_timestamp translate trim_array
           trim_scale trunc tsmultirange tsrange tstzmultirange tstzrange unicode_assigned
           unicode_version unistr unnest upper upper_inc upper_inf user uuid_extract_timestamp
           uuid_extract_version uuidv4 uuidv7 var_pop var_samp variance version
@@ -71,7 +70,7 @@ public final class PostgresNames {
           """);
 
   private static final List<String> FUNCTION_FAMILIES =
-      words("has_ json_ jsonb_ lo_ pg_ ts_ txid_ xml");
+      words("has_ json_ jsonb_ lo_ pg_ to_reg ts_ txid_ xml");
 
   private PostgresNames() {}
 
