@@ -28,6 +28,7 @@ public final class Database implements AutoCloseable {
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().name("sluice-timer").daemon().factory());
   private final ReentrantLock lock = new ReentrantLock();
+  private long sessionCount;
   private boolean isClosed;
 
   /// `network` stands between the nodes, and gets the database's memory for what it decodes.
@@ -52,7 +53,7 @@ public final class Database implements AutoCloseable {
       if (isClosed) {
         throw new SluiceException(SqlState.CONNECTION_DOES_NOT_EXIST, "the database is closed");
       }
-      LocalSession session = new LocalSession(this);
+      LocalSession session = new LocalSession(this, ++sessionCount);
       sessions.add(session);
       return session;
     } finally {

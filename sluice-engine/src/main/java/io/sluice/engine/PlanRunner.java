@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
@@ -7,19 +8,21 @@ import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
 import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.plan.DeepStack;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.explain.Explanation;
 import io.sluice.planner.Planner;
 import io.sluice.planner.check.PlacementChecker;
 import io.sluice.planner.distribute.Distributor;
 import io.sluice.planner.estimate.Estimator;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/// Takes a bound plan through the planner to the cluster, and commits what it writes.
+/// Takes a bound plan through the planner to the cluster, and hands over what it writes.
 final class PlanRunner {
   /// Several batches of narrow rows for each task. With one, tasks spend their time handing the CPU
   /// to each other.
@@ -31,9 +34,9 @@ final class PlanRunner {
 
   private final Database database;
   private final StatementScope scope;
-  private final Settings settings;
   private final Snapshot snapshot;
   private final int nodeCount;
+  private Settings settings;
 
   PlanRunner(Database database, StatementScope scope) {
     this.database = database;
@@ -44,11 +47,9 @@ final class PlanRunner {
   }
 
   Result run(Statement.Run statement) {
-    if (isSkipped(statement)) {
-      return FinishedResult.of("CREATE TABLE AS", 0);
-    }
-    Plan plan = plan(statement);
-    long rowsWritten = execute(statement, plan, false);
+    requireAllowed(statement);
+    Plan plan = plan(statement.plan());
+    long rowsWritten = execute(plan, statement.edits(), false);
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
     if (plan instanceof Plan.Output output) {
@@ -57,12 +58,15 @@ final class PlanRunner {
     return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
   }
 
+  /// Carries a table's rows over, in their order whatever the session asks of its own queries.
+  void rewrite(Plan insert, List<CatalogEdit> edits) {
+    settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
+    var _ = execute(plan(insert), edits, false);
+  }
+
   Result explain(Statement.Explain explain) {
-    Plan plan = plan(explain.statement());
-    Explanation.Run run =
-        explain.analyze() && !isSkipped(explain.statement())
-            ? analyze(explain.statement(), plan)
-            : null;
+    Plan plan = plan(explain.statement().plan());
+    Explanation.Run run = explain.analyze() ? analyze(explain.statement(), plan) : null;
     List<Double> estimates = null;
     if (explain.costs()) {
       estimates = Plans.preorder(plan).stream().map(new Estimator(plan, snapshot)::rows).toList();
@@ -79,7 +83,8 @@ final class PlanRunner {
   /// Runs the plan into its real sink, and throws a query's rows away.
   private Explanation.Run analyze(Statement.Run statement, Plan plan) {
     long planningNanos = scope.elapsedNanos();
-    execute(statement, plan, true);
+    requireAllowed(statement);
+    execute(plan, statement.edits(), true);
     for (boolean hasMore = plan instanceof Plan.Output; hasMore; ) {
       hasMore = scope.fetch() != null;
     }
@@ -92,12 +97,21 @@ final class PlanRunner {
         usages.stream().mapToLong(Message.Usage::peakBytes).sum());
   }
 
-  private boolean isSkipped(Statement.Run statement) {
-    return statement.creates() != null && !snapshot.mayCreate(statement.creates());
+  /// As in PostgreSQL, a read-only transaction may still change the rows of temporary tables.
+  private void requireAllowed(Statement.Run statement) {
+    if (!statement.edits().isEmpty()) {
+      scope.requireWritable("CREATE TABLE AS");
+    }
+    if (Plans.preorder(statement.plan()).stream()
+        .anyMatch(node -> node instanceof Plan.Write write && !write.table().isTemporary())) {
+      scope.requireWritable(statement.command());
+    }
   }
 
-  private Plan plan(Statement.Run statement) {
-    Plan plan = Planner.optimize(statement.plan(), snapshot, scope.functions(), scope.ids());
+  private Plan plan(Plan bound) {
+    Plan plan =
+        Planner.optimize(
+            bound, snapshot, scope.functions(), scope.ids(), settings.disabledRewrites());
     if (nodeCount > 1) {
       boolean keepsOrder = settings.get(Settings.PRESERVE_INSERTION_ORDER);
       plan =
@@ -108,8 +122,8 @@ final class PlanRunner {
     return plan;
   }
 
-  /// Starts the plan and, if it writes, waits for its commit. Returns the rows that its root wrote.
-  private long execute(Statement.Run statement, Plan plan, boolean isProfiled) {
+  /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.
+  private long execute(Plan plan, List<CatalogEdit> edits, boolean isProfiled) {
     RunningQuery query = scope.own(database.cluster().newQuery(plan));
     query.start(
         executionSettings(plan, isProfiled),
@@ -119,28 +133,19 @@ final class PlanRunner {
     if (!RunningQuery.changesData(plan)) {
       return 0;
     }
+    // The transaction owns the segments before it commits, so that only it frees them if that
+    // fails.
+    List<Runnable> placements = new ArrayList<>();
     long rowCount =
-        query.commitTo((writes, placeFiles) -> publish(statement.creates(), writes, placeFiles));
-    scope.stopTimer();
-    return rowCount;
-  }
-
-  private void publish(
-      Statement.@Nullable CreateTable creates,
-      List<RunningQuery.Write> writes,
-      Runnable placeFiles) {
-    database
-        .catalog()
-        .commit(
-            relations -> {
-              for (RunningQuery.Write write : writes) {
-                if (creates != null && write.table().equals(creates.table())) {
-                  relations.create(creates);
-                }
-                relations.apply(write.table(), write.change());
+        query.commitTo(
+            (writes, placeFiles) -> {
+              if (!writes.isEmpty()) {
+                scope.apply(new Change(edits, writes));
               }
-              placeFiles.run();
+              placements.add(placeFiles);
             });
+    scope.complete(placements.getFirst());
+    return rowCount;
   }
 
   private ExecutionSettings executionSettings(Plan plan, boolean isProfiled) {
@@ -169,7 +174,7 @@ final class PlanRunner {
     return new Budget(each, each, grant);
   }
 
-  /// Whether the plan reads one small source, and cannot multiply its rows.
+  /// Whether the plan reads one small source, cannot multiply its rows, and fits a caller's stack.
   private boolean isSmall(Plan plan) {
     long rows = 0;
     for (Plan node : Plans.preorder(plan)) {
@@ -183,6 +188,8 @@ final class PlanRunner {
         default -> {}
       }
     }
-    return rows <= MAX_ROWS_ON_CALLER && (nodeCount == 1 || !Plans.writes(plan));
+    return rows <= MAX_ROWS_ON_CALLER
+        && (nodeCount == 1 || !Plans.writes(plan))
+        && !DeepStack.isInUse();
   }
 }

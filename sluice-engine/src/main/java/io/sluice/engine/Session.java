@@ -3,11 +3,18 @@ package io.sluice.engine;
 import io.sluice.plan.Expr;
 import java.util.List;
 
-/// One connection's settings and statements. Each statement commits on its own, and every failure
-/// is a [SluiceException].
+/// One connection's settings and statements. Outside a transaction each statement commits on its
+/// own. Every failure is a [SluiceException].
 public interface Session extends AutoCloseable {
-  /// Runs one statement. One that writes has committed when this returns. Earlier results stay
-  /// open.
+  enum Status {
+    IDLE,
+    IN_TRANSACTION,
+    /// An error has ended the transaction, which must now be rolled back.
+    ABORTED
+  }
+
+  /// Runs one statement. One that writes has done so when this returns. Earlier results stay open,
+  /// even past the end of their transaction.
   ///
   /// @param parameters the values of `$1` and so on, or of each `?` in turn. One of type `UNKNOWN`
   ///   is typed by its use, like a quoted literal.
@@ -18,7 +25,9 @@ public interface Session extends AutoCloseable {
     return execute(sql, List.of(), new Cancellation());
   }
 
-  /// Closes its open results too.
+  Status status();
+
+  /// Closes its open results, rolls back its transaction, and drops its temporary tables.
   @Override
   void close();
 }

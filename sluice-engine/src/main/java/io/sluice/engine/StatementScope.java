@@ -6,18 +6,24 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SessionClock;
 import io.sluice.data.vector.Chunk;
+import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
+import io.sluice.engine.catalog.Transaction;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exec.function.Builtins;
 import io.sluice.exec.query.ResultCursor;
+import io.sluice.plan.DeepStack;
 import io.sluice.plan.Ids;
+import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.function.FunctionCatalog;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
@@ -26,12 +32,13 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/// What one statement holds from its start until its result is closed: a snapshot, a timer, and
-/// perhaps a running query. Any thread may close it; that stops the statement, and waits for the
-/// call that is using it.
+/// What one statement holds from its start until its result is closed: a timer, and perhaps a
+/// snapshot, a transaction of its own and a running query. Any thread may close it; that stops the
+/// statement, and waits for the call that is using it.
 final class StatementScope {
+  private final Database database;
   private final Settings settings;
-  private final Snapshot snapshot;
+  private final @Nullable TransactionBlock block;
   private final SessionClock clock;
   private final Ids ids = new Ids();
   private final long startNanos = System.nanoTime();
@@ -39,19 +46,26 @@ final class StatementScope {
   private final @Nullable Future<?> timeout;
   private final Consumer<StatementScope> onClose;
   private final ReentrantLock lock = new ReentrantLock();
+  private Transaction transaction;
+  private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
+  private boolean isClosed;
   private @Nullable ResultCursor cursor;
 
   StatementScope(
       Database database,
-      Settings settings,
+      SessionState.Standing standing,
       Cancellation cancellation,
       Consumer<StatementScope> onClose) {
-    this.settings = settings;
+    this.database = database;
+    settings = standing.settings();
+    block = standing.block();
     this.onClose = onClose;
     long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-    clock = new SessionClock(now, now, settings.get(Settings.TIME_ZONE).zone());
-    snapshot = database.catalog().snapshot();
+    clock =
+        new SessionClock(
+            block == null ? now : block.startMicros, now, settings.get(Settings.TIME_ZONE).zone());
+    transaction = block == null ? database.catalog().begin() : block.transaction;
     cancellation.onCancel(stopped::complete);
     OptionalLong millis =
         LongStream.of(settings.get(Settings.STATEMENT_TIMEOUT), cancellation.timeout().toMillis())
@@ -66,7 +80,40 @@ final class StatementScope {
   }
 
   Snapshot snapshot() {
+    if (snapshot == null) {
+      snapshot = transaction.snapshot();
+    }
     return snapshot;
+  }
+
+  boolean isInAbortedBlock() {
+    return block != null && block.isAborted;
+  }
+
+  void requireWritable(String command) {
+    if (settings.get(Settings.TRANSACTION_READ_ONLY)) {
+      throw new SluiceException(
+          SqlState.READ_ONLY_SQL_TRANSACTION,
+          "cannot execute %s in a read-only transaction".formatted(command));
+    }
+  }
+
+  /// Hands the statement's change to its transaction.
+  void apply(Change change) {
+    transaction.apply(snapshot(), change);
+  }
+
+  /// Commits, unless the statement is part of a larger transaction.
+  ///
+  /// @param placeFiles runs only if nothing else can fail
+  void complete(Runnable placeFiles) {
+    if (block == null) {
+      transaction.commit(this::throwIfCancelled, placeFiles);
+    } else {
+      placeFiles.run();
+    }
+    // A statement that has done its work must not report a timeout while its rows are fetched.
+    stopTimer();
   }
 
   SessionClock clock() {
@@ -93,15 +140,31 @@ final class StatementScope {
 
   /// Runs the statement. The scope stays open only for a result that streams.
   Result run(Supplier<Result> statement) {
-    Result result = guarded(statement);
+    Result result = DeepStack.whenNeeded(() -> guarded(() -> untilNoConflict(statement)));
     if (!(result instanceof StreamingResult)) {
       close();
     }
     return result;
   }
 
-  /// A statement that has committed must not report a timeout while its rows are fetched.
-  void stopTimer() {
+  /// A statement on its own that loses a race at its commit has had no effect, and so runs again.
+  private Result untilNoConflict(Supplier<Result> statement) {
+    while (true) {
+      try {
+        return statement.get();
+      } catch (SluiceException failure) {
+        Optional<Set<RelationName>> contested = transaction.contested();
+        if (block != null || contested.isEmpty()) {
+          throw failure;
+        }
+        release();
+        throwIfCancelled();
+        transaction = database.catalog().beginWithClaim(contested.get(), this::throwIfCancelled);
+      }
+    }
+  }
+
+  private void stopTimer() {
     if (timeout != null) {
       timeout.cancel(false);
     }
@@ -136,24 +199,41 @@ final class StatementScope {
   void close() {
     stopped.complete(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
     lock.lock();
-    try (Snapshot _ = snapshot) {
+    try {
+      isClosed = true;
       stopTimer();
-      finishQuery();
+      release();
     } finally {
       lock.unlock();
       onClose.accept(this);
     }
   }
 
-  /// Any failure closes the scope, and reaches the user with a SQLSTATE.
+  private void release() {
+    try (Snapshot _ = snapshot) {
+      snapshot = null;
+      finishQuery();
+    } finally {
+      if (block == null) {
+        transaction.rollBack();
+      }
+    }
+  }
+
+  /// Any failure closes the scope, aborts the transaction, and reaches the user with a SQLSTATE.
   private <T extends @Nullable Object> T guarded(Supplier<T> action) {
     lock.lock();
     try {
       throwIfCancelled();
       return action.get();
+    } catch (DeepStack.Needed restart) {
+      throw restart;
     } catch (RuntimeException | Error failure) {
       SluiceException coded = SluiceException.from(failure);
       stopped.complete(coded);
+      if (block != null && !isClosed) {
+        block.isAborted = true;
+      }
       close();
       throw coded;
     } finally {

@@ -1,41 +1,29 @@
 package io.sluice.plan;
 
+import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A statement whose names and types are resolved.
 public sealed interface Statement {
-  /// A statement that runs a plan. Its root is an `Output`, an `Export` or an `Insert` that returns
+  /// A statement that runs a plan. Its root is an `Output`, an `Export` or a `Write` that returns
   /// nothing, with any `With` below it.
   ///
-  /// @param command the first word of its command tag: SELECT, INSERT or COPY
-  /// @param creates for CREATE TABLE AS, the table that the plan fills
-  record Run(String command, Plan plan, @Nullable CreateTable creates) implements Statement {}
+  /// @param command the first word of its command tag
+  /// @param edits for CREATE TABLE AS, those that make the table that the plan fills
+  record Run(String command, Plan plan, List<CatalogEdit> edits) implements Statement {}
 
-  record CreateTable(TableDefinition table, IfExists ifExists) implements Statement {}
-
-  record CreateView(ViewDefinition view, IfExists ifExists) implements Statement {}
-
-  enum IfExists {
-    FAIL,
-    SKIP,
-    REPLACE
+  /// Changes the catalog.
+  ///
+  /// @param rewrite an `Insert` that carries rows over into a table that the edits make
+  record Define(String commandTag, List<CatalogEdit> edits, @Nullable Plan rewrite)
+      implements Statement {
+    public Define(String commandTag, List<CatalogEdit> edits) {
+      this(commandTag, edits, null);
+    }
   }
-
-  record Drop(RelationKind kind, List<Name> names, boolean ifExists, boolean cascade)
-      implements Statement {}
-
-  enum RelationKind {
-    TABLE,
-    VIEW
-  }
-
-  /// SET, or RESET when there is no value.
-  record Configure(Name setting, @Nullable String value) implements Statement {}
-
-  record Show(Name setting) implements Statement {}
 
   /// No tables means all of them.
   record Analyze(List<TableDefinition> tables) implements Statement {}
@@ -47,6 +35,41 @@ public sealed interface Statement {
     TEXT,
     JSON
   }
+
+  /// SET or RESET.
+  ///
+  /// @param isLocal whether it lasts only until the end of the transaction
+  record Configure(String commandTag, List<Assignment> assignments, boolean isLocal)
+      implements Statement {}
+
+  /// No values means the setting's default.
+  record Assignment(Name setting, List<String> values) {}
+
+  record ResetAll() implements Statement {}
+
+  record Show(Name setting) implements Statement {}
+
+  /// @param modes as assignments to the settings that hold them
+  record Begin(String commandTag, List<Assignment> modes) implements Statement {}
+
+  /// COMMIT or ROLLBACK.
+  ///
+  /// @param chains whether a transaction of the same modes follows
+  record End(boolean commits, boolean chains) implements Statement {}
+
+  record Savepoint(Name name) implements Statement {}
+
+  record Release(Name savepoint) implements Statement {}
+
+  record RollBackTo(Name savepoint) implements Statement {}
+
+  record Prepare(Name name, PreparedQuery query) implements Statement {}
+
+  /// No name means all prepared statements.
+  record Deallocate(@Nullable Name name) implements Statement {}
+
+  /// Drops the session's temporary relations or, with `all`, makes it as good as new.
+  record Discard(boolean all) implements Statement {}
 
   /// A name that the engine resolves, with its place for errors.
   record Name(String text, int offset) {}

@@ -9,10 +9,11 @@ import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
@@ -20,6 +21,7 @@ import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import io.sluice.sql.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,18 +78,13 @@ final class Fixture implements Catalog, Statistics, FunctionCatalog {
   }
 
   @Override
-  public Optional<TableDefinition> table(String name) {
-    return Optional.ofNullable(tables.get(name));
+  public Optional<Definition> relation(RelationName name) {
+    return Optional.ofNullable(tables.get(name.name()));
   }
 
   @Override
-  public Optional<ViewDefinition> view(String name) {
-    return Optional.empty();
-  }
-
-  @Override
-  public List<String> relationNames() {
-    return List.copyOf(tables.keySet());
+  public Collection<Definition> relations() {
+    return List.copyOf(tables.values());
   }
 
   @Override

@@ -78,9 +78,9 @@ class ErrorTest {
           2201W; SELECT 1 LIMIT »-1
           2201X; SELECT 1 OFFSET »-1
           58P01; SELECT * FROM »'missing.csv'
-          0A000; »BEGIN
+          0A000; »VACUUM
           0A000; CREATE »INDEX ON t (i)
-          0A000; CREATE »TEMP TABLE x (a int)
+          0A000; CREATE »INDEX x ON t (i)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
           0A000; CREATE TABLE x (a »jsonb)
           0A000; SELECT »to_char(d, 'YYYY') FROM t

@@ -26,11 +26,15 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.FunctionCatalog;
@@ -39,15 +43,16 @@ import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/// A catalog that applies the DDL it binds, with a few functions and one shape of file.
+/// A catalog that keeps the tables and views that it binds, with a few functions and one shape of
+/// file.
 final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
-  private final Map<String, TableDefinition> tables = new LinkedHashMap<>();
-  private final Map<String, ViewDefinition> views = new LinkedHashMap<>();
+  private final Map<RelationName, Definition> relations = new LinkedHashMap<>();
   private final List<Signature> signatures = new ArrayList<>();
   private long tableIds;
 
@@ -93,6 +98,8 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
     scalar("current_date", DATE);
     scalar("hash", BIGINT, UNKNOWN);
     aggregate("count", BIGINT);
+    declare("row_number", FunctionKind.WINDOW, BIGINT);
+    declare("generate_series", FunctionKind.SET, BIGINT, BIGINT, BIGINT);
     aggregate("count", BIGINT, UNKNOWN);
     signatures.add(
         new Signature(
@@ -123,35 +130,26 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
   }
 
   private void scalar(String name, TypeKind result, TypeKind... parameters) {
-    declare(name, false, result, parameters);
+    declare(name, FunctionKind.SCALAR, result, parameters);
   }
 
   private void aggregate(String name, TypeKind result, TypeKind... parameters) {
-    declare(name, true, result, parameters);
+    declare(name, FunctionKind.AGGREGATE, result, parameters);
   }
 
-  private void declare(String name, boolean isAggregate, TypeKind result, TypeKind... parameters) {
+  private void declare(String name, FunctionKind kind, TypeKind result, TypeKind... parameters) {
     FunctionId id = new FunctionId(name, List.of(parameters));
-    signatures.add(
-        new Signature(
-            id,
-            isAggregate ? FunctionKind.AGGREGATE : FunctionKind.SCALAR,
-            false,
-            Volatility.IMMUTABLE,
-            _ -> SqlType.of(result)));
+    signatures.add(new Signature(id, kind, false, Volatility.IMMUTABLE, _ -> SqlType.of(result)));
   }
 
   /// Also checks that any plan is well formed.
   Statement bind(String sql, Expr.Literal... parameters) {
     Statement statement = Sql.bind(sql, List.of(parameters), this, this, this, new Ids());
     switch (statement) {
-      case Statement.CreateTable(TableDefinition table, _) -> tables.put(table.name(), table);
-      case Statement.CreateView(ViewDefinition view, _) -> views.put(view.name(), view);
-      case Statement.Run(_, Plan plan, Statement.CreateTable creates) -> {
+      case Statement.Define define -> create(define.edits());
+      case Statement.Run(_, Plan plan, List<CatalogEdit> edits) -> {
         WellFormed.check(plan);
-        if (creates != null) {
-          tables.put(creates.table().name(), creates.table());
-        }
+        create(edits);
       }
       default -> {}
     }
@@ -175,21 +173,30 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
     return error.report();
   }
 
-  @Override
-  public Optional<TableDefinition> table(String name) {
-    return Optional.ofNullable(tables.get(name));
+  TableDefinition table(String name) {
+    return (TableDefinition) relations.get(new RelationName(Schemas.PUBLIC, name));
+  }
+
+  ViewDefinition view(String name) {
+    return (ViewDefinition) relations.get(new RelationName(Schemas.PUBLIC, name));
+  }
+
+  private void create(List<CatalogEdit> edits) {
+    for (CatalogEdit edit : edits) {
+      if (edit instanceof CatalogEdit.Create(Definition relation)) {
+        relations.put(relation.fullName(), relation);
+      }
+    }
   }
 
   @Override
-  public Optional<ViewDefinition> view(String name) {
-    return Optional.ofNullable(views.get(name));
+  public Optional<Definition> relation(RelationName name) {
+    return Optional.ofNullable(relations.get(name));
   }
 
   @Override
-  public List<String> relationNames() {
-    List<String> names = new ArrayList<>(tables.keySet());
-    names.addAll(views.keySet());
-    return names;
+  public Collection<Definition> relations() {
+    return List.copyOf(relations.values());
   }
 
   @Override

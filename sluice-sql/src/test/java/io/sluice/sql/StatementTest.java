@@ -22,7 +22,7 @@ class StatementTest {
 
   private Distribution distribution(String sql) {
     fixture.bind("CREATE OR REPLACE TABLE out " + sql);
-    return fixture.table("out").orElseThrow().distribution();
+    return fixture.table("out").distribution();
   }
 
   @Test
@@ -42,12 +42,9 @@ class StatementTest {
 
   @Test
   void createTableKeepsTypesAndNullness() {
-    Statement.CreateTable create =
-        (Statement.CreateTable)
-            fixture.bind(
-                "create table if not exists public.x (a character varying(3) not null, b decimal(5));");
-    assertThat(create.ifExists()).isEqualTo(Statement.IfExists.SKIP);
-    assertThat(create.table().columns())
+    fixture.bind(
+        "create table if not exists public.x (a character varying(3) not null, b decimal(5));");
+    assertThat(fixture.table("x").columns())
         .containsExactly(
             new ColumnDefinition("a", new SqlType(TypeKind.VARCHAR, 3, 0), true),
             new ColumnDefinition("b", SqlType.numeric(5, 0), false));
@@ -74,7 +71,7 @@ class StatementTest {
         WITH w AS (SELECT n, 1::numeric(5,1) a, i::numeric(6,1) b, 1.5 c, coalesce(n, 0) d FROM t)
         SELECT *, n e FROM w UNION ALL SELECT *, 1.25 FROM w
         """);
-    assertThat(fixture.table("x").orElseThrow().columns())
+    assertThat(fixture.table("x").columns())
         .extracting(column -> column.type().toString())
         .containsExactly(
             "numeric(10,2)", "numeric(5,1)", "numeric(6,1)", "numeric", "numeric", "numeric");
@@ -108,7 +105,9 @@ class StatementTest {
   void aViewListsWhatItNames() {
     fixture.bind("CREATE VIEW a AS SELECT * FROM u");
     fixture.bind("CREATE VIEW b (x) AS WITH t AS (SELECT 1) SELECT i, note FROM a, t -- done");
-    assertThat(fixture.view("b").orElseThrow().dependencies()).containsExactly("a");
+    assertThat(fixture.view("b").sources())
+        .extracting(source -> source.current().name())
+        .containsExactly("a");
     assertThat(((Plan.Output) fixture.plan("TABLE b")).names()).containsExactly("x", "note");
   }
 
@@ -119,7 +118,8 @@ class StatementTest {
     fixture.bind("CREATE OR REPLACE TABLE u (i integer, other bigint, note text)");
     assertThat(fixture.error("TABLE star").state()).isEqualTo(SqlState.INVALID_OBJECT_DEFINITION);
     SluiceException.Report report = fixture.error("TABLE renamed");
-    assertThat(report.message()).isEqualTo("column \"amount\" does not exist");
+    assertThat(report.message())
+        .isEqualTo("view \"renamed\" is out of date: \"u\" has no column \"amount\"");
     assertThat(report.offset()).isEqualTo(6);
     assertThat(report.context()).isEqualTo("view \"renamed\"");
   }
@@ -134,21 +134,21 @@ class StatementTest {
 
   @Test
   void bindsSmallStatements() {
-    Statement.Name threads = new Statement.Name("threads", 4);
-    assertThat(fixture.bind("SET Threads = -2")).isEqualTo(new Statement.Configure(threads, "-2"));
-    assertThat(fixture.bind("SET threads TO ON")).isEqualTo(new Statement.Configure(threads, "on"));
-    assertThat(fixture.bind("SET threads TO DEFAULT"))
-        .isEqualTo(new Statement.Configure(threads, null));
-    assertThat(fixture.bind("RESET x"))
-        .isEqualTo(new Statement.Configure(new Statement.Name("x", 6), null));
+    assertThat(assignment("SET Threads = -2"))
+        .isEqualTo(new Statement.Assignment(new Statement.Name("threads", 4), List.of("-2")));
+    assertThat(assignment("SET threads TO ON").values()).containsExactly("on");
+    assertThat(assignment("SET threads TO DEFAULT").values()).isEmpty();
+    assertThat(assignment("RESET x").values()).isEmpty();
     assertThat(fixture.bind("SHOW x")).isEqualTo(new Statement.Show(new Statement.Name("x", 5)));
     assertThat(fixture.bind("ANALYZE")).isEqualTo(new Statement.Analyze(List.of()));
     assertThat(fixture.bind("ANALYZE u"))
-        .isEqualTo(new Statement.Analyze(List.of(fixture.table("u").orElseThrow())));
+        .isEqualTo(new Statement.Analyze(List.of(fixture.table("u"))));
     assertThat(fixture.bind("DROP VIEW IF EXISTS v CASCADE"))
-        .isEqualTo(
-            new Statement.Drop(
-                Statement.RelationKind.VIEW, List.of(new Statement.Name("v", 20)), true, true));
+        .isEqualTo(new Statement.Define("DROP VIEW", List.of()));
+  }
+
+  private Statement.Assignment assignment(String sql) {
+    return ((Statement.Configure) fixture.bind(sql)).assignments().getFirst();
   }
 
   @Test

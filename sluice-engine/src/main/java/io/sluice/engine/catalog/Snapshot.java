@@ -2,47 +2,35 @@ package io.sluice.engine.catalog;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.plan.Statement;
-import io.sluice.plan.catalog.Catalog;
+import io.sluice.engine.node.Cluster;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.storage.TableManifest;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Optional;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
 
-/// The database as one statement sees it. Its tables keep their segments until it is closed.
-public final class Snapshot implements Catalog, Statistics, AutoCloseable {
-  private final CatalogStore store;
-  private final Relations relations;
+/// The database as one statement sees it. Its tables keep their segments until it is closed, which
+/// must happen exactly once.
+public final class Snapshot implements Statistics, AutoCloseable {
+  private final Transaction transaction;
+  private final Version version;
+  private final Cluster cluster;
 
-  Snapshot(CatalogStore store, Relations relations) {
-    this.store = store;
-    this.relations = relations;
+  Snapshot(Transaction transaction, Version version, Cluster cluster) {
+    this.transaction = transaction;
+    this.version = version;
+    this.cluster = cluster;
   }
 
-  @Override
-  public Optional<TableDefinition> table(String name) {
-    return Optional.ofNullable(relations.tables.get(name))
-        .map(table -> table.manifest().definition());
+  public Set<String> schemas() {
+    return Collections.unmodifiableSet(version.schemas());
   }
 
-  @Override
-  public Optional<ViewDefinition> view(String name) {
-    return Optional.ofNullable(relations.views.get(name));
-  }
-
-  @Override
-  public List<String> relationNames() {
-    List<String> names = new ArrayList<>(relations.tables.keySet());
-    names.addAll(relations.views.keySet());
-    return names;
-  }
-
-  @Override
-  public long newTableId() {
-    return store.newTableId();
+  public Map<RelationName, Definition> relations() {
+    return Collections.unmodifiableMap(version.relations());
   }
 
   @Override
@@ -52,32 +40,23 @@ public final class Snapshot implements Catalog, Statistics, AutoCloseable {
 
   @Override
   public ColumnStatistics column(TableDefinition table, int ordinal) {
-    return version(table).statistics(ordinal, store.cluster());
+    return stored(table).statistics(ordinal, cluster);
   }
 
   public TableManifest manifest(TableDefinition table) {
-    return version(table).manifest();
-  }
-
-  public List<TableDefinition> tables() {
-    return relations.tables.values().stream().map(table -> table.manifest().definition()).toList();
-  }
-
-  public boolean mayCreate(Statement.CreateTable statement) {
-    return relations.mayCreate(
-        statement.table().name(), Statement.RelationKind.TABLE, statement.ifExists());
+    return stored(table).manifest();
   }
 
   @Override
   public void close() {
-    store.release(this);
+    transaction.snapshotClosed();
   }
 
-  boolean contains(Table table) {
-    return relations.contains(table);
+  Version version() {
+    return version;
   }
 
-  private Table version(TableDefinition table) {
-    return requireNonNull(relations.tables.get(table.name()));
+  private Table stored(TableDefinition table) {
+    return requireNonNull(version.tables().get(table.id()));
   }
 }

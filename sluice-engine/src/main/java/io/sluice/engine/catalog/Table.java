@@ -19,10 +19,6 @@ final class Table {
     return manifest;
   }
 
-  long id() {
-    return manifest.definition().id();
-  }
-
   Statistics.ColumnStatistics statistics(int ordinal, Cluster cluster) {
     return statistics.computeIfAbsent(ordinal, _ -> cluster.statistics(manifest, ordinal));
   }

@@ -25,7 +25,7 @@ final class Batch {
     entries.clear();
   }
 
-  /// Stops at the first failure, whose exception has the counts of the entries that committed.
+  /// Stops at the first failure, whose exception has the counts of the entries before it.
   long[] run(Update update) throws BatchUpdateException {
     long[] counts = new long[entries.size()];
     int done = 0;

@@ -14,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.util.HashMap;
@@ -23,7 +22,7 @@ import java.util.Properties;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
-/// The rest of a connection that commits each statement and has one schema.
+/// The rest of a connection.
 interface ConnectionDefaults extends Connection, WrapperDefaults {
   void checkOpen() throws SQLException;
 
@@ -36,11 +35,8 @@ interface ConnectionDefaults extends Connection, WrapperDefaults {
 
   // Fixed answers
   @Override default String nativeSQL(String sql) { return sql; }
-  @Override default boolean getAutoCommit() throws SQLException { checkOpen(); return true; }
   @Override default void setCatalog(String catalog) {}
   @Override default @Nullable String getCatalog() { return null; }
-  @Override default void setTransactionIsolation(int level) throws SQLException { checkSupported(level == TRANSACTION_READ_COMMITTED || level == TRANSACTION_READ_UNCOMMITTED, "this isolation level"); }
-  @Override default int getTransactionIsolation() { return TRANSACTION_READ_COMMITTED; }
   @Override default @Nullable SQLWarning getWarnings() { return null; }
   @Override default void clearWarnings() {}
   @Override default Map<String, Class<?>> getTypeMap() { return new HashMap<>(); }
@@ -50,21 +46,13 @@ interface ConnectionDefaults extends Connection, WrapperDefaults {
   @Override default void setClientInfo(Properties properties) {}
   @Override default @Nullable String getClientInfo(String name) { return null; }
   @Override default Properties getClientInfo() throws SQLException { return new Properties(); }
-  @Override default void setSchema(String schema) throws SQLException { checkSupported(getSchema().equals(schema), "a schema other than public"); }
-  @Override default String getSchema() { return "public"; }
   @Override default void setNetworkTimeout(Executor executor, int millis) {}
   @Override default int getNetworkTimeout() { return 0; }
 
   // Not supported
   @Override default CallableStatement prepareCall(String sql) throws SQLException { throw unsupported("prepareCall"); }
-  @Override default void commit() throws SQLException { throw unsupported("commit in auto-commit mode"); }
-  @Override default void rollback() throws SQLException { throw unsupported("rollback in auto-commit mode"); }
   @Override default CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException { throw unsupported("prepareCall"); }
   @Override default void setTypeMap(Map<String, Class<?>> types) throws SQLException { throw unsupported("setTypeMap"); }
-  @Override default Savepoint setSavepoint() throws SQLException { throw unsupported("setSavepoint"); }
-  @Override default Savepoint setSavepoint(String name) throws SQLException { throw unsupported("setSavepoint"); }
-  @Override default void rollback(Savepoint savepoint) throws SQLException { throw unsupported("rollback"); }
-  @Override default void releaseSavepoint(Savepoint savepoint) throws SQLException { throw unsupported("releaseSavepoint"); }
   @Override default CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException { throw unsupported("prepareCall"); }
   @Override default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { throw unsupported("returning generated keys"); }
   @Override default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { throw unsupported("returning generated keys"); }

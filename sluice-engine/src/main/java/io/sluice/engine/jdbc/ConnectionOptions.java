@@ -5,11 +5,13 @@ import io.sluice.data.error.SqlState;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// What a URL and its properties ask for. The URL wins where both name a setting.
@@ -53,11 +55,19 @@ record ConnectionOptions(
     settings.forEach(
         (name, value) ->
             statements.add(
-                "SET \"%s\" = '%s'"
+                "SET \"%s\" = %s"
                     .formatted(
                         name.toLowerCase(Locale.ROOT).replace("\"", "\"\""),
-                        value.replace("'", "''"))));
+                        name.equalsIgnoreCase("search_path")
+                            ? Arrays.stream(value.split(",", -1))
+                                .map(schema -> quoted(schema.strip()))
+                                .collect(Collectors.joining(", "))
+                            : quoted(value))));
     return statements;
+  }
+
+  static String quoted(String text) {
+    return "'" + text.replace("'", "''") + "'";
   }
 
   private static void addParameter(String parameter, Map<String, String> settings) {

@@ -44,8 +44,8 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default String getTimeDateFunctions() { return ""; }
   @Override default String getSearchStringEscape() { return "\\"; }
   @Override default String getExtraNameCharacters() { return ""; }
-  @Override default boolean supportsAlterTableWithAddColumn() { return false; }
-  @Override default boolean supportsAlterTableWithDropColumn() { return false; }
+  @Override default boolean supportsAlterTableWithAddColumn() { return true; }
+  @Override default boolean supportsAlterTableWithDropColumn() { return true; }
   @Override default boolean supportsColumnAliasing() { return true; }
   @Override default boolean nullPlusNonNullIsNull() { return true; }
   @Override default boolean supportsConvert() { return false; }
@@ -76,9 +76,9 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default String getCatalogTerm() { return "database"; }
   @Override default boolean isCatalogAtStart() { return true; }
   @Override default String getCatalogSeparator() { return "."; }
-  @Override default boolean supportsSchemasInDataManipulation() { return false; }
+  @Override default boolean supportsSchemasInDataManipulation() { return true; }
   @Override default boolean supportsSchemasInProcedureCalls() { return false; }
-  @Override default boolean supportsSchemasInTableDefinitions() { return false; }
+  @Override default boolean supportsSchemasInTableDefinitions() { return true; }
   @Override default boolean supportsSchemasInIndexDefinitions() { return false; }
   @Override default boolean supportsSchemasInPrivilegeDefinitions() { return false; }
   @Override default boolean supportsCatalogsInDataManipulation() { return false; }
@@ -95,12 +95,12 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean supportsSubqueriesInIns() { return true; }
   @Override default boolean supportsSubqueriesInQuantifieds() { return true; }
   @Override default boolean supportsCorrelatedSubqueries() { return true; }
-  @Override default boolean supportsUnion() { return false; }
+  @Override default boolean supportsUnion() { return true; }
   @Override default boolean supportsUnionAll() { return true; }
   @Override default boolean supportsOpenCursorsAcrossCommit() { return true; }
-  @Override default boolean supportsOpenCursorsAcrossRollback() { return false; }
+  @Override default boolean supportsOpenCursorsAcrossRollback() { return true; }
   @Override default boolean supportsOpenStatementsAcrossCommit() { return true; }
-  @Override default boolean supportsOpenStatementsAcrossRollback() { return false; }
+  @Override default boolean supportsOpenStatementsAcrossRollback() { return true; }
   @Override default int getMaxBinaryLiteralLength() { return 0; }
   @Override default int getMaxCharLiteralLength() { return 0; }
   @Override default int getMaxColumnNameLength() { return 0; }
@@ -122,10 +122,10 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default int getMaxTableNameLength() { return 0; }
   @Override default int getMaxTablesInSelect() { return 0; }
   @Override default int getMaxUserNameLength() { return 0; }
-  @Override default int getDefaultTransactionIsolation() { return Connection.TRANSACTION_READ_COMMITTED; }
-  @Override default boolean supportsTransactions() { return false; }
-  @Override default boolean supportsTransactionIsolationLevel(int level) { return level == Connection.TRANSACTION_READ_COMMITTED; }
-  @Override default boolean supportsDataDefinitionAndDataManipulationTransactions() { return false; }
+  @Override default int getDefaultTransactionIsolation() { return Connection.TRANSACTION_REPEATABLE_READ; }
+  @Override default boolean supportsTransactions() { return true; }
+  @Override default boolean supportsTransactionIsolationLevel(int level) { return Transactions.supportsIsolation(level); }
+  @Override default boolean supportsDataDefinitionAndDataManipulationTransactions() { return true; }
   @Override default boolean supportsDataManipulationTransactionsOnly() { return false; }
   @Override default boolean dataDefinitionCausesTransactionCommit() { return false; }
   @Override default boolean dataDefinitionIgnoredInTransactions() { return false; }
@@ -141,7 +141,7 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean deletesAreDetected(int type) { return false; }
   @Override default boolean insertsAreDetected(int type) { return false; }
   @Override default boolean supportsBatchUpdates() { return true; }
-  @Override default boolean supportsSavepoints() { return false; }
+  @Override default boolean supportsSavepoints() { return true; }
   @Override default boolean supportsNamedParameters() { return false; }
   @Override default boolean supportsMultipleOpenResults() { return false; }
   @Override default boolean supportsGetGeneratedKeys() { return false; }
@@ -161,8 +161,6 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
 
   // Not supported
   @Override default ResultSet getProcedureColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getProcedureColumns"); }
-  @Override default ResultSet getTables(String catalog, String schema, String name, String[] types) throws SQLException { throw unsupported("getTables"); }
-  @Override default ResultSet getColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getColumns"); }
   @Override default ResultSet getColumnPrivileges(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getColumnPrivileges"); }
   @Override default ResultSet getTablePrivileges(String catalog, String schema, String name) throws SQLException { throw unsupported("getTablePrivileges"); }
   @Override default ResultSet getBestRowIdentifier(String catalog, String schema, String name, int scope, boolean nullable) throws SQLException { throw unsupported("getBestRowIdentifier"); }

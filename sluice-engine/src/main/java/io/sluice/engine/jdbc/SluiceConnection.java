@@ -2,26 +2,36 @@ package io.sluice.engine.jdbc;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.engine.Cancellation;
+import io.sluice.engine.Result;
 import io.sluice.engine.Session;
+import io.sluice.plan.Expr;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /// One session. Threads may share it, each with statements of its own.
 final class SluiceConnection implements ConnectionDefaults {
   private final String url;
   private final OpenDatabase database;
   private final Session session;
+  private final Transactions transactions;
   private final AtomicBoolean isClosed = new AtomicBoolean();
-  private volatile boolean isReadOnly;
 
   SluiceConnection(ConnectionOptions options) {
     url = options.url();
     database = OpenDatabase.acquire(options);
     session = database.connect();
+    transactions = new Transactions(session);
     try {
       options.statements().forEach(setting -> session.execute(setting).close());
     } catch (SluiceException error) {
@@ -34,8 +44,22 @@ final class SluiceConnection implements ConnectionDefaults {
     return url;
   }
 
-  Session session() {
-    return session;
+  Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation)
+      throws SQLException {
+    transactions.beginIfManual();
+    return session.execute(sql, parameters, cancellation);
+  }
+
+  /// Runs a statement of the driver's own, and returns its first value as text, if it has one.
+  static @Nullable String valueOf(Session session, String sql) throws SQLException {
+    try (Result result = session.execute(sql)) {
+      Chunk chunk = result.next();
+      return chunk == null || chunk.column(0).isNull(0)
+          ? null
+          : TextForm.of(SqlType.TEXT).format(chunk.column(0), 0);
+    } catch (SluiceException error) {
+      throw SqlExceptions.of(error);
+    }
   }
 
   @Override
@@ -79,24 +103,91 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public void setAutoCommit(boolean autoCommit) throws SQLException {
     checkOpen();
-    if (!autoCommit) {
-      throw SqlExceptions.of(
-          SluiceException.unsupported("turning auto-commit off")
-              .hint("Each statement is atomic, and commits on its own."));
-    }
+    transactions.setAutoCommit(autoCommit);
   }
 
-  /// A hint, as JDBC defines it.
+  @Override
+  public boolean getAutoCommit() throws SQLException {
+    checkOpen();
+    return transactions.isAutoCommit();
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    checkOpen();
+    transactions.commit();
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    checkOpen();
+    transactions.rollback();
+  }
+
+  @Override
+  public Savepoint setSavepoint() throws SQLException {
+    checkOpen();
+    return transactions.setSavepoint(null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(String name) throws SQLException {
+    checkOpen();
+    return transactions.setSavepoint(name);
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    checkOpen();
+    transactions.rollback(savepoint);
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    checkOpen();
+    transactions.release(savepoint);
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    checkOpen();
+    transactions.setIsolation(level);
+  }
+
+  @Override
+  public int getTransactionIsolation() throws SQLException {
+    checkOpen();
+    return transactions.isolation();
+  }
+
+  /// Enforced only with auto-commit off, as by PostgreSQL's driver.
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     checkOpen();
-    isReadOnly = readOnly;
+    transactions.setReadOnly(readOnly);
   }
 
   @Override
   public boolean isReadOnly() throws SQLException {
     checkOpen();
-    return isReadOnly;
+    return transactions.isReadOnly();
+  }
+
+  @Override
+  public void setSchema(@Nullable String schema) throws SQLException {
+    checkOpen();
+    var _ =
+        valueOf(
+            session,
+            schema == null
+                ? "RESET search_path"
+                : "SET search_path = " + ConnectionOptions.quoted(schema));
+  }
+
+  @Override
+  public @Nullable String getSchema() throws SQLException {
+    checkOpen();
+    return valueOf(session, "SELECT current_schema");
   }
 
   @Override

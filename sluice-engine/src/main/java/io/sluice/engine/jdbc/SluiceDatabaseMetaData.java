@@ -1,10 +1,16 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,19 +47,90 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
   @Override
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern)
       throws SQLException {
-    PreparedStatement query =
-        prepare(
-            """
-            SELECT 'public' AS "TABLE_SCHEM", CAST(NULL AS text) AS "TABLE_CATALOG"
-            WHERE 'public' LIKE ?
-            """);
-    query.setString(1, pattern == null ? "%" : pattern);
-    return query.executeQuery();
+    return matching(
+        """
+        SELECT schema_name AS "TABLE_SCHEM", NULL::text AS "TABLE_CATALOG"
+        FROM information_schema.schemata WHERE schema_name LIKE ? ORDER BY 1
+        """,
+        pattern);
   }
 
   @Override
   public ResultSet getTableTypes() throws SQLException {
-    return prepare("SELECT 'TABLE' AS \"TABLE_TYPE\" UNION ALL SELECT 'VIEW'").executeQuery();
+    return matching(
+        """
+        SELECT * FROM (VALUES ('LOCAL TEMPORARY'), ('SYSTEM VIEW'), ('TABLE'), ('VIEW'))
+          AS types ("TABLE_TYPE")
+        """);
+  }
+
+  @Override
+  public ResultSet getTables(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String name,
+      String @Nullable [] types)
+      throws SQLException {
+    String wanted =
+        types == null
+            ? "true"
+            : Arrays.stream(types)
+                .map(type -> " OR kind = " + ConnectionOptions.quoted(type))
+                .collect(Collectors.joining("", "false", ""));
+    return matching(
+        """
+        SELECT %s, table_schema AS "TABLE_SCHEM", table_name AS "TABLE_NAME", kind AS "TABLE_TYPE", %s
+        FROM (SELECT *, CASE WHEN table_schema = 'information_schema' THEN 'SYSTEM VIEW'
+                             WHEN table_type = 'BASE TABLE' THEN 'TABLE'
+                             ELSE table_type END AS kind
+              FROM information_schema.tables) AS t
+        WHERE table_schema LIKE ? AND table_name LIKE ? AND (%s)
+        ORDER BY kind, table_schema, table_name
+        """
+            .formatted(
+                nulls("TABLE_CAT"),
+                nulls(
+                    "REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION"),
+                wanted),
+        schema,
+        name);
+  }
+
+  @Override
+  public ResultSet getColumns(
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      @Nullable String column)
+      throws SQLException {
+    return matching(
+        """
+        SELECT %s, table_schema AS "TABLE_SCHEM", table_name AS "TABLE_NAME",
+          column_name AS "COLUMN_NAME", code AS "DATA_TYPE", udt_name AS "TYPE_NAME",
+          coalesce(character_maximum_length,
+                   CASE WHEN numeric_precision_radix = 10 THEN numeric_precision END,
+                   size) AS "COLUMN_SIZE",
+          NULL::integer AS "BUFFER_LENGTH",
+          coalesce(numeric_scale, datetime_precision) AS "DECIMAL_DIGITS", 10 AS "NUM_PREC_RADIX",
+          CASE is_nullable WHEN 'YES' THEN 1 ELSE 0 END AS "NULLABLE", %s,
+          column_default AS "COLUMN_DEF", NULL::integer AS "SQL_DATA_TYPE",
+          NULL::integer AS "SQL_DATETIME_SUB", character_octet_length AS "CHAR_OCTET_LENGTH",
+          ordinal_position AS "ORDINAL_POSITION", is_nullable AS "IS_NULLABLE", %s,
+          NULL::smallint AS "SOURCE_DATA_TYPE", is_identity AS "IS_AUTOINCREMENT",
+          'NO' AS "IS_GENERATEDCOLUMN"
+        FROM information_schema.columns
+          JOIN (VALUES %s) AS types (name, code, size) ON name = lower(data_type)
+        WHERE table_schema LIKE ? AND table_name LIKE ? AND column_name LIKE ?
+        ORDER BY table_schema, table_name, ordinal_position
+        """
+            .formatted(
+                nulls("TABLE_CAT"),
+                nulls("REMARKS"),
+                nulls("SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE"),
+                typeRows()),
+        schema,
+        table,
+        column);
   }
 
   @Override
@@ -105,16 +182,34 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
   }
 
   private ResultSet noRows(String columnNames) throws SQLException {
-    String columns =
-        Arrays.stream(columnNames.split("\\s+"))
-            .map(name -> "CAST(NULL AS text) AS \"" + name + "\"")
-            .collect(Collectors.joining(", "));
-    return prepare("SELECT " + columns + " WHERE false").executeQuery();
+    return matching("SELECT " + nulls(columnNames) + " WHERE false");
   }
 
-  private PreparedStatement prepare(String sql) throws SQLException {
+  private static String nulls(String columnNames) {
+    return Arrays.stream(columnNames.split("\\s+"))
+        .map(name -> "NULL::text AS \"" + name + "\"")
+        .collect(Collectors.joining(", "));
+  }
+
+  /// The name, JDBC code and size of each type that a column can have.
+  private static String typeRows() {
+    List<String> rows = new ArrayList<>();
+    for (TypeKind kind : EnumSet.complementOf(EnumSet.of(TypeKind.UNKNOWN, TypeKind.ELEMENT))) {
+      JdbcTypes.Description type =
+          JdbcTypes.describe(
+              kind == TypeKind.ARRAY ? SqlType.arrayOf(SqlType.TEXT) : SqlType.of(kind));
+      rows.add("('%s', %s, %s)".formatted(kind.sqlName(), type.code(), type.precision()));
+    }
+    return String.join(", ", rows);
+  }
+
+  /// @param patterns one for each `LIKE ?`; null matches everything
+  private ResultSet matching(String sql, @Nullable String... patterns) throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
     statement.closeOnCompletion();
-    return statement;
+    for (int i = 0; i < patterns.length; i++) {
+      statement.setString(i + 1, Objects.requireNonNullElse(patterns[i], "%"));
+    }
+    return statement.executeQuery();
   }
 }

@@ -139,7 +139,7 @@ class SluiceStatement implements StatementDefaults {
 
   private void runStatement(String sql, List<Expr.Literal> parameters, ErrorText errorText)
       throws SQLException {
-    Result result = connection.session().execute(sql, parameters, cancellation);
+    Result result = connection.execute(sql, parameters, cancellation);
     if (result.hasRows()) {
       outcomes.add(new Outcome(new SluiceResultSet(this, result, errorText, maxRows), -1));
     } else {

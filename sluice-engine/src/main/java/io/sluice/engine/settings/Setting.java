@@ -3,6 +3,7 @@ package io.sluice.engine.settings;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -18,7 +19,7 @@ public record Setting<T>(
     String name,
     Class<T> type,
     T initial,
-    Function<String, @Nullable T> parse,
+    Function<List<String>, @Nullable T> parse,
     Function<T, String> show,
     String accepted) {
   private static final Pattern QUANTITY =
@@ -47,7 +48,12 @@ public record Setting<T>(
 
   static Setting<Boolean> flag(String name, boolean initial) {
     return new Setting<>(
-        name, Boolean.class, initial, Setting::parseFlag, on -> on ? "on" : "off", "on or off");
+        name,
+        Boolean.class,
+        initial,
+        joined(Setting::parseFlag),
+        on -> on ? "on" : "off",
+        "on or off");
   }
 
   static Setting<Long> count(String name, long initial, long max) {
@@ -75,9 +81,28 @@ public record Setting<T>(
         name,
         String.class,
         initial,
-        value -> isValid.test(value) ? value : null,
+        joined(value -> isValid.test(value) ? value : null),
         value -> value,
         accepted);
+  }
+
+  /// One that can only be set to the value that it has.
+  static Setting<String> fixed(String name, String value, String... synonyms) {
+    Function<String, @Nullable String> parse =
+        text -> {
+          if (!text.equalsIgnoreCase(value)
+              && Arrays.stream(synonyms).noneMatch(text::equalsIgnoreCase)) {
+            throw SluiceException.unsupported(
+                "a value of %s other than '%s'".formatted(name, value));
+          }
+          return value;
+        };
+    return new Setting<>(name, String.class, value, joined(parse), same -> same, value);
+  }
+
+  /// Reads the values of `SET` as one text.
+  static <T> Function<List<String>, @Nullable T> joined(Function<String, @Nullable T> parse) {
+    return values -> parse.apply(String.join(", ", values));
   }
 
   private static Setting<Long> quantity(
@@ -86,7 +111,7 @@ public record Setting<T>(
         name,
         Long.class,
         initial,
-        text -> parseQuantity(text, min, max, units),
+        joined(text -> parseQuantity(text, min, max, units)),
         value -> show(value, units),
         accepted);
   }

@@ -2,66 +2,128 @@ package io.sluice.engine.settings;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TextForm;
 import io.sluice.data.text.TimeZones;
+import io.sluice.data.type.Interval;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Schemas;
+import io.sluice.planner.Planner;
+import io.sluice.sql.type.Spelling;
 import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// One session's settings, as an immutable value.
 public final class Settings {
+  private static final Pattern INTERVAL = Pattern.compile("(?i)interval *'(.*)'");
+
+  /// By their names in lower case.
+  private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
+
   public static final Setting<Long> THREADS =
-      Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1024);
+      declare(Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1024));
 
   /// For the whole database, on the heap and off it. By default, four fifths of the heap's size.
   public static final Setting<Long> MEMORY_LIMIT =
-      Setting.bytes(
-          "memory_limit", (Runtime.getRuntime().maxMemory() >> 20) * 4 / 5 << 20, 1 << 20);
+      declare(
+          Setting.bytes(
+              "memory_limit", (Runtime.getRuntime().maxMemory() >> 20) * 4 / 5 << 20, 1 << 20));
 
   public static final Setting<String> TEMP_DIRECTORY =
-      Setting.text(
-          "temp_directory",
-          System.getProperty("java.io.tmpdir"),
-          path -> new File(path).isDirectory(),
-          "a directory that exists");
-  public static final Setting<Long> TEMP_FILE_LIMIT = Setting.bytes("temp_file_limit", 1L << 40, 0);
-  public static final Setting<Long> STATEMENT_TIMEOUT = Setting.milliseconds("statement_timeout");
+      declare(
+          Setting.text(
+              "temp_directory",
+              System.getProperty("java.io.tmpdir"),
+              path -> new File(path).isDirectory(),
+              "a directory that exists"));
+  public static final Setting<Long> TEMP_FILE_LIMIT =
+      declare(Setting.bytes("temp_file_limit", 1L << 40, 0));
+  public static final Setting<Long> STATEMENT_TIMEOUT =
+      declare(Setting.milliseconds("statement_timeout"));
   public static final Setting<Boolean> PRESERVE_INSERTION_ORDER =
-      Setting.flag("preserve_insertion_order", true);
+      declare(Setting.flag("preserve_insertion_order", true));
   public static final Setting<Boolean> ENABLE_CTE_BATCH_SCAN =
-      Setting.flag("enable_cte_batch_scan", true);
+      declare(Setting.flag("enable_cte_batch_scan", true));
 
   /// Zero lets the engine choose.
-  public static final Setting<Long> EXCHANGE_BUFFER = Setting.bytes("exchange_buffer", 0, 0);
+  public static final Setting<Long> EXCHANGE_BUFFER =
+      declare(Setting.bytes("exchange_buffer", 0, 0));
 
-  public static final Setting<Long> RESULT_BUFFER = Setting.bytes("result_buffer", 0, 0);
+  public static final Setting<Long> RESULT_BUFFER = declare(Setting.bytes("result_buffer", 0, 0));
+
+  private static final Setting<String> DISABLED_REWRITES =
+      declare(
+          Setting.text(
+              "disabled_rewrites",
+              "",
+              list -> Planner.optionalRewrites().containsAll(words(list)),
+              "some of " + String.join(", ", Planner.optionalRewrites())));
 
   public static final Setting<TimeZones.Setting> TIME_ZONE =
-      new Setting<>(
-          "TimeZone",
-          TimeZones.Setting.class,
-          TimeZones.ofSetting("UTC"),
-          TimeZones::ofSetting,
-          TimeZones.Setting::name,
-          "a zone such as 'Europe/Berlin'");
+      declare(
+          new Setting<>(
+              "TimeZone",
+              TimeZones.Setting.class,
+              TimeZones.ofSetting("UTC"),
+              Setting.joined(Settings::parseZone),
+              TimeZones.Setting::name,
+              "a zone such as 'Europe/Berlin'"));
 
-  private static final List<Setting<?>> ALL =
-      List.of(
-          THREADS,
-          MEMORY_LIMIT,
-          TEMP_DIRECTORY,
-          TEMP_FILE_LIMIT,
-          STATEMENT_TIMEOUT,
-          PRESERVE_INSERTION_ORDER,
-          ENABLE_CTE_BATCH_SCAN,
-          EXCHANGE_BUFFER,
-          RESULT_BUFFER,
-          TIME_ZONE);
+  public static final Setting<SearchPath> SEARCH_PATH =
+      declare(
+          new Setting<>(
+              "search_path",
+              SearchPath.class,
+              new SearchPath(List.of("$user", Schemas.PUBLIC)),
+              SearchPath::new,
+              SearchPath::show,
+              "a list of schemas"));
+
+  /// Each mode of a transaction starts as the setting whose name has `default_` before its own.
+  private static final List<Mode<?>> MODES = new ArrayList<>();
+
+  public static final Setting<String> TRANSACTION_ISOLATION =
+      declareMode("transaction_isolation", Settings::isolation);
+  public static final Setting<Boolean> TRANSACTION_READ_ONLY =
+      declareMode("transaction_read_only", name -> Setting.flag(name, false));
+
+  static {
+    // It matters only to a serializable transaction.
+    declareMode("transaction_deferrable", name -> Setting.flag(name, false));
+    // Scripts and drivers set and read these.
+    declare(Setting.text("application_name", "", _ -> true, "any text"));
+    declare(Setting.fixed("client_encoding", "UTF8", "UTF-8", "UNICODE"));
+    declare(Setting.fixed("DateStyle", "ISO, MDY", "ISO", "MDY", "ISO,MDY"));
+    declare(Setting.fixed("IntervalStyle", "postgres"));
+    declare(Setting.fixed("server_version", "18.0"));
+    declare(Setting.fixed("standard_conforming_strings", "on", "true"));
+  }
 
   public static final Settings DEFAULTS = new Settings(Map.of());
+
+  private record Mode<T>(Setting<T> current, Setting<T> initial) {
+    Settings reset(Settings settings) {
+      return settings.with(current, settings.get(initial));
+    }
+
+    Settings copy(Settings from, Settings to) {
+      return to.with(current, from.get(current));
+    }
+  }
 
   private final Map<String, Object> changed;
 
@@ -69,24 +131,15 @@ public final class Settings {
     this.changed = changed;
   }
 
-  public static Setting<?> named(Statement.Name name) {
-    for (Setting<?> setting : ALL) {
-      if (setting.name().equalsIgnoreCase(name.text())) {
-        return setting;
-      }
-    }
-    SluiceException unknown =
-        name.text().equalsIgnoreCase("work_mem")
-            ? SluiceException.unsupported("the setting work_mem")
-            : new SluiceException(
-                SqlState.UNDEFINED_OBJECT,
-                "unrecognized configuration parameter \"%s\"".formatted(name.text()));
-    throw unknown
-        .hint(
-            "The settings are "
-                + ALL.stream().map(Setting::name).collect(Collectors.joining(", "))
-                + ".")
-        .at(name.offset());
+  /// A name with a dot is a program's own setting, which exists once it has been set.
+  public Optional<Setting<?>> find(String name) {
+    String key = name.toLowerCase(Locale.ROOT);
+    return Optional.ofNullable(
+        key.contains(".") && changed.containsKey(key) ? custom(key) : ALL.get(key));
+  }
+
+  public Setting<?> named(Statement.Name name) {
+    return find(name.text()).orElseThrow(() -> unknown(name));
   }
 
   public <T> T get(Setting<T> setting) {
@@ -97,21 +150,123 @@ public final class Settings {
     return setting.show().apply(get(setting));
   }
 
+  public Set<String> disabledRewrites() {
+    return words(get(DISABLED_REWRITES));
+  }
+
   public <T> Settings with(Setting<T> setting, T value) {
+    if (value.equals(changed.get(setting.name()))) {
+      return this;
+    }
     Map<String, Object> next = new HashMap<>(changed);
     next.put(setting.name(), value);
     return new Settings(next);
   }
 
-  /// Without a text, the setting goes back to its default.
-  public <T> Settings withText(Setting<T> setting, @Nullable String text) {
-    T value = text == null ? setting.initial() : setting.parse().apply(text);
+  public Settings with(Statement.Assignment assignment) {
+    Statement.Name name = assignment.setting();
+    Setting<?> setting = name.text().contains(".") ? custom(name.text()) : named(name);
+    try {
+      return withValues(setting, assignment.values());
+    } catch (SluiceException invalid) {
+      throw invalid.at(name.offset());
+    }
+  }
+
+  /// As a new transaction has them.
+  public Settings withDefaultModes() {
+    Settings result = this;
+    for (Mode<?> mode : MODES) {
+      result = mode.reset(result);
+    }
+    return result;
+  }
+
+  public Settings withModesOf(Settings other) {
+    Settings result = this;
+    for (Mode<?> mode : MODES) {
+      result = mode.copy(other, result);
+    }
+    return result;
+  }
+
+  private <T> Settings withValues(Setting<T> setting, List<String> values) {
+    T value = values.isEmpty() ? setting.initial() : setting.parse().apply(values);
     if (value == null) {
       throw new SluiceException(
               SqlState.INVALID_PARAMETER_VALUE,
-              "invalid value for parameter \"%s\": \"%s\"".formatted(setting.name(), text))
+              "invalid value for parameter \"%s\": \"%s\""
+                  .formatted(setting.name(), String.join(", ", values)))
           .hint("It takes " + setting.accepted() + ".");
     }
     return with(setting, value);
+  }
+
+  private static SluiceException unknown(Statement.Name name) {
+    SluiceException error =
+        name.text().equals("work_mem")
+            ? SluiceException.unsupported("the setting work_mem")
+            : new SluiceException(
+                SqlState.UNDEFINED_OBJECT,
+                "unrecognized configuration parameter \"%s\"".formatted(name.text()));
+    return Spelling.suggest(error.at(name.offset()), name.text(), List.copyOf(ALL.keySet()));
+  }
+
+  private static <T> Setting<T> declare(Setting<T> setting) {
+    ALL.put(setting.name().toLowerCase(Locale.ROOT), setting);
+    return setting;
+  }
+
+  private static <T> Setting<T> declareMode(String name, Function<String, Setting<T>> named) {
+    Mode<T> mode = new Mode<>(declare(named.apply(name)), declare(named.apply("default_" + name)));
+    MODES.add(mode);
+    return mode.current();
+  }
+
+  private static Setting<String> custom(String name) {
+    return Setting.text(name, "", _ -> true, "any text");
+  }
+
+  /// Whichever level is asked for, a transaction reads one snapshot.
+  private static Setting<String> isolation(String name) {
+    List<String> levels = List.of("repeatable read", "read committed", "read uncommitted");
+    Function<String, @Nullable String> parse =
+        text -> {
+          if (text.equalsIgnoreCase("serializable")) {
+            throw SluiceException.unsupported("the isolation level SERIALIZABLE")
+                .hint("Transactions have snapshot isolation, which is REPEATABLE READ.");
+          }
+          return levels.stream().filter(text::equalsIgnoreCase).findFirst().orElse(null);
+        };
+    return new Setting<>(
+        name,
+        String.class,
+        levels.getFirst(),
+        Setting.joined(parse),
+        level -> level,
+        String.join(" or ", levels));
+  }
+
+  private static TimeZones.@Nullable Setting parseZone(String text) {
+    Matcher interval = INTERVAL.matcher(text);
+    if (!interval.matches()) {
+      return TimeZones.ofSetting(text);
+    }
+    Interval offset = (Interval) TextForm.of(SqlType.INTERVAL).parse(interval.group(1));
+    if (offset.months() != 0
+        || offset.days() != 0
+        || Math.abs(offset.micros() / Interval.MICROS_PER_DAY) > 0) {
+      return null;
+    }
+    int seconds = (int) TimeUnit.MICROSECONDS.toSeconds(offset.micros());
+    return TimeZones.ofSetting(
+        seconds == 0 ? "0" : "<" + TimeZones.format(seconds) + ">" + TimeZones.format(-seconds));
+  }
+
+  private static Set<String> words(String list) {
+    return Arrays.stream(list.split(",", -1))
+        .map(String::strip)
+        .filter(word -> !word.isEmpty())
+        .collect(Collectors.toSet());
   }
 }

@@ -11,7 +11,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.Savepoint;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -79,7 +82,8 @@ class ConnectionTest {
   @Test
   void saysWhatIsNotBuilt() throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:sluice:")) {
-      assertThatThrownBy(() -> connection.setAutoCommit(false))
+      assertThatThrownBy(
+              () -> connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE))
           .isInstanceOf(SQLFeatureNotSupportedException.class)
           .hasFieldOrPropertyWithValue("SQLState", "0A000");
       assertThatThrownBy(
@@ -95,13 +99,62 @@ class ConnectionTest {
     try (Connection connection = DriverManager.getConnection("jdbc:sluice:")) {
       DatabaseMetaData about = connection.getMetaData();
       assertThat(about.getDatabaseProductName()).isEqualTo("Sluice");
-      try (ResultSet schemas = about.getSchemas();
+      try (ResultSet schemas = about.getSchemas(null, "pu%");
           ResultSet keys = about.getPrimaryKeys(null, null, "t")) {
         assertThat(schemas.next()).isTrue();
         assertThat(schemas.getString("table_schem")).isEqualTo("public");
         assertThat(keys.getMetaData().getColumnLabel(4)).isEqualTo("COLUMN_NAME");
         assertThat(keys.next()).isFalse();
       }
+    }
+  }
+
+  @Test
+  void listsTablesAndColumns() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:sluice:?search_path=s,public");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "CREATE SCHEMA s; CREATE TABLE t (n numeric(5,2) NOT NULL DEFAULT 1, v varchar(3), a int[]); CREATE VIEW v AS TABLE t");
+      assertThat(connection.getSchema()).isEqualTo("s");
+      DatabaseMetaData about = connection.getMetaData();
+      assertThat(lines(about.getTables(null, "s", "%", null), 2, 3, 4))
+          .containsExactly("s t TABLE", "s v VIEW");
+      assertThat(lines(about.getTables(null, null, null, new String[] {"VIEW", "it's"}), 3))
+          .containsExactly("v");
+      connection.setSchema("public");
+      assertThat(connection.getSchema()).isEqualTo("public");
+    }
+  }
+
+  @Test
+  void commitsAndRollsBackByHand() throws SQLException {
+    try (Connection writer = DriverManager.getConnection("jdbc:sluice:mem:manual");
+        Connection reader = DriverManager.getConnection("jdbc:sluice:mem:manual");
+        Statement statement = writer.createStatement()) {
+      String total = "SELECT sum(i) FROM t";
+      statement.execute("CREATE TABLE t AS SELECT 1 AS i");
+      assertThatThrownBy(writer::commit).hasFieldOrPropertyWithValue("SQLState", "25P01");
+      writer.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+      assertThat(writer.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+      writer.setAutoCommit(false);
+      statement.execute("INSERT INTO t VALUES (2)");
+      writer.rollback();
+      statement.execute("INSERT INTO t VALUES (4)");
+      Savepoint savepoint = writer.setSavepoint("a \"name");
+      assertThatThrownBy(() -> statement.execute("INSERT INTO t VALUES (8); TABLE nowhere"));
+      writer.rollback(savepoint);
+      assertThat(value(reader, total)).isEqualTo("1");
+      writer.commit();
+      assertThat(value(reader, total)).isEqualTo("5");
+
+      writer.setReadOnly(true);
+      assertThatThrownBy(() -> statement.execute("INSERT INTO t VALUES (16)"))
+          .hasFieldOrPropertyWithValue("SQLState", "25006");
+      assertThatThrownBy(writer::commit).hasFieldOrPropertyWithValue("SQLState", "25P02");
+      writer.setReadOnly(false);
+      statement.execute("INSERT INTO t VALUES (32)");
+      writer.setAutoCommit(true);
+      assertThat(value(reader, total)).isEqualTo("37");
     }
   }
 
@@ -117,6 +170,20 @@ class ConnectionTest {
     assertThat(rows.isClosed()).isTrue();
     assertThatThrownBy(() -> rows.getLong(1)).hasFieldOrPropertyWithValue("SQLState", "08003");
     assertThatThrownBy(rows::next).isInstanceOf(SQLNonTransientConnectionException.class);
+  }
+
+  private static List<String> lines(ResultSet rows, int... columns) throws SQLException {
+    try (rows) {
+      List<String> lines = new ArrayList<>();
+      while (rows.next()) {
+        List<String> cells = new ArrayList<>();
+        for (int column : columns) {
+          cells.add(rows.getString(column));
+        }
+        lines.add(String.join(" ", cells));
+      }
+      return lines;
+    }
   }
 
   private static String value(Connection connection, String sql) throws SQLException {

@@ -1,27 +1,45 @@
 package io.sluice.plan.catalog;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/// The tables and views of one snapshot.
+/// What one statement's names can mean: the objects of a snapshot, and those of its session. The
+/// defaults describe a new session on a database without schemas of its own.
 public interface Catalog {
-  Optional<TableDefinition> table(String name);
+  Optional<Definition> relation(RelationName name);
 
-  Optional<ViewDefinition> view(String name);
-
-  /// Every table and view, for suggesting the nearest name.
-  List<String> relationNames();
+  /// Every table and view, with the temporary ones of all sessions.
+  Collection<Definition> relations();
 
   long newTableId();
 
+  /// All but the temporary ones.
+  default Collection<String> schemas() {
+    return Schemas.INITIAL;
+  }
+
   /// The schemas of the session's path that exist, in order.
   default List<String> searchPath() {
-    return List.of("public");
+    return List.of(Schemas.PUBLIC);
+  }
+
+  default String temporarySchema() {
+    return Schemas.temporary(0);
   }
 
   /// A setting as `SHOW` prints it. The name may be in any letter case.
   default Optional<String> setting(String name) {
     return Optional.empty();
+  }
+
+  default Optional<PreparedQuery> prepared(String name) {
+    return Optional.empty();
+  }
+
+  /// Whether an error has aborted the session's transaction, so that it can only be rolled back.
+  default boolean isAborted() {
+    return false;
   }
 
   default String user() {

@@ -11,4 +11,20 @@ public record ColumnDefinition(
   public ColumnDefinition(String name, SqlType type, boolean notNull) {
     this(name, type, notNull, null);
   }
+
+  public ColumnDefinition withName(String other) {
+    return new ColumnDefinition(other, type, notNull, defaultValue);
+  }
+
+  public ColumnDefinition withType(SqlType other) {
+    return new ColumnDefinition(name, other, notNull, defaultValue);
+  }
+
+  public ColumnDefinition withNotNull(boolean other) {
+    return new ColumnDefinition(name, type, other, defaultValue);
+  }
+
+  public ColumnDefinition withDefault(@Nullable String other) {
+    return new ColumnDefinition(name, type, notNull, other);
+  }
 }

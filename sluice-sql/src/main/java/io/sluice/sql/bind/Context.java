@@ -14,10 +14,7 @@ import io.sluice.sql.type.CommonType;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operators;
 import io.sluice.sql.type.Overloads;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +39,7 @@ public final class Context {
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
   final Nesting nesting = new Nesting();
 
-  /// The views that are being expanded or defined, innermost first.
-  final Deque<String> openViews = new ArrayDeque<>();
-
-  /// The tables and views that the innermost view, or else the statement, names.
-  Set<String> dependencies = new LinkedHashSet<>();
+  final Views views = new Views(this);
 
   /// Empty while a view is defined.
   List<? extends Expr> parameters;

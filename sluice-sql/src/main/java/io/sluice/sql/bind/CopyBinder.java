@@ -47,7 +47,7 @@ final class CopyBinder {
     }
     Plan typed = Projection.of(context, file.plan(), values, InsertBinder.names(targets));
     Plan rows = new InsertBinder(context).widen(typed, targets, table);
-    return new Statement.Run("COPY", new Plan.Insert(rows, table, rows.output(), false), null);
+    return new Statement.Run("COPY", new Plan.Insert(rows, table, rows.output(), false), List.of());
   }
 
   Statement.Run export(Command.CopyTo copy) {
@@ -67,7 +67,7 @@ final class CopyBinder {
             () -> context.files.target(copy.path().value(), options, partitions));
     Plan plan = query.plan();
     return new Statement.Run(
-        "COPY", new Plan.Export(plan, plan.output(), query.names(), target), null);
+        "COPY", new Plan.Export(plan, plan.output(), query.names(), target), List.of());
   }
 
   private List<Integer> partitionOrdinals(List<Command.Option> options, BoundQuery query) {

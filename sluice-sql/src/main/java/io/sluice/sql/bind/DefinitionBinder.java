@@ -5,90 +5,162 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
-import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Operand;
-import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds `CREATE TABLE` and `CREATE VIEW`.
 final class DefinitionBinder {
   private final Context context;
+  private final RelationNames names;
 
   DefinitionBinder(Context context) {
     this.context = context;
+    names = new RelationNames(context.catalog);
   }
 
   Statement table(Command.CreateTable create) {
-    String name = newName(create.name(), create.ifExists());
-    Outputs.checkWidth(create.columns().size(), create.name().getFirst().offset());
+    Command.NewRelation written = create.table();
+    RelationName name = names.place(written.name(), written.isTemporary());
     Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
-    for (Command.ColumnSpec spec : create.columns()) {
-      String column = spec.name().text();
-      ColumnDefinition definition =
-          new ColumnDefinition(column, TypeNames.resolve(spec.type()), spec.notNull());
-      if (spec.defaultValue() != null) {
-        Operand value =
-            new ExpressionBinder(context, Scope.empty(context), Clause.DEFAULT)
-                .bind(spec.defaultValue().value());
-        var _ = context.casts.assign(value, definition, Coercion.ASSIGNMENT);
-        definition =
-            new ColumnDefinition(
-                column, definition.type(), spec.notNull(), spec.defaultValue().text());
-      }
-      if (columns.put(column, definition) != null) {
-        throw ColumnLists.repeated(column, spec.name().offset());
+    Distribution inherited = null;
+    for (Command.TableElement element : create.elements()) {
+      switch (element) {
+        case Command.ColumnSpec spec ->
+            add(new ColumnSpecs(context).bind(spec), columns, spec.name().offset());
+        case Command.Like(List<Name> like, boolean copiesDefaults) -> {
+          Definition source = names.find(like).orElseThrow(() -> names.missing(like, List.of()));
+          if (inherited == null && source instanceof TableDefinition table) {
+            int first = columns.size();
+            inherited = table.distribution().mapOrdinals(ordinal -> first + ordinal);
+          }
+          for (ColumnDefinition column : source.columns()) {
+            add(
+                copiesDefaults ? column : column.withDefault(null),
+                columns,
+                like.getFirst().offset());
+          }
+        }
       }
     }
     Distribution distribution =
-        distribution(
-            create.placement(),
-            keys -> ColumnLists.ordinals(keys, List.copyOf(columns.keySet()), "the table"));
-    return new Statement.CreateTable(
-        new TableDefinition(
-            context.catalog.newTableId(), name, List.copyOf(columns.values()), distribution),
-        create.ifExists());
+        create.placement() == null && inherited != null
+            ? inherited
+            : distribution(
+                create.placement(),
+                keys -> ColumnLists.ordinals(keys, List.copyOf(columns.keySet()), "the table"));
+    TableDefinition table =
+        newTable(name, List.copyOf(columns.values()), distribution, create.onCommit(), written);
+    return new Statement.Define("CREATE TABLE", names.create(table, written));
   }
 
-  Statement.Run tableAs(Command.CreateTableAs create) {
-    String name = newName(create.name(), create.ifExists());
+  /// @param isExplained whether a plan is wanted even if no table is to be filled
+  Statement tableAs(Command.CreateTableAs create, boolean isExplained) {
+    Command.NewRelation written = create.table();
+    RelationName name = names.place(written.name(), written.isTemporary());
     BoundQuery query = new QueryBinder(context).bindTop(create.query());
-    List<String> names = columnNames(query, create.columns(), "table \"" + name + "\"");
-    if (names.isEmpty()) {
-      throw Errors.unsupported(create.query().offset(), "a table without columns");
-    }
+    List<String> columnNames =
+        columnNames(query, create.columns(), "table \"" + name.name() + "\"");
     Plan stored = stored(query);
     List<Column> output = stored.output();
-    List<ColumnDefinition> columns = new ArrayList<>();
-    for (Column column : output) {
-      columns.add(new ColumnDefinition(names.get(columns.size()), column.type(), false));
-    }
-    Rows rows = Rows.named(query.plan(), name, names, query.plan().output());
+    Rows rows = Rows.named(query.plan(), name.name(), columnNames, query.plan().output());
     Distribution distribution =
         distribution(
             create.placement(),
             keys -> ColumnLists.outputOrdinals(context, keys, rows, "the table"));
     TableDefinition table =
-        new TableDefinition(context.catalog.newTableId(), name, columns, distribution);
-    Plan input = create.withData() ? stored : new Plan.Values(output, List.of());
-    return new Statement.Run(
-        "SELECT",
-        new Plan.Insert(input, table, output, false),
-        new Statement.CreateTable(table, create.ifExists()));
+        newTable(name, columns(columnNames, output), distribution, create.onCommit(), written);
+    List<CatalogEdit> edits = names.create(table, written);
+    if (create.withData() && !edits.isEmpty()) {
+      return new Statement.Run("SELECT", new Plan.Insert(stored, table, output, false), edits);
+    }
+    return isExplained
+        ? new Statement.Run(
+            "SELECT",
+            edits.isEmpty()
+                ? new Plan.Output(new Plan.Values(output, List.of()), output, columnNames)
+                : new Plan.Insert(new Plan.Values(output, List.of()), table, output, false),
+            edits)
+        : new Statement.Define("CREATE TABLE AS", edits);
+  }
+
+  Statement view(Command.CreateView create) {
+    Command.NewRelation written = create.view();
+    context.parameters = List.of();
+    BoundQuery query = new QueryBinder(context).bind(create.query(), Scope.empty(context));
+    List<ViewDefinition.Source> sources = context.views.sources();
+    // A view cannot outlive what it reads.
+    boolean isTemporary =
+        written.isTemporary()
+            || sources.stream().anyMatch(source -> Schemas.isTemporary(source.current().schema()));
+    RelationName name = names.place(written.name(), isTemporary);
+    if (written.ifExists() == Command.IfExists.REPLACE && context.views.hasExpanded(name)) {
+      throw Views.circular(name, written.offset());
+    }
+    List<String> columnNames = columnNames(query, create.columns(), "view \"" + name.name() + "\"");
+    ViewDefinition view =
+        new ViewDefinition(
+            name.schema(),
+            name.name(),
+            columns(columnNames, stored(query).output()),
+            create.text(),
+            query.names(),
+            sources);
+    return new Statement.Define("CREATE VIEW", names.create(view, written));
+  }
+
+  private TableDefinition newTable(
+      RelationName name,
+      List<ColumnDefinition> columns,
+      Distribution distribution,
+      TableDefinition.@Nullable OnCommit onCommit,
+      Command.NewRelation written) {
+    checkWidth(columns, written.offset());
+    if (onCommit != null && !Schemas.isTemporary(name.schema())) {
+      throw Errors.at(
+          written.offset(),
+          SqlState.INVALID_TABLE_DEFINITION,
+          "ON COMMIT can only be used on temporary tables");
+    }
+    return new TableDefinition(
+        context.catalog.newTableId(),
+        name.schema(),
+        name.name(),
+        columns,
+        distribution,
+        Objects.requireNonNullElse(onCommit, TableDefinition.OnCommit.PRESERVE_ROWS));
+  }
+
+  static void checkWidth(List<ColumnDefinition> columns, int offset) {
+    Outputs.checkWidth(columns.size(), offset);
+    if (columns.isEmpty()) {
+      throw Errors.unsupported(offset, "a table without columns");
+    }
+  }
+
+  private static void add(
+      ColumnDefinition column, Map<String, ColumnDefinition> columns, int offset) {
+    if (columns.put(column.name(), column) != null) {
+      throw ColumnLists.repeated(column.name(), offset);
+    }
   }
 
   private Plan stored(BoundQuery query) {
@@ -100,37 +172,10 @@ final class DefinitionBinder {
     return Projection.of(context, query.plan(), values, query.names());
   }
 
-  Statement view(Command.CreateView create) {
-    String name = newName(create.name(), create.ifExists());
-    if (create.ifExists() == Statement.IfExists.REPLACE) {
-      context.openViews.push(name);
-    }
-    context.parameters = List.of();
-    BoundQuery query = new QueryBinder(context).bind(create.query(), Scope.empty(context));
-    List<String> names = columnNames(query, create.columns(), "view \"" + name + "\"");
-    String text = renaming(create.text(), query.names(), names);
-    return new Statement.CreateView(
-        new ViewDefinition(name, names, text, List.copyOf(context.dependencies)),
-        create.ifExists());
-  }
-
-  /// A view's stored query gives the view's own column names, so that each use can check that they
-  /// are still the same. Where it can, it takes the columns that it renames by name.
-  private static String renaming(String query, List<String> from, List<String> to) {
-    if (from.equals(to)) {
-      return query;
-    }
-    if (Set.copyOf(from).size() < from.size()) {
-      String columns = to.stream().map(DefinitionBinder::quote).collect(Collectors.joining(", "));
-      return "SELECT * FROM (" + query + ") AS renamed (" + columns + ")";
-    }
-    return IntStream.range(0, to.size())
-        .mapToObj(i -> quote(from.get(i)) + " AS " + quote(to.get(i)))
-        .collect(Collectors.joining(", ", "SELECT ", " FROM (" + query + ") AS renamed"));
-  }
-
-  private static String quote(String name) {
-    return '"' + name.replace("\"", "\"\"") + '"';
+  private static List<ColumnDefinition> columns(List<String> names, List<Column> output) {
+    return IntStream.range(0, names.size())
+        .mapToObj(i -> new ColumnDefinition(names.get(i), output.get(i).type(), false))
+        .toList();
   }
 
   private static List<String> columnNames(BoundQuery query, List<Name> aliases, String owner) {
@@ -144,17 +189,6 @@ final class DefinitionBinder {
       }
     }
     return names;
-  }
-
-  private String newName(List<Name> qualified, Statement.IfExists ifExists) {
-    Statement.Name name = Relations.unqualified(qualified);
-    if (ifExists == Statement.IfExists.FAIL
-        && (context.catalog.table(name.text()).isPresent()
-            || context.catalog.view(name.text()).isPresent())) {
-      throw Errors.at(
-          name.offset(), SqlState.DUPLICATE_TABLE, "relation \"%s\" already exists", name.text());
-    }
-    return name.text();
   }
 
   private static Distribution distribution(

@@ -1,62 +1,41 @@
 package io.sluice.sql.bind;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
-import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Name;
-import io.sluice.sql.type.PostgresNames;
-import io.sluice.sql.type.Spelling;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Resolves the names of tables, views and CTEs.
 final class Relations {
   private final Context context;
+  private final RelationNames names;
 
   Relations(Context context) {
     this.context = context;
-  }
-
-  /// There is one schema, which is `public`.
-  static boolean isInPublicSchema(List<Name> name) {
-    return name.size() == 1 || (name.size() == 2 && name.getFirst().text().equals("public"));
-  }
-
-  /// The name without its schema, for a relation that need not exist.
-  static Statement.Name unqualified(List<Name> name) {
-    int offset = name.getFirst().offset();
-    if (name.size() > 2) {
-      throw Errors.unsupported(offset, "a name with a database");
-    }
-    if (!isInPublicSchema(name)) {
-      throw Errors.at(
-          offset,
-          SqlState.INVALID_SCHEMA_NAME,
-          "schema \"%s\" does not exist",
-          name.getFirst().text());
-    }
-    return new Statement.Name(name.getLast().text(), offset);
+    names = new RelationNames(context.catalog);
   }
 
   /// A table to write to or to analyze.
   TableDefinition table(List<Name> name, String action) {
-    String text = name.getLast().text();
-    if (isInPublicSchema(name) && context.catalog.view(text).isPresent()) {
-      throw Errors.unsupported(name.getFirst().offset(), action + " a view");
+    Definition relation = names.find(name).orElseThrow(() -> names.missing(name, List.of()));
+    if (relation instanceof TableDefinition table) {
+      return table;
     }
-    return findTable(name).orElseThrow(() -> missing(name, List.of()));
+    throw Errors.unsupported(name.getFirst().offset(), action + " a view");
   }
 
   Rows read(List<Name> name, @Nullable String alias, Scope scope) {
@@ -68,17 +47,26 @@ final class Relations {
         return readCte(cte, offset);
       }
     }
-    context.dependencies.add(text);
-    Optional<TableDefinition> table = findTable(name);
-    if (table.isPresent()) {
-      return scan(table.get(), alias == null ? text : alias);
+    ViewDefinition.Source source = context.views.source(name).orElse(null);
+    Definition relation =
+        (source == null ? names.find(name) : names.find(source.current()))
+            .orElseThrow(() -> names.missing(name, ctes.stream().map(Cte::name).toList()));
+    String label = alias == null ? text : alias;
+    Plan plan =
+        switch (relation) {
+          case TableDefinition table -> scan(table, alias == null ? table.name() : alias).plan();
+          case ViewDefinition view -> context.views.expand(view, offset);
+        };
+    Rows rows;
+    if (source == null) {
+      context.views.noteRead(name, relation, plan.output());
+      rows = Rows.named(plan, label, relation.columnNames(), plan.output());
+    } else {
+      rows = asFirstSeen(source, relation, plan, label, offset);
     }
-    return context
-        .catalog
-        .view(text)
-        .filter(_ -> isInPublicSchema(name))
-        .map(view -> expand(view, offset))
-        .orElseThrow(() -> missing(name, ctes));
+    return alias == null
+        ? qualified(rows, source == null ? relation.fullName() : source.original(), name)
+        : rows;
   }
 
   Rows scan(Relation relation, String alias) {
@@ -94,8 +82,36 @@ final class Relations {
     return Rows.named(scan, alias, columns.stream().map(Column::name).toList(), columns);
   }
 
-  private Optional<TableDefinition> findTable(List<Name> name) {
-    return context.catalog.table(name.getLast().text()).filter(_ -> isInPublicSchema(name));
+  /// Inside a view, a relation has the columns that it had when the view was defined.
+  private Rows asFirstSeen(
+      ViewDefinition.Source source, Definition relation, Plan plan, String label, int offset) {
+    List<String> current = relation.columnNames();
+    List<Column> output = plan.output();
+    List<Column> columns = new ArrayList<>();
+    for (ViewDefinition.SourceColumn column : source.columns()) {
+      int ordinal = current.indexOf(column.current());
+      if (ordinal < 0 && column.isUsed()) {
+        throw context.views.outdated(
+            offset, "\"%s\" has no column \"%s\"".formatted(relation.name(), column.current()));
+      }
+      // One that is gone still holds its place among the aliases, but nothing reads it.
+      columns.add(
+          ordinal < 0
+              ? context.ids.newColumn(column.original(), SqlType.TEXT)
+              : output.get(ordinal));
+    }
+    List<String> original =
+        source.columns().stream().map(ViewDefinition.SourceColumn::original).toList();
+    return Rows.named(plan, label, original, columns);
+  }
+
+  /// Lets a column be named through its table's schema too.
+  static Rows qualified(Rows rows, RelationName name, List<Name> written) {
+    String schema = Schemas.isTemporary(name.schema()) ? Schemas.OWN_TEMPORARY : name.schema();
+    Map<String, List<Field>> tables = new LinkedHashMap<>(rows.tables());
+    tables.put(schema + "." + name.name(), rows.fields());
+    tables.put(Name.join(written), rows.fields());
+    return new Rows(rows.plan(), rows.fields(), tables);
   }
 
   private Rows readCte(Cte cte, int offset) {
@@ -114,56 +130,5 @@ final class Relations {
     }
     Plan scan = new Plan.CteScan(cte.id(), cte.name(), List.copyOf(output), sources);
     return Rows.named(scan, cte.name(), cte.columnNames(), output);
-  }
-
-  private Rows expand(ViewDefinition view, int offset) {
-    if (context.openViews.contains(view.name())) {
-      throw Errors.at(
-          offset,
-          SqlState.INVALID_OBJECT_DEFINITION,
-          "view \"%s\" would be defined through itself",
-          view.name());
-    }
-    Set<String> dependencies = context.dependencies;
-    context.dependencies = new HashSet<>();
-    context.openViews.push(view.name());
-    BoundQuery query;
-    try {
-      query =
-          new QueryBinder(context)
-              .bind(Parser.viewQuery(view.query(), offset), Scope.empty(context));
-    } catch (SluiceException error) {
-      throw error.report().context() == null
-          ? error.context("view \"" + view.name() + "\"")
-          : error;
-    }
-    context.openViews.pop();
-    context.dependencies = dependencies;
-    if (!query.names().equals(view.columnNames())) {
-      throw Errors.at(
-              offset,
-              SqlState.INVALID_OBJECT_DEFINITION,
-              "view \"%s\" was defined with the columns (%s), but its query now gives (%s)",
-              view.name(),
-              String.join(", ", view.columnNames()),
-              String.join(", ", query.names()))
-          .hint(
-              "Something that it reads has changed. Define it again with CREATE OR REPLACE VIEW.");
-    }
-    return query.asRows(view.name());
-  }
-
-  private SluiceException missing(List<Name> name, List<Cte> ctes) {
-    int offset = name.getFirst().offset();
-    if (PostgresNames.isSystemRelation(Name.texts(name))) {
-      return Errors.unsupported(offset, "the system catalog " + Name.join(name));
-    }
-    List<String> candidates = new ArrayList<>(context.catalog.relationNames());
-    ctes.forEach(cte -> candidates.add(cte.name()));
-    return Spelling.suggest(
-        Errors.at(
-            offset, SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", Name.join(name)),
-        name.getLast().text(),
-        candidates);
   }
 }

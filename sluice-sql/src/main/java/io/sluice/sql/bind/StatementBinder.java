@@ -1,5 +1,6 @@
 package io.sluice.sql.bind;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
@@ -24,20 +25,27 @@ public final class StatementBinder {
   }
 
   public Statement bind(Command command) {
+    if (context.catalog.isAborted() && !endsAbortedState(command)) {
+      throw new SluiceException(
+          SqlState.IN_FAILED_SQL_TRANSACTION,
+          "current transaction is aborted, commands ignored until end of transaction block");
+    }
     return switch (command) {
       case Command.Run run -> run(run.query());
+      case Command.Session(Statement statement) -> statement;
       case Command.CreateTable create -> new DefinitionBinder(context).table(create);
-      case Command.CreateTableAs create -> new DefinitionBinder(context).tableAs(create);
+      case Command.CreateTableAs create -> new DefinitionBinder(context).tableAs(create, false);
       case Command.CreateView create -> new DefinitionBinder(context).view(create);
+      case Command.CreateSchema create -> new SchemaBinder(context.catalog).create(create);
+      case Command.RenameSchema rename -> new SchemaBinder(context.catalog).rename(rename);
+      case Command.DropSchemas drop -> new SchemaBinder(context.catalog).drop(drop);
+      case Command.Drop drop -> new DropBinder(context.catalog).drop(drop);
+      case Command.Truncate truncate -> new DropBinder(context.catalog).truncate(truncate);
+      case Command.Alter alter -> new AlterBinder(context).bind(alter);
+      case Command.Prepare prepare -> new PreparedBinder(context).prepare(prepare);
+      case Command.Execute execute -> run(new PreparedBinder(context).open(execute));
       case Command.CopyFrom copy -> new CopyBinder(context).load(copy);
       case Command.CopyTo copy -> new CopyBinder(context).export(copy);
-      case Command.Drop(var kind, var names, var ifExists, var cascade) ->
-          new Statement.Drop(
-              kind, names.stream().map(Relations::unqualified).toList(), ifExists, cascade);
-      case Command.Configure(var setting, var values) ->
-          new Statement.Configure(
-              setting(setting), values.isEmpty() ? null : String.join(", ", Name.texts(values)));
-      case Command.Show show -> new Statement.Show(setting(show.setting()));
       case Command.Analyze(var tables) ->
           new Statement.Analyze(
               tables.stream()
@@ -47,8 +55,9 @@ public final class StatementBinder {
     };
   }
 
-  private static Statement.Name setting(Name name) {
-    return new Statement.Name(name.text().toLowerCase(Locale.ROOT), name.offset());
+  private static boolean endsAbortedState(Command command) {
+    return command instanceof Command.Session(Statement statement)
+        && (statement instanceof Statement.End || statement instanceof Statement.RollBackTo);
   }
 
   private Statement run(Query query) {
@@ -58,7 +67,7 @@ public final class StatementBinder {
     return new Statement.Run(
         change == null ? "SELECT" : change.command(),
         QueryBinder.givesRows(query) ? new Plan.Output(plan, plan.output(), bound.names()) : plan,
-        null);
+        List.of());
   }
 
   private Statement explain(Command.Explain explain) {
@@ -75,7 +84,11 @@ public final class StatementBinder {
         default -> requireOff(option);
       }
     }
-    if (!(bind(explain.command()) instanceof Statement.Run run)) {
+    Statement explained =
+        explain.command() instanceof Command.CreateTableAs create
+            ? new DefinitionBinder(context).tableAs(create, true)
+            : bind(explain.command());
+    if (!(explained instanceof Statement.Run run)) {
       throw Errors.at(
           explain.offset(), SqlState.SYNTAX_ERROR, "this statement has no plan to explain");
     }

@@ -1,7 +1,6 @@
 package io.sluice.sql.parse;
 
 import static io.sluice.sql.parse.GrammarConstants.EOF;
-import static io.sluice.sql.parse.GrammarConstants.LIKE;
 import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
 import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
@@ -24,23 +23,19 @@ abstract class Refusals extends Lookahead {
   private static final Set<String> OTHER_STATEMENTS =
       words(
           """
-          alter call checkpoint close cluster comment deallocate declare delete discard do execute
-          fetch grant import listen load lock merge move notify prepare reassign refresh reindex
-          revoke security truncate unlisten update vacuum
+          call checkpoint close cluster comment declare do fetch grant import listen load lock move
+          notify reassign refresh reindex revoke security unlisten vacuum
           """);
-  private static final Set<String> TRANSACTION_STATEMENTS =
-      words("abort begin commit end release rollback savepoint start");
   private static final Set<String> OBJECT_PREFIXES =
       words(
           """
-          access constraint default event foreign global local materialized recursive temp temporary
-          text trusted unique unlogged
+          access constraint default event foreign materialized recursive text trusted unique
           """);
   private static final Set<String> OTHER_OBJECTS =
       words(
           """
           aggregate cast collation conversion database domain extension function group index
-          language operator owned policy procedure publication role routine rule schema sequence
+          language operator owned policy procedure publication role routine rule sequence
           server statistics subscription tablespace transform trigger type user
           """);
 
@@ -102,15 +97,12 @@ abstract class Refusals extends Lookahead {
   }
 
   final void rejectStatement() {
-    if (TRANSACTION_STATEMENTS.contains(word(getToken(1)))) {
-      unsupportedNext("transaction control (" + keyword(getToken(1)) + ")");
-    }
     if (OTHER_STATEMENTS.contains(word(getToken(1)))) {
       unsupportedNext(keyword(getToken(1)));
     }
   }
 
-  /// After CREATE or DROP, where neither TABLE nor VIEW follows.
+  /// After CREATE, ALTER or DROP, where neither TABLE nor VIEW follows.
   final void unsupportedObject(String verb) {
     String first = word(getToken(1));
     if (OBJECT_PREFIXES.contains(first)) {
@@ -123,16 +115,13 @@ abstract class Refusals extends Lookahead {
   }
 
   final void rejectTableOptions() {
-    rejectWords("CREATE TABLE with %s", "inherits", "of", "on", "partition", "tablespace", "using");
+    rejectWords("CREATE TABLE with %s", "inherits", "of", "partition", "tablespace", "using");
     if (at(WITH) || at(WITHOUT)) {
       unsupportedNext("a storage parameter");
     }
   }
 
   final void rejectTableConstraint() {
-    if (at(LIKE)) {
-      unsupportedNext("CREATE TABLE with LIKE");
-    }
     if (atAnyWord("primary", "foreign")) {
       unsupportedNext(keyword(getToken(1)) + " KEY");
     }
@@ -144,9 +133,7 @@ abstract class Refusals extends Lookahead {
 
   final void rejectColumnConstraint() {
     rejectTableConstraint();
-    rejectWords(
-        "a column with %s",
-        "default", "references", "generated", "collate", "compression", "storage");
+    rejectWords("a column with %s", "references", "generated", "collate", "compression", "storage");
   }
 
   final void rejectGroupingSets() {

@@ -1,23 +1,49 @@
 package io.sluice.sql.syntax;
 
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.TableDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// A whole statement as written.
 public sealed interface Command {
-  /// A query or an `INSERT`.
+  /// A query, or a statement that changes rows.
   record Run(Query query) implements Command {}
 
+  /// A statement about the session, in which the binder has nothing to resolve.
+  record Session(Statement statement) implements Command {}
+
+  /// The name of a relation to create, with the words around it.
+  record NewRelation(List<Name> name, boolean isTemporary, IfExists ifExists) {
+    public int offset() {
+      return name.getFirst().offset();
+    }
+  }
+
+  enum IfExists {
+    FAIL,
+    SKIP,
+    REPLACE
+  }
+
+  enum ObjectKind {
+    TABLE,
+    VIEW
+  }
+
   record CreateTable(
-      List<Name> name,
-      List<ColumnSpec> columns,
-      @Nullable Placement placement,
-      Statement.IfExists ifExists)
+      NewRelation table,
+      List<TableElement> elements,
+      TableDefinition.@Nullable OnCommit onCommit,
+      @Nullable Placement placement)
       implements Command {}
 
-  record ColumnSpec(
-      Name name, TypeName type, boolean notNull, @Nullable DefaultValue defaultValue) {}
+  sealed interface TableElement {}
+
+  record ColumnSpec(Name name, TypeName type, boolean notNull, @Nullable DefaultValue defaultValue)
+      implements TableElement {}
+
+  record Like(List<Name> source, boolean copiesDefaults) implements TableElement {}
 
   /// @param text the expression's own text
   record DefaultValue(Expression value, String text) {}
@@ -26,21 +52,30 @@ public sealed interface Command {
   record Placement(boolean isReplicated, List<Name> hashKeys) {}
 
   record CreateTableAs(
-      List<Name> name,
+      NewRelation table,
       List<Name> columns,
       Query query,
       boolean withData,
-      @Nullable Placement placement,
-      Statement.IfExists ifExists)
+      TableDefinition.@Nullable OnCommit onCommit,
+      @Nullable Placement placement)
       implements Command {}
 
   /// @param text the query's own text
-  record CreateView(
-      List<Name> name, List<Name> columns, Query query, String text, Statement.IfExists ifExists)
+  record CreateView(NewRelation view, List<Name> columns, Query query, String text)
       implements Command {}
 
-  record Drop(
-      Statement.RelationKind kind, List<List<Name>> names, boolean ifExists, boolean cascade)
+  record CreateSchema(Name name, boolean ifNotExists) implements Command {}
+
+  record RenameSchema(Name name, Name newName) implements Command {}
+
+  record DropSchemas(List<Name> names, boolean ifExists, boolean cascade) implements Command {}
+
+  record Drop(ObjectKind kind, List<List<Name>> names, boolean ifExists, boolean cascade)
+      implements Command {}
+
+  record Truncate(List<List<Name>> tables) implements Command {}
+
+  record Alter(ObjectKind kind, List<Name> name, boolean ifExists, Alteration alteration)
       implements Command {}
 
   record CopyFrom(List<Name> table, List<Name> columns, Expression.Text path, List<Option> options)
@@ -51,10 +86,11 @@ public sealed interface Command {
   /// A string or number among the values counts as a quoted name.
   record Option(Name name, List<Name> values) {}
 
-  /// `SET`, or `RESET` when there are no values.
-  record Configure(Name setting, List<Name> values) implements Command {}
+  /// @param text the query's own text
+  record Prepare(Name name, List<TypeName> parameterTypes, Query query, String text)
+      implements Command {}
 
-  record Show(Name setting) implements Command {}
+  record Execute(Name name, List<Expression> arguments) implements Command {}
 
   record Analyze(List<List<Name>> tables) implements Command {}
 

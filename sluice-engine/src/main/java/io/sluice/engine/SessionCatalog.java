@@ -1,0 +1,73 @@
+package io.sluice.engine;
+
+import io.sluice.engine.settings.Settings;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.PreparedQuery;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+
+/// Shows the binder a statement's snapshot and session. A statement that asks nothing of the
+/// snapshot does not take one.
+record SessionCatalog(Database owner, SessionState session, StatementScope scope)
+    implements Catalog {
+  private static final String OWN_SCHEMA = "$user";
+
+  @Override
+  public Optional<Definition> relation(RelationName name) {
+    return Optional.ofNullable(scope.snapshot().relations().get(name));
+  }
+
+  @Override
+  public Collection<Definition> relations() {
+    return scope.snapshot().relations().values();
+  }
+
+  @Override
+  public long newTableId() {
+    return owner.catalog().newTableId();
+  }
+
+  @Override
+  public Collection<String> schemas() {
+    return scope.snapshot().schemas();
+  }
+
+  @Override
+  public List<String> searchPath() {
+    return scope.settings().get(Settings.SEARCH_PATH).schemas().stream()
+        .map(
+            schema ->
+                switch (schema) {
+                  case OWN_SCHEMA -> user();
+                  case Schemas.OWN_TEMPORARY -> temporarySchema();
+                  default -> schema;
+                })
+        .filter(schema -> schema.equals(temporarySchema()) || schemas().contains(schema))
+        .distinct()
+        .toList();
+  }
+
+  @Override
+  public String temporarySchema() {
+    return session.temporarySchema();
+  }
+
+  @Override
+  public Optional<String> setting(String name) {
+    return scope.settings().find(name).map(scope.settings()::show);
+  }
+
+  @Override
+  public Optional<PreparedQuery> prepared(String name) {
+    return Optional.ofNullable(session.prepared().get(name));
+  }
+
+  @Override
+  public boolean isAborted() {
+    return scope.isInAbortedBlock();
+  }
+}

@@ -1,0 +1,182 @@
+package io.sluice.engine;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.engine.settings.Settings;
+import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.PreparedQuery;
+import io.sluice.plan.catalog.Schemas;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/// What outlasts a session's statements: its settings, its open transaction, and its prepared
+/// statements. Thread-safe; no method waits while it holds the monitor.
+final class SessionState {
+  /// @param kept what a commit leaves
+  /// @param current with what lasts only until the transaction's end
+  record Layers(Settings kept, Settings current) {
+    static Layers of(Settings kept) {
+      return new Layers(kept, kept.withDefaultModes());
+    }
+  }
+
+  /// What a statement starts from.
+  record Standing(Settings settings, @Nullable TransactionBlock block) {}
+
+  private final Database database;
+  private final String temporarySchema;
+  private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
+  private Layers settings = Layers.of(Settings.DEFAULTS);
+  private @Nullable TransactionBlock block;
+
+  SessionState(Database database, long sessionId) {
+    this.database = database;
+    temporarySchema = Schemas.temporary(sessionId);
+  }
+
+  String temporarySchema() {
+    return temporarySchema;
+  }
+
+  Map<String, PreparedQuery> prepared() {
+    return prepared;
+  }
+
+  synchronized Standing standing() {
+    return new Standing(withDatabaseLimit(settings.current()), block);
+  }
+
+  synchronized Session.Status status() {
+    if (block == null) {
+      return Session.Status.IDLE;
+    }
+    return block.isAborted ? Session.Status.ABORTED : Session.Status.IN_TRANSACTION;
+  }
+
+  /// Outside a transaction, a local value is only checked.
+  synchronized void configure(List<Statement.Assignment> assignments, boolean isLocal) {
+    Settings kept = settings.kept();
+    Settings current = withDatabaseLimit(settings.current());
+    for (Statement.Assignment assignment : assignments) {
+      current = current.with(assignment);
+      kept = isLocal ? kept : kept.with(assignment);
+    }
+    if (block != null) {
+      requireModesMayChange(block, current);
+    }
+    if (block != null || !isLocal) {
+      database.memory().setLimitBytes(current.get(Settings.MEMORY_LIMIT));
+      settings = block == null ? Layers.of(kept) : new Layers(kept, current);
+    }
+  }
+
+  /// Leaves the transaction's modes, and the limit that all sessions share.
+  synchronized void resetAll() {
+    Settings initial = withDatabaseLimit(Settings.DEFAULTS);
+    settings =
+        block == null
+            ? Layers.of(initial)
+            : new Layers(initial, initial.withModesOf(settings.current()));
+  }
+
+  /// Inside a transaction it only sets the modes.
+  synchronized void begin(List<Statement.Assignment> modes, long nowMicros) {
+    if (block == null) {
+      // A mode that is refused leaves no transaction open.
+      configure(modes, true);
+      settings = Layers.of(withDatabaseLimit(settings.kept()));
+      block = new TransactionBlock(database.catalog().begin(), nowMicros, settings);
+    }
+    configure(modes, true);
+  }
+
+  /// Ends the transaction, if one is open. False if it was rolled back.
+  boolean end(Statement.End end, long nowMicros, Runnable checkCancelled) {
+    TransactionBlock ending;
+    Settings modes;
+    synchronized (this) {
+      ending = end.chains() ? requireBlock("AND CHAIN") : block;
+      modes = settings.current();
+      block = null;
+    }
+    if (ending == null) {
+      return end.commits();
+    }
+    boolean isCommitted = false;
+    try {
+      if (end.commits() && !ending.isAborted) {
+        ending.transaction.commit(checkCancelled, () -> {});
+        isCommitted = true;
+      }
+    } finally {
+      ending.transaction.rollBack();
+      synchronized (this) {
+        restore(isCommitted ? Layers.of(settings.kept()) : ending.settingsAtStart);
+      }
+    }
+    if (end.chains()) {
+      chain(modes, nowMicros);
+    }
+    return isCommitted;
+  }
+
+  synchronized void savepoint(Statement.Name name) {
+    TransactionBlock open = requireBlock("SAVEPOINT");
+    open.savepoints.add(
+        new TransactionBlock.Savepoint(name.text(), open.transaction.mark(), settings));
+  }
+
+  synchronized void release(Statement.Name name) {
+    TransactionBlock open = requireBlock("RELEASE SAVEPOINT");
+    var _ = open.unwindTo(name);
+    open.savepoints.removeLast();
+  }
+
+  synchronized void rollBackTo(Statement.Name name) {
+    TransactionBlock open = requireBlock("ROLLBACK TO SAVEPOINT");
+    TransactionBlock.Savepoint savepoint = open.unwindTo(name);
+    open.transaction.rollBackTo(savepoint.mark());
+    open.isAborted = false;
+    restore(savepoint.settings());
+  }
+
+  private synchronized void chain(Settings modes, long nowMicros) {
+    begin(List.of(), nowMicros);
+    settings = new Layers(settings.kept(), settings.current().withModesOf(modes));
+  }
+
+  private void restore(Layers earlier) {
+    long limit = earlier.current().get(Settings.MEMORY_LIMIT);
+    if (limit != settings.current().get(Settings.MEMORY_LIMIT)) {
+      database.memory().setLimitBytes(limit);
+    }
+    settings = earlier;
+  }
+
+  private Settings withDatabaseLimit(Settings own) {
+    return own.with(Settings.MEMORY_LIMIT, database.memory().limitBytes());
+  }
+
+  private void requireModesMayChange(TransactionBlock open, Settings next) {
+    Settings now = settings.current();
+    boolean isChanged =
+        !now.get(Settings.TRANSACTION_ISOLATION).equals(next.get(Settings.TRANSACTION_ISOLATION))
+            || (now.get(Settings.TRANSACTION_READ_ONLY)
+                && !next.get(Settings.TRANSACTION_READ_ONLY));
+    if (isChanged && (open.transaction.hasRead() || !open.savepoints.isEmpty())) {
+      throw new SluiceException(
+          SqlState.ACTIVE_SQL_TRANSACTION,
+          "the isolation level and READ WRITE must be set before any query or savepoint");
+    }
+  }
+
+  private TransactionBlock requireBlock(String command) {
+    if (block == null) {
+      throw new SluiceException(
+          SqlState.NO_ACTIVE_SQL_TRANSACTION, command + " can only be used in transaction blocks");
+    }
+    return block;
+  }
+}

@@ -1,0 +1,127 @@
+package io.sluice.engine;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.engine.catalog.Change;
+import io.sluice.engine.catalog.Snapshot;
+import io.sluice.engine.settings.Setting;
+import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.PreparedQuery;
+import io.sluice.plan.catalog.TableDefinition;
+import java.util.List;
+
+/// Carries out one bound statement, by handing it to the part that it concerns.
+final class StatementRunner {
+  private final Database database;
+  private final SessionState session;
+  private final StatementScope scope;
+
+  StatementRunner(Database database, SessionState session, StatementScope scope) {
+    this.database = database;
+    this.session = session;
+    this.scope = scope;
+  }
+
+  Result run(Statement statement) {
+    long now = scope.clock().statementMicros();
+    return switch (statement) {
+      case Statement.Run run -> new PlanRunner(database, scope).run(run);
+      case Statement.Explain explain -> new PlanRunner(database, scope).explain(explain);
+      case Statement.Define define -> done(define.commandTag(), () -> define(define));
+      case Statement.Analyze(var tables) -> done("ANALYZE", () -> analyze(tables));
+      case Statement.Configure(var tag, var assignments, var isLocal) ->
+          done(tag, () -> session.configure(assignments, isLocal));
+      case Statement.ResetAll() -> done("RESET", session::resetAll);
+      case Statement.Show(var name) -> {
+        Setting<?> setting = scope.settings().named(name);
+        yield FinishedResult.ofLines(
+            "SHOW", setting.name(), List.of(scope.settings().show(setting)));
+      }
+      case Statement.Begin(var tag, var modes) -> done(tag, () -> session.begin(modes, now));
+      case Statement.End end ->
+          FinishedResult.of(
+              session.end(end, now, scope::throwIfCancelled) ? "COMMIT" : "ROLLBACK", 0);
+      case Statement.Savepoint(var name) -> done("SAVEPOINT", () -> session.savepoint(name));
+      case Statement.Release(var name) -> done("RELEASE", () -> session.release(name));
+      case Statement.RollBackTo(var name) -> done("ROLLBACK", () -> session.rollBackTo(name));
+      case Statement.Prepare prepare -> done("PREPARE", () -> prepare(prepare));
+      case Statement.Deallocate(var name) ->
+          name == null
+              ? done("DEALLOCATE ALL", session.prepared()::clear)
+              : done("DEALLOCATE", () -> deallocate(name));
+      case Statement.Discard(var all) ->
+          all ? done("DISCARD ALL", this::discardAll) : done("DISCARD TEMP", this::dropTemporary);
+    };
+  }
+
+  private static Result done(String commandTag, Runnable action) {
+    action.run();
+    return FinishedResult.of(commandTag, 0);
+  }
+
+  private void define(Statement.Define define) {
+    scope.requireWritable(define.commandTag());
+    if (define.rewrite() == null) {
+      edit(define.edits());
+    } else {
+      new PlanRunner(database, scope).rewrite(define.rewrite(), define.edits());
+    }
+  }
+
+  private void edit(List<CatalogEdit> edits) {
+    if (!edits.isEmpty()) {
+      scope.apply(new Change(edits, List.of()));
+      scope.complete(() -> {});
+    }
+  }
+
+  /// Statistics are computed at their first use anyway; this only does so now.
+  private void analyze(List<TableDefinition> named) {
+    Snapshot snapshot = scope.snapshot();
+    for (Definition relation : named.isEmpty() ? snapshot.relations().values() : named) {
+      if (relation instanceof TableDefinition table) {
+        for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
+          scope.throwIfCancelled();
+          snapshot.column(table, ordinal);
+        }
+      }
+    }
+  }
+
+  private void prepare(Statement.Prepare prepare) {
+    Statement.Name name = prepare.name();
+    if (session.prepared().putIfAbsent(name.text(), prepare.query()) != null) {
+      throw new SluiceException(
+              SqlState.DUPLICATE_PREPARED_STATEMENT,
+              "prepared statement \"%s\" already exists".formatted(name.text()))
+          .at(name.offset());
+    }
+  }
+
+  private void deallocate(Statement.Name name) {
+    if (session.prepared().remove(name.text()) == null) {
+      throw PreparedQuery.missing(name.text()).at(name.offset());
+    }
+  }
+
+  private void discardAll() {
+    if (session.status() != Session.Status.IDLE) {
+      throw new SluiceException(
+          SqlState.ACTIVE_SQL_TRANSACTION, "DISCARD ALL cannot run inside a transaction block");
+    }
+    dropTemporary();
+    session.prepared().clear();
+    session.resetAll();
+  }
+
+  /// A view that reads one of them is itself one of them.
+  private void dropTemporary() {
+    edit(
+        scope.snapshot().relations().values().stream()
+            .filter(relation -> relation.schema().equals(session.temporarySchema()))
+            .<CatalogEdit>map(CatalogEdit.Drop::new)
+            .toList());
+  }
+}

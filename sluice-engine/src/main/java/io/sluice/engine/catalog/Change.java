@@ -1,0 +1,72 @@
+package io.sluice.engine.catalog;
+
+import io.sluice.engine.node.RunningQuery;
+import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.ViewDefinition;
+import io.sluice.storage.SegmentInfo;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/// What one statement did.
+public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
+  public Change {
+    edits = List.copyOf(edits);
+    writes = List.copyOf(writes);
+  }
+
+  /// The relations that it changes, or on whose definitions it relies.
+  Set<RelationName> names() {
+    Set<RelationName> names = new HashSet<>(viewSources());
+    names.addAll(altered());
+    created().forEach(relation -> names.add(relation.fullName()));
+    writes.forEach(write -> names.add(write.table().fullName()));
+    return names;
+  }
+
+  /// The relations that it drops or redefines.
+  List<RelationName> altered() {
+    List<RelationName> names = new ArrayList<>();
+    for (CatalogEdit edit : edits) {
+      switch (edit) {
+        case CatalogEdit.Drop(Definition relation) -> names.add(relation.fullName());
+        case CatalogEdit.Redefine(Definition before, _) -> names.add(before.fullName());
+        default -> {}
+      }
+    }
+    return names;
+  }
+
+  /// The relations that its new views read.
+  List<RelationName> viewSources() {
+    return created().stream()
+        .flatMap(
+            each -> each instanceof ViewDefinition view ? view.sources().stream() : Stream.of())
+        .map(ViewDefinition.Source::current)
+        .toList();
+  }
+
+  List<SegmentInfo> segments() {
+    return writes.stream().flatMap(write -> write.change().added().stream()).toList();
+  }
+
+  boolean onlyAppends() {
+    return edits.isEmpty() && writes.stream().allMatch(write -> write.change().deleted().isEmpty());
+  }
+
+  List<Definition> created() {
+    List<Definition> created = new ArrayList<>();
+    for (CatalogEdit edit : edits) {
+      switch (edit) {
+        case CatalogEdit.Create(Definition relation) -> created.add(relation);
+        case CatalogEdit.Redefine(_, Definition after) -> created.add(after);
+        default -> {}
+      }
+    }
+    return created;
+  }
+}

@@ -1,0 +1,190 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
+import io.sluice.sql.syntax.Command;
+import io.sluice.sql.syntax.Name;
+import io.sluice.sql.type.PostgresNames;
+import io.sluice.sql.type.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/// Finds the table or view that a name means, and the schema in which a new one goes.
+final class RelationNames {
+  private final Catalog catalog;
+
+  RelationNames(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  Optional<Definition> find(List<Name> name) {
+    String schema = writtenSchema(name);
+    for (String candidate : schema == null ? lookupPath() : List.of(schema)) {
+      Optional<Definition> found = find(new RelationName(candidate, name.getLast().text()));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  Optional<Definition> find(RelationName name) {
+    return name.schema().equals(Schemas.INFORMATION)
+        ? InformationSchema.view(name.name())
+        : catalog.relation(name);
+  }
+
+  /// The relation that a statement is to alter or drop. Empty only with `ifExists`.
+  Optional<Definition> findToChange(List<Name> name, boolean ifExists) {
+    int offset = name.getFirst().offset();
+    Optional<Definition> found = find(name);
+    if (found.isEmpty() && !ifExists) {
+      String schema = writtenSchema(name);
+      if (schema != null) {
+        requireSchema(schema, offset);
+      }
+      throw missing(name, List.of());
+    }
+    found.ifPresent(relation -> requireChangeable(relation.schema(), offset));
+    return found;
+  }
+
+  /// The full name of a relation to create.
+  RelationName place(List<Name> name, boolean isTemporary) {
+    int offset = name.getFirst().offset();
+    String schema = writtenSchema(name);
+    if (schema == null) {
+      schema = isTemporary ? catalog.temporarySchema() : firstOnPath(offset);
+    }
+    requireSchema(schema, offset);
+    requireChangeable(schema, offset);
+    if (isTemporary && !Schemas.isTemporary(schema)) {
+      throw Errors.at(
+          offset,
+          SqlState.INVALID_TABLE_DEFINITION,
+          "cannot create temporary relation in non-temporary schema");
+    }
+    return new RelationName(schema, name.getLast().text());
+  }
+
+  /// The edits that create the relation: none if its name is taken and the statement allows that.
+  List<CatalogEdit> create(Definition relation, Command.NewRelation written) {
+    Definition existing = catalog.relation(relation.fullName()).orElse(null);
+    if (existing == null) {
+      return List.of(new CatalogEdit.Create(relation));
+    }
+    return switch (written.ifExists()) {
+      case SKIP -> List.of();
+      case FAIL -> throw taken(relation.name(), written.offset());
+      case REPLACE -> {
+        requireKind(existing, relation.kind(), written.offset());
+        yield CatalogEdit.replace(existing, relation);
+      }
+    };
+  }
+
+  private void requireSchema(String schema, int offset) {
+    if (!schema.equals(catalog.temporarySchema()) && !catalog.schemas().contains(schema)) {
+      throw missingSchema(schema, offset);
+    }
+  }
+
+  static SluiceException missingSchema(String schema, int offset) {
+    return Errors.at(offset, SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema);
+  }
+
+  static void requireChangeable(String schema, int offset) {
+    if (Schemas.isSystem(schema)) {
+      throw Errors.at(
+          offset,
+          SqlState.INSUFFICIENT_PRIVILEGE,
+          "permission denied: \"%s\" is a system schema",
+          schema);
+    }
+  }
+
+  static void requireKind(Definition relation, String kind, int offset) {
+    if (!relation.kind().equalsIgnoreCase(kind)) {
+      throw Errors.at(
+          offset,
+          SqlState.WRONG_OBJECT_TYPE,
+          "\"%s\" is not a %s",
+          relation.name(),
+          kind.toLowerCase(Locale.ROOT));
+    }
+  }
+
+  static SluiceException taken(String name, int offset) {
+    return Errors.at(offset, SqlState.DUPLICATE_TABLE, "relation \"%s\" already exists", name);
+  }
+
+  /// @param ctes the other names that might have been meant
+  SluiceException missing(List<Name> name, List<String> ctes) {
+    int offset = name.getFirst().offset();
+    String text = name.getLast().text();
+    String schema = writtenSchema(name);
+    if (schema == null ? PostgresNames.isSystemRelation(List.of(text)) : Schemas.isSystem(schema)) {
+      return Errors.unsupported(offset, "the system catalog " + Name.join(name));
+    }
+    SluiceException error =
+        Errors.at(
+            offset, SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", Name.join(name));
+    List<String> path = schema == null ? lookupPath() : List.of(schema);
+    List<String> candidates = new ArrayList<>(ctes);
+    for (Definition relation : catalog.relations()) {
+      if (path.contains(relation.schema())) {
+        candidates.add(relation.name());
+      } else if (relation.name().equals(text) && !relation.isTemporary()) {
+        return error.hint("There is one in the schema \"" + relation.schema() + "\".");
+      }
+    }
+    return Spelling.suggest(error, text, candidates);
+  }
+
+  /// Temporary relations come first, unless the path gives them a place.
+  private List<String> lookupPath() {
+    List<String> path = new ArrayList<>(catalog.searchPath());
+    if (!path.contains(catalog.temporarySchema())) {
+      path.addFirst(catalog.temporarySchema());
+    }
+    return path;
+  }
+
+  private String firstOnPath(int offset) {
+    if (catalog.searchPath().isEmpty()) {
+      throw Errors.at(
+          offset, SqlState.INVALID_SCHEMA_NAME, "no schema has been selected to create in");
+    }
+    return catalog.searchPath().getFirst();
+  }
+
+  private @Nullable String writtenSchema(List<Name> name) {
+    int offset = name.getFirst().offset();
+    if (name.size() > 3) {
+      throw Errors.at(
+          offset,
+          SqlState.SYNTAX_ERROR,
+          "improper qualified name (too many dotted names): %s",
+          Name.join(name));
+    }
+    if (name.size() == 3 && !name.getFirst().text().equals(catalog.database())) {
+      throw Errors.unsupported(offset, "a reference to another database");
+    }
+    if (name.size() == 1) {
+      return null;
+    }
+    String schema = name.get(name.size() - 2).text();
+    if (Schemas.isTemporary(schema) && !schema.equals(catalog.temporarySchema())) {
+      throw Errors.unsupported(offset, "access to the temporary tables of another session");
+    }
+    return schema.equals(Schemas.OWN_TEMPORARY) ? catalog.temporarySchema() : schema;
+  }
+}

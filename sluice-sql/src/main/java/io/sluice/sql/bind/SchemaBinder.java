@@ -1,0 +1,97 @@
+package io.sluice.sql.bind;
+
+import io.sluice.data.error.SqlState;
+import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
+import io.sluice.sql.syntax.Command;
+import io.sluice.sql.syntax.Name;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/// Binds `CREATE SCHEMA`, `ALTER SCHEMA` and `DROP SCHEMA`.
+final class SchemaBinder {
+  private static final String RESERVED_PREFIX = "pg_";
+
+  private final Catalog catalog;
+
+  SchemaBinder(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  Statement create(Command.CreateSchema create) {
+    return new Statement.Define(
+        "CREATE SCHEMA", creation(create.name(), create.ifNotExists()).stream().toList());
+  }
+
+  Statement rename(Command.RenameSchema rename) {
+    String from = rename.name().text();
+    String to = rename.newName().text();
+    requireExists(rename.name());
+    RelationNames.requireChangeable(from, rename.name().offset());
+    List<CatalogEdit> edits =
+        new ArrayList<>(List.of(creation(rename.newName(), false).orElseThrow()));
+    edits.addAll(
+        AlterBinder.moving(
+            catalog,
+            name -> name.schema().equals(from) ? new RelationName(to, name.name()) : name));
+    edits.add(new CatalogEdit.DropSchema(from));
+    return new Statement.Define("ALTER SCHEMA", edits);
+  }
+
+  Statement drop(Command.DropSchemas drop) {
+    Set<String> schemas = new LinkedHashSet<>();
+    for (Name name : drop.names()) {
+      if (Schemas.isSystem(name.text())) {
+        throw Errors.at(
+            name.offset(),
+            SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+            "cannot drop schema \"%s\" because it is required by the database system",
+            name.text());
+      }
+      if (!drop.ifExists() || catalog.schemas().contains(name.text())) {
+        requireExists(name);
+        schemas.add(name.text());
+      }
+    }
+    List<Definition> contents =
+        catalog.relations().stream().filter(each -> schemas.contains(each.schema())).toList();
+    if (!contents.isEmpty() && !drop.cascade()) {
+      Definition first = contents.getFirst();
+      throw DropBinder.stillNeeded("schema \"" + first.schema() + "\"", first);
+    }
+    List<CatalogEdit> edits =
+        new ArrayList<>(new Dependents(catalog.relations()).dropWithCascade(contents));
+    schemas.forEach(schema -> edits.add(new CatalogEdit.DropSchema(schema)));
+    return new Statement.Define("DROP SCHEMA", edits);
+  }
+
+  private Optional<CatalogEdit> creation(Name name, boolean ifNotExists) {
+    if (name.text().startsWith(RESERVED_PREFIX)) {
+      throw Errors.at(
+              name.offset(), SqlState.RESERVED_NAME, "unacceptable schema name \"%s\"", name.text())
+          .hint("The prefix \"" + RESERVED_PREFIX + "\" is reserved for system schemas.");
+    }
+    if (!catalog.schemas().contains(name.text())) {
+      return Optional.of(new CatalogEdit.CreateSchema(name.text()));
+    }
+    if (ifNotExists) {
+      return Optional.empty();
+    }
+    throw Errors.at(
+        name.offset(), SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists", name.text());
+  }
+
+  private void requireExists(Name name) {
+    if (!catalog.schemas().contains(name.text())) {
+      throw RelationNames.missingSchema(name.text(), name.offset());
+    }
+  }
+}
