@@ -98,12 +98,10 @@ public final class TopRowsOfGroups implements Stage {
     int[] assigned = groups.assign(chunk.select(groupColumns), scratch);
     addHeaps(groups.groupCount());
     long[] words = words(chunk, scratch);
+    offerAll(assigned, words, count);
     long[] groupOfRow = scratch.longs(count);
     for (int row = 0; row < count; row++) {
       groupOfRow[row] = assigned[row];
-      if (words[row] < heaps[assigned[row] * limit]) {
-        offer(assigned[row] * limit, words[row]);
-      }
     }
     Vector[] columns = Arrays.copyOf(chunk.columns(), inputColumns.length + 2);
     columns[inputColumns.length] = new LongVector(groupOfRow, null);
@@ -155,6 +153,20 @@ public final class TopRowsOfGroups implements Stage {
     }
     Arrays.fill(heaps, heapCount * limit, groupCount * limit, Long.MAX_VALUE);
     heapCount = groupCount;
+  }
+
+  private void offerAll(int[] assigned, long[] words, int count) {
+    if (limit == 1) {
+      for (int row = 0; row < count; row++) {
+        heaps[assigned[row]] = Math.min(heaps[assigned[row]], words[row]);
+      }
+      return;
+    }
+    for (int row = 0; row < count; row++) {
+      if (words[row] < heaps[assigned[row] * limit]) {
+        offer(assigned[row] * limit, words[row]);
+      }
+    }
   }
 
   /// Puts the word in place of the greatest in the heap that starts at `root`.

@@ -2,15 +2,11 @@ package io.sluice.exec.window;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.aggregate.Aggregates;
 import io.sluice.exec.aggregate.Aggregation;
 import io.sluice.exec.join.HashJoin;
-import io.sluice.exec.rows.CollectedRows;
-import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.rows.Rows;
-import io.sluice.exec.sort.SortedRows;
 import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
@@ -41,17 +37,16 @@ import org.jspecify.annotations.Nullable;
 public final class PartitionTotals {
   private final List<Column> input;
   private final List<Column> keptColumns;
-  private final List<SortKey> order = new ArrayList<>();
+
   private final Aggregation aggregation;
   private final HashJoin join;
-  private final CollectedRows collected;
-  private final Lease lease;
-  private volatile @Nullable Chunk table;
-  private int @Nullable [] sortedRows;
+  private final HeldChunks held;
+  private volatile @Nullable MorselSource rows;
 
   /// The node must be one that [#suits].
   public PartitionTotals(Plan.Window node, List<Column> output, QueryContext query) {
     List<Column> keys = node.partition().stream().distinct().toList();
+    List<SortKey> order = new ArrayList<>();
     keys.forEach(key -> order.add(new SortKey(key, false, false)));
     order.addAll(Arrangement.rowOrder(node));
     Set<Column> columns = new LinkedHashSet<>(output);
@@ -64,12 +59,12 @@ public final class PartitionTotals {
     Plan.Aggregate totals = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
     aggregation = Aggregation.of(totals, input, query);
     join = join(totals, keptColumns, output, query);
-    collected = new CollectedRows(Column.types(keptColumns), query);
-    lease = query.newLease();
+    held = new HeldChunks(keptColumns, order);
   }
 
   public static boolean suits(Plan.Window node) {
-    return !node.partition().isEmpty()
+    boolean promisesOrder = node.partition().isEmpty() && !Arrangement.rowOrder(node).isEmpty();
+    return !promisesOrder
         && node.calls().stream()
             .allMatch(call -> isBlindToOrder(call) && seesWholePartition(call.frame(), node));
   }
@@ -84,7 +79,7 @@ public final class PartitionTotals {
     return new Sink() {
       @Override
       public Stage newStage(TaskContext task) {
-        Stage collector = collected.newStage();
+        Stage collector = held.newStage(task);
         int[] kept = Rows.positions(keptColumns, input);
         return new ForwardingStage(aggregating.newStage(task)) {
           @Override
@@ -98,13 +93,7 @@ public final class PartitionTotals {
       @Override
       public void finish(TaskContext task) {
         aggregating.finish(task);
-        Chunk rows = collected.concatenate(task);
-        if (rows.rowCount() <= Arrangement.MAX_ROWS_IN_KEY_ORDER) {
-          try (SortedRows sorted = new SortedRows(order, keptColumns, rows, task, lease)) {
-            sortedRows = sorted.rows();
-          }
-        }
-        table = rows;
+        rows = held.finish(task);
       }
     };
   }
@@ -120,23 +109,25 @@ public final class PartitionTotals {
 
   /// What the join probes with, once the sink has finished.
   public MorselSource rows() {
-    return new RangeSource(
-        () -> requireNonNull(table).rowCount(),
-        task ->
-            (from, count) -> {
-              int[] rows = Slice.ascending(from, count, task.scratch());
-              if (sortedRows != null) {
-                System.arraycopy(sortedRows, from, rows, 0, count);
-              }
-              return requireNonNull(table).gather(rows, count, task.scratch());
-            },
-        () -> {
-          // Until the sink has finished, its tasks may still be using their memory.
-          if (table != null) {
-            collected.close();
-            lease.close();
-          }
-        });
+    return new MorselSource() {
+      @Override
+      public int open(TaskContext task) {
+        return requireNonNull(rows).open(task);
+      }
+
+      @Override
+      public Reader newReader(TaskContext task) {
+        return requireNonNull(rows).newReader(task);
+      }
+
+      @Override
+      public void close() {
+        // Until the sink has finished, its tasks may still be using their memory.
+        if (rows != null) {
+          rows.close();
+        }
+      }
+    };
   }
 
   private static boolean isBlindToOrder(WindowCall call) {
