@@ -164,15 +164,15 @@ public final class Aggregates {
   }
 
   private static void declareOrderedSets() {
-    Method continuous = new Method.Collected(OrderedSets::continuous, 1);
+    Method continuous = new Method.Collected(Percentile.CONTINUOUS, 1);
     for (TypeKind kind : List.of(DOUBLE, INTERVAL)) {
       orderedSet("percentile_cont", List::getLast, continuous, DOUBLE, kind);
-      orderedSet("percentile_cont", OrderedSets::arrayType, continuous, ARRAY, kind);
+      orderedSet("percentile_cont", Percentile::arrayType, continuous, ARRAY, kind);
     }
-    Method discrete = new Method.Collected(OrderedSets::discrete, 1);
+    Method discrete = new Method.Collected(Percentile.DISCRETE, 1);
     orderedSet("percentile_disc", List::getLast, discrete, DOUBLE, UNKNOWN);
-    orderedSet("percentile_disc", OrderedSets::arrayType, discrete, ARRAY, UNKNOWN);
-    orderedSet("mode", List::getLast, new Method.Collected(OrderedSets::mode, 0), UNKNOWN);
+    orderedSet("percentile_disc", Percentile::arrayType, discrete, ARRAY, UNKNOWN);
+    orderedSet("mode", List::getLast, new Method.Collected(Mode::collector, 0), UNKNOWN);
     for (HypotheticalRank rank : HypotheticalRank.values()) {
       String name = rank.name().toLowerCase(Locale.ROOT);
       Method method = new Method.Collected(rank, null);

@@ -26,5 +26,10 @@ interface Collector {
   @FunctionalInterface
   interface Factory {
     Collector create(AggregateCall call, TaskContext task);
+
+    /// Whether the call's rows must come in its order.
+    default boolean needsOrder(AggregateCall call) {
+      return true;
+    }
   }
 }

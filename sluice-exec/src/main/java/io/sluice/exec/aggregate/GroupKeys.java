@@ -11,6 +11,9 @@ import io.sluice.exec.rows.KeyRange;
 import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.rows.Rows;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -18,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 
 /// Numbers the distinct keys in the order in which they first come, and keeps them.
 ///
-/// Each key becomes one word. As long as the integer columns pack into a word and tell the groups
+/// Each key becomes one word. As long as the integer columns that pack into a word tell the groups
 /// apart by themselves, that is the word, and other columns are only compared. Otherwise the word
 /// is a hash of all columns, and a key that finds its word taken by another tries the next.
 public final class GroupKeys {
   private final List<SqlType> types;
-  private final int[] integerColumns;
+  private int[] packedColumns;
   private final RowBuffer keys;
   private final WordNumbers numbers;
   private final @Nullable CodeCache codeCache;
@@ -36,9 +39,9 @@ public final class GroupKeys {
 
   public GroupKeys(List<SqlType> types, Lease lease) {
     this.types = types;
-    integerColumns = columns(types, SqlType::comparesAsLong);
+    packedColumns = columns(types, SqlType::comparesAsLong);
     comparedColumns = columns(types, type -> !type.comparesAsLong());
-    isHashed = integerColumns.length == 0;
+    isHashed = packedColumns.length == 0;
     keys = new RowBuffer(types, lease, 1);
     numbers = new WordNumbers(lease);
     codeCache = CodeCache.suits(types) ? new CodeCache(lease) : null;
@@ -80,9 +83,9 @@ public final class GroupKeys {
 
   private int[] lookUp(Chunk chunk, Scratch scratch) {
     if (!isHashed) {
-      KeyPacking covering = KeyPacking.covering(packing, chunk.select(integerColumns));
+      KeyPacking covering = KeyPacking.covering(packing, chunk.select(packedColumns));
       if (covering != packing) {
-        renumber(covering.fits() ? roomy(covering) : null, scratch);
+        renumber(covering.fits() ? roomy(covering) : narrowed(covering), scratch);
       }
     }
     int count = chunk.rowCount();
@@ -116,6 +119,22 @@ public final class GroupKeys {
     }
     KeyPacking roomy = new KeyPacking(ranges);
     return roomy.size() < Long.MAX_VALUE ? roomy : covering;
+  }
+
+  /// Leaves out the widest columns until the rest fit a word. Keys that wide mostly name one thing
+  /// several times over, as a customer's number and address do.
+  private @Nullable KeyPacking narrowed(KeyPacking tooWide) {
+    List<KeyRange> ranges = new ArrayList<>(tooWide.ranges());
+    List<Integer> packed = new ArrayList<>(Arrays.stream(packedColumns).boxed().toList());
+    while (!ranges.isEmpty() && new KeyPacking(ranges).size() == Long.MAX_VALUE) {
+      int widest =
+          ranges.indexOf(Collections.max(ranges, Comparator.comparingLong(KeyRange::size)));
+      ranges.remove(widest);
+      packed.remove(/* index */ widest);
+    }
+    packedColumns = packed.stream().mapToInt(Integer::intValue).toArray();
+    comparedColumns = IntStream.range(0, types.size()).filter(i -> !packed.contains(i)).toArray();
+    return ranges.isEmpty() ? null : new KeyPacking(ranges);
   }
 
   private int resolveCollision(Chunk chunk, int row, long takenWord, Scratch scratch) {
@@ -162,7 +181,7 @@ public final class GroupKeys {
   private long[] words(Chunk chunk, Scratch scratch) {
     return packing == null
         ? KeyHashes.of(types, chunk, scratch)
-        : packing.pack(chunk.select(integerColumns), scratch);
+        : packing.pack(chunk.select(packedColumns), scratch);
   }
 
   /// Gives the known keys new words: packed anew or, without a packing, hashed from now on.
@@ -178,8 +197,13 @@ public final class GroupKeys {
     for (int from = 0; from < known.rowCount(); from += Chunk.MAX_ROWS) {
       int mark = scratch.mark();
       int count = Math.min(Chunk.MAX_ROWS, known.rowCount() - from);
-      numbers.appendDistinct(words(known.copy(from, count, scratch), scratch), count);
+      boolean areApart =
+          numbers.appendDistinct(words(known.copy(from, count, scratch), scratch), count, isHashed);
       scratch.release(mark);
+      if (!areApart) {
+        renumber(null, scratch);
+        return;
+      }
     }
   }
 

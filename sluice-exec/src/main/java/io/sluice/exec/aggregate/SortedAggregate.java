@@ -116,6 +116,10 @@ final class SortedAggregate implements Aggregation {
 
   /// A distinct call's order also brings equal arguments together.
   private static List<SortKey> orderOf(AggregateCall call) {
+    if (Aggregates.method(call.function()) instanceof Method.Collected method
+        && !method.factory().needsOrder(call)) {
+      return List.of();
+    }
     List<SortKey> order = new ArrayList<>(call.order());
     for (Column argument : call.arguments()) {
       if (call.distinct() && order.stream().noneMatch(key -> key.column().equals(argument))) {

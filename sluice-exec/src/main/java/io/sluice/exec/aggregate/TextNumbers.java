@@ -108,29 +108,22 @@ final class TextNumbers {
       long[] numbers = scratch.longs(count);
       int[] codes = text.codes();
       int[] known = codes == null ? null : numbersOfEntries(text.entries(), count);
-      if (codes == null || known == null) {
-        Arrays.fill(numbers, 0, count, UNKNOWN);
-      } else {
-        for (int row = 0; row < count; row++) {
-          numbers[row] = known[codes[row]];
-        }
-      }
       boolean[] nulls = text.nulls();
-      if (nulls != null) {
-        for (int row = 0; row < count; row++) {
-          numbers[row] &= nulls[row] ? 0 : -1;
-        }
-        if (!hasNulls) {
-          hasNulls = true;
-        }
+      if (nulls != null && !hasNulls) {
+        hasNulls = true;
       }
-      LongVector encoded = Accumulator.bounded(numbers, count);
-      if (encoded.min() >= 0) {
-        return encoded;
+      int signs = 0;
+      for (int row = 0; row < count; row++) {
+        int number = codes == null || known == null ? UNKNOWN : known[codes[row]];
+        number &= nulls != null && nulls[row] ? 0 : -1;
+        numbers[row] = number;
+        signs |= number;
       }
-      int mark = scratch.mark();
-      learn(text, count, numbers, known, scratch);
-      scratch.release(mark);
+      if (signs < 0) {
+        int mark = scratch.mark();
+        learn(text, count, numbers, known, scratch);
+        scratch.release(mark);
+      }
       return Accumulator.bounded(numbers, count);
     }
 

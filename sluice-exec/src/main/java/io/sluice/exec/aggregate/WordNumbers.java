@@ -84,18 +84,23 @@ final class WordNumbers {
     return newCount;
   }
 
-  /// Gives each row the next number. One whose word is taken gets the first free word above it.
-  void appendDistinct(long[] rowWords, int count) {
+  /// Gives each row the next number. One whose word is taken gets the first free word above it, if
+  /// words may move. If not, that ends the work, and the result is false.
+  boolean appendDistinct(long[] rowWords, int count, boolean mayMove) {
     reserve(count);
     for (int row = 0; row < count; row++) {
       long word = rowWords[row];
       int slot = slotOf(word);
       while (slots[slot] != EMPTY) {
+        if (!mayMove) {
+          return false;
+        }
         slot = slotOf(++word);
       }
       words[size] = word;
       slots[slot] = size++;
     }
+    return true;
   }
 
   void reserve(int extraWords) {

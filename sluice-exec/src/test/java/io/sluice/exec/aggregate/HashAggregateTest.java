@@ -75,6 +75,22 @@ class HashAggregateTest {
     }
   }
 
+  /// The widest key follows from the others always, never, or only until the keys outgrow a word.
+  @Test
+  void keepsKeysApartThatOutgrowAWord() {
+    List<SqlType> types = List.of(SqlType.BIGINT, SqlType.BIGINT, SqlType.BOOLEAN);
+    for (int[] freeRows : new int[][] {{0, 0}, {0, 6000}, {0, 100}, {5000, 6000}}) {
+      Random random = new Random(freeRows[1]);
+      List<List<Object>> rows = new ArrayList<>();
+      for (int row = 0; row < 6000; row++) {
+        long key = (long) random.nextInt(50) << (row < 3000 ? 0 : 30);
+        long extra = row >= freeRows[0] && row < freeRows[1] ? random.nextInt(2) : 0;
+        rows.add(List.of(key, (key << 10) + extra, true));
+      }
+      check(types, 2, rows, random);
+    }
+  }
+
   @Test
   void partitionsManyGroups() {
     List<List<SqlType>> keyTypes =

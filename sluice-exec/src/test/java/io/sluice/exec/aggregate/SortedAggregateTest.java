@@ -4,8 +4,10 @@ import static io.sluice.exec.aggregate.AggregateRun.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.LongVector;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.RandomRows;
+import io.sluice.exec.rows.Rows;
 import io.sluice.plan.Column;
 import io.sluice.plan.SortKey;
 import java.math.BigDecimal;
@@ -67,6 +69,23 @@ class SortedAggregateTest {
               .toList();
       assertThat(RandomRows.bag(run.single(RandomRows.chunks(TYPES, rows, random), 3)))
           .isEqualTo(RandomRows.bag(expected));
+    }
+  }
+
+  @Test
+  void selectsWhatASortPutsAtAPosition() {
+    Random random = new Random(1);
+    Column column = new Column(1, "value", SqlType.BIGINT);
+    for (int trial = 0; trial < 2000; trial++) {
+      int shift = random.nextInt(Long.SIZE);
+      long[] values = random.longs(2 + random.nextInt(200)).map(each -> each >> shift).toArray();
+      long[] sorted = Arrays.stream(values).sorted().toArray();
+      int position = random.nextInt(values.length - 1);
+      Selection selection = new Selection(new SortKey(column, false, false));
+      selection.load(new LongVector(values, null), Rows.all(), 0, values.length, task.scratch());
+      assertThat(values[selection.select(position)]).isEqualTo(sorted[position]);
+      assertThat(values[selection.after(position)]).isEqualTo(sorted[position + 1]);
+      task.scratch().release(0);
     }
   }
 

@@ -17,7 +17,6 @@ import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.expr.CompiledExpr;
 import io.sluice.exec.expr.Evaluator;
-import io.sluice.exec.rows.ValueOrder;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
@@ -26,11 +25,14 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Position;
 import java.util.List;
 
-/// Percentiles and the mode. The rows come sorted by the last argument, which is never NULL.
-final class OrderedSets {
-  /// Appends the value at a fraction of the way through `count` rows.
+/// The value at a fraction of the way through a group's values, or at each of an array of them.
+enum Percentile implements Collector.Factory {
+  DISCRETE,
+  CONTINUOUS;
+
+  /// Appends the value at one fraction, for a group that has rows.
   @FunctionalInterface
-  private interface Percentile {
+  private interface Finder {
     void append(Vector values, int[] rows, int from, int count, double fraction, VectorBuilder out);
   }
 
@@ -40,52 +42,38 @@ final class OrderedSets {
     void append(Vector values, int lowRow, int highRow, double fraction, VectorBuilder out);
   }
 
-  private OrderedSets() {}
-
-  /// The first of the most frequent values.
-  static Collector mode(AggregateCall call, TaskContext task) {
-    ValueOrder order = ValueOrder.of(call.output().type());
-    return Collector.orNull(
-        (arguments, rows, from, to, results) -> {
-          Vector values = arguments.column(0);
-          int bestStart = from;
-          int bestLength = 0;
-          int start = from;
-          for (int i = from + 1; i <= to; i++) {
-            if (i == to || order.compare(values, rows[start], values, rows[i]) != 0) {
-              bestStart = i - start > bestLength ? start : bestStart;
-              bestLength = Math.max(bestLength, i - start);
-              start = i;
-            }
-          }
-          results.append(values, rows[bestStart], 1);
-        });
+  /// For one fraction, a [Selection] is quicker than a sort.
+  @Override
+  public boolean needsOrder(AggregateCall call) {
+    return call.arguments().getFirst().type().kind() == TypeKind.ARRAY
+        || call.arguments().getLast().type().lanes() != 1;
   }
 
-  static Collector discrete(AggregateCall call, TaskContext task) {
-    return percentiles(
-        call,
-        task,
-        (values, rows, from, count, fraction, out) ->
-            out.append(values, rows[from + Math.max((int) Math.ceil(fraction * count) - 1, 0)], 1));
-  }
-
-  static Collector continuous(AggregateCall call, TaskContext task) {
+  @Override
+  public Collector create(AggregateCall call, TaskContext task) {
     Interpolation interpolation =
         call.arguments().getLast().type().kind() == TypeKind.INTERVAL
             ? betweenIntervals(call.position(), task)
-            : OrderedSets::betweenFloats;
+            : Percentile::betweenFloats;
+    Selection selection = needsOrder(call) ? null : new Selection(call.order().getFirst());
     return percentiles(
         call,
         task,
         (values, rows, from, count, fraction, out) -> {
-          double position = fraction * (count - 1);
+          double position =
+              this == CONTINUOUS
+                  ? fraction * (count - 1)
+                  : Math.max(Math.ceil(fraction * count) - 1, 0);
           int low = (int) position;
+          if (selection != null) {
+            selection.load((LongVector) values, rows, from, count, task.scratch());
+          }
+          int lowRow = selection == null ? rows[from + low] : selection.select(low);
           if (position == low) {
-            out.append(values, rows[from + low], 1);
+            out.append(values, lowRow, 1);
           } else {
-            interpolation.append(
-                values, rows[from + low], rows[from + low + 1], position - low, out);
+            int highRow = selection == null ? rows[from + low + 1] : selection.after(low);
+            interpolation.append(values, lowRow, highRow, position - low, out);
           }
         });
   }
@@ -101,7 +89,7 @@ final class OrderedSets {
     return Lists.arrayType(arguments);
   }
 
-  private static Collector percentiles(AggregateCall call, TaskContext task, Percentile each) {
+  private static Collector percentiles(AggregateCall call, TaskContext task, Finder each) {
     Collector collector =
         call.arguments().getFirst().type().kind() == TypeKind.ARRAY
             ? ofEachFraction(call, task.scratch(), each)
@@ -118,7 +106,7 @@ final class OrderedSets {
     };
   }
 
-  private static Collector ofEachFraction(AggregateCall call, Scratch scratch, Percentile each) {
+  private static Collector ofEachFraction(AggregateCall call, Scratch scratch, Finder each) {
     SqlType fractionsType = call.arguments().getFirst().type();
     ArrayCodec fractionsCodec = ArrayCodec.of(fractionsType);
     ArrayCodec resultCodec = ArrayCodec.of(call.output().type());
