@@ -45,10 +45,11 @@ final class AlignedPrinter implements RowPrinter {
   private long pageBytes;
   private long printedRows;
 
-  AlignedPrinter(Layout layout, List<Result.Field> fields, boolean printsHeader) {
+  AlignedPrinter(Layout layout, Result result, boolean printsHeader) {
     this.layout = layout;
     this.printsHeader = printsHeader;
-    forms = RowPrinter.textForms(fields);
+    List<Result.Field> fields = result.fields();
+    forms = RowPrinter.textForms(result);
     names = new String[forms.length];
     columns = new Columns(new int[forms.length], new boolean[forms.length]);
     for (int column = 0; column < forms.length; column++) {

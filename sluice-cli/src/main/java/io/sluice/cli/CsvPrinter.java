@@ -15,9 +15,10 @@ final class CsvPrinter implements RowPrinter {
   private final Output out;
   private final ByteBuilder buffer;
 
-  CsvPrinter(List<Result.Field> fields, boolean printsHeader, Output out) {
+  CsvPrinter(Result result, boolean printsHeader, Output out) {
     this.out = out;
-    forms = RowPrinter.textForms(fields);
+    List<Result.Field> fields = result.fields();
+    forms = RowPrinter.textForms(result);
     buffer = out.buffer();
     if (printsHeader) {
       for (int column = 0; column < forms.length; column++) {

@@ -1,38 +1,46 @@
 package io.sluice.cli;
 
+import io.sluice.data.array.ArrayCodec;
+import io.sluice.data.json.JsonSyntax;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.VectorBuilder;
 import io.sluice.engine.Result;
-import java.util.Arrays;
+import java.time.ZoneId;
 import java.util.List;
 
-/// An array with an object for each row, one to a line. Numbers keep all their digits; what JSON
-/// has no type for, NaN included, is a string in PostgreSQL's text form.
+/// An array with an object for each row, one to a line. Numbers keep all their digits, and arrays
+/// and JSON nest; what JSON has no type for, NaN included, is a string in PostgreSQL's text form.
 final class JsonPrinter implements RowPrinter {
   private final TextForm[] forms;
   private final byte[][] keys;
   private final Output out;
   private final ByteBuilder buffer;
-  private final ByteBuilder text = new ByteBuilder(Allocator.HEAP, 256);
+  private final ZoneId zone;
   private boolean hasRows;
 
-  JsonPrinter(List<Result.Field> fields, Output out) {
+  JsonPrinter(Result result, Output out) {
     this.out = out;
-    forms = RowPrinter.textForms(fields);
+    zone = result.zone();
+    List<Result.Field> fields = result.fields();
+    forms = RowPrinter.textForms(result);
     buffer = out.buffer();
     keys = new byte[forms.length][];
     for (int column = 0; column < keys.length; column++) {
       var key = new ByteBuilder(Allocator.HEAP, 32);
       key.append(column == 0 ? "" : ",");
-      text.append(fields.get(column).name());
-      moveText(key);
+      int start = key.length();
+      key.append(fields.get(column).name());
+      JsonSyntax.quote(key, start);
       key.append(':');
-      keys[column] = Arrays.copyOf(key.bytes(), key.length());
+      keys[column] = key.cut(0);
     }
     buffer.append('[');
   }
@@ -69,38 +77,30 @@ final class JsonPrinter implements RowPrinter {
         ? Double.isFinite(((LongVector) vector).getDouble(row))
         : RowPrinter.isNumber(kind)) {
       form.format(vector, row, buffer);
+    } else if (kind == TypeKind.ARRAY) {
+      printArray(form.type(), (TextVector) vector, row);
+    } else if (kind == TypeKind.JSON) {
+      // Valid JSON has line ends only between its tokens.
+      buffer.append(form.format(vector, row).replace('\n', ' ').replace('\r', ' '));
     } else {
-      form.format(vector, row, text);
-      moveText(buffer);
+      int start = buffer.length();
+      form.format(vector, row, buffer);
+      JsonSyntax.quote(buffer, start);
     }
   }
 
-  /// Empties `text` into a JSON string.
-  private void moveText(ByteBuilder target) {
-    byte[] utf8 = text.bytes();
-    target.append('"');
-    int copied = 0;
-    for (int i = 0; i < text.length(); i++) {
-      int c = utf8[i] & 0xFF;
-      if (c < ' ' || c == '"' || c == '\\') {
-        target.append(utf8, copied, i);
-        target.append(escape(c));
-        copied = i + 1;
+  private void printArray(SqlType type, TextVector arrays, int row) {
+    TextForm form = TextForm.of(type.elementType(), zone);
+    VectorBuilder builder = VectorBuilder.of(form.type(), Allocator.HEAP, 8);
+    int count = ArrayCodec.of(type).read(arrays, row, builder);
+    Vector elements = builder.build();
+    buffer.append('[');
+    for (int i = 0; i < count; i++) {
+      if (i > 0) {
+        buffer.append(',');
       }
+      printValue(form, elements, i);
     }
-    target.append(utf8, copied, text.length());
-    target.append('"');
-    text.setLength(0);
-  }
-
-  private static String escape(int c) {
-    return switch (c) {
-      case '"' -> "\\\"";
-      case '\\' -> "\\\\";
-      case '\n' -> "\\n";
-      case '\r' -> "\\r";
-      case '\t' -> "\\t";
-      default -> "\\u%04x".formatted(c);
-    };
+    buffer.append(']');
   }
 }

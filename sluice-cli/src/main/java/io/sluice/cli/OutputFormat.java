@@ -1,7 +1,6 @@
 package io.sluice.cli;
 
 import io.sluice.engine.Result;
-import java.util.List;
 
 /// The forms that results are printed in.
 enum OutputFormat {
@@ -15,12 +14,12 @@ enum OutputFormat {
     return this == TABLE || this == MARKDOWN;
   }
 
-  RowPrinter start(List<Result.Field> fields, boolean printsHeader, Output out) {
+  RowPrinter start(Result result, boolean printsHeader, Output out) {
     return switch (this) {
-      case TABLE -> new AlignedPrinter(new PsqlLayout(out), fields, printsHeader);
-      case MARKDOWN -> new AlignedPrinter(new MarkdownLayout(out), fields, printsHeader);
-      case CSV -> new CsvPrinter(fields, printsHeader, out);
-      case JSON -> new JsonPrinter(fields, out);
+      case TABLE -> new AlignedPrinter(new PsqlLayout(out), result, printsHeader);
+      case MARKDOWN -> new AlignedPrinter(new MarkdownLayout(out), result, printsHeader);
+      case CSV -> new CsvPrinter(result, printsHeader, out);
+      case JSON -> new JsonPrinter(result, out);
     };
   }
 }

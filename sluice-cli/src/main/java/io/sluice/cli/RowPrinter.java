@@ -4,7 +4,6 @@ import io.sluice.data.text.TextForm;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Result;
-import java.util.List;
 
 /// Prints one result, a chunk at a time.
 interface RowPrinter {
@@ -13,8 +12,10 @@ interface RowPrinter {
   /// Not called if the statement fails, so that its output does not look complete.
   void finish();
 
-  static TextForm[] textForms(List<Result.Field> fields) {
-    return fields.stream().map(field -> TextForm.of(field.type())).toArray(TextForm[]::new);
+  static TextForm[] textForms(Result result) {
+    return result.fields().stream()
+        .map(field -> TextForm.of(field.type(), result.zone()))
+        .toArray(TextForm[]::new);
   }
 
   static boolean isNumber(TypeKind kind) {

@@ -77,7 +77,7 @@ final class Shell {
   private void printRows(Result result) {
     // A statement that fails before its first row prints not even a header.
     Chunk chunk = result.next();
-    RowPrinter printer = format.start(result.fields(), printsHeader, out);
+    RowPrinter printer = format.start(result, printsHeader, out);
     for (; chunk != null; chunk = result.next()) {
       printer.print(chunk);
     }

@@ -80,6 +80,14 @@ class SluiceCommandTest {
   }
 
   @Test
+  void jsonNestsArraysAndJson() {
+    String query = "SELECT '{1.50,NULL}'::numeric[] a, '{x}'::text[] b, '{\"k\":\n[1]}'::json c";
+
+    assertThat(run("", "--format=json", "-c", query).out().lines())
+        .containsExactly("[{\"a\":[1.50,null],\"b\":[\"x\"],\"c\":{\"k\": [1]}}]");
+  }
+
+  @Test
   void markdownKeepsTextAsText() {
     assertThat(run("", "--format=markdown", "-c", "SELECT 1 AS a_b, '<b>|_x' AS c").out())
         .isEqualTo(

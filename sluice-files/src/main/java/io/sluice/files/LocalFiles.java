@@ -17,6 +17,8 @@ import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -50,14 +52,15 @@ public final class LocalFiles implements FileCatalog {
     FileFormat format = FileFormats.choose(path, new FileOptions(options));
     FileTarget target = new FileTarget(path, format, options, partitionOrdinals);
     FilePatterns.toPath(path);
-    var _ = layout(target, memory);
+    var _ = layout(target, memory, ZoneOffset.UTC);
     return target;
   }
 
   /// @param hints only rule out parts of files, so the caller still filters
   public MorselSource scan(
       FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
-    return format(files.format(), query.memory()).scan(files, ordinals, hints);
+    return format(files.format(), query.memory(), query.clock().zone())
+        .scan(files, ordinals, hints);
   }
 
   public BlockWriter writer(
@@ -81,7 +84,7 @@ public final class LocalFiles implements FileCatalog {
     List<String> paths = FilePatterns.expand(pattern);
     boolean heedsFolders = options.flag("hive_partitioning", true);
     FileSet files =
-        format(FileFormats.choose(paths, options), memory)
+        format(FileFormats.choose(paths, options), memory, ZoneOffset.UTC)
             .describe(pattern, paths, options, target);
     if (heedsFolders && target == null) {
       PartitionFolders.requireKeysAmongColumns(files);
@@ -94,18 +97,19 @@ public final class LocalFiles implements FileCatalog {
     if (types.isEmpty()) {
       throw SluiceException.unsupported("writing a file without columns");
     }
-    return layout(target, query.memory()).encoders(names, types);
+    return layout(target, query.memory(), query.clock().zone()).encoders(names, types);
   }
 
-  private static Format.Layout layout(FileTarget target, MemoryAccount memory) {
+  private static Format.Layout layout(FileTarget target, MemoryAccount memory, ZoneId zone) {
     FileOptions options = new FileOptions(target.options());
     options.text("format");
-    return format(target.format(), memory).layout(target.path(), options);
+    return format(target.format(), memory, zone).layout(target.path(), options);
   }
 
-  private static Format format(FileFormat format, MemoryAccount memory) {
+  /// The zone matters only to reading and writing rows.
+  private static Format format(FileFormat format, MemoryAccount memory, ZoneId zone) {
     return switch (format) {
-      case CSV -> new CsvFormat(memory);
+      case CSV -> new CsvFormat(memory, zone);
       case PARQUET -> new ParquetFormat(memory);
     };
   }

@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -36,7 +37,11 @@ final class DuckDb {
       while (result.next()) {
         List<Object> row = new ArrayList<>();
         for (int column = 1; column <= width; column++) {
-          row.add(result.getObject(column));
+          Object value = result.getObject(column);
+          row.add(
+              value instanceof java.sql.Array list
+                  ? Arrays.asList((Object[]) list.getArray())
+                  : value);
         }
         rows.add(row);
       }
@@ -58,8 +63,15 @@ final class DuckDb {
   }
 
   private static String expression(ColumnDefinition column) {
+    return expression(column.type(), '"' + column.name() + '"');
+  }
+
+  private static String expression(SqlType type, String name) {
     String template =
-        switch (column.type().kind()) {
+        switch (type.kind()) {
+          case ARRAY -> "list_transform(#, lambda x: " + expression(type.elementType(), "x") + ")";
+          case TIME -> "epoch_us(DATE '1970-01-01' + #)";
+          case UUID -> "replace(#::VARCHAR, '-', '')";
           case SMALLINT, INTEGER, BIGINT -> "#::BIGINT";
           case REAL, DOUBLE -> "#::DOUBLE";
           case DATE -> "# - DATE '1970-01-01'";
@@ -71,13 +83,20 @@ final class DuckDb {
           case BOOLEAN -> "#";
           default -> "#::VARCHAR";
         };
-    return template.replace("#", '"' + column.name() + '"');
+    return template.replace("#", name);
   }
 
   private static Object box(Object value, SqlType type) {
     return switch (type.kind()) {
       case NUMERIC -> new BigDecimal((String) value);
-      case BYTEA -> ByteBuffer.wrap(java.util.HexFormat.of().parseHex((String) value));
+      case ARRAY ->
+          RandomTable.array(
+              type,
+              ((List<?>) value)
+                  .stream()
+                      .map(each -> each == null ? null : box(each, type.elementType()))
+                      .toList());
+      case BYTEA, UUID -> ByteBuffer.wrap(java.util.HexFormat.of().parseHex((String) value));
       case INTERVAL -> {
         String[] parts = ((String) value).split(" ", -1);
         yield new Interval(

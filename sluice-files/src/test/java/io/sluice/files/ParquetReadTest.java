@@ -106,7 +106,7 @@ class ParquetReadTest extends FileFixture {
             make_timestamp((i - 3000) * 1000)::TIMESTAMP_MS r,
             make_timestamp(i * 7)::TIMESTAMP_NS s, make_timestamp(i * 7)::TIMESTAMPTZ t,
             to_months(i::INT) + to_days(3) + to_milliseconds(i) u, md5(i::VARCHAR)::UUID v,
-            i %% 3 = 0 w, NULL::INT x, [i] y
+            i %% 3 = 0 w, NULL::INT x, [i] y, TIME '00:00' + to_microseconds(i * 12000001) z
           FROM range(7000) t(i))) TO '%s' (ROW_GROUP_SIZE 4096, %s)
         """
             .formatted(path, options));
@@ -158,9 +158,9 @@ class ParquetReadTest extends FileFixture {
   @Test
   void typesAndValuesThatSluiceLacksAreErrors() {
     String path = path("odd.parquet");
-    DuckDb.run("COPY (SELECT TIME '10:00' noon, DATE 'infinity' never) TO '" + path + "'");
+    DuckDb.run("COPY (SELECT [[1]] grid, DATE 'infinity' never) TO '" + path + "'");
     FileSet set = files.describe(path, Map.of());
-    assertThat(failure("0A000", () -> read(set)).message()).contains("TIME", "\"noon\"");
+    assertThat(failure("0A000", () -> read(set)).message()).contains("nested", "\"grid\"");
     assertThat(failure("22008", () -> read(set, List.of(1), List.of())).context())
         .contains("never");
     failure("22P04", () -> files.describeFor(path, Map.of(), List.of(column("a", SqlType.DATE))));
@@ -196,7 +196,9 @@ class ParquetReadTest extends FileFixture {
         "byte_stream_split.zstd",
         "hadoop_lz4_compressed",
         "float16_zeros_and_nans",
-        "sort_columns"
+        "sort_columns",
+        "list_columns",
+        "repeated_primitive_no_list"
       })
   void randomDamageGivesOnlyCodedErrorsInLittleMemory(String name) throws IOException {
     byte[] sound = Files.readAllBytes(sharedData("parquet/" + name + ".parquet"));
@@ -229,7 +231,7 @@ class ParquetReadTest extends FileFixture {
     List<Integer> flat = new ArrayList<>();
     for (int i = 0; i < described.size(); i++) {
       List<Integer> only = List.of(i);
-      if (described.get(i).get(1).toString().matches("(STRUCT|MAP).*|.*\\[]")) {
+      if (described.get(i).get(1).toString().matches("(STRUCT|MAP).*|.*\\[]\\[]")) {
         assertThat(failure("0A000", () -> read(set, only, List.of())).message())
             .contains("nested", set.columns().get(i).name());
       } else {

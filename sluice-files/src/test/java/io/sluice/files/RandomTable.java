@@ -1,8 +1,13 @@
 package io.sluice.files;
 
+import io.sluice.data.array.ArrayCodec;
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Uuids;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.VectorBuilder;
 import io.sluice.plan.catalog.ColumnDefinition;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -11,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.stream.Collectors;
 
 /// Seeded rows with a column of every type that has a fixed form in files.
@@ -68,9 +74,20 @@ final class RandomTable {
         .collect(Collectors.joining());
   }
 
-  private static Object value(SqlType type, SplittableRandom random) {
+  static ByteBuffer array(SqlType type, List<Object> elements) {
+    VectorBuilder builder = VectorBuilder.of(type.elementType(), Allocator.HEAP, elements.size());
+    elements.forEach(builder::appendValue);
+    ByteBuilder bytes = new ByteBuilder(Allocator.HEAP, 16);
+    ArrayCodec.of(type).write(builder.build(), 0, elements.size(), bytes);
+    return ByteBuffer.wrap(bytes.cut(0));
+  }
+
+  static Object value(SqlType type, SplittableRandom random) {
     return switch (type.kind()) {
-      case UUID, JSON, ARRAY, TIME, ELEMENT -> throw new AssertionError(type);
+      case ARRAY, ELEMENT -> throw new AssertionError(type);
+      case UUID -> Uuids.box(new UUID(random.nextLong(), random.nextLong()));
+      case JSON -> "{\"a\" : [" + random.nextInt() + "]}";
+      case TIME -> random.nextLong(Interval.MICROS_PER_DAY);
       case BOOLEAN -> random.nextBoolean();
       case SMALLINT -> (long) (short) random.nextInt();
       case INTEGER -> (long) random.nextInt();

@@ -76,12 +76,25 @@ public final class JsonSyntax {
 
   /// Turns what was written since `start` into a JSON string.
   public static void quote(ByteBuilder out, int start) {
+    int end = out.length();
+    byte[] bytes = out.reserve(2);
+    boolean isPlain = true;
+    for (int i = start; i < end; i++) {
+      isPlain &= !needsEscape(bytes[i]);
+    }
+    if (isPlain) {
+      System.arraycopy(bytes, start, bytes, start + 1, end - start);
+      bytes[start] = '"';
+      bytes[end + 1] = '"';
+      out.setLength(end + 2);
+      return;
+    }
     byte[] plain = out.cut(start);
     out.append('"');
     int copied = 0;
     for (int i = 0; i < plain.length; i++) {
       byte character = plain[i];
-      if (character == '"' || character == '\\' || character >= 0 && character < ' ') {
+      if (needsEscape(character)) {
         out.append(plain, copied, i);
         copied = i + 1;
         int known = "\"\\\b\f\n\r\t".indexOf(character);
@@ -90,6 +103,10 @@ public final class JsonSyntax {
     }
     out.append(plain, copied, plain.length);
     out.append('"');
+  }
+
+  private static boolean needsEscape(byte character) {
+    return character == '"' || character == '\\' || character >= 0 && character < ' ';
   }
 
   static boolean hasEscapes(byte[] utf8, int start, int end) {

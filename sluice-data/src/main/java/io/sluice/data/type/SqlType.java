@@ -64,7 +64,7 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
 
   /// Whether a value's bytes may end in some that do not count when it is compared or hashed.
   public boolean hasSuffix() {
-    return kind == TypeKind.CHAR || kind == TypeKind.ARRAY;
+    return kind == TypeKind.ARRAY || kind == TypeKind.CHAR && precision == 0;
   }
 
   public boolean isFixedNumeric() {

@@ -1,5 +1,9 @@
 package io.sluice.data.type;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import java.util.Locale;
+
 /// A type without its modifiers. Each constant says how a vector holds it, and how it is boxed in
 /// literals and parameters.
 public enum TypeKind {
@@ -48,6 +52,29 @@ public enum TypeKind {
 
   TypeKind(String sqlName) {
     this.sqlName = sqlName;
+  }
+
+  /// The kind of a single value that goes by a name, in any letter case. Raises 42704 if none does.
+  public static TypeKind named(String name) {
+    for (TypeKind kind : values()) {
+      boolean isNamed = kind.sqlName.equalsIgnoreCase(name) || kind.name().equalsIgnoreCase(name);
+      if (isNamed && kind != UNKNOWN && kind != ELEMENT && kind != ARRAY) {
+        return kind;
+      }
+    }
+    return switch (name.toLowerCase(Locale.ROOT)) {
+      case "bool" -> BOOLEAN;
+      case "int2" -> SMALLINT;
+      case "int", "int4" -> INTEGER;
+      case "int8" -> BIGINT;
+      case "decimal" -> NUMERIC;
+      case "float4" -> REAL;
+      case "float", "float8" -> DOUBLE;
+      case "bpchar" -> CHAR;
+      default ->
+          throw new SluiceException(
+              SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist");
+    };
   }
 
   public String sqlName() {

@@ -17,8 +17,11 @@ public final class Uuids {
         .asReadOnlyBuffer();
   }
 
+  public static UUID unbox(ByteBuffer boxed) {
+    return new UUID(boxed.getLong(boxed.position()), boxed.getLong(boxed.position() + Long.BYTES));
+  }
+
   public static UUID get(TextVector uuids, int row) {
-    ByteBuffer bytes = ByteBuffer.wrap(uuids.bytes(), uuids.start(row), BYTES);
-    return new UUID(bytes.getLong(), bytes.getLong());
+    return unbox(ByteBuffer.wrap(uuids.bytes(), uuids.start(row), BYTES));
   }
 }

@@ -3,20 +3,25 @@ package io.sluice.engine.jdbc;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
+import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -25,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /// One value that is not NULL, and its conversions to Java's types. They raise 42846 where there is
 /// none, and 22003 where the value does not fit.
-record Cell(SqlType type, Vector vector, int row) {
+///
+/// @param sessionZone where an instant is shown as text or as a local time
+record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   /// Fractions are cut off.
   long asLong(long min, long max) {
     BigDecimal whole = asBigDecimal().setScale(0, RoundingMode.DOWN);
@@ -65,11 +72,11 @@ record Cell(SqlType type, Vector vector, int row) {
   }
 
   String asString() {
-    return TextForm.of(type).format(vector, row);
+    return TextForm.of(type, sessionZone).format(vector, row);
   }
 
   byte[] asBytes() {
-    return vector instanceof TextVector text
+    return vector instanceof TextVector text && type.mayBeEmpty()
         ? Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row))
         : asString().getBytes(StandardCharsets.UTF_8);
   }
@@ -103,11 +110,34 @@ record Cell(SqlType type, Vector vector, int row) {
         : JavaTimes.timestamp(asLocalDateTime(ZoneOffset.UTC), calendar);
   }
 
+  /// Java has no 24:00, so that is the day's last nanosecond.
+  LocalTime asLocalTime(ZoneId zone) {
+    if (type.kind() != TypeKind.TIME && !type.kind().isString()) {
+      return asLocalDateTime(zone).toLocalTime();
+    }
+    long micros = type.kind() == TypeKind.TIME ? lane() : (Long) parsed(SqlType.TIME);
+    return micros == Interval.MICROS_PER_DAY ? LocalTime.MAX : LocalTime.ofNanoOfDay(micros * 1000);
+  }
+
+  Time asTime(@Nullable Calendar calendar) {
+    return JavaTimes.time(asLocalTime(JavaTimes.zone(calendar)), calendar);
+  }
+
+  SluiceArray asArray() {
+    if (type.kind() != TypeKind.ARRAY) {
+      throw cannotRead("an array");
+    }
+    return SluiceArray.read(type, (TextVector) vector, row, sessionZone);
+  }
+
   Object asObject() {
     return as(JdbcTypes.describe(type).javaClass());
   }
 
   Object as(Class<?> javaClass) {
+    if (javaClass.isArray() && javaClass != byte[].class) {
+      return asArray().toJavaArray(javaClass.getComponentType());
+    }
     return switch (javaClass.getName()) {
       case "java.lang.Object" -> asObject();
       case "java.lang.String" -> asString();
@@ -122,8 +152,15 @@ record Cell(SqlType type, Vector vector, int row) {
       case "java.math.BigInteger" -> asBigDecimal().toBigInteger();
       case "java.sql.Date" -> asDate(null);
       case "java.sql.Timestamp" -> asTimestamp(null);
-      case "java.time.LocalDate" -> asLocalDateTime(ZoneOffset.UTC).toLocalDate();
-      case "java.time.LocalDateTime" -> asLocalDateTime(ZoneOffset.UTC);
+      case "java.sql.Time" -> asTime(null);
+      case "java.sql.Array" -> asArray();
+      case "java.util.UUID" ->
+          type.kind() == TypeKind.UUID
+              ? Uuids.get((TextVector) vector, row)
+              : Uuids.unbox((ByteBuffer) parsed(SqlType.UUID));
+      case "java.time.LocalTime" -> asLocalTime(sessionZone);
+      case "java.time.LocalDate" -> asLocalDateTime(sessionZone).toLocalDate();
+      case "java.time.LocalDateTime" -> asLocalDateTime(sessionZone);
       case "java.time.Instant" -> asInstant();
       case "java.time.OffsetDateTime" -> asInstant().atOffset(ZoneOffset.UTC);
       case "java.time.ZonedDateTime" -> asInstant().atZone(ZoneOffset.UTC);
@@ -142,7 +179,7 @@ record Cell(SqlType type, Vector vector, int row) {
   }
 
   private Object parsed(SqlType target) {
-    return TextForm.of(target).parse(asString());
+    return TextForm.of(target, sessionZone).parse(asString());
   }
 
   private SluiceException outOfRange(String target) {

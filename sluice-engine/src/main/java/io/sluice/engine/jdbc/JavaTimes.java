@@ -2,10 +2,12 @@ package io.sluice.engine.jdbc;
 
 import io.sluice.data.type.Dates;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
@@ -61,6 +63,14 @@ final class JavaTimes {
 
   static Date date(LocalDate date, @Nullable Calendar calendar) {
     return new Date(timestamp(date.atStartOfDay(), calendar).getTime());
+  }
+
+  static LocalTime localTime(Time time, @Nullable Calendar calendar) {
+    return localDateTime(new Timestamp(time.getTime()), calendar).toLocalTime();
+  }
+
+  static Time time(LocalTime time, @Nullable Calendar calendar) {
+    return new Time(timestamp(LocalDate.EPOCH.atTime(time), calendar).getTime());
   }
 
   static Timestamp timestamp(LocalDateTime time, @Nullable Calendar calendar) {

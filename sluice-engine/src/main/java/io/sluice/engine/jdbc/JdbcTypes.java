@@ -3,11 +3,15 @@ package io.sluice.engine.jdbc;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.OffsetDateTime;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// Sluice's types in JDBC's terms. Names and sizes are those that PostgreSQL's driver reports.
@@ -32,7 +36,7 @@ final class JdbcTypes {
       }
       case REAL -> new Description(Types.REAL, "float4", Float.class, 8, 15);
       case DOUBLE -> new Description(Types.DOUBLE, "float8", Double.class, 17, 25);
-      case TEXT, UNKNOWN -> string(Types.VARCHAR, "text", type);
+      case TEXT, UNKNOWN, ELEMENT -> string(Types.VARCHAR, "text", type);
       case VARCHAR -> string(Types.VARCHAR, "varchar", type);
       case CHAR -> string(Types.CHAR, "bpchar", type);
       case BYTEA -> new Description(Types.BINARY, "bytea", byte[].class, UNLIMITED, UNLIMITED);
@@ -41,8 +45,18 @@ final class JdbcTypes {
       case TIMESTAMPTZ ->
           new Description(
               Types.TIMESTAMP_WITH_TIMEZONE, "timestamptz", OffsetDateTime.class, 35, 35);
-      case UUID, JSON, ARRAY, TIME, ELEMENT ->
-          throw SluiceException.unsupported("the type " + type);
+      case TIME -> new Description(Types.TIME, "time", Time.class, 15, 15);
+      case UUID -> new Description(Types.OTHER, "uuid", UUID.class, UNLIMITED, UNLIMITED);
+      case JSON -> string(Types.OTHER, "json", type);
+      case ARRAY -> {
+        Description element = describe(type.elementType());
+        yield new Description(
+            Types.ARRAY,
+            "_" + element.name(),
+            Array.class,
+            element.precision(),
+            element.displaySize());
+      }
       case INTERVAL -> new Description(Types.OTHER, "interval", String.class, 49, 49);
     };
   }
@@ -60,9 +74,35 @@ final class JdbcTypes {
       case Types.VARCHAR, Types.LONGVARCHAR, Types.NVARCHAR, Types.CHAR -> SqlType.TEXT;
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> SqlType.BYTEA;
       case Types.DATE -> SqlType.DATE;
+      case Types.TIME -> SqlType.TIME;
       case Types.TIMESTAMP -> SqlType.TIMESTAMP;
       case Types.TIMESTAMP_WITH_TIMEZONE -> SqlType.TIMESTAMPTZ;
       default -> null;
+    };
+  }
+
+  /// The element type for a Java array of that class.
+  static SqlType elementType(Class<?> javaClass) {
+    return switch (MethodType.methodType(javaClass).wrap().returnType().getName()) {
+      case "java.lang.Boolean" -> SqlType.BOOLEAN;
+      case "java.lang.Byte", "java.lang.Short" -> SqlType.SMALLINT;
+      case "java.lang.Integer" -> SqlType.INTEGER;
+      case "java.lang.Long" -> SqlType.BIGINT;
+      case "java.lang.Float" -> SqlType.REAL;
+      case "java.lang.Double" -> SqlType.DOUBLE;
+      case "java.math.BigDecimal", "java.math.BigInteger" -> SqlType.NUMERIC;
+      case "java.lang.String" -> SqlType.TEXT;
+      case "[B" -> SqlType.BYTEA;
+      case "java.util.UUID" -> SqlType.UUID;
+      case "java.sql.Date", "java.time.LocalDate" -> SqlType.DATE;
+      case "java.sql.Time", "java.time.LocalTime" -> SqlType.TIME;
+      case "java.sql.Timestamp", "java.time.LocalDateTime" -> SqlType.TIMESTAMP;
+      case "java.time.Instant", "java.time.OffsetDateTime", "java.time.ZonedDateTime" ->
+          SqlType.TIMESTAMPTZ;
+      default ->
+          throw SluiceException.unsupported(
+                  "a parameter that is an array of " + javaClass.getTypeName())
+              .hint("Connection.createArrayOf makes an array of a named type.");
     };
   }
 

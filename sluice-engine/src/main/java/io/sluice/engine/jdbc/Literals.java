@@ -8,17 +8,22 @@ import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Uuids;
 import io.sluice.plan.Expr;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.sql.Date;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Calendar;
@@ -30,10 +35,11 @@ final class Literals {
   private Literals() {}
 
   /// A string or a null is typed by its use, like a quoted literal.
-  static Expr.Literal of(@Nullable Object value) {
+  static Expr.Literal of(@Nullable Object value, ZoneId zone) {
     return switch (value) {
       case null -> new Expr.Literal(SqlType.UNKNOWN, null);
-      case String _, Character _, UUID _ -> new Expr.Literal(SqlType.UNKNOWN, value.toString());
+      case String _, Character _ -> new Expr.Literal(SqlType.UNKNOWN, value.toString());
+      case UUID uuid -> new Expr.Literal(SqlType.UUID, Uuids.box(uuid));
       case Boolean _ -> new Expr.Literal(SqlType.BOOLEAN, value);
       case Byte _, Short _ -> new Expr.Literal(SqlType.SMALLINT, ((Number) value).longValue());
       case Integer number -> new Expr.Literal(SqlType.INTEGER, number.longValue());
@@ -48,9 +54,15 @@ final class Literals {
       case LocalDateTime time ->
           new Expr.Literal(SqlType.TIMESTAMP, JavaTimes.micros(time.toInstant(ZoneOffset.UTC)));
       case Instant time -> new Expr.Literal(SqlType.TIMESTAMPTZ, JavaTimes.micros(time));
-      case OffsetDateTime time -> of(time.toInstant());
-      case ZonedDateTime time -> of(time.toInstant());
-      case Date date -> of(JavaTimes.localDate(date, null));
+      case OffsetDateTime time -> of(time.toInstant(), zone);
+      case ZonedDateTime time -> of(time.toInstant(), zone);
+      case LocalTime time -> new Expr.Literal(SqlType.TIME, (time.toNanoOfDay() + 500) / 1000);
+      case Date date -> of(JavaTimes.localDate(date, null), zone);
+      case Time time -> of(JavaTimes.localTime(time, null), zone);
+      case SluiceArray array -> array.toLiteral();
+      case Object array when array.getClass().isArray() ->
+          SluiceArray.of(JdbcTypes.elementType(array.getClass().getComponentType()), array, zone)
+              .toLiteral();
       case Timestamp time -> timestamp(time, null);
       case Interval _ -> new Expr.Literal(SqlType.INTERVAL, value);
       default -> throw SluiceException.unsupported("a parameter of " + value.getClass());
@@ -61,14 +73,14 @@ final class Literals {
   /// both: one type reads the instant, and the other the local time.
   static Expr.Literal timestamp(Timestamp time, @Nullable Calendar calendar) {
     LocalDateTime local = JavaTimes.localDateTime(time, calendar);
-    String[] clockAndEra = text(of(local)).split("(?= BC)", 2);
+    String[] clockAndEra = text(of(local, ZoneOffset.UTC), ZoneOffset.UTC).split("(?= BC)", 2);
     ZoneOffset offset = JavaTimes.zone(calendar).getRules().getOffset(time.toInstant());
     clockAndEra[0] += offset.getTotalSeconds() == 0 ? "+00" : offset.getId();
-    return of(String.join("", clockAndEra));
+    return new Expr.Literal(SqlType.UNKNOWN, String.join("", clockAndEra));
   }
 
   /// Converts by way of the text form. `OTHER` and the like leave the value as it is.
-  static Expr.Literal convert(Expr.Literal literal, int jdbcType) {
+  static Expr.Literal convert(Expr.Literal literal, int jdbcType, ZoneId zone) {
     SqlType type = JdbcTypes.sqlType(jdbcType);
     boolean isLeftToItsUse = jdbcType == Types.TIMESTAMP && literal.type().equals(SqlType.UNKNOWN);
     if (type == null || literal.value() == null || isLeftToItsUse) {
@@ -77,15 +89,24 @@ final class Literals {
     if (type.kind() == literal.type().kind()) {
       return literal;
     }
-    Object converted = TextForm.of(type).parse(text(literal));
+    Object converted = requireNonNull(valueAs(literal, type, zone));
     return converted instanceof BigDecimal number
         ? numeric(number)
         : new Expr.Literal(type, converted);
   }
 
-  private static String text(Expr.Literal literal) {
+  static @Nullable Object valueAs(Expr.Literal literal, SqlType type, ZoneId zone) {
+    TypeKind kind = literal.type().kind();
+    return literal.value() == null || kind == type.kind()
+        ? literal.value()
+        : TextForm.of(type, zone).parse(text(literal, zone));
+  }
+
+  static String text(Expr.Literal literal, ZoneId zone) {
     Object value = requireNonNull(literal.value());
-    return value instanceof String text ? text : TextForm.of(literal.type()).formatValue(value);
+    return value instanceof String text
+        ? text
+        : TextForm.of(literal.type(), zone).formatValue(value);
   }
 
   private static Expr.Literal numeric(BigDecimal value) {

@@ -21,7 +21,6 @@ import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.util.Calendar;
 
 /// The rest of a prepared statement.
 interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
@@ -40,6 +39,8 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   @Override default void setString(int number, String value) throws SQLException { setObject(number, value); }
   @Override default void setBytes(int number, byte[] value) throws SQLException { setObject(number, value); }
   @Override default void setDate(int number, Date value) throws SQLException { setObject(number, value); }
+  @Override default void setTime(int number, Time value) throws SQLException { setObject(number, value); }
+  @Override default void setArray(int number, Array value) throws SQLException { setObject(number, value); }
   @Override default void setTimestamp(int number, Timestamp value) throws SQLException { setObject(number, value); }
   @Override default void setNull(int number, int type, String typeName) throws SQLException { setObject(number, null); }
   @Override default void setNString(int number, String value) throws SQLException { setObject(number, value); }
@@ -47,7 +48,6 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   @Override default void setObject(int number, Object value, SQLType type) throws SQLException { setObject(number, value, type.getVendorTypeNumber()); }
 
   // Not supported
-  @Override default void setTime(int number, Time value) throws SQLException { throw unsupported("setTime"); }
   @Override default void setAsciiStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setAsciiStream"); }
   @Deprecated @Override default void setUnicodeStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setUnicodeStream"); }
   @Override default void setBinaryStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setBinaryStream"); }
@@ -55,9 +55,7 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   @Override default void setRef(int number, Ref value) throws SQLException { throw unsupported("setRef"); }
   @Override default void setBlob(int number, Blob value) throws SQLException { throw unsupported("setBlob"); }
   @Override default void setClob(int number, Clob value) throws SQLException { throw unsupported("setClob"); }
-  @Override default void setArray(int number, Array value) throws SQLException { throw unsupported("setArray"); }
   @Override default ResultSetMetaData getMetaData() throws SQLException { throw unsupported("describing a statement before it runs"); }
-  @Override default void setTime(int number, Time value, Calendar calendar) throws SQLException { throw unsupported("setTime"); }
   @Override default void setURL(int number, URL value) throws SQLException { throw unsupported("setURL"); }
   @Override default ParameterMetaData getParameterMetaData() throws SQLException { throw unsupported("getParameterMetaData"); }
   @Override default void setRowId(int number, RowId value) throws SQLException { throw unsupported("setRowId"); }

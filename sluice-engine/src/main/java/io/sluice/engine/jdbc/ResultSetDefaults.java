@@ -29,6 +29,10 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
   // Overloads
   @Override default float getFloat(int column) throws SQLException { return (float) getDouble(column); }
   @Override default @Nullable Date getDate(int column) throws SQLException { return getDate(column, null); }
+  @Override default @Nullable Time getTime(int column) throws SQLException { return getTime(column, null); }
+  @Override default @Nullable Time getTime(String label) throws SQLException { return getTime(findColumn(label)); }
+  @Override default @Nullable Time getTime(String label, Calendar calendar) throws SQLException { return getTime(findColumn(label), calendar); }
+  @Override default @Nullable Array getArray(String label) throws SQLException { return getArray(findColumn(label)); }
   @Override default @Nullable Timestamp getTimestamp(int column) throws SQLException { return getTimestamp(column, null); }
   @Override default @Nullable String getString(String label) throws SQLException { return getString(findColumn(label)); }
   @Override default boolean getBoolean(String label) throws SQLException { return getBoolean(findColumn(label)); }
@@ -66,12 +70,10 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
 
   // Not supported
   @Deprecated @Override default BigDecimal getBigDecimal(int column, int scale) throws SQLException { throw unsupported("getBigDecimal with a scale"); }
-  @Override default Time getTime(int column) throws SQLException { throw unsupported("getTime"); }
   @Override default InputStream getAsciiStream(int column) throws SQLException { throw unsupported("getAsciiStream"); }
   @Deprecated @Override default InputStream getUnicodeStream(int column) throws SQLException { throw unsupported("getUnicodeStream"); }
   @Override default InputStream getBinaryStream(int column) throws SQLException { throw unsupported("getBinaryStream"); }
   @Deprecated @Override default BigDecimal getBigDecimal(String label, int scale) throws SQLException { throw unsupported("getBigDecimal with a scale"); }
-  @Override default Time getTime(String label) throws SQLException { throw unsupported("getTime"); }
   @Override default InputStream getAsciiStream(String label) throws SQLException { throw unsupported("getAsciiStream"); }
   @Deprecated @Override default InputStream getUnicodeStream(String label) throws SQLException { throw unsupported("getUnicodeStream"); }
   @Override default InputStream getBinaryStream(String label) throws SQLException { throw unsupported("getBinaryStream"); }
@@ -135,14 +137,10 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
   @Override default Ref getRef(int column) throws SQLException { throw unsupported("getRef"); }
   @Override default Blob getBlob(int column) throws SQLException { throw unsupported("getBlob"); }
   @Override default Clob getClob(int column) throws SQLException { throw unsupported("getClob"); }
-  @Override default Array getArray(int column) throws SQLException { throw unsupported("getArray"); }
   @Override default Object getObject(String label, Map<String, Class<?>> types) throws SQLException { throw unsupported("getObject with a type map"); }
   @Override default Ref getRef(String label) throws SQLException { throw unsupported("getRef"); }
   @Override default Blob getBlob(String label) throws SQLException { throw unsupported("getBlob"); }
   @Override default Clob getClob(String label) throws SQLException { throw unsupported("getClob"); }
-  @Override default Array getArray(String label) throws SQLException { throw unsupported("getArray"); }
-  @Override default Time getTime(int column, Calendar calendar) throws SQLException { throw unsupported("getTime"); }
-  @Override default Time getTime(String label, Calendar calendar) throws SQLException { throw unsupported("getTime"); }
   @Override default URL getURL(int column) throws SQLException { throw unsupported("getURL"); }
   @Override default URL getURL(String label) throws SQLException { throw unsupported("getURL"); }
   @Override default void updateRef(int column, Ref value) throws SQLException { throw unsupported("updateRef"); }

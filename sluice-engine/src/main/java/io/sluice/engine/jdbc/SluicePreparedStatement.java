@@ -8,12 +8,15 @@ import io.sluice.sql.Sql;
 import java.sql.Date;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// A statement with parameters. They are bound as literals, so each execution gets the plan that
@@ -63,24 +66,36 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
 
   @Override
   public void setObject(int number, @Nullable Object value) throws SQLException {
-    set(number, () -> Literals.of(value));
+    set(number, zone -> Literals.of(value, zone));
   }
 
   @Override
   public void setObject(int number, @Nullable Object value, int jdbcType) throws SQLException {
-    set(number, () -> Literals.convert(Literals.of(value), jdbcType));
+    set(number, zone -> Literals.convert(Literals.of(value, zone), jdbcType, zone));
   }
 
   @Override
   public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    set(number, () -> Literals.of(value == null ? null : JavaTimes.localDate(value, calendar)));
+    set(
+        number,
+        zone -> Literals.of(value == null ? null : JavaTimes.localDate(value, calendar), zone));
+  }
+
+  @Override
+  public void setTime(int number, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    set(
+        number,
+        zone -> Literals.of(value == null ? null : JavaTimes.localTime(value, calendar), zone));
   }
 
   @Override
   public void setTimestamp(int number, @Nullable Timestamp value, @Nullable Calendar calendar)
       throws SQLException {
-    set(number, () -> value == null ? Literals.of(null) : Literals.timestamp(value, calendar));
+    set(
+        number,
+        zone -> value == null ? Literals.of(null, zone) : Literals.timestamp(value, calendar));
   }
 
   @Override
@@ -88,11 +103,11 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
     Arrays.fill(parameters, null);
   }
 
-  private void set(int number, Supplier<Expr.Literal> value) throws SQLException {
+  private void set(int number, Function<ZoneId, Expr.Literal> value) throws SQLException {
     checkOpen();
     int index = SqlExceptions.index(number, parameters.length, "parameter");
     try {
-      parameters[index] = value.get();
+      parameters[index] = value.apply(ZoneOffset.UTC);
     } catch (SluiceException error) {
       throw SqlExceptions.of(error.context("parameter " + number));
     }

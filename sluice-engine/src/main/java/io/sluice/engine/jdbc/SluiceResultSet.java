@@ -14,10 +14,12 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.engine.Result;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -56,7 +58,8 @@ final class SluiceResultSet implements ResultSetDefaults {
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     columns = new SluiceResultSetMetaData(result.fields());
     types = result.fields().stream().map(Result.Field::type).toArray(SqlType[]::new);
-    textForms = Arrays.stream(types).map(TextForm::of).toArray(TextForm[]::new);
+    textForms =
+        Arrays.stream(types).map(type -> TextForm.of(type, result.zone())).toArray(TextForm[]::new);
     fetchChunk();
   }
 
@@ -194,6 +197,16 @@ final class SluiceResultSet implements ResultSetDefaults {
   }
 
   @Override
+  public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+    return convert(column, cell -> cell.asTime(calendar));
+  }
+
+  @Override
+  public @Nullable Array getArray(int column) throws SQLException {
+    return convert(column, Cell::asArray);
+  }
+
+  @Override
   public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
     return convert(column, cell -> cell.asTimestamp(calendar));
@@ -212,7 +225,9 @@ final class SluiceResultSet implements ResultSetDefaults {
   private <T> @Nullable T convert(int column, Function<Cell, T> conversion) throws SQLException {
     Vector vector = vector(column);
     try {
-      return wasNull ? null : conversion.apply(new Cell(types[column - 1], vector, row));
+      return wasNull
+          ? null
+          : conversion.apply(new Cell(types[column - 1], vector, row, result.zone()));
     } catch (SluiceException error) {
       throw SqlExceptions.of(error.context("column \"" + columns.getColumnLabel(column) + "\""));
     }

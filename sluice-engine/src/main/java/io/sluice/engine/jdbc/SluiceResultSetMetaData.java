@@ -73,9 +73,11 @@ final class SluiceResultSetMetaData implements ResultSetMetaDataDefaults {
   @Override
   public int getScale(int column) throws SQLException {
     SqlType type = field(column).type();
-    return type.kind() == TypeKind.TIMESTAMP || type.kind() == TypeKind.TIMESTAMPTZ
-        ? 6
-        : type.scale();
+    SqlType single = type.kind() == TypeKind.ARRAY ? type.elementType() : type;
+    return switch (single.kind()) {
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> single.precision() == 0 ? 6 : single.scale();
+      default -> single.scale();
+    };
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.data.type.Interval;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.DriverManager;
@@ -12,14 +13,18 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Calendar;
 import java.util.List;
 import java.util.TimeZone;
+import java.util.UUID;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -63,12 +68,20 @@ class ValuesTest {
             "timestamp", Timestamp.valueOf("2024-07-01 10:00:00.25"), "2024-07-01 10:00:00.25"),
         Arguments.of(
             "timestamptz", Instant.parse("2024-07-01T10:00:00Z"), "2024-07-01 10:00:00+00"),
+        Arguments.of("time", LocalTime.parse("23:59:01.000002"), "23:59:01.000002"),
+        Arguments.of("time", Time.valueOf("10:20:30"), "10:20:30"),
+        Arguments.of("uuid", new UUID(1, -1), "00000000-0000-0001-ffff-ffffffffffff"),
+        Arguments.of("json", "{\"a\" : 1}", "{\"a\" : 1}"),
+        Arguments.of("integer[]", new int[] {1, -2}, "{1,-2}"),
+        Arguments.of("text[]", new String[] {"a b", null, "NULL"}, "{\"a b\",NULL,\"NULL\"}"),
+        Arguments.of("numeric[]", new BigDecimal[] {new BigDecimal("1.50")}, "{1.50}"),
+        Arguments.of("date[]", new LocalDate[] {LocalDate.EPOCH}, "{1970-01-01}"),
         Arguments.of("interval", new Interval(14, 3, 1_000_000), "1 year 2 mons 3 days 00:00:01"));
   }
 
   @ParameterizedTest
   @MethodSource("values")
-  void comesBackAsItWentIn(String type, Object value, String text) throws SQLException {
+  void comesBackAsItWentIn(String type, Object value, String text) throws Exception {
     connection.createStatement().execute("CREATE TABLE t (v " + type + ")");
     PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?), (?)");
     insert.setObject(1, value);
@@ -78,13 +91,46 @@ class ValuesTest {
     ResultSet rows = firstRow("SELECT v FROM t");
     assertThat(rows.getString("v")).isEqualTo(text);
     assertThat(rows.getObject(1, value.getClass())).isEqualTo(value);
-    assertThat(rows.getObject(1).getClass().getName())
-        .isEqualTo(rows.getMetaData().getColumnClassName(1));
+    assertThat(rows.getObject(1))
+        .isInstanceOf(Class.forName(rows.getMetaData().getColumnClassName(1)));
     assertThat(rows.wasNull()).isFalse();
     assertThat(rows.next()).isTrue();
     assertThat(rows.getObject(1)).isNull();
     assertThat(rows.getLong(1)).isZero();
     assertThat(rows.wasNull()).isTrue();
+  }
+
+  @Test
+  void arraysAreParametersAndOutliveTheirRows() throws SQLException {
+    PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT array_agg(i ORDER BY i) FROM generate_series(1, 9) i WHERE i = ANY(?)");
+    query.setObject(1, LongStream.range(7, 100_007).toArray());
+    ResultSet rows = query.executeQuery();
+    rows.next();
+    Array found = rows.getArray(1);
+    assertThat(rows.getMetaData().getColumnTypeName(1)).isEqualTo("_int4");
+    rows.close();
+
+    assertThat(found.getBaseType()).isEqualTo(Types.INTEGER);
+    assertThat(found.getArray()).isEqualTo(new Integer[] {7, 8, 9});
+    assertThat(found.getArray(2, 1)).isEqualTo(new Integer[] {8});
+    query.setArray(1, found);
+    rows = query.executeQuery();
+    rows.next();
+    assertThat(rows.getObject(1)).hasToString("{7,8,9}");
+  }
+
+  @Test
+  void instantsAreShownInTheSessionsZone() throws SQLException {
+    connection.createStatement().execute("SET TIME ZONE 'Asia/Kolkata'");
+    ResultSet row =
+        firstRow("SELECT timestamptz '2024-01-01 20:00Z', '{2024-01-01 20:00Z}'::timestamptz[]");
+
+    assertThat(row.getString(1)).isEqualTo("2024-01-02 01:30:00+05:30");
+    assertThat(row.getObject(1, LocalDate.class)).isEqualTo("2024-01-02");
+    assertThat(row.getObject(1, Instant.class)).isEqualTo("2024-01-01T20:00:00Z");
+    assertThat(row.getString(2)).isEqualTo("{\"2024-01-02 01:30:00+05:30\"}");
   }
 
   @Test

@@ -38,7 +38,7 @@ public final class ConstantFolding {
           ? Optional.empty()
           : Optional.of(new Expr.Literal(expr.type(), constant.value()));
     } catch (SluiceException e) {
-      if (e.state() == SqlState.OUT_OF_MEMORY) {
+      if (e.state() == SqlState.OUT_OF_MEMORY || e.state() == SqlState.QUERY_CANCELED) {
         return Optional.empty();
       }
       throw e;

@@ -60,7 +60,14 @@ interface Node {
       }
       try {
         return kernel.apply(
-            new Arguments(vectors, argumentTypes, type, rows.count(), rows.scratch(), clock));
+            new Arguments(
+                vectors,
+                argumentTypes,
+                type,
+                rows.count(),
+                rows.scratch(),
+                clock,
+                rows.workspace().checkpoint()));
       } catch (SluiceException e) {
         throw e.at(offset);
       }

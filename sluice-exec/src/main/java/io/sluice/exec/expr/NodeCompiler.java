@@ -1,10 +1,10 @@
 package io.sluice.exec.expr;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.scalar.Comparer;
@@ -37,7 +37,7 @@ final class NodeCompiler {
   /// Constants are computed in the scratch, and keep nothing of it.
   NodeCompiler(List<Column> input, Scratch scratch, SessionClock clock) {
     this.input = input;
-    this.workspace = new Workspace(scratch, () -> Allocator.HEAP);
+    this.workspace = Workspace.forConstants(scratch);
     this.clock = clock;
   }
 
@@ -195,7 +195,12 @@ final class NodeCompiler {
     List<Object> members = new ArrayList<>();
     List<Node> terms = new ArrayList<>();
     for (int i = 1; i < children.size(); i++) {
-      Object member = children.get(i) instanceof Constant constant ? constant.value() : null;
+      // A set of `character` values ignores trailing spaces, which count in text.
+      Object member =
+          children.get(i) instanceof Constant constant
+                  && (type.kind() != TypeKind.CHAR || constant.type().kind() == TypeKind.CHAR)
+              ? constant.value()
+              : null;
       if (member != null) {
         members.add(member);
       } else {

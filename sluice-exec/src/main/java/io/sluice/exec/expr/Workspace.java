@@ -1,26 +1,52 @@
 package io.sluice.exec.expr;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.exec.spi.TaskContext;
 import java.util.IdentityHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What nodes keep for one task from chunk to chunk.
 final class Workspace {
+  /// How often work outside a task, which nothing can cancel, may pass a checkpoint.
+  private static final int CHECKPOINTS_OF_CONSTANTS = 20;
+
   private final Scratch scratch;
+  private final Runnable checkpoint;
   private final Supplier<Allocator> newLastingAllocator;
   private final IdentityHashMap<Node, Object> states = new IdentityHashMap<>(4);
   private @Nullable Allocator lastingAllocator;
 
-  Workspace(Scratch scratch, Supplier<Allocator> newLastingAllocator) {
+  private Workspace(Scratch scratch, Supplier<Allocator> newLastingAllocator, Runnable checkpoint) {
+    this.checkpoint = checkpoint;
     this.scratch = scratch;
     this.newLastingAllocator = newLastingAllocator;
   }
 
   static Workspace of(TaskContext task) {
-    return new Workspace(task.scratch(), () -> task.query().newLease());
+    return new Workspace(task.scratch(), () -> task.query().newLease(), task::checkpoint);
+  }
+
+  /// Long work raises 57014 here, and so is left to a task.
+  static Workspace forConstants(Scratch scratch) {
+    AtomicInteger passed = new AtomicInteger();
+    return new Workspace(
+        scratch,
+        () -> Allocator.HEAP,
+        () -> {
+          if (passed.incrementAndGet() > CHECKPOINTS_OF_CONSTANTS) {
+            throw new SluiceException(
+                SqlState.QUERY_CANCELED, "a constant takes too long to compute");
+          }
+        });
+  }
+
+  Runnable checkpoint() {
+    return checkpoint;
   }
 
   Scratch scratch() {

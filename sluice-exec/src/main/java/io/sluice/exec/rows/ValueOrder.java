@@ -5,6 +5,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextKeys;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
@@ -21,36 +22,35 @@ public enum ValueOrder {
   VARIABLE_NUMERIC,
   INTERVAL,
   /// By unsigned bytes.
-  TEXT;
+  TEXT,
+  /// By unsigned bytes, up to a [TextKeys] suffix.
+  SUFFIXED_TEXT;
 
   public static ValueOrder of(SqlType type) {
     return switch (type.lanes()) {
-      case 0 -> TEXT;
+      case 0 -> type.hasSuffix() ? SUFFIXED_TEXT : TEXT;
       case 1 -> type.kind().isFloat() ? FLOAT : LONG;
       case 2 -> type.kind() == TypeKind.INTERVAL ? INTERVAL : WIDE_NUMERIC;
       default -> VARIABLE_NUMERIC;
     };
   }
 
-  /// A `long` that compares as the float with these bits does.
-  public static long floatRank(long bits) {
-    return Floats.rank(bits);
-  }
-
-  /// Turns a float's sign and magnitude into two's complement order, and back.
-  public static long flipNegative(long bits) {
-    return Floats.flipNegative(bits);
+  /// For two types whose values are held alike. A `char(n)` has no suffix, so it can meet a
+  /// `character` without a length.
+  public static ValueOrder of(SqlType left, SqlType right) {
+    return of(right.hasSuffix() ? right : left);
   }
 
   /// Where the bytes end that decide a row's order.
   public int keyEnd(TextVector text, int row) {
-    return text.end(row);
+    return this == SUFFIXED_TEXT ? TextKeys.end(text, row) : text.end(row);
   }
 
   public int compare(Vector left, int leftRow, Vector right, int rightRow) {
     return switch (this) {
       case LONG -> Long.compare(low(left, leftRow), low(right, rightRow));
-      case FLOAT -> Long.compare(floatRank(low(left, leftRow)), floatRank(low(right, rightRow)));
+      case FLOAT ->
+          Long.compare(Floats.rank(low(left, leftRow)), Floats.rank(low(right, rightRow)));
       case WIDE_NUMERIC -> compareUnscaled(left, leftRow, right, rightRow);
       case VARIABLE_NUMERIC ->
           compareVariable((WideVector) left, leftRow, (WideVector) right, rightRow);
@@ -58,7 +58,8 @@ public enum ValueOrder {
           compareIntervals(
               Values.getInterval((WideVector) left, leftRow),
               Values.getInterval((WideVector) right, rightRow));
-      case TEXT -> compareText((TextVector) left, leftRow, (TextVector) right, rightRow);
+      case TEXT, SUFFIXED_TEXT ->
+          compareText((TextVector) left, leftRow, (TextVector) right, rightRow);
     };
   }
 

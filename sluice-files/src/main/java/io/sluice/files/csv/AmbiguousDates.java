@@ -3,6 +3,7 @@ package io.sluice.files.csv;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -17,11 +18,25 @@ final class AmbiguousDates {
   static boolean mayOccurIn(SqlType type) {
     return switch (type.kind()) {
       case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
+      case ARRAY -> mayOccurIn(type.elementType());
       default -> false;
     };
   }
 
-  static void refuse(byte[] bytes, int start, int end) {
+  static void refuse(SqlType type, byte[] bytes, int start, int end) {
+    if (type.kind() != TypeKind.ARRAY) {
+      refuse(bytes, start, end);
+      return;
+    }
+    for (int next = start, element = start; next < end; next++) {
+      if ("{,\"}".indexOf(bytes[next]) >= 0) {
+        refuse(bytes, element, next);
+        element = next + 1;
+      }
+    }
+  }
+
+  private static void refuse(byte[] bytes, int start, int end) {
     if (end - start < 3 || startsWithYear(bytes, start)) {
       return;
     }

@@ -10,6 +10,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.files.format.FileEncoder;
 import io.sluice.files.format.OutputFile;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -26,11 +27,11 @@ final class CsvEncoder implements FileEncoder {
   private final boolean[] isSpecialInData;
 
   /// @param header the names to write first, if any
-  CsvEncoder(Dialect dialect, List<String> header, List<SqlType> types) {
+  CsvEncoder(Dialect dialect, List<String> header, List<SqlType> types, ZoneId zone) {
     this.dialect = dialect;
     this.header = header;
     nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
-    forms = types.stream().map(TextForm::of).toArray(TextForm[]::new);
+    forms = types.stream().map(type -> TextForm.of(type, zone)).toArray(TextForm[]::new);
     boolean isUsual =
         Dialect.USUAL_DELIMITERS.indexOf(dialect.delimiter()) >= 0
             && dialect.quote() == '"'

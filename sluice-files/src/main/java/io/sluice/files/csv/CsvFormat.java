@@ -7,6 +7,7 @@ import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 /// CSV as a source and a sink.
 public final class CsvFormat implements Format {
   private final MemoryAccount memory;
+  private final ZoneId zone;
 
-  public CsvFormat(MemoryAccount memory) {
+  public CsvFormat(MemoryAccount memory, ZoneId zone) {
+    this.zone = zone;
     this.memory = memory;
   }
 
@@ -33,7 +36,7 @@ public final class CsvFormat implements Format {
 
   @Override
   public MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints) {
-    return new CsvSource(files, ordinals, memory);
+    return new CsvSource(files, ordinals, memory, zone);
   }
 
   @Override
@@ -47,7 +50,7 @@ public final class CsvFormat implements Format {
     boolean hasHeader = options.flag("header", true);
     options.rejectUnknown();
     return (names, types) -> {
-      CsvEncoder encoder = new CsvEncoder(dialect, hasHeader ? names : List.of(), types);
+      CsvEncoder encoder = new CsvEncoder(dialect, hasHeader ? names : List.of(), types, zone);
       return () -> encoder;
     };
   }

@@ -13,6 +13,7 @@ import io.sluice.exec.spi.TaskContext;
 import io.sluice.files.format.InputFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,9 +36,11 @@ final class CsvSource implements MorselSource {
   private final List<Integer> ordinals;
   private final MemoryAccount memory;
   private final Reading reading;
+  private final ZoneId zone;
   private final List<Morsel> morsels = new ArrayList<>();
 
-  CsvSource(FileSet files, List<Integer> ordinals, MemoryAccount memory) {
+  CsvSource(FileSet files, List<Integer> ordinals, MemoryAccount memory, ZoneId zone) {
+    this.zone = zone;
     this.files = files;
     this.ordinals = ordinals;
     this.memory = memory;
@@ -87,7 +90,7 @@ final class CsvSource implements MorselSource {
     public void start(int index) {
       closeFile();
       while (parsers.size() < ordinals.size()) {
-        parsers.add(new FieldParser(files, ordinals.get(parsers.size()), reading, lease));
+        parsers.add(new FieldParser(files, ordinals.get(parsers.size()), reading, zone, lease));
       }
       Morsel morsel = morsels.get(index);
       InputFile input = new InputFile(morsel.path());

@@ -11,6 +11,7 @@ import io.sluice.files.format.InputFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
 /// Turns one column's fields into a vector.
@@ -30,15 +31,15 @@ final class FieldParser {
 
   private final boolean hasDeclaredDates;
 
-  FieldParser(FileSet files, int ordinal, Reading reading, Allocator allocator) {
+  FieldParser(FileSet files, int ordinal, Reading reading, ZoneId zone, Allocator allocator) {
     this.ordinal = ordinal;
     column = files.columns().get(ordinal);
     width = files.columns().size();
-    form = TextForm.of(column.type());
+    form = TextForm.of(column.type(), zone);
     out = VectorBuilder.of(column.type(), allocator, Chunk.MAX_ROWS);
     nullText = reading.dialect().nullText().getBytes(StandardCharsets.UTF_8);
     guess = reading.guessed().contains(ordinal) ? GuessedType.of(column.type()) : null;
-    isBlankNull = !reading.dialect().isPostgres() && column.type().lanes() > 0;
+    isBlankNull = !reading.dialect().isPostgres() && !column.type().mayBeEmpty();
     hasDeclaredDates = guess == null && AmbiguousDates.mayOccurIn(column.type());
   }
 
@@ -74,7 +75,7 @@ final class FieldParser {
         } else if (guess == null || guess.admits(bytes, trimStart(bytes, start), end)) {
           form.parse(bytes, start, end, out);
           if (hasDeclaredDates) {
-            AmbiguousDates.refuse(bytes, start, end);
+            AmbiguousDates.refuse(column.type(), bytes, start, end);
           }
         } else {
           // The catch below puts this into words.

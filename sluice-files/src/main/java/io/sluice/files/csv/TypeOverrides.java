@@ -8,7 +8,6 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.files.format.FileOptions;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -23,7 +22,7 @@ final class TypeOverrides {
           \\G\\s*+(?:"(?<quoted>(?:[^"]++|"")++)"|(?<bare>[^\\s",]++))\\s++
           (?<type>[A-Za-z][A-Za-z0-9\\x20]*+)
           (?:\\(\\s*+(?<precision>\\d{1,7})\\s*+(?:,\\s*+(?<scale>\\d{1,2})\\s*+)?\\))?
-          \\s*+(?:,|\\z)
+          \\s*+(?<array>\\[]\\s*+)?(?:,|\\z)
           """,
           Pattern.COMMENTS);
 
@@ -40,7 +39,9 @@ final class TypeOverrides {
       }
       String quoted = entry.group("quoted");
       String name = quoted != null ? quoted.replace("\"\"", "\"") : entry.group("bare");
-      types.put(ordinal(name, names), type(entry));
+      int ordinal = ordinal(name, names);
+      SqlType type = type(entry);
+      types.put(ordinal, entry.group("array") == null ? type : SqlType.arrayOf(type));
     }
     return types;
   }
@@ -59,7 +60,7 @@ final class TypeOverrides {
   }
 
   private static SqlType type(Matcher entry) {
-    TypeKind kind = kind(entry.group("type").strip().toLowerCase(Locale.ROOT));
+    TypeKind kind = TypeKind.named(entry.group("type").strip());
     if (entry.group("precision") == null) {
       return new SqlType(kind, kind == TypeKind.CHAR ? 1 : 0, 0);
     }
@@ -75,26 +76,5 @@ final class TypeOverrides {
           "invalid modifier for type " + kind.sqlName() + " in option \"types\"");
     }
     return new SqlType(kind, precision, scale);
-  }
-
-  private static TypeKind kind(String name) {
-    for (TypeKind kind : TypeKind.values()) {
-      boolean isNamed = kind.sqlName().equals(name) || kind.name().equalsIgnoreCase(name);
-      if (isNamed && kind != TypeKind.UNKNOWN) {
-        return kind;
-      }
-    }
-    return switch (name) {
-      case "bool" -> TypeKind.BOOLEAN;
-      case "int2" -> TypeKind.SMALLINT;
-      case "int", "int4" -> TypeKind.INTEGER;
-      case "int8" -> TypeKind.BIGINT;
-      case "decimal" -> TypeKind.NUMERIC;
-      case "float4" -> TypeKind.REAL;
-      case "float", "float8" -> TypeKind.DOUBLE;
-      default ->
-          throw new SluiceException(
-              SqlState.UNDEFINED_OBJECT, "type \"" + name + "\" does not exist");
-    };
   }
 }

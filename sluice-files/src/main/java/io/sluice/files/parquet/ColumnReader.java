@@ -26,8 +26,9 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.jspecify.annotations.Nullable;
 
-/// Reads one column of one row group into vectors, whatever the sizes of its pages.
-final class ColumnReader implements AutoCloseable {
+/// Reads one column of one row group into vectors, whatever the sizes of its pages. For a list, its
+/// rows are the slots that a [ListReader] puts together.
+final class ColumnReader implements VectorReader {
   private static final int MAX_SHARED_ENTRIES = 4096;
   private static final int MAX_SHARED_BYTES = 256 << 10;
 
@@ -43,6 +44,12 @@ final class ColumnReader implements AutoCloseable {
 
   private int rowsInPage;
   private @Nullable RleDecoder levels;
+  private @Nullable RleDecoder repetitionLevels;
+
+  /// For a list, the levels of the rows last read.
+  private int[] definitions = {};
+
+  private int[] repetitions = {};
   private Encoding encoding = Encoding.PLAIN;
   private @Nullable ByteCursor body;
 
@@ -70,8 +77,12 @@ final class ColumnReader implements AutoCloseable {
     pages = new PageReader(file, chunk, memory);
   }
 
-  /// The next rows, good until the next call.
-  Vector read(int rowCount) {
+  @Override
+  public Vector read(int rowCount) {
+    if (column.isList()) {
+      definitions = scratch.ints(rowCount);
+      repetitions = scratch.ints(rowCount);
+    }
     int[] flags = scratch.ints(rowCount);
     int[] codes = scratch.ints(rowCount);
     int valueCount = 0;
@@ -82,7 +93,8 @@ final class ColumnReader implements AutoCloseable {
         readPage();
       }
       int rows = Math.min(rowsInPage, rowCount - row);
-      int present = readLevels(flags, row, rows);
+      int present =
+          column.isList() ? readListLevels(flags, row, rows) : readLevels(flags, row, rows);
       if (present > 0) {
         if (usesDictionary() && values == null) {
           readCodes(codes, valueCount, present);
@@ -100,6 +112,14 @@ final class ColumnReader implements AutoCloseable {
       return values != null ? values : lookUp(codes, rowCount);
     }
     return spread(values, codes, valueCount, flags, rowCount);
+  }
+
+  int definition(int row) {
+    return definitions[row];
+  }
+
+  int repetition(int row) {
+    return repetitions[row];
   }
 
   @Override
@@ -123,6 +143,24 @@ final class ColumnReader implements AutoCloseable {
       allBits |= flags[row];
     }
     Damage.check(allBits <= 1, "a definition level is too large");
+    return present;
+  }
+
+  private int readListLevels(int[] flags, int from, int count) {
+    requireNonNull(repetitionLevels).read(repetitions, from, count);
+    requireNonNull(levels).read(definitions, from, count);
+    int valueLevel = column.valueLevel();
+    int emptyLevel = column.emptyLevel();
+    int present = 0;
+    boolean areValid = true;
+    for (int row = from; row < from + count; row++) {
+      flags[row] = definitions[row] == valueLevel ? 1 : 0;
+      present += flags[row];
+      areValid &=
+          definitions[row] <= valueLevel
+              && repetitions[row] <= (definitions[row] > emptyLevel ? 1 : 0);
+    }
+    Damage.check(areValid, "a level of a list is too large");
     return present;
   }
 
@@ -208,21 +246,32 @@ final class ColumnReader implements AutoCloseable {
   private void startPageV1(PageHeader header, ByteCursor stored) {
     DataPageHeader page = Damage.present(header.data_page_header);
     ByteCursor input = pages.decompress(stored, header.uncompressed_page_size, pageArrays);
-    if (column.isOptional()) {
-      if (page.definition_level_encoding != Encoding.RLE) {
-        throw SluiceException.unsupported(
-            "Parquet encoding " + page.definition_level_encoding + " for NULLs");
-      }
-      levels = new RleDecoder(input.slice(input.readInt()), 1);
+    if (column.isList()) {
+      repetitionLevels = levelsV1(page.repetition_level_encoding, input, 1);
+    }
+    if (column.valueLevel() > 0) {
+      levels = levelsV1(page.definition_level_encoding, input, levelBits());
     }
     startValues(page.num_values, page.encoding, input);
   }
 
+  private static RleDecoder levelsV1(@Nullable Encoding encoding, ByteCursor input, int bits) {
+    if (encoding != Encoding.RLE) {
+      throw SluiceException.unsupported("Parquet encoding " + encoding + " for NULLs and lists");
+    }
+    return new RleDecoder(input.slice(input.readInt()), bits);
+  }
+
+  private int levelBits() {
+    return column.valueLevel() > 1 ? 2 : 1;
+  }
+
   private void startPageV2(PageHeader header, ByteCursor stored) {
     DataPageHeaderV2 page = Damage.present(header.data_page_header_v2);
-    int start = stored.take(page.repetition_levels_byte_length);
+    int start = stored.position();
+    repetitionLevels = new RleDecoder(stored.slice(page.repetition_levels_byte_length), 1);
     ByteCursor levelBytes = stored.slice(page.definition_levels_byte_length);
-    levels = column.isOptional() ? new RleDecoder(levelBytes, 1) : null;
+    levels = column.valueLevel() > 0 ? new RleDecoder(levelBytes, levelBits()) : null;
     long length = (long) header.uncompressed_page_size - (stored.position() - start);
     startValues(
         page.num_values,

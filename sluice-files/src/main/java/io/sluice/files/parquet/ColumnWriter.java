@@ -1,7 +1,9 @@
 package io.sluice.files.parquet;
 
+import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextVector;
@@ -20,12 +22,22 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/// Collects one column of one row group, and encodes it as pages.
+/// Collects one column of one row group, and encodes it as pages. For a list, a row here is a slot:
+/// one element, or a whole list that is empty or NULL.
 final class ColumnWriter {
   private static final int MAX_PAGE_ROWS = 10 * Chunk.MAX_ROWS;
 
   /// A page with more text than this gets fewer rows.
   private static final int PAGE_BYTES = 1 << 20;
+
+  /// The definition levels of a list's slots. That of a NULL list is zero.
+  private static final int EMPTY_LIST = 1;
+
+  private static final int NULL_ELEMENT = 2;
+  private static final int ELEMENT = 3;
+
+  /// Added to the level of a slot that does not begin its list.
+  private static final int CONTINUES = 4;
 
   private final StoredColumn column;
   private final Codec codec;
@@ -37,6 +49,7 @@ final class ColumnWriter {
   /// Each row's definition level, from the first NULL on.
   private @Nullable ByteBuilder levels;
 
+  private @Nullable VectorBuilder elements;
   private int rowCount;
   private @Nullable ByteBuilder encoded;
   private final Statistics statistics = new Statistics();
@@ -51,6 +64,10 @@ final class ColumnWriter {
   }
 
   void add(Vector vector, int count) {
+    if (column.isList()) {
+      addLists((TextVector) vector, count);
+      return;
+    }
     boolean[] nulls = vector.nulls();
     if (nulls == null) {
       values.append(vector, 0, count);
@@ -75,6 +92,28 @@ final class ColumnWriter {
     }
   }
 
+  private void addLists(TextVector arrays, int count) {
+    if (elements == null) {
+      elements = VectorBuilder.of(column.type(), lease, Chunk.MAX_ROWS);
+      levels = new ByteBuilder(lease, count);
+    }
+    ArrayCodec arrayCodec = ArrayCodec.of(SqlType.arrayOf(column.type()));
+    for (int row = 0; row < count; row++) {
+      elements.clear();
+      if (arrays.isNull(row) || arrayCodec.read(arrays, row, elements) == 0) {
+        appendLevels(arrays.isNull(row) ? 0 : EMPTY_LIST, 1);
+      }
+      Vector list = elements.build();
+      Vector present = list.withNulls(null);
+      for (int i = 0; i < elements.size(); i++) {
+        appendLevels((list.isNull(i) ? NULL_ELEMENT : ELEMENT) + (i > 0 ? CONTINUES : 0), 1);
+        if (!list.isNull(i)) {
+          values.append(present, i, 1);
+        }
+      }
+    }
+  }
+
   /// Waits for [#writeTo] where the result depends on which row group comes first.
   void encode(MemoryAccount memory) {
     if (!column.isScaleUndecided()) {
@@ -92,7 +131,7 @@ final class ColumnWriter {
             dictionaryBytes == 0
                 ? List.of(Encoding.PLAIN, Encoding.RLE)
                 : List.of(Encoding.PLAIN, Encoding.RLE, Encoding.RLE_DICTIONARY),
-            List.of(column.name()),
+            column.path(),
             codec.stored(),
             rowCount,
             unpackedBytes,
@@ -126,11 +165,13 @@ final class ColumnWriter {
     private final ByteBuilder out;
     private final ByteBuilder page;
     private final ByteBuilder packed;
-    private final int[] pageLevels;
+    private final Lease work;
+    private int[] pageLevels;
     private final Vector stored;
     private final @Nullable Dictionary dictionary;
 
     Pages(Lease work, ByteBuilder out) {
+      this.work = work;
       this.out = out;
       int pageRows = Math.min(rowCount, MAX_PAGE_ROWS);
       page = new ByteBuilder(work, pageRows * Long.BYTES);
@@ -162,6 +203,10 @@ final class ColumnWriter {
             rows /= 2;
           }
         }
+        // A page ends where a list does.
+        while (levels != null && row + rows < rowCount && levels.bytes()[row + rows] >= CONTINUES) {
+          rows++;
+        }
         int present = writeLevels(row, rows);
         writeValues(rows, value, value + present);
         row += rows;
@@ -171,20 +216,47 @@ final class ColumnWriter {
 
     /// Returns how many of the rows have a value.
     private int writeLevels(int from, int count) {
-      LittleEndian.appendInt(page, 0);
-      int present = count;
       if (levels == null) {
+        int start = startLevels();
         RleEncoder.writeRepeated(1, count, 1, page);
-      } else {
-        byte[] bytes = levels.bytes();
-        for (int i = 0; i < count; i++) {
-          pageLevels[i] = bytes[from + i];
-          present -= 1 - bytes[from + i];
-        }
-        RleEncoder.write(pageLevels, 0, count, 1, page);
+        endLevels(start);
+        return count;
       }
-      LittleEndian.putInt(page.bytes(), 0, page.length() - Integer.BYTES);
+      if (pageLevels.length < count) {
+        work.free(pageLevels);
+        pageLevels = work.ints(count);
+      }
+      byte[] bytes = levels.bytes();
+      if (column.isList()) {
+        for (int i = 0; i < count; i++) {
+          pageLevels[i] = bytes[from + i] / CONTINUES;
+        }
+        writePageLevels(count, 1);
+      }
+      int valueLevel = column.isList() ? ELEMENT : 1;
+      int present = 0;
+      for (int i = 0; i < count; i++) {
+        pageLevels[i] = bytes[from + i] % CONTINUES;
+        present += pageLevels[i] == valueLevel ? 1 : 0;
+      }
+      writePageLevels(count, column.isList() ? 2 : 1);
       return present;
+    }
+
+    private void writePageLevels(int count, int bitWidth) {
+      int start = startLevels();
+      RleEncoder.write(pageLevels, 0, count, bitWidth, page);
+      endLevels(start);
+    }
+
+    /// Leaves room for the length that goes before them.
+    private int startLevels() {
+      LittleEndian.appendInt(page, 0);
+      return page.length();
+    }
+
+    private void endLevels(int start) {
+      LittleEndian.putInt(page.bytes(), start - Integer.BYTES, page.length() - start);
     }
 
     private void writeValues(int rows, int from, int to) {

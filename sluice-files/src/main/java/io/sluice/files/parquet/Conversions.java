@@ -2,19 +2,19 @@ package io.sluice.files.parquet;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.text.TextForm;
 import io.sluice.data.text.Utf8;
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.util.UUID;
 import java.util.function.LongUnaryOperator;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.LogicalType;
@@ -71,6 +71,9 @@ final class Conversions {
       TimeUnit unit = Damage.present(logical.getTIMESTAMP().unit);
       return "TIMESTAMP_" + unit.getSetField();
     }
+    if (logical.isSetTIME()) {
+      return "TIME_" + Damage.present(logical.getTIME().unit).getSetField();
+    }
     // UNKNOWN marks a column of NULLs, and also stands in for INTERVAL.
     if (logical.isSetUNKNOWN()) {
       return element.converted_type != null ? element.converted_type.name() : "";
@@ -87,6 +90,7 @@ final class Conversions {
       case "UINT_32" ->
           mapped(bounded(SqlType.BIGINT, 0, Long.MAX_VALUE), value -> value & 0xFFFF_FFFFL);
       case "DATE" -> bounded(SqlType.DATE, Dates.MIN_DAY, Dates.MAX_DAY);
+      case "TIME_MILLIS" -> mapped(time(), value -> value * 1000);
       default -> null;
     };
   }
@@ -104,16 +108,24 @@ final class Conversions {
       case "TIMESTAMP_MILLIS" ->
           mapped(micros, v -> Math.clamp(v, Long.MIN_VALUE / 1000, Long.MAX_VALUE / 1000) * 1000);
       case "TIMESTAMP_NANOS" -> mapped(micros, value -> Math.floorDiv(value, 1000));
+      case "TIME_MICROS" -> time();
+      case "TIME_NANOS" -> mapped(time(), value -> Math.floorDiv(value, 1000));
       default -> null;
     };
+  }
+
+  private static Conversion time() {
+    return bounded(SqlType.TIME, 0, Interval.MICROS_PER_DAY);
   }
 
   private static @Nullable Conversion ofBytes(String annotation, int width) {
     return switch (annotation) {
       case "", "BSON", "GEOMETRY", "GEOGRAPHY" ->
           new Conversion(SqlType.BYTEA, (stored, _, _) -> stored);
-      case "UTF8", "ENUM", "JSON" -> new Conversion(SqlType.TEXT, Conversions::validateText);
-      case "UUID" -> width != 16 ? null : eachValue(SqlType.TEXT, Conversions::appendUuid);
+      case "UTF8", "ENUM" -> new Conversion(SqlType.TEXT, Conversions::validateText);
+      case "JSON" -> eachValue(SqlType.JSON, TextForm.of(SqlType.JSON)::parse);
+      case "UUID" ->
+          width != Uuids.BYTES ? null : new Conversion(SqlType.UUID, (stored, _, _) -> stored);
       case "FLOAT16" -> width != 2 ? null : eachValue(SqlType.REAL, Conversions::appendHalf);
       case "INTERVAL" ->
           width != 12 ? null : eachValue(SqlType.INTERVAL, Conversions::appendInterval);
@@ -261,11 +273,6 @@ final class Conversions {
   private static void appendHalf(byte[] bytes, int start, int end, VectorBuilder out) {
     short bits = (short) (bytes[start] & 0xFF | bytes[end - 1] << 8);
     ((LaneVectorBuilder) out).appendDouble(Float.float16ToFloat(bits));
-  }
-
-  private static void appendUuid(byte[] bytes, int start, int end, VectorBuilder out) {
-    ByteBuffer halves = ByteBuffer.wrap(bytes, start, end - start);
-    out.appendValue(new UUID(halves.getLong(), halves.getLong()).toString());
   }
 
   /// Months and days are signed, as DuckDB writes them.

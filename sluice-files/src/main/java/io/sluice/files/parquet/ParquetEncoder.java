@@ -52,8 +52,11 @@ final class ParquetEncoder implements FileEncoder {
     List<ColumnWriter> writers =
         columns.stream().map(each -> new ColumnWriter(each, codec, lease, expectedRows)).toList();
     return new Block() {
+      private long rowCount;
+
       @Override
       public void add(Chunk chunk) {
+        rowCount += chunk.rowCount();
         for (int i = 0; i < writers.size(); i++) {
           writers.get(i).add(chunk.column(i), chunk.rowCount());
         }
@@ -67,12 +70,11 @@ final class ParquetEncoder implements FileEncoder {
       @Override
       public void writeTo(OutputFile file) {
         long start = file.size();
-        RowGroup group = new RowGroup().setFile_offset(start);
+        RowGroup group = new RowGroup().setFile_offset(start).setNum_rows(rowCount);
         for (ColumnWriter writer : writers) {
           ColumnMetaData chunk = writer.writeTo(file, memory);
           group.addToColumns(new ColumnChunk(0).setMeta_data(chunk));
           group.setTotal_byte_size(group.total_byte_size + chunk.total_uncompressed_size);
-          group.setNum_rows(chunk.num_values);
         }
         rowGroups.add(group.setTotal_compressed_size(file.size() - start));
       }
@@ -88,7 +90,7 @@ final class ParquetEncoder implements FileEncoder {
   public void writeFooter(OutputFile file) {
     List<SchemaElement> schema = new ArrayList<>();
     schema.add(new SchemaElement("schema").setNum_children(columns.size()));
-    columns.forEach(column -> schema.add(column.schemaElement()));
+    columns.forEach(column -> schema.addAll(column.schema()));
     long rowCount = rowGroups.stream().mapToLong(group -> group.num_rows).sum();
     FileMetaData metadata =
         new FileMetaData(1, schema, rowCount, rowGroups)

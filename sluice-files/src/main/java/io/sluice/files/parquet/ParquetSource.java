@@ -124,7 +124,7 @@ final class ParquetSource implements MorselSource {
 
   private final class RowGroupReader implements Reader {
     private final Scratch scratch;
-    private final List<ColumnReader> readers = new ArrayList<>();
+    private final List<VectorReader> readers = new ArrayList<>();
     private @Nullable InputFile file;
     private int current;
     private long rowsLeft;
@@ -162,7 +162,7 @@ final class ParquetSource implements MorselSource {
 
     @Override
     public void close() {
-      readers.forEach(ColumnReader::close);
+      readers.forEach(VectorReader::close);
       readers.clear();
       if (file != null) {
         file.close();
@@ -170,14 +170,17 @@ final class ParquetSource implements MorselSource {
       }
     }
 
-    private ColumnReader reader(Morsel morsel, int index) {
+    private VectorReader reader(Morsel morsel, int index) {
       if (file == null) {
         file = new InputFile(morsel.path());
       }
       if (index == readers.size()) {
+        FileColumn column = morsel.columns().get(index);
+        ColumnMetaData chunk = morsel.chunks().get(index);
         readers.add(
-            new ColumnReader(
-                file, morsel.columns().get(index), morsel.chunks().get(index), memory, scratch));
+            column.isList()
+                ? new ListReader(file, column, chunk, memory)
+                : new ColumnReader(file, column, chunk, memory, scratch));
       }
       return readers.get(index);
     }

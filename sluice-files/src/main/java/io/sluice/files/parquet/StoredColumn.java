@@ -8,6 +8,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextEntries;
@@ -20,19 +21,24 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.JsonType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.StringType;
+import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.TimestampType;
 import org.apache.parquet.format.Type;
+import org.apache.parquet.format.UUIDType;
 
 /// A column that is written: its Parquet type, and its values in that type. All the files of one
 /// statement share it. Thread-safe.
@@ -45,14 +51,19 @@ final class StoredColumn {
   private static final long MAX_INTERVAL_MILLIS = 0xFFFF_FFFFL;
 
   private final String name;
+
+  /// That of the values: for an array, its elements.
   private final SqlType type;
+
+  private final boolean isList;
 
   /// A variable numeric needs one scale for the whole file, which its first values decide.
   private final AtomicInteger scale;
 
-  StoredColumn(String name, SqlType type) {
+  StoredColumn(String name, SqlType columnType) {
     this.name = name;
-    this.type = type;
+    isList = columnType.kind() == TypeKind.ARRAY;
+    type = isList ? columnType.elementType() : columnType;
     scale = new AtomicInteger(type.isVariableNumeric() ? UNDECIDED : type.scale());
   }
 
@@ -64,21 +75,28 @@ final class StoredColumn {
     return type;
   }
 
+  boolean isList() {
+    return isList;
+  }
+
+  List<String> path() {
+    return isList ? List.of(name, "list", "element") : List.of(name);
+  }
+
   boolean isScaleUndecided() {
     return scale.get() == UNDECIDED;
   }
 
   Type physicalType() {
     return switch (type.kind()) {
-      case UUID, JSON, ARRAY, TIME, ELEMENT ->
-          throw SluiceException.unsupported("this type in Parquet");
+      case ARRAY, ELEMENT -> throw new IllegalStateException("not a plain type: " + type);
       case BOOLEAN -> Type.BOOLEAN;
       case SMALLINT, INTEGER, DATE -> Type.INT32;
-      case BIGINT, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
+      case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
       case REAL -> Type.FLOAT;
       case DOUBLE -> Type.DOUBLE;
-      case TEXT, VARCHAR, CHAR, BYTEA, UNKNOWN -> Type.BYTE_ARRAY;
-      case INTERVAL -> Type.FIXED_LEN_BYTE_ARRAY;
+      case TEXT, VARCHAR, CHAR, BYTEA, JSON, UNKNOWN -> Type.BYTE_ARRAY;
+      case INTERVAL, UUID -> Type.FIXED_LEN_BYTE_ARRAY;
       case NUMERIC ->
           type.lanes() > 1
               ? Type.FIXED_LEN_BYTE_ARRAY
@@ -86,15 +104,41 @@ final class StoredColumn {
     };
   }
 
-  SchemaElement schemaElement() {
-    SchemaElement element =
+  /// Its part of the schema's tree, in preorder.
+  List<SchemaElement> schema() {
+    if (!isList) {
+      return List.of(leaf());
+    }
+    return List.of(
         new SchemaElement(name)
+            .setRepetition_type(FieldRepetitionType.OPTIONAL)
+            .setNum_children(1)
+            .setConverted_type(ConvertedType.LIST)
+            .setLogicalType(LogicalType.LIST(new ListType())),
+        new SchemaElement(path().get(1))
+            .setRepetition_type(FieldRepetitionType.REPEATED)
+            .setNum_children(1),
+        leaf());
+  }
+
+  private SchemaElement leaf() {
+    SchemaElement element =
+        new SchemaElement(path().getLast())
             .setType(physicalType())
             .setRepetition_type(FieldRepetitionType.OPTIONAL);
     return switch (type.kind()) {
-      case UUID, JSON, ARRAY, TIME, ELEMENT ->
-          throw SluiceException.unsupported("this type in Parquet");
-      case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, BYTEA -> element;
+      case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, BYTEA, ARRAY, ELEMENT -> element;
+      case UUID ->
+          element.setType_length(Uuids.BYTES).setLogicalType(LogicalType.UUID(new UUIDType()));
+      case JSON ->
+          element
+              .setConverted_type(ConvertedType.JSON)
+              .setLogicalType(LogicalType.JSON(new JsonType()));
+      case TIME ->
+          element
+              .setConverted_type(ConvertedType.TIME_MICROS)
+              .setLogicalType(
+                  LogicalType.TIME(new TimeType(false, TimeUnit.MICROS(new MicroSeconds()))));
       case SMALLINT ->
           element
               .setConverted_type(ConvertedType.INT_16)

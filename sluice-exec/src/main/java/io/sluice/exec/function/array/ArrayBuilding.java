@@ -4,13 +4,16 @@ import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.array.ArrayCursor;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.function.kernel.Arguments;
+import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.set.SetKernel;
 import io.sluice.exec.function.set.Splitter;
 import io.sluice.exec.rows.ValueOrder;
@@ -165,7 +168,9 @@ final class ArrayBuilding {
   }
 
   static Vector fill(Arguments in) {
-    Elements lengths = new Elements(in, 1);
+    SqlType integers = SqlType.arrayOf(SqlType.INTEGER);
+    Vector cast = Casts.apply(in.vector(1), in.type(1), integers, in);
+    Elements lengths = new Elements(integers, (TextVector) cast, in.allocator());
     return build(
         in,
         null,

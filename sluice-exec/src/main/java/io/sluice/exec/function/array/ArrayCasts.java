@@ -37,7 +37,8 @@ public final class ArrayCasts {
                   in.resultType().elementType(),
                   all.size(),
                   in.allocator(),
-                  in.clock()));
+                  in.clock(),
+                  in.checkpoint()));
       ArrayCodec codec = ArrayCodec.of(in.resultType());
       return Kernel.toText(
               (_, row, out) -> codec.write(cast, starts[row], starts[row + 1] - starts[row], out))

@@ -122,7 +122,10 @@ public final class ArrayFunctions {
   private static SqlType filled(List<Expr> arguments) {
     if (arguments.getFirst().type().kind() == ARRAY) {
       throw SluiceException.unsupported("an array of more than one dimension");
-    } else if (!arguments.getLast().type().elementType().kind().isInteger()) {
+    }
+    // A quoted literal arrives as text[].
+    TypeKind length = arguments.getLast().type().elementType().kind();
+    if (!length.isInteger() && length != TEXT) {
       throw new SluiceException(
           SqlState.UNDEFINED_FUNCTION, "the dimensions of array_fill must be of type integer[]");
     }
@@ -144,7 +147,8 @@ public final class ArrayFunctions {
   private static LongVector lengths(Arguments in) {
     ArrayCursor cursor = ArrayCodec.of(in.type(0)).cursor();
     return (LongVector)
-        Kernel.toLane((_, row) -> cursor.open(in.text(0), row).skip(Integer.MAX_VALUE)).apply(in);
+        Kernel.toLane((_, row) -> cursor.open(in.text(0), row).skip(Integer.MAX_VALUE))
+            .apply(in.with(in.types(), SqlType.INTEGER, in.vectors()));
   }
 
   /// An empty array has no dimension, and any other has only the first.

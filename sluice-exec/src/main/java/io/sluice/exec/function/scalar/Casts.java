@@ -77,7 +77,7 @@ public final class Casts {
   }
 
   /// Casts a kernel's intermediate result.
-  static Vector apply(Vector vector, SqlType from, SqlType to, Arguments in) {
+  public static Vector apply(Vector vector, SqlType from, SqlType to, Arguments in) {
     return kernel(from, to, true).apply(in.with(List.of(from), to, vector));
   }
 

@@ -66,7 +66,7 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
     long[] signs = allocator.longs(count);
     if (left instanceof TextVector text
         && (operator == Comparison.EQUAL || operator == Comparison.NOT_EQUAL)) {
-      markUnequal(ValueOrder.of(leftType), text, (TextVector) right, count, signs);
+      markUnequal(ValueOrder.of(leftType, rightType), text, (TextVector) right, count, signs);
     } else {
       RowOrder order = RowOrder.of(leftType, rightType);
       for (int row = 0; row < count; row++) {

@@ -12,7 +12,7 @@ interface RowOrder {
 
   static RowOrder of(SqlType leftType, SqlType rightType) {
     if (leftType.kind() != TypeKind.NUMERIC) {
-      return ValueOrder.of(leftType)::compare;
+      return ValueOrder.of(leftType, rightType)::compare;
     }
     Decimal a = new Decimal();
     Decimal b = new Decimal();

@@ -2,6 +2,7 @@ package io.sluice.exec.function.scalar;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
@@ -59,7 +60,8 @@ public final class ValueSet {
 
   /// The members are boxed.
   public static ValueSet of(SqlType valueType, Collection<Object> members) {
-    SqlType memberType = valueType.isFixedNumeric() ? SqlType.NUMERIC : valueType;
+    SqlType memberType =
+        valueType.kind() == TypeKind.ARRAY ? valueType : SqlType.of(valueType.kind());
     VectorBuilder builder = VectorBuilder.of(memberType, Allocator.HEAP, members.size());
     members.forEach(builder::appendValue);
     return new ValueSet(valueType, memberType, builder.build(), builder.size());

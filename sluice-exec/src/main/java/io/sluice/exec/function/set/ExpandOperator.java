@@ -1,5 +1,7 @@
 package io.sluice.exec.function.set;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
@@ -19,7 +21,9 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.SetCall;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a [Plan.Expand]. However large a set is, it passes through one chunk at a time.
@@ -31,6 +35,7 @@ public final class ExpandOperator implements Operator {
   private final List<Column> input;
   private final List<Column> kept;
   private final int[] keptPositions;
+  private final Map<SetCall, SetKernel> kernels = new HashMap<>();
 
   /// Of the input, only the `kept` columns are put out.
   public ExpandOperator(Plan.Expand node, List<Column> input, List<Column> kept) {
@@ -38,6 +43,7 @@ public final class ExpandOperator implements Operator {
     this.input = input;
     this.kept = kept;
     keptPositions = Rows.positions(kept, input);
+    node.calls().forEach(call -> kernels.put(call, SetFunctions.kernel(call.function())));
   }
 
   public List<Column> output() {
@@ -66,7 +72,7 @@ public final class ExpandOperator implements Operator {
     private boolean hasMore;
 
     Call(SetCall call, Chunk chunk, TaskContext task) {
-      SetKernel kernel = SetFunctions.kernel(call.function());
+      SetKernel kernel = requireNonNull(kernels.get(call));
       Arguments in =
           new Arguments(
               chunk.select(Rows.positions(call.arguments(), input)).columns(),
@@ -74,7 +80,8 @@ public final class ExpandOperator implements Operator {
               call.output().type(),
               chunk.rowCount(),
               task.scratch(),
-              task.query().clock());
+              task.query().clock(),
+              task::checkpoint);
       values = VectorBuilder.of(in.resultType(), task.scratch(), Chunk.MAX_ROWS);
       reader = kernel.open(in);
       emptyRows = kernel.isStrict() ? in.nulls() : null;

@@ -3,8 +3,12 @@ package io.sluice.exec.function.set;
 import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.Interval;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.Zone;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.function.datetime.Timestamps;
 import io.sluice.exec.function.kernel.Arguments;
 import java.math.BigDecimal;
 
@@ -99,6 +103,40 @@ final class Series {
       }
       out.appendValue(next);
       next = next.add(step);
+      return true;
+    }
+  }
+
+  /// Each is the one before plus the step, so a day of the month that was cut short stays so.
+  static final class Instants extends SetKernel.OneByOne {
+    private final Arguments in;
+    private final Zone zone;
+    private long next;
+    private long last;
+    private Interval step = new Interval(0, 0, 0);
+    private int direction;
+
+    Instants(Arguments in) {
+      this.in = in;
+      zone = in.type(0).kind() == TypeKind.TIMESTAMPTZ ? Zone.of(in.clock().zone()) : Zone.UTC;
+    }
+
+    @Override
+    public void start(int row) {
+      next = in.getLong(0, row);
+      last = in.getLong(1, row);
+      step = in.getInterval(2, row);
+      direction =
+          direction(Long.signum(step.wholeDays() != 0 ? step.wholeDays() : step.microsOfLastDay()));
+    }
+
+    @Override
+    protected boolean appendNext(VectorBuilder out) {
+      if (Long.compare(next, last) == direction) {
+        return false;
+      }
+      ((LaneVectorBuilder) out).appendLong(next);
+      next = Timestamps.add(next, step, 1, zone);
       return true;
     }
   }

@@ -4,13 +4,17 @@ import static io.sluice.data.type.TypeKind.ARRAY;
 import static io.sluice.data.type.TypeKind.BIGINT;
 import static io.sluice.data.type.TypeKind.BOOLEAN;
 import static io.sluice.data.type.TypeKind.INTEGER;
+import static io.sluice.data.type.TypeKind.INTERVAL;
 import static io.sluice.data.type.TypeKind.JSON;
 import static io.sluice.data.type.TypeKind.NUMERIC;
 import static io.sluice.data.type.TypeKind.TEXT;
+import static io.sluice.data.type.TypeKind.TIMESTAMP;
+import static io.sluice.data.type.TypeKind.TIMESTAMPTZ;
 
 import io.sluice.data.json.JsonCursor;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.exec.function.regex.RegexpMatches;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
@@ -32,10 +36,14 @@ public final class SetFunctions {
       declare("generate_series", number, number, number, number);
     }
 
+    declare("generate_series", TIMESTAMP, TIMESTAMP, TIMESTAMP, INTERVAL);
+    declare("generate_series", TIMESTAMPTZ, TIMESTAMPTZ, TIMESTAMPTZ, INTERVAL);
     declare("generate_subscripts", INTEGER, ARRAY, INTEGER);
     declare("generate_subscripts", INTEGER, ARRAY, INTEGER, BOOLEAN);
     declare("string_to_table", TEXT, TEXT, TEXT);
     declare("string_to_table", TEXT, TEXT, TEXT, TEXT);
+    declare("regexp_matches", _ -> SqlType.arrayOf(SqlType.TEXT), TEXT, TEXT);
+    declare("regexp_matches", _ -> SqlType.arrayOf(SqlType.TEXT), TEXT, TEXT, TEXT);
     declare("json_array_elements", JSON, JSON);
     declare("json_array_elements_text", TEXT, JSON);
     declare("json_object_keys", TEXT, JSON);
@@ -55,9 +63,11 @@ public final class SetFunctions {
       case "generate_series" ->
           switch (function.parameters().getFirst()) {
             case INTEGER, BIGINT -> Series.Integers::new;
-            default -> Series.Decimals::new;
+            case NUMERIC -> Series.Decimals::new;
+            default -> Series.Instants::new;
           };
       case "generate_subscripts" -> Series.Subscripts::new;
+      case "regexp_matches" -> new RegexpMatches();
       case "string_to_table" -> new Splitter();
       case "json_array_elements", "json_array_elements_text" ->
           in -> new JsonMembers(in, JsonCursor.Kind.ARRAY, false);
