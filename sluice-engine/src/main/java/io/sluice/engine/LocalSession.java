@@ -6,6 +6,7 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
 import io.sluice.sql.Sql;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -44,6 +45,11 @@ final class LocalSession implements Session {
   @Override
   public Status status() {
     return state.status();
+  }
+
+  @Override
+  public ZoneId zone() {
+    return state.standing().settings().get(Settings.TIME_ZONE).zone();
   }
 
   /// Holds the lock throughout, so that a second caller returns only when all is freed.

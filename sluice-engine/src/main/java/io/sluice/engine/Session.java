@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import io.sluice.plan.Expr;
+import java.time.ZoneId;
 import java.util.List;
 
 /// One connection's settings and statements. Outside a transaction each statement commits on its
@@ -26,6 +27,9 @@ public interface Session extends AutoCloseable {
   }
 
   Status status();
+
+  /// The time zone that its next statement will have.
+  ZoneId zone();
 
   /// Closes its open results, rolls back its transaction, and drops its temporary tables.
   @Override

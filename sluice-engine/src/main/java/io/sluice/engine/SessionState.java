@@ -58,27 +58,34 @@ final class SessionState {
   /// Outside a transaction, a local value is only checked.
   synchronized void configure(List<Statement.Assignment> assignments, boolean isLocal) {
     Settings kept = settings.kept();
-    Settings current = withDatabaseLimit(settings.current());
+    Settings current = settings.current();
+    boolean setsLimit = false;
     for (Statement.Assignment assignment : assignments) {
       current = current.with(assignment);
       kept = isLocal ? kept : kept.with(assignment);
+      setsLimit |= current.named(assignment.setting()).equals(Settings.MEMORY_LIMIT);
     }
     if (block != null) {
       requireModesMayChange(block, current);
     }
     if (block != null || !isLocal) {
-      database.memory().setLimitBytes(current.get(Settings.MEMORY_LIMIT));
+      if (setsLimit) {
+        database.memory().setLimitBytes(current.get(Settings.MEMORY_LIMIT));
+      }
       settings = block == null ? Layers.of(kept) : new Layers(kept, current);
     }
   }
 
   /// Leaves the transaction's modes, and the limit that all sessions share.
   synchronized void resetAll() {
-    Settings initial = withDatabaseLimit(Settings.DEFAULTS);
+    Settings initial =
+        Settings.DEFAULTS.with(Settings.MEMORY_LIMIT, settings.kept().get(Settings.MEMORY_LIMIT));
+    Settings current =
+        initial.with(Settings.MEMORY_LIMIT, settings.current().get(Settings.MEMORY_LIMIT));
     settings =
         block == null
             ? Layers.of(initial)
-            : new Layers(initial, initial.withModesOf(settings.current()));
+            : new Layers(initial, current.withModesOf(settings.current()));
   }
 
   /// Inside a transaction it only sets the modes.

@@ -10,6 +10,7 @@ import io.sluice.sql.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -218,7 +219,7 @@ class TransactionsTest {
   }
 
   @Test
-  void anExportThatCannotBePlacedChangesNothing() throws IOException {
+  void anExportAndItsWriteHappenTogetherOrNotAtAll() throws IOException {
     Path file = folder.resolve("out.csv");
     String export = "COPY (DELETE FROM t RETURNING 1 / (k - %s) AS q) TO '" + file + "'";
     assertThat(db.failure(export.replace("%s", "2")).state()).isEqualTo(SqlState.DIVISION_BY_ZERO);
@@ -229,9 +230,32 @@ class TransactionsTest {
   }
 
   @Test
+  void anExportThatLosesARaceWritesOnlyWhatItCommits() throws IOException {
+    String export = "COPY (UPDATE t SET n = n + 1 WHERE k = 1 RETURNING n) TO ";
+    inParallel(
+        4,
+        (session, client) ->
+            IntStream.range(0, 5)
+                .forEach(
+                    i -> run(session, export + "'%s/%s_%s.csv'".formatted(folder, client, i))));
+    List<Integer> exported = new ArrayList<>();
+    try (var files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        exported.add(Integer.valueOf(Files.readAllLines(file).getLast()));
+      }
+    }
+    assertThat(exported)
+        .containsExactlyInAnyOrderElementsOf(IntStream.rangeClosed(1, 20).boxed().toList());
+  }
+
+  @Test
   void theSharedMemoryLimitIsRolledBackToo() {
     db.run("SET memory_limit = '300MB'; BEGIN; SET memory_limit = '200MB'; ROLLBACK");
     assertThat(db.rows("SHOW memory_limit")).containsExactly("300MB");
+    db.run("BEGIN");
+    run(other, "SET memory_limit = '250MB'");
+    db.run("SET threads = 1; RESET ALL; ROLLBACK");
+    assertThat(db.rows("SHOW memory_limit")).containsExactly("250MB");
   }
 
   @Test

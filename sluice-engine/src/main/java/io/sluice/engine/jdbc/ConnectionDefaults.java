@@ -3,7 +3,6 @@ package io.sluice.engine.jdbc;
 import static io.sluice.engine.jdbc.SqlExceptions.checkSupported;
 import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
 
-import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
@@ -60,7 +59,6 @@ interface ConnectionDefaults extends Connection, WrapperDefaults {
   @Override default Blob createBlob() throws SQLException { throw unsupported("createBlob"); }
   @Override default NClob createNClob() throws SQLException { throw unsupported("createNClob"); }
   @Override default SQLXML createSQLXML() throws SQLException { throw unsupported("createSQLXML"); }
-  @Override default Array createArrayOf(String type, Object[] values) throws SQLException { throw unsupported("createArrayOf"); }
   @Override default Struct createStruct(String type, Object[] values) throws SQLException { throw unsupported("createStruct"); }
   // spotless:on
 }

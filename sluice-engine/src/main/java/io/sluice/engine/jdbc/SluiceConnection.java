@@ -9,12 +9,14 @@ import io.sluice.engine.Cancellation;
 import io.sluice.engine.Result;
 import io.sluice.engine.Session;
 import io.sluice.plan.Expr;
+import java.sql.Array;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,10 @@ final class SluiceConnection implements ConnectionDefaults {
 
   String url() {
     return url;
+  }
+
+  ZoneId zone() {
+    return session.zone();
   }
 
   Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation)
@@ -92,6 +98,12 @@ final class SluiceConnection implements ConnectionDefaults {
       throws SQLException {
     checkCursor(type, concurrency);
     return prepareStatement(sql);
+  }
+
+  @Override
+  public Array createArrayOf(String type, Object[] values) throws SQLException {
+    checkOpen();
+    return SluiceArray.create(type, values, zone());
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -107,7 +106,7 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
     checkOpen();
     int index = SqlExceptions.index(number, parameters.length, "parameter");
     try {
-      parameters[index] = value.apply(ZoneOffset.UTC);
+      parameters[index] = value.apply(zone());
     } catch (SluiceException error) {
       throw SqlExceptions.of(error.context("parameter " + number));
     }

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -253,6 +254,10 @@ class SluiceStatement implements StatementDefaults {
     isClosed = true;
     discardOutcomes(0);
     cancellation.cancel();
+  }
+
+  final ZoneId zone() {
+    return connection.zone();
   }
 
   final void checkOpen() throws SQLException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -13,6 +14,8 @@ import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.Savepoint;
 import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -121,8 +124,25 @@ class ConnectionTest {
           .containsExactly("s t TABLE", "s v VIEW");
       assertThat(lines(about.getTables(null, null, null, new String[] {"VIEW", "it's"}), 3))
           .containsExactly("v");
+      assertThat(lines(about.getColumns(null, "s", "t", null), 4, 5, 6, 11, 13, 17))
+          .containsExactly(
+              "n " + Types.NUMERIC + " numeric 0 1 1",
+              "v " + Types.VARCHAR + " varchar 1 null 2",
+              "a " + Types.ARRAY + " _int4 1 null 3");
+      assertThat(lines(about.getColumns(null, "s", "t", "n"), 7, 9)).containsExactly("5 2");
       connection.setSchema("public");
       assertThat(connection.getSchema()).isEqualTo("public");
+    }
+  }
+
+  @Test
+  void parametersAreInTheSessionsZone() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:sluice:?timezone=Asia/Tokyo");
+        PreparedStatement query = connection.prepareStatement("SELECT ?::text, ?::text")) {
+      query.setObject(1, Instant.EPOCH);
+      query.setArray(2, connection.createArrayOf("int4", new Integer[] {1, null}));
+      assertThat(lines(query.executeQuery(), 1, 2))
+          .containsExactly("1970-01-01 09:00:00+09 {1,NULL}");
     }
   }
 
