@@ -60,10 +60,10 @@ public final class Planner {
           optional(
               "push_predicates", (plan, tools) -> PushPredicates.apply(plan, tools.simplifier)),
           optional("form_anti_joins", (plan, tools) -> FormAntiJoins.apply(plan, tools.ids)),
-          optional("sink_scalar_subqueries", (plan, _) -> SinkScalarSubqueries.apply(plan)),
           optional("form_top_n", (plan, _) -> FormTopN.apply(plan)),
           optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
           required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
+          optional("sink_scalar_subqueries", (plan, _) -> SinkScalarSubqueries.apply(plan)),
           optional(
               "share_subplans",
               (plan, tools) -> ShareSubplans.apply(plan, tools.statistics, tools.ids)),

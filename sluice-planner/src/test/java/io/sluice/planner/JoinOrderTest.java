@@ -55,6 +55,21 @@ class JoinOrderTest {
   }
 
   @Test
+  void pivotsAndSearchedInputsAreAggregatedBeforeTheJoin() {
+    String join = " FROM shop s JOIN sales x ON x.b = s.a";
+    assertThat(fixture.shape("SELECT sum(CASE WHEN s.c = 1 THEN x.c END)" + join))
+        .contains("Aggregate(sales)");
+    assertThat(fixture.shape("SELECT a FROM item WHERE b IN (SELECT s.b" + join + ")"))
+        .contains("Aggregate(sales)");
+  }
+
+  @Test
+  void anArgumentThatMayFailStaysAboveTheJoin() {
+    assertThat(fixture.shape("SELECT sum(1 / x.c) FROM shop s JOIN sales x ON x.b = s.a"))
+        .isEqualTo("Aggregate(INNER(sales, shop))");
+  }
+
+  @Test
   void expressionsBecomeKeys() {
     Plan.Join join =
         fixture

@@ -184,6 +184,13 @@ final class RandomQueries {
               + pick("ANY ", "ALL ")
               + subquery(depth, scope, oneIn(5));
       case 15 -> subquery(depth, scope, true) + " BETWEEN 1 AND " + column(scope);
+      case 6 ->
+          "COALESCE(%s, %d)%s%d"
+              .formatted(
+                  column(scope),
+                  random.nextInt(3),
+                  pick(" > ", " = ", " IS DISTINCT FROM "),
+                  random.nextInt(3));
       case 16 ->
           "(%s, %s) %s (SELECT a, b FROM (%s) q)"
               .formatted(
@@ -241,6 +248,10 @@ final class RandomQueries {
   }
 
   private String aggregate(List<String> own, List<String> scope) {
+    if (oneIn(6)) {
+      return "(sum(CASE WHEN %s > 1 THEN %s%s END))::integer"
+          .formatted(column(scope), column(own), pick("", " ELSE 0", " ELSE 1"));
+    }
     String call =
         oneIn(4)
             ? "count(*)"

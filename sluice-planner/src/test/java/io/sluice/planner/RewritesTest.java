@@ -84,6 +84,8 @@ class RewritesTest {
   void anOuterJoinPadsOnlyWhatSurvives() {
     String join = "SELECT r.b FROM r LEFT JOIN s ON r.a = s.a WHERE ";
     assertShape(join + "s.b + 1 > 3", "INNER(r, Filter(s))");
+    assertShape(join + "coalesce(s.b, 0) > 0", "INNER(r, Filter(s))");
+    assertShape(join + "coalesce(s.b, 1) > 0", "Filter(LEFT(r, s))");
     assertShape(join + "s.a IS NULL", "ANTI(r, s)");
     assertShape(join + "s.b IS NULL", "Filter(LEFT(r, s))");
   }

@@ -58,6 +58,11 @@ public record ColumnEstimate(
     return withCounts(Math.min(distinct, other.distinct), Math.min(domain, other.domain));
   }
 
+  /// Where there are only so many rows.
+  public ColumnEstimate among(double rows) {
+    return withCounts(Math.min(distinct, rows), domain);
+  }
+
   ColumnEstimate withCounts(double newDistinct, double newDomain) {
     return new ColumnEstimate(
         Math.max(1, newDistinct),

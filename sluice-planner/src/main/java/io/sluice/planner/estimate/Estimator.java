@@ -99,7 +99,7 @@ public final class Estimator {
     ColumnEstimate estimate = known.columns.get(column);
     if (estimate == null) {
       estimate = outputs(node, column) ? computeColumn(node, column) : unknown(node);
-      estimate = estimate.withCounts(Math.min(estimate.distinct(), rows(node)), estimate.domain());
+      estimate = estimate.among(rows(node));
       known.columns.put(column, estimate);
     }
     return estimate;

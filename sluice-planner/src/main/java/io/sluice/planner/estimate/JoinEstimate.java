@@ -40,7 +40,8 @@ final class JoinEstimate {
     match =
         new KeyMatch(
             leftKeys.stream().map(this::before).toList(),
-            rightKeys.stream().map(this::before).toList());
+            rightKeys.stream().map(this::before).toList(),
+            Math.max(estimator.rows(join.left()), estimator.rows(join.right())));
   }
 
   double rows() {

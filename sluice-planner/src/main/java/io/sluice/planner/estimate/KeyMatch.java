@@ -5,36 +5,52 @@ import java.util.List;
 /// How two inputs meet on equal keys. The narrower domain is taken to lie within the wider one.
 ///
 /// @param left lines up with `right`
-public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
+/// @param largerRows those of the larger input
+public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right, double largerRows) {
+  private static final double NEARLY_ALL = 0.85;
   private static final double FAR_MORE = 8;
 
   /// The fraction of all pairs of rows that match.
   ///
-  /// Several keys between the same two tables are taken for one composite key of the smaller table,
-  /// which has no more values than that table has rows.
+  /// Several keys between the same two tables are taken for one composite key, which has no more
+  /// values than its table has rows. That is the smaller table, unless the larger has values that
+  /// it lacks. Keys from several tables tell no more rows apart than the larger input has.
   public double selectivity() {
-    double result = 1;
+    double values = 1;
+    double mostSelective = 1;
+    double notNull = 1;
     for (int first = 0; first < left.size(); first++) {
-      double product = 1;
-      double widest = 1;
-      boolean leadsItsGroup = true;
-      for (int key = 0; key < left.size() && leadsItsGroup; key++) {
-        if (left.get(key).origin().equals(left.get(first).origin())
-            && right.get(key).origin().equals(right.get(first).origin())) {
-          leadsItsGroup = key >= first;
-          double domain = sharedDomain(left.get(key), right.get(key));
-          product *= domain;
-          widest = Math.max(widest, domain);
-        }
-      }
-      if (leadsItsGroup) {
-        double smaller =
-            Math.min(left.get(first).origin().rows(), right.get(first).origin().rows());
-        result /= Math.max(widest, Math.min(product, smaller));
-      }
-      result *= (1 - left.get(first).nullFraction()) * (1 - right.get(first).nullFraction());
+      double composite = compositeValues(first);
+      values *= composite;
+      mostSelective = Math.max(mostSelective, composite);
+      notNull *= (1 - left.get(first).nullFraction()) * (1 - right.get(first).nullFraction());
     }
-    return result;
+    return notNull / Math.max(mostSelective, Math.min(values, largerRows));
+  }
+
+  /// The values of all keys between the same tables as this one; 1 unless it is their first.
+  private double compositeValues(int first) {
+    ColumnEstimate.Origin leftOrigin = left.get(first).origin();
+    ColumnEstimate.Origin rightOrigin = right.get(first).origin();
+    boolean isLeftSmaller = leftOrigin.rows() < rightOrigin.rows();
+    boolean smallerHasAll = true;
+    double product = 1;
+    double widest = 1;
+    for (int key = 0; key < left.size(); key++) {
+      if (left.get(key).origin().equals(leftOrigin)
+          && right.get(key).origin().equals(rightOrigin)) {
+        if (key < first) {
+          return 1;
+        }
+        double domain = sharedDomain(left.get(key), right.get(key));
+        product *= domain;
+        widest = Math.max(widest, domain);
+        smallerHasAll &= (isLeftSmaller ? left : right).get(key).domain() >= NEARLY_ALL * domain;
+      }
+    }
+    return Math.max(
+        widest,
+        Math.min(product, (isLeftSmaller == smallerHasAll ? leftOrigin : rightOrigin).rows()));
   }
 
   /// The fraction of left rows that have a match.
@@ -52,7 +68,7 @@ public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
   }
 
   public KeyMatch mirrored() {
-    return new KeyMatch(/* left= */ right, /* right= */ left);
+    return new KeyMatch(/* left= */ right, /* right= */ left, largerRows);
   }
 
   /// Without statistics, the smaller input is taken to hold the key that the larger refers to.
@@ -62,15 +78,20 @@ public record KeyMatch(List<ColumnEstimate> left, List<ColumnEstimate> right) {
     }
     ColumnEstimate wide = left.domain() > right.domain() ? left : right;
     ColumnEstimate narrow = left.domain() > right.domain() ? right : left;
-    return aimsAt(wide, narrow) ? Math.max(narrow.domain(), wide.distinct()) : wide.domain();
+    return domainReferredTo(wide, narrow);
   }
 
-  /// Whether a table that refers to only a small part of another, as sales do to a calendar, meets
-  /// a selection from that one which could lie within the part. People ask about the days that have
+  /// A table may refer to only a small part of another, as sales do to a calendar. A selection from
+  /// that one which could lie within the part is taken to: people ask about the days that have
   /// data.
-  private static boolean aimsAt(ColumnEstimate referred, ColumnEstimate referring) {
-    return referring.origin().rows() >= FAR_MORE * referring.domain()
-        && referred.domain() >= FAR_MORE * referring.domain()
-        && referred.distinct() <= 2 * referring.domain();
+  private static double domainReferredTo(ColumnEstimate referred, ColumnEstimate referring) {
+    double spanned =
+        referred.domain() * (referring.max() - referring.min()) / (referred.max() - referred.min());
+    double part = spanned > referring.domain() ? spanned : referring.domain();
+    boolean isAimed =
+        referring.origin().rows() >= FAR_MORE * part
+            && referred.domain() >= FAR_MORE * part
+            && referred.distinct() <= 2 * part;
+    return isAimed ? Math.max(part, referred.distinct()) : referred.domain();
   }
 }

@@ -1,8 +1,5 @@
 package io.sluice.planner.join;
 
-import io.sluice.data.type.Numerics;
-import io.sluice.data.type.SqlType;
-import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
@@ -11,19 +8,12 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.planner.estimate.Estimator;
-import io.sluice.planner.scalar.UnwrapCasts;
 import io.sluice.planner.tree.AggregateCalls;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
-import io.sluice.planner.tree.Renaming;
-import java.math.BigDecimal;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /// Aggregates one input of a join before joining it, if that input has all the arguments and its
 /// rows collapse into far fewer groups than the join would put out.
@@ -31,7 +21,7 @@ import java.util.Set;
 ///     Aggregate(a.g; count(b.x); a JOIN b ON k)
 ///       =>  Aggregate(a.g; sum(n); a JOIN Aggregate(k; n = count(b.x); b) ON k)
 ///
-/// A computed argument moves along only if it cannot fail on the rows that the join drops.
+/// An input that a semi or anti join only searches counts as an aggregate without calls.
 public final class AggregateBelowJoin {
   private static final double MIN_COLLAPSE = 8;
 
@@ -53,118 +43,71 @@ public final class AggregateBelowJoin {
   public static Plan apply(Plan plan, Statistics statistics, AggregateCalls factory, Ids ids) {
     AggregateBelowJoin rule = new AggregateBelowJoin(new Estimator(plan, statistics), factory, ids);
     return Nodes.rewriteUp(
-        plan, node -> node instanceof Plan.Aggregate aggregate ? rule.rewrite(aggregate) : node);
+        plan,
+        node ->
+            switch (node) {
+              case Plan.Aggregate aggregate -> rule.rewrite(aggregate).orElse(node);
+              case Plan.Join join when !join.kind().outputsRight() ->
+                  Nodes.rejoin(
+                      join, join.left(), rule.searched(join.right(), join), join.residual());
+              case Plan.Join join when !join.kind().outputsLeft() ->
+                  Nodes.rejoin(
+                      join, rule.searched(join.left(), join), join.right(), join.residual());
+              default -> node;
+            });
   }
 
-  private Plan rewrite(Plan.Aggregate aggregate) {
+  private Plan searched(Plan input, Plan.Join join) {
+    List<Column> read = input.output().stream().filter(Nodes.reads(join)::contains).toList();
+    return read.isEmpty() || !read.stream().allMatch(column -> Equality.isIdentity(column.type()))
+        ? input
+        : rewrite(new Plan.Aggregate(input, read, List.of(), Plan.Phase.SINGLE)).orElse(input);
+  }
+
+  private Optional<Plan> rewrite(Plan.Aggregate aggregate) {
     Plan input = aggregate.input();
-    List<Plan.Assignment> computed =
-        input instanceof Plan.Project project ? Nodes.computed(project) : List.of();
+    Map<Column, Expr> definitions =
+        input instanceof Plan.Project project ? Nodes.definitions(project) : Map.of();
     if (!((input instanceof Plan.Project project ? project.input() : input)
             instanceof Plan.Join join)
         || join.kind() != JoinKind.INNER
             && join.kind() != JoinKind.LEFT
             && join.kind() != JoinKind.RIGHT
         || join.keys().isEmpty()
+        || estimator.rows(join) < MIN_JOINED_ROWS
         || Exprs.isVolatile(join.residual())
-        || computed.stream().anyMatch(each -> Exprs.isVolatile(each.value()))) {
-      return aggregate;
+        || definitions.values().stream().anyMatch(Exprs::isVolatile)) {
+      return Optional.empty();
     }
-    return groupLeft(aggregate, computed, join)
-        .or(() -> groupLeft(aggregate, computed, Nodes.swap(join)))
-        .orElse(aggregate);
+    return groupLeft(aggregate, definitions, join)
+        .or(() -> groupLeft(aggregate, definitions, Nodes.swap(join)));
   }
 
   private Optional<Plan> groupLeft(
-      Plan.Aggregate aggregate, List<Plan.Assignment> computed, Plan.Join join) {
-    Set<Column> arguments = new HashSet<>();
-    aggregate.calls().forEach(call -> arguments.addAll(AggregateCalls.reads(call)));
-    Set<Column> available = new HashSet<>(join.left().output());
-    List<Plan.Assignment> below = new ArrayList<>();
-    List<Plan.Assignment> above = new ArrayList<>();
-    Set<Column> keys = Nodes.reads(join);
-    for (Plan.Assignment assignment : computed) {
-      Expr value = assignment.value();
-      if (arguments.contains(assignment.column())
-          && join.kind() != JoinKind.RIGHT
-          && available.containsAll(Exprs.columns(value))
-          && isSafe(value)) {
-        below.add(assignment);
-      } else if (aggregate.keys().contains(assignment.column())) {
-        above.add(assignment);
-        keys.addAll(Exprs.columns(value));
-      }
-    }
-    below.forEach(assignment -> available.add(assignment.column()));
-    keys.addAll(aggregate.keys());
-    keys.retainAll(available);
-    Plan rows = Nodes.extend(join.left(), below);
-    if (!available.containsAll(arguments) || !paysOff(aggregate, join, rows, List.copyOf(keys))) {
+      Plan.Aggregate aggregate, Map<Column, Expr> definitions, Plan.Join join) {
+    EarlyGrouping split = new EarlyGrouping(aggregate, definitions, join, factory, ids);
+    Plan.Aggregate lower = split.lower();
+    if (lower == null || !paysOff(aggregate, join, lower)) {
       return Optional.empty();
     }
-    return factory
-        .inParts(aggregate.calls())
-        .map(
-            parts -> {
-              Plan grouped =
-                  rewrite(
-                      new Plan.Aggregate(
-                          rows, List.copyOf(keys), parts.calls(), Plan.Phase.SINGLE));
-              Plan joined =
-                  OrderJoins.buildSmallerSide(
-                      Nodes.rejoin(join, grouped, join.right(), join.residual()), estimator);
-              AggregateCalls.Parts padded =
-                  join.kind() == JoinKind.RIGHT ? countingPadding(parts, above) : parts;
-              return factory.regroup(
-                  Nodes.extend(joined, above), aggregate.keys(), List.of(), padded);
-            });
+    Plan.Join joined =
+        Nodes.rejoin(join, rewrite(lower).orElse(lower), join.right(), join.residual());
+    return Optional.of(split.upper(OrderJoins.buildSmallerSide(joined, estimator)));
   }
 
-  /// `count(*)` counts a padded row once, though it has no group.
-  private AggregateCalls.Parts countingPadding(
-      AggregateCalls.Parts parts, List<Plan.Assignment> added) {
-    Map<Column, Column> padded = new HashMap<>();
-    for (AggregateCall call : parts.calls()) {
-      if (AggregateCalls.reads(call).isEmpty()) {
-        Column counted = Nodes.copy(call.output(), ids);
-        Expr one = new Expr.Literal(SqlType.BIGINT, 1L);
-        added.add(
-            new Plan.Assignment(counted, new Expr.Coalesce(List.of(call.output().ref(), one))));
-        padded.put(call.output(), counted);
-      }
-    }
-    return parts.renamed(new Renaming(padded, Map.of()));
-  }
-
-  private boolean paysOff(Plan.Aggregate aggregate, Plan.Join join, Plan rows, List<Column> keys) {
+  private boolean paysOff(Plan.Aggregate aggregate, Plan.Join join, Plan.Aggregate lower) {
     double joined = estimator.rows(join);
+    double rows = estimator.rows(lower.input());
     boolean sparesText =
-        aggregate.keys().stream().anyMatch(key -> key.type().lanes() == 0 && !keys.contains(key));
-    return joined >= MIN_JOINED_ROWS
-        && estimator.rows(rows) <= 2 * joined
-        && keys.stream()
+        aggregate.keys().stream()
+            .anyMatch(key -> key.type().lanes() == 0 && !lower.keys().contains(key));
+    return rows <= 2 * joined
+        && lower.keys().stream()
             .allMatch(
-                key -> Equality.isIdentity(key.type()) && estimator.column(rows, key).isMeasured())
-        && estimator.groups(rows, keys) * (sparesText ? MIN_COLLAPSE_SPARING_TEXT : MIN_COLLAPSE)
-            <= Math.min(joined, estimator.rows(rows));
-  }
-
-  private static boolean isSafe(Expr value) {
-    return !Exprs.anyMatch(
-        value,
-        part ->
-            part instanceof Expr.Cast cast && !UnwrapCasts.alwaysFits(cast)
-                || part instanceof Expr.Call call && !isDecimalArithmetic(call));
-  }
-
-  private static boolean isDecimalArithmetic(Expr.Call call) {
-    return switch (call.function().name()) {
-      case "+", "-", "*" ->
-          call.type().isFixedNumeric() && call.type().precision() < Numerics.MAX_PRECISION;
-      case "/" ->
-          call.arguments().getLast() instanceof Expr.Literal(_, BigDecimal divisor)
-              && divisor.abs().compareTo(BigDecimal.ONE) >= 0;
-      default -> false;
-    };
+                key ->
+                    Equality.isIdentity(key.type())
+                        && estimator.column(lower.input(), key).isMeasured())
+        && estimator.rows(lower) * (sparesText ? MIN_COLLAPSE_SPARING_TEXT : MIN_COLLAPSE)
+            <= Math.min(joined, rows);
   }
 }

@@ -81,7 +81,7 @@ final class JoinCosts {
     if (!isAllowed) {
       return null;
     }
-    JoinEdges.Edge edge = edges.between(a.set(), b.set(), b.rows());
+    JoinEdges.Edge edge = edges.between(a.set(), b.set(), a.rows(), b.rows());
     double rows = Math.clamp(a.rows() * edge.growth(), 1, Estimator.MAX_ROWS);
     JoinKind kind = attached == null ? JoinKind.INNER : attached.kind();
     Candidate straight = cost(new Candidate.Step(kind, a, b, edge.keys()), edge.isHashed(), rows);

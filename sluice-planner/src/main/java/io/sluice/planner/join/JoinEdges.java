@@ -84,7 +84,7 @@ final class JoinEdges {
   }
 
   /// Only the far set may be an attached relation.
-  Edge between(long near, long far, double farRows) {
+  Edge between(long near, long far, double nearRows, double farRows) {
     double passing = 1;
     boolean hasEquality = false;
     for (int i = 0; i < selectivities.length; i++) {
@@ -107,14 +107,19 @@ final class JoinEdges {
     List<Key> keys =
         Nodes.map(
             crossing,
-            equal -> new Key(standIn(equal, near, crossing), standIn(equal, far, crossing)));
+            equal ->
+                new Key(
+                    standIn(equal, near, nearRows, crossing),
+                    standIn(equal, far, farRows, crossing)));
     return new Edge(
-        keys, hasEquality || !keys.isEmpty(), farRows * match(keys).selectivity() * passing);
+        keys,
+        hasEquality || !keys.isEmpty(),
+        farRows * match(keys, Math.max(nearRows, farRows)).selectivity() * passing);
   }
 
   /// Picks one of a set's equal columns: from the relation that has most of the keys, so that a
   /// composite key stays whole, and then from the largest, which gains most from a key filter.
-  private End standIn(EqualEnds equal, long set, List<EqualEnds> crossing) {
+  private End standIn(EqualEnds equal, long set, double rows, List<EqualEnds> crossing) {
     End best = null;
     ColumnEstimate shared = null;
     for (End end : equal.ends()) {
@@ -129,7 +134,7 @@ final class JoinEdges {
     return new End(
         best.column(),
         best.relation(),
-        best.estimate().meeting(requireNonNull(shared)),
+        best.estimate().meeting(requireNonNull(shared)).among(rows),
         best.reachesScan());
   }
 
@@ -157,7 +162,11 @@ final class JoinEdges {
         others.add(term);
       }
     }
-    KeyMatch match = match(keys);
+    double largerRows = rows;
+    for (Key key : keys) {
+      largerRows = Math.max(largerRows, estimator.rows(plan(key.near().relation())));
+    }
+    KeyMatch match = match(keys, largerRows);
     double residual = selectivity.ofAll(others);
     double growth =
         switch (relation.kind()) {
@@ -168,10 +177,11 @@ final class JoinEdges {
     return new Edge(keys, isHashed, growth);
   }
 
-  private static KeyMatch match(List<Key> keys) {
+  private static KeyMatch match(List<Key> keys, double largerRows) {
     return new KeyMatch(
         Nodes.map(keys, key -> key.near().estimate()),
-        Nodes.map(keys, key -> key.far().estimate()));
+        Nodes.map(keys, key -> key.far().estimate()),
+        largerRows);
   }
 
   private End end(Column column) {

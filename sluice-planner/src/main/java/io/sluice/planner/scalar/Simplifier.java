@@ -34,7 +34,20 @@ public final class Simplifier {
 
   /// Simplifies a condition of which it only matters whether it is true.
   public Expr predicate(Expr condition) {
-    return BooleanLogic.withNullAsFalse(value(condition));
+    Expr plain = BooleanLogic.withNullAsFalse(value(condition));
+    return Exprs.and(Nodes.map(Exprs.conjuncts(plain), this::withoutFailingDefault));
+  }
+
+  /// `coalesce(x, 0) > 0` is true where `x > 0` is, which shows that it rejects NULL.
+  private Expr withoutFailingDefault(Expr term) {
+    return term
+                instanceof
+                Expr.Compare(var operator, Expr.Coalesce(var arguments), Expr.Literal bound)
+            && operator != Comparison.DISTINCT
+            && arguments.size() == 2
+            && fold(new Expr.Compare(operator, arguments.getLast(), bound)).equals(Expr.FALSE)
+        ? simplifyComparison(new Expr.Compare(operator, arguments.getFirst(), bound))
+        : term;
   }
 
   public Expr value(Expr original) {
