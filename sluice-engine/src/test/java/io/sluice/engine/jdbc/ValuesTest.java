@@ -122,6 +122,17 @@ class ValuesTest {
   }
 
   @Test
+  void createArrayOfConvertsItsElements() throws SQLException {
+    Object[] days = {LocalDate.EPOCH, "2024-02-29", null};
+
+    assertThat(connection.createArrayOf("DATE", days)).hasToString("{1970-01-01,2024-02-29,NULL}");
+    assertThatThrownBy(() -> connection.createArrayOf("int4", days))
+        .hasFieldOrPropertyWithValue("SQLState", "22P02");
+    assertThatThrownBy(() -> connection.createArrayOf("day", days))
+        .hasFieldOrPropertyWithValue("SQLState", "42704");
+  }
+
+  @Test
   void instantsAreShownInTheSessionsZone() throws SQLException {
     connection.createStatement().execute("SET TIME ZONE 'Asia/Kolkata'");
     ResultSet row =

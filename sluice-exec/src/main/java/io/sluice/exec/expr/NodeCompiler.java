@@ -177,11 +177,11 @@ final class NodeCompiler {
     return new Node.Call(kernel, arguments, types, expr.type(), position.offset(), clock);
   }
 
-  /// Shows kernels the patterns, units and arrays that turned out to be constant.
+  /// Shows kernels the patterns and units that turned out to be constant.
   private static List<Expr> withKnownStrings(List<Expr> arguments, List<Node> nodes) {
     List<Expr> known = new ArrayList<>(arguments);
     for (int i = 0; i < nodes.size(); i++) {
-      if (nodes.get(i) instanceof Constant constant && constant.type().lanes() == 0) {
+      if (nodes.get(i) instanceof Constant constant && constant.type().kind().isString()) {
         known.set(i, new Expr.Literal(constant.type(), constant.value()));
       }
     }

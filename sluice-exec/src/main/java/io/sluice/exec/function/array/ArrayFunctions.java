@@ -43,7 +43,7 @@ public final class ArrayFunctions {
       case "array_get" ->
           f.of(ARRAY, INTEGER)
               .total()
-              .returns(arguments -> array(arguments).elementType(), ArrayFunctions::get);
+              .specializes(arguments -> array(arguments).elementType(), _ -> get());
       case "array_slice" ->
           f.of(ARRAY, INTEGER, INTEGER).returns(ArrayFunctions::array, ArrayBuilding::slice);
       case "trim_array" -> f.of(ARRAY, INTEGER).returns(ArrayFunctions::array, ArrayBuilding::trim);
@@ -61,7 +61,9 @@ public final class ArrayFunctions {
       case "array_fill" ->
           f.of(UNKNOWN, ARRAY).returns(ArrayFunctions::filled, ArrayBuilding::fill);
       case "array_has" ->
-          f.of(ARRAY, ELEMENT).total().specializes(comparing(SqlType.BOOLEAN), ArraySearch::has);
+          f.of(ARRAY, ELEMENT)
+              .total()
+              .specializes(comparing(SqlType.BOOLEAN), _ -> ArraySearch.has());
       case "@>" -> tests(f, ArraySearch::contains);
       case "<@" -> tests(f, in -> ArraySearch.contains(in.swapped()));
       case "&&" -> tests(f, ArraySearch::overlaps);
@@ -132,7 +134,27 @@ public final class ArrayFunctions {
     return array(arguments);
   }
 
-  private static Vector get(Arguments in) {
+  private static Kernel get() {
+    SharedArray shared = new SharedArray();
+    return in -> {
+      Elements array = shared.find(in);
+      return array == null || array.size() == 0 ? getInEachRow(in) : gather(array, in);
+    };
+  }
+
+  private static Vector gather(Elements array, Arguments in) {
+    int[] indexes = in.allocator().ints(in.count());
+    boolean[] nulls = in.allocator().booleans(in.count());
+    for (int row = 0; row < in.count(); row++) {
+      long index = in.getLong(1, row) - 1;
+      boolean isMissing = in.vector(1).isNull(row) || index < 0 || index >= array.size();
+      indexes[row] = isMissing ? 0 : (int) index;
+      nulls[row] = isMissing || array.values().isNull(indexes[row]);
+    }
+    return array.values().gather(indexes, in.count(), in.allocator()).withNulls(nulls);
+  }
+
+  private static Vector getInEachRow(Arguments in) {
     ArrayCursor cursor = ArrayCodec.of(in.type(0)).cursor();
     return Kernel.rows(
             (_, row, out) -> {

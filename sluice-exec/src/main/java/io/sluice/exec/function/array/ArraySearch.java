@@ -2,43 +2,29 @@ package io.sluice.exec.function.array;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.TextVector;
-import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
-import io.sluice.exec.function.scalar.Overloads;
-import io.sluice.exec.function.scalar.ValueSet;
-import io.sluice.plan.Expr;
-import java.util.List;
 import java.util.function.BiPredicate;
 
 /// The functions that look for values in arrays.
 final class ArraySearch {
   private ArraySearch() {}
 
-  /// `x = ANY (array)`. An array that is known beforehand becomes a set once.
-  static Kernel has(List<Expr> arguments) {
-    Object known = Overloads.literal(arguments, 0);
-    if (known == null) {
-      return ArraySearch::hasInEachRow;
-    }
-    SqlType type = arguments.getFirst().type();
-    Elements array =
-        new Elements(type, (TextVector) Values.repeat(type, known, 1), Allocator.HEAP).load(0);
-    ValueSet set = array.set();
-    return in -> hasInSet(array, set, in);
+  /// `x = ANY (array)`. An array that all rows share becomes a set.
+  static Kernel has() {
+    SharedArray shared = new SharedArray();
+    return in -> {
+      Elements array = shared.find(in);
+      return array == null ? hasInEachRow(in) : hasInSet(array, in);
+    };
   }
 
   private static Vector hasInEachRow(Arguments in) {
     Elements array = new Elements(in, 0);
-    if (in.count() > 1 && in.text(0).repeatsOneValue(in.count())) {
-      return hasInSet(array.load(0), array.set(), in);
-    }
     Vector values = in.vector(1);
     LaneVectorBuilder out = new LaneVectorBuilder(SqlType.BOOLEAN, in.allocator(), in.count());
     for (int row = 0; row < in.count(); row++) {
@@ -56,8 +42,8 @@ final class ArraySearch {
     return out.build();
   }
 
-  private static Vector hasInSet(Elements array, ValueSet set, Arguments in) {
-    LongVector found = set.contains(in.vector(1), in.count(), in.allocator());
+  private static Vector hasInSet(Elements array, Arguments in) {
+    LongVector found = array.set().contains(in.vector(1), in.count(), in.allocator());
     if (!array.hasNull()) {
       return array.size() == 0 ? found.withNulls(null) : found;
     }

@@ -100,7 +100,7 @@ final class Elements {
     return count;
   }
 
-  ValueSet set() {
+  synchronized ValueSet set() {
     if (set == null) {
       set = new ValueSet(type, type, values, size());
     }

@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /// Runs a [Plan.Expand]. However large a set is, it passes through one chunk at a time.
 public final class ExpandOperator implements Operator {
   /// About the most text that a chunk repeats, since whoever keeps its rows copies each of them.
-  private static final int REPEATED_BYTES = 1 << 22;
+  private static final int REPEATED_BYTES = 1 << 25;
 
   private final Plan.Expand node;
   private final List<Column> input;
