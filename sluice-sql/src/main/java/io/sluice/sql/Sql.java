@@ -17,7 +17,7 @@ import java.util.List;
 public final class Sql {
   private Sql() {}
 
-  /// Binds one statement, which may end in a semicolon. Every error has its offset in the text.
+  /// Binds one statement, which may end in a semicolon. An error has its offset in the text.
   ///
   /// @param parameters the values of `$n` or `?`. One of type `unknown` has a string or NULL, and
   ///   takes its type from where it stands, as a quoted literal does.

@@ -136,15 +136,6 @@ abstract class Refusals extends Lookahead {
     rejectWords("a column with %s", "references", "generated", "collate", "compression", "storage");
   }
 
-  final void rejectGroupingSets() {
-    if (at(2, OPEN)) {
-      rejectWords("%s", "rollup", "cube");
-    }
-    if (isWord(2, "sets")) {
-      rejectWords("%s SETS", "grouping");
-    }
-  }
-
   final void rejectSpecialCall() {
     if (SPECIAL_CALLS.contains(word(getToken(1)))) {
       unsupportedNext(keyword(getToken(1)));

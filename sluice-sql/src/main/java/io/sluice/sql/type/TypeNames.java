@@ -84,7 +84,7 @@ public final class TypeNames {
     return SqlType.arrayOf(element);
   }
 
-  private static String shortName(TypeKind kind) {
+  public static String shortName(TypeKind kind) {
     return SHORT_NAMES.getOrDefault(kind, kind.sqlName());
   }
 
