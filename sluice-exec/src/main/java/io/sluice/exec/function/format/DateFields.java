@@ -82,7 +82,8 @@ final class DateFields {
   }
 
   long toTimestamp(Zone sessionZone) {
-    long local = Dates.checkedTimestamp(days(), time());
+    long time = time();
+    long local = Dates.checkedTimestamp(days(), time);
     ZoneOffset offset = offset();
     long instant = (offset == null ? sessionZone : Zone.of(offset)).toInstant(local);
     return Dates.round(instant, new SqlType(TypeKind.TIMESTAMPTZ, 1, fractionDigits));
@@ -109,7 +110,7 @@ final class DateFields {
     } else if (get(DateField.ISO_WEEK) != 0) {
       return Dates.startOfIsoYear(year)
           + (get(DateField.ISO_WEEK) - 1) * 7
-          + or(get(ISO_WEEKDAY), 1)
+          + Math.clamp(get(ISO_WEEKDAY), 1, 7)
           - 1;
     }
     long dayOfYear = or(firstDay(get(DateField.WEEK)), get(DAY_OF_YEAR));

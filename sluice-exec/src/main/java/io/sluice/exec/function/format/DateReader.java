@@ -75,7 +75,7 @@ final class DateReader {
         if (!take(',')) {
           throw invalid(part);
         }
-        fields.setYear(thousands * 1000 + number(part, 3, false), 4);
+        fields.setYear(thousands * 1000 + number(part, 3, isOpen), 4);
       }
       case YYYY, IYYY -> fields.setYear(number(part, 4, isOpen), 4);
       case YYY, YY, Y, IYY, IY, I -> {

@@ -114,7 +114,14 @@ final class NumberWriter {
     int width = template.wholeDigits();
     if (whole.length() > width) {
       return "#".repeat(width)
-          + (template.has(Symbol.POINT) ? "." + "#".repeat(template.fractionDigits()) : "");
+          + (template.has(Symbol.POINT)
+              ? "."
+                  + "#"
+                      .repeat(
+                          Character.isDigit(whole.charAt(0))
+                              ? fraction.length()
+                              : template.fractionDigits())
+              : "");
     }
     int kept = fraction.length();
     while (isFilled && kept > template.forcedFractionDigits() && fraction.charAt(kept - 1) == '0') {

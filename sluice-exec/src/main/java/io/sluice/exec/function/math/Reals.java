@@ -16,7 +16,7 @@ final class Reals {
     double turn = Math.abs(degrees % 360);
     double half = turn > 180 ? turn - 180 : turn;
     double sine = firstQuadrant(half > 90 ? 180 - half : half);
-    return (degrees < 0) != (turn > 180) ? -sine : sine;
+    return (Math.copySign(1, degrees) < 0) != (turn > 180) ? -sine : sine;
   }
 
   static double cosineOfDegrees(double degrees) {

@@ -18,6 +18,7 @@ final class Alphabet {
   private static final String WORD_SYMBOLS =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   private static final int FIRST_OTHER_SYMBOL = 0x100;
+  private static final int MAX_STEPS = 50_000_000;
 
   static final Alphabet ASCII =
       new Alphabet(
@@ -48,6 +49,9 @@ final class Alphabet {
             .distinct()
             .sorted()
             .toArray();
+    if ((long) starts.length * sets.size() > MAX_STEPS) {
+      throw RegexParser.tooComplex();
+    }
     Alphabet alphabet = new Alphabet(starts, new int[starts.length - 1]);
     alphabet.separate(sets);
     alphabet.name(word);
@@ -117,7 +121,7 @@ final class Alphabet {
         symbols[range] =
             FIRST_OTHER_SYMBOL + ofOthers.computeIfAbsent(symbols[range], _ -> ofOthers.size());
         if (symbols[range] == Character.MIN_SURROGATE) {
-          throw RegexParser.invalid("regular expression is too complex");
+          throw RegexParser.tooComplex();
         }
       }
     }

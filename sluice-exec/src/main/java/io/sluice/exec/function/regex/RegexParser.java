@@ -16,6 +16,7 @@ final class RegexParser {
   private static final int MAX_DEPTH = 100;
   private static final int MAX_GROUPS = 250;
   private static final int MAX_COUNT = 255;
+  private static final int MAX_RANGES = 1_000_000;
 
   private final String pattern;
   private final int limit;
@@ -23,6 +24,7 @@ final class RegexParser {
   private int next;
   private int depth;
   private int groups;
+  private int ranges;
 
   /// @param limit the first code point that sets may leave out
   RegexParser(String pattern, String flagLetters, int limit) {
@@ -46,9 +48,7 @@ final class RegexParser {
     if (!flags.isLiteral() && next < pattern.length()) {
       throw invalid("parentheses () not balanced");
     }
-    if (term.size() > MAX_TERMS) {
-      throw tooComplex();
-    }
+
     return term;
   }
 
@@ -61,7 +61,7 @@ final class RegexParser {
         SqlState.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + reason);
   }
 
-  private static SluiceException tooComplex() {
+  static SluiceException tooComplex() {
     return invalid("regular expression is too complex");
   }
 
@@ -86,11 +86,16 @@ final class RegexParser {
 
   private Term choice() {
     List<Term> branches = new ArrayList<>();
+    long size = 0;
     do {
       List<Term> terms = new ArrayList<>();
       for (skipComments(); next < pattern.length() && !isAt("|)"); skipComments()) {
         Term anchor = anchor();
         terms.add(anchor != null ? anchor : quantified(atom()));
+        size += terms.getLast().size();
+        if (size > MAX_TERMS) {
+          throw tooComplex();
+        }
       }
       branches.add(new Term.Sequence(terms));
     } while (take("|"));
@@ -152,8 +157,7 @@ final class RegexParser {
     skipComments();
     if (isAt("*+?")) {
       char symbol = pattern.charAt(next++);
-      return new Term.Repeat(
-          atom, symbol == '+' ? 1 : 0, symbol == '?' ? 1 : Term.UNBOUNDED, greed());
+      return repeat(atom, symbol == '+' ? 1 : 0, symbol == '?' ? 1 : Term.UNBOUNDED, greed());
     } else if (!isAtCount()) {
       return atom;
     }
@@ -168,7 +172,20 @@ final class RegexParser {
       throw invalid("invalid repetition count(s)");
     }
     Greed greed = greed();
-    return new Term.Repeat(atom, min, max, isRange ? greed : Greed.NEUTRAL);
+    return repeat(atom, min, max, isRange ? greed : Greed.NEUTRAL);
+  }
+
+  /// A repeated group reports its last round, to which the earlier ones leave as little as they
+  /// can.
+  private static Term repeat(Term atom, int min, int max, Greed greed) {
+    if (min == 0 || max == 1 || !atom.hasGroups()) {
+      return new Term.Repeat(atom, min, max, greed);
+    }
+
+    Term earlier =
+        new Term.Repeat(
+            atom.withoutGroups(), min - 1, max == Term.UNBOUNDED ? max : max - 1, greed);
+    return new Term.Sequence(List.of(earlier, atom));
   }
 
   private Greed greed() {
@@ -309,7 +326,12 @@ final class RegexParser {
   }
 
   private Term chars(BitSet members) {
-    return new Term.Chars(new CharSet(members.get(0, limit)));
+    CharSet set = new CharSet(members.get(0, limit));
+    ranges += set.edges().length / 2;
+    if (ranges > MAX_RANGES) {
+      throw tooComplex();
+    }
+    return new Term.Chars(set);
   }
 
   private void skipComments() {

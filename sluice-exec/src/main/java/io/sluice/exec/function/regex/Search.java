@@ -31,6 +31,10 @@ final class Search {
   void open(int row, Regex regex) {
     TextVector text = in.text(0);
     this.row = row;
+    if (this.regex != null && !this.regex.equals(regex)) {
+      // A pattern for each row may take long to compile.
+      in.checkpoint().run();
+    }
     this.regex = regex;
     from = 0;
     program =

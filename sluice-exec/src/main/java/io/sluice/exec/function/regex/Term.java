@@ -44,6 +44,20 @@ sealed interface Term {
     };
   }
 
+  default boolean hasGroups() {
+    return this instanceof Group || children().stream().anyMatch(Term::hasGroups);
+  }
+
+  default Term withoutGroups() {
+    List<Term> parts = children().stream().map(Term::withoutGroups).toList();
+    return switch (this) {
+      case Chars _, Anchor _ -> this;
+      case Sequence _, Group _ -> new Sequence(parts);
+      case Choice _ -> new Choice(parts);
+      case Repeat(_, int min, int max, var greed) -> new Repeat(parts.getFirst(), min, max, greed);
+    };
+  }
+
   /// The first quantifier or alternation decides for the whole.
   default Greed preference() {
     if (this instanceof Choice) {

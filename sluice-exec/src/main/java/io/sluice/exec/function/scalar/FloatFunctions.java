@@ -36,7 +36,7 @@ final class FloatFunctions {
       case "trunc" -> ofDouble(f, a -> bits(of(a) < 0 ? Math.ceil(of(a)) : Math.floor(of(a))));
       case "floor" -> ofDouble(f, a -> bits(Math.floor(of(a))));
       case "ceil", "ceiling" -> ofDouble(f, a -> bits(Math.ceil(of(a))));
-      case "sqrt" -> ofDouble(f, a -> bits(Math.sqrt(checkRoot(of(a)))));
+      case "sqrt", "|/" -> ofDouble(f, a -> bits(Math.sqrt(checkRoot(of(a)))));
       case "exp" -> ofDouble(f, a -> nonZero(Math.exp(of(a)), a, bits(1)));
       case "ln" -> ofDouble(f, a -> bits(Math.log(checkLogarithm(of(a)))));
       case "log", "log10" -> ofDouble(f, a -> bits(Math.log10(checkLogarithm(of(a)))));
