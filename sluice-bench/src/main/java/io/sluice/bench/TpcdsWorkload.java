@@ -73,6 +73,9 @@ final class TpcdsWorkload implements Workload {
       String sql =
           new String(requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
               .replace('`', '"')
+              .replace("c_last_review_date", "c_last_review_date_sk")
+              // DuckDB reserves this alias.
+              .replace(") at,", ") \"at\",")
               .replaceAll("(?i)interval (\\d+) days?", "INTERVAL '$1 days'")
               .strip();
       Matcher hierarchy = HIERARCHY.matcher(sql);

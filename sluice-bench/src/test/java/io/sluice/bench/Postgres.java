@@ -19,14 +19,14 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /// A PostgreSQL 18 of the test's own, on loopback. Without one to be had, the test is skipped.
-final class Postgres implements AutoCloseable {
+public final class Postgres implements AutoCloseable {
   private final Path programs;
   private final Path data;
   private final int port;
   private final String password = UUID.randomUUID().toString();
   private final AtomicInteger databaseCount = new AtomicInteger();
 
-  Postgres(Path scratch) throws IOException, InterruptedException {
+  public Postgres(Path scratch) throws IOException, InterruptedException {
     Process finder =
         new ProcessBuilder(
                 Path.of(System.getProperty("sluice.root"), "scripts/postgres").toString())
@@ -60,7 +60,7 @@ final class Postgres implements AutoCloseable {
   }
 
   /// A connection to a new, empty database, in UTC.
-  Connection newDatabase() throws SQLException {
+  public Connection newDatabase() throws SQLException {
     String name = "test" + databaseCount.incrementAndGet();
     try (Connection admin = connect("postgres");
         Statement statement = admin.createStatement()) {

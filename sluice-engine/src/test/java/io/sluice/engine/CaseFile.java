@@ -28,7 +28,7 @@ final class CaseFile {
   /// Returns a description of each record that came out otherwise.
   static List<String> run(Path file, TestDatabase db, String distribution) throws IOException {
     CaseFile run = new CaseFile(db);
-    for (String record : Files.readString(file).strip().split("\n\n+", -1)) {
+    for (String record : Files.readString(file).replaceAll("\\n+$", "").split("\n\n+", -1)) {
       run.check(record, distribution);
     }
     return run.differences;

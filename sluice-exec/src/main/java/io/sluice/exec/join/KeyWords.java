@@ -32,7 +32,10 @@ final class KeyWords {
   private final @Nullable KeyPacking packing;
 
   KeyWords(List<Plan.JoinKey> keys, Chunk buildKeys) {
-    types = keys.stream().map(key -> key.right().type()).toList();
+    types =
+        keys.stream()
+            .map(key -> (key.left().type().hasSuffix() ? key.left() : key.right()).type())
+            .toList();
     matchesNull = new boolean[keys.size()];
     for (int column = 0; column < matchesNull.length; column++) {
       matchesNull[column] =

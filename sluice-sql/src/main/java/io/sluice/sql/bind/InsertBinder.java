@@ -92,7 +92,7 @@ final class InsertBinder {
       ValuesBinder binder = new ValuesBinder(context, scope);
       List<List<Expression>> cells =
           written.stream().map(row -> withDefaults(row, targets)).toList();
-      List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), false);
+      List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), true);
       return binder.plan(
           rows.stream().map(row -> assign(values, row, targets)).toList(), names(targets));
     }

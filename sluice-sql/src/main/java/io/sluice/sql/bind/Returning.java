@@ -33,8 +33,9 @@ final class Returning {
 
   /// The target's row under one of its names.
   Rows row(Plan plan, TableDefinition table, List<Column> columns) {
-    return Rows.named(
-        plan, statement.target().name(), InsertBinder.names(table.columns()), columns);
+    Modification.Target target = statement.target();
+    return TargetRows.named(
+        Rows.named(plan, target.name(), table.columnNames(), columns), table, target);
   }
 
   /// @param rows the rows to write, with all that the list can name but `old` and `new`

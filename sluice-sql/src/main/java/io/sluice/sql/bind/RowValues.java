@@ -32,7 +32,7 @@ final class RowValues {
   }
 
   List<String> names() {
-    return InsertBinder.names(table.columns());
+    return table.columnNames();
   }
 
   /// Puts the column's default in the place of `DEFAULT`.

@@ -16,7 +16,7 @@ record TargetRows(TableDefinition table, Rows rows, Column id) {
   static TargetRows scan(Context context, Modification.Target target, String action) {
     Relations relations = new Relations(context);
     TableDefinition table = relations.table(target.table(), action);
-    Rows rows = relations.scan(table, target.name());
+    Rows rows = named(relations.scan(table, target.name()), table, target);
     Plan.Scan scan = (Plan.Scan) rows.plan();
     Column id = context.ids.newColumn("row_id", SqlType.BIGINT);
     List<Column> output = new ArrayList<>(scan.output());
@@ -25,6 +25,13 @@ record TargetRows(TableDefinition table, Rows rows, Column id) {
     ordinals.add(Plan.ROW_ID);
     Plan withIds = new Plan.Scan(table, scan.alias(), List.copyOf(output), List.copyOf(ordinals));
     return new TargetRows(table, new Rows(withIds, rows.fields(), rows.tables()), id);
+  }
+
+  /// Without an alias, the table's schema may qualify its columns too.
+  static Rows named(Rows rows, TableDefinition table, Modification.Target target) {
+    return target.alias() == null
+        ? Relations.qualified(rows, table.fullName(), target.table())
+        : rows;
   }
 
   List<Expr> values() {

@@ -11,10 +11,11 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/// Random queries give DuckDB's rows on every topology and distribution, with tiny buffers too.
-class RandomQueriesTest {
-  private static final int FIRST_SEED = Integer.getInteger("sluice.random.seed", 0);
-  private static final int QUERIES = Integer.getInteger("sluice.random.queries", 300);
+/// Random queries over larger tables give DuckDB's rows on every topology and distribution, with
+/// tiny buffers too.
+class LargeRandomQueriesTest {
+  private static final int FIRST_SEED = Integer.getInteger("sluice.large.seed", 0);
+  private static final int QUERIES = Integer.getInteger("sluice.large.queries", 300);
   private static final List<String> DISTRIBUTIONS =
       List.of("HASH (id)", "ROUNDROBIN", "REPLICATION", "HASH (id)", "HASH (k, id)");
 

@@ -1,0 +1,187 @@
+package io.sluice.bench.random;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.bench.Postgres;
+import io.sluice.planner.Planner;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/// Random queries give PostgreSQL's rows and types: on one thread, on three nodes, and with random
+/// rewrites turned off. `-Dsluice.random.queries` and `-Dsluice.random.seed` choose others.
+class RandomQueriesTest {
+  private static final int COUNT = Integer.getInteger("sluice.random.queries", 1500);
+  private static final long SEED = Long.getLong("sluice.random.seed", 0);
+  private static final int QUERIES_PER_DATABASE = 250;
+  private static final int MAX_DIFFERENCES = 20;
+
+  /// PostgreSQL lacks some full joins, and is too slow for some subqueries.
+  private static final Set<String> NO_ANSWER = Set.of("failed with 0A000", "failed with 57014");
+
+  private final List<String> differences = new ArrayList<>();
+  private int compared;
+  private int withRows;
+
+  @Test
+  @Timeout(value = 4, unit = TimeUnit.HOURS)
+  void answerAsPostgresDoes(@TempDir Path scratch) throws Exception {
+    try (Postgres postgres = new Postgres(scratch);
+        Connection oracle = postgres.newDatabase()) {
+      execute(oracle, List.of("SET statement_timeout = '300ms'"));
+      for (long seed = SEED; compared < COUNT && differences.size() < MAX_DIFFERENCES; seed++) {
+        compareOnNewTables(seed, oracle);
+      }
+    }
+    System.out.printf("%d random queries compared, %d of them with rows%n", compared, withRows);
+    differences.sort(Comparator.comparingInt(String::length));
+    assertThat(String.join("\n\n", differences)).isEmpty();
+    assertThat(withRows).isGreaterThan(compared / 2);
+  }
+
+  private void compareOnNewTables(long seed, Connection oracle) throws SQLException, IOException {
+    Dice dice = new Dice(seed);
+    Tables tables = Tables.random(dice);
+    List<String> local = tables.statements(_ -> "");
+    List<String> distributed =
+        tables.statements(
+            table ->
+                "DISTRIBUTE BY "
+                    + dice.pick(
+                        "ROUNDROBIN",
+                        "REPLICATION",
+                        "HASH (k)",
+                        "HASH (" + dice.pick(table.columns()).sql() + ")"));
+    execute(oracle, local);
+    try (Connection serial = sluice(1, 1, local);
+        Connection cluster = sluice(3, 2, distributed);
+        Connection untuned = sluice(1, 4, local)) {
+      for (int i = 0; i < QUERIES_PER_DATABASE; i++) {
+        Queries queries = new Queries(dice);
+        List<Kind> kinds = dice.some(4, dice::kind);
+        Source query =
+            queries.of(kinds, new Scope(List.of(), List.of(), tables.sources(), dice.below(4), 1));
+        boolean isOrdered = dice.chance(0.3);
+        String sql =
+            isOrdered
+                ? "SELECT * FROM " + query.sql() + " q" + queries.orderByAll(kinds.size())
+                : query.sql();
+        String setting =
+            Planner.optionalRewrites().stream()
+                .sorted()
+                .filter(_ -> dice.chance(0.3))
+                .collect(Collectors.joining(",", "SET disabled_rewrites = '", "'"));
+        execute(untuned, List.of(setting));
+
+        List<String> expected = outcome(oracle, sql, isOrdered);
+        if (NO_ANSWER.stream().anyMatch(expected.getFirst()::startsWith)) {
+          continue;
+        }
+        compared++;
+        withRows += expected.size() > 1 ? 1 : 0;
+        for (Connection sluice : List.of(serial, cluster, untuned)) {
+          List<String> actual = outcome(sluice, sql, isOrdered);
+          if (!actual.equals(expected) || expected.getFirst().startsWith("failed")) {
+            Path script = Path.of("target", "random-%d-%d.sql".formatted(seed, i));
+            Files.writeString(
+                script,
+                String.join(";\n", sluice == cluster ? distributed : local)
+                    + ";\n"
+                    + (sluice == untuned ? setting + ";\n" : "")
+                    + sql);
+            String where =
+                sluice == serial ? "one thread" : sluice == cluster ? "three nodes" : setting;
+            differences.add(
+                "%s (%s)%n%s%n%s".formatted(script, where, sql, firstDifference(actual, expected)));
+            break;
+          }
+        }
+      }
+    }
+  }
+
+  private static Connection sluice(int nodes, int threads, List<String> tables)
+      throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:sluice:?nodes=" + nodes);
+    execute(connection, List.of("SET threads = " + threads, "SET statement_timeout = '20s'"));
+    execute(connection, tables);
+    return connection;
+  }
+
+  private static void execute(Connection connection, List<String> statements) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      for (String sql : statements) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /// The types and then the rows, or the error.
+  private static List<String> outcome(Connection connection, String sql, boolean isOrdered) {
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      int width = result.getMetaData().getColumnCount();
+      List<String> types = new ArrayList<>();
+      for (int i = 1; i <= width; i++) {
+        types.add(result.getMetaData().getColumnTypeName(i));
+      }
+      List<String> lines = new ArrayList<>();
+      while (result.next()) {
+        StringBuilder line = new StringBuilder();
+        for (int i = 1; i <= width; i++) {
+          line.append(cell(result, i)).append('|');
+        }
+        lines.add(line.toString());
+      }
+      if (!isOrdered) {
+        Collections.sort(lines);
+      }
+      lines.addFirst(types.toString());
+      return lines;
+    } catch (SQLException failure) {
+      return List.of("failed with " + failure.getSQLState() + ": " + failure.getMessage());
+    }
+  }
+
+  /// Either of two equal numbers may stand for their group.
+  private static String cell(ResultSet result, int column) throws SQLException {
+    String text = result.getString(column);
+    if (text == null) {
+      return "NULL";
+    }
+    return switch (result.getMetaData().getColumnType(column)) {
+      case Types.NUMERIC -> new BigDecimal(text).stripTrailingZeros().toPlainString();
+      case Types.DOUBLE -> Double.toString(result.getDouble(column) + 0.0);
+      default -> text;
+    };
+  }
+
+  private static String firstDifference(List<String> actual, List<String> expected) {
+    int line = Math.max(Arrays.mismatch(actual.toArray(), expected.toArray()), 0);
+    return "  line %d of %d is %s; PostgreSQL has %d and %s"
+        .formatted(
+            line,
+            actual.size(),
+            line < actual.size() ? actual.get(line) : "missing",
+            expected.size(),
+            line < expected.size() ? expected.get(line) : "none");
+  }
+}

@@ -1,0 +1,53 @@
+package io.sluice.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/// The examples of the SQL reference run, a page to a database, and print what the page shows.
+class ReferenceTest {
+  private static final Pattern EXAMPLE =
+      Pattern.compile("(?s)```sql\n(.*?)```\n(?:\\s*```text\n(.*?)```)?");
+  private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
+
+  static List<Path> pages() throws IOException {
+    try (Stream<Path> pages = Files.list(Path.of(System.getProperty("sluice.root"), "docs/sql"))) {
+      return pages.filter(page -> !page.endsWith("functions.md")).sorted().toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void examplesPrintWhatThePageShows(Path page) throws IOException {
+    List<MatchResult> examples = EXAMPLE.matcher(Files.readString(page)).results().toList();
+    List<String> arguments = new ArrayList<>();
+    examples.forEach(
+        example -> Collections.addAll(arguments, "-c", example.group(1), "-c", DIVIDER));
+
+    var run = SluiceCommandTest.run("", arguments.toArray(String[]::new));
+
+    assertThat(examples).isNotEmpty();
+    assertThat(run.err()).isEmpty();
+    String[] outputs = run.out().split(" end_of_example\n-+\n\\(0 rows\\)\n", -1);
+    for (int i = 0; i < examples.size(); i++) {
+      String shown = examples.get(i).group(2);
+      if (shown != null) {
+        assertThat(trimmed(outputs[i])).as(examples.get(i).group(1)).contains(trimmed(shown));
+      }
+    }
+  }
+
+  private static String trimmed(String text) {
+    return text.replaceAll("(?m) +$", "").stripTrailing();
+  }
+}
