@@ -46,6 +46,16 @@ class QueryTest {
       textBlock =
           """
           SELECT DISTINCT i, sum(j) FROM t WHERE ok GROUP BY i HAVING i > 1 ORDER BY 2 LIMIT 1; Limit Sort Aggregate Filter Aggregate Filter Scan
+          SELECT sum(i) OVER w, max(j) OVER (PARTITION BY s ORDER BY d ROWS 1 PRECEDING) FROM t WINDOW w AS (PARTITION BY s ORDER BY d); Window Scan
+          SELECT sum(i) OVER (PARTITION BY s), sum(i) OVER () FROM t; Window Window Scan
+          SELECT sum(i) OVER (ROWS 1 PRECEDING) FROM t; Window RowNumber Scan
+          SELECT sum(i) OVER (ROWS 1 PRECEDING) FROM t GROUP BY i; Window Aggregate Scan
+          SELECT DISTINCT ON (i) j FROM t ORDER BY i, j; Sort Filter Window Scan
+          SELECT i FROM t GROUP BY ROLLUP (i); GroupingSets Scan
+          SELECT i FROM t GROUP BY DISTINCT GROUPING SETS (i, (i, i)); Aggregate Scan
+          TABLE u INTERSECT TABLE u EXCEPT TABLE u; Join Join Aggregate Scan Scan Scan
+          SELECT x FROM t, LATERAL (SELECT i + 1 AS x) s; Scan
+          WITH RECURSIVE r AS (SELECT 1 UNION SELECT 2) TABLE r; With Aggregate UnionAll Values Values CteScan
           SELECT 1 FROM t HAVING true; Filter Aggregate Scan
           SELECT i + j, (SELECT i FROM u) FROM t GROUP BY i + j; Aggregate Scan
           SELECT (SELECT j FROM u) FROM t GROUP BY (j, i); Aggregate Scan
@@ -89,6 +99,23 @@ class QueryTest {
           """)
   void hasColumns(String sql, String names) {
     assertThat(((Plan.Output) fixture.plan(sql)).names()).containsExactly(names.split(" "));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          SELECT * FROM t TABLESAMPLE SYSTEM (1); TABLESAMPLE
+          SELECT * FROM t FOR UPDATE; FOR UPDATE
+          SELECT * INTO x FROM t; SELECT INTO
+          SELECT * FROM f() AS (a integer); column definition list
+          WITH RECURSIVE r AS (TABLE u) SEARCH DEPTH FIRST BY i SET o TABLE r; SEARCH
+          WITH RECURSIVE r AS (TABLE u) CYCLE i SET c USING p TABLE r; CYCLE
+          """)
+  void namesWhatItLacks(String sql, String feature) {
+    assertThat(fixture.error(sql).state()).isEqualTo(SqlState.FEATURE_NOT_SUPPORTED);
+    assertThat(fixture.error(sql).message()).contains(feature);
   }
 
   @Test

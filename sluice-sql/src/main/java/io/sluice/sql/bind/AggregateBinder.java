@@ -25,6 +25,7 @@ final class AggregateBinder {
   private final @Nullable Aggregation own;
   private final ExpressionBinder binder;
   private final Scope.Mark start;
+  private final int subqueriesBefore;
 
   AggregateBinder(Context context, Scope scope, Clause clause, @Nullable Aggregation own) {
     this.context = context;
@@ -33,6 +34,7 @@ final class AggregateBinder {
     this.own = own;
     this.binder = new ExpressionBinder(context, scope, Clause.AGGREGATE_ARGUMENT);
     this.start = scope.mark();
+    this.subqueriesBefore = context.subqueries;
   }
 
   /// Null if the overload that fits is neither an aggregate nor a window function.
@@ -55,6 +57,7 @@ final class AggregateBinder {
       throw lacksOver(call);
     }
     if (!kind.isAggregate()) {
+      CallBinder.rejectAggregateClauses(call);
       return null;
     }
     checkForm(call, kind);
@@ -196,6 +199,10 @@ final class AggregateBinder {
           offset,
           SqlState.GROUPING_ERROR,
           "outer-level aggregate cannot contain a lower-level variable in its direct arguments");
+    }
+    if (context.subqueries > subqueriesBefore && owner.ctes().size() < scope.ctes().size()) {
+      throw Errors.unsupported(
+          offset, "a subquery in an outer query's aggregate under a nested WITH");
     }
     Aggregation target = owner == scope ? own : owner.aggregation();
     if (target == null) {

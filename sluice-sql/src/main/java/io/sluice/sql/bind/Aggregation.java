@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The aggregates and group keys of one `SELECT`.
@@ -52,9 +53,10 @@ final class Aggregation {
   private final Map<Request, Column> outputs = new HashMap<>();
   private final Map<List<Expr>, Grouping> groupings = new LinkedHashMap<>();
   private final Set<Column> results = new HashSet<>();
-  private final Map<Expr, Column> keys = new HashMap<>();
+  private final Map<Expr, Column> keys = new LinkedHashMap<>();
   private Set<Column> ungrouped = Set.of();
   private boolean hasSets;
+  private boolean hasSubqueryKeys;
 
   Aggregation(Context context, Scope scope) {
     this.context = context;
@@ -119,6 +121,7 @@ final class Aggregation {
   Plan group(Plan input, GroupKeys groups) {
     ungrouped = new HashSet<>(input.output());
     hasSets = groups.sets().size() > 1;
+    hasSubqueryKeys = groups.values().stream().anyMatch(Equivalence::hasSubquery);
     SetCalls sets = new SetCalls(context);
     Plan rows = sets.expand(input, groups.values());
     List<SortKey> inputOrder = List.of();
@@ -176,13 +179,7 @@ final class Aggregation {
   private AggregateCall project(Pending call, CallInputs inputs, List<SortKey> inputOrder) {
     Request request = call.request();
     Expr filter = request.filter();
-    if (request.kind() == FunctionKind.ORDERED_SET) {
-      // A direct argument has one value for each group.
-      request
-          .arguments()
-          .subList(0, request.arguments().size() - request.order().size())
-          .forEach(this::overGroups);
-    }
+
     List<Column> arguments =
         request.arguments().stream().map(value -> inputs.argument(value, filter)).toList();
     List<SortKey> order =
@@ -192,7 +189,15 @@ final class Aggregation {
               int index = request.arguments().lastIndexOf(value);
               return index < 0 ? inputs.argument(value, filter) : arguments.get(index);
             });
-    if (request.takesInputOrder()) {
+    if (request.kind() == FunctionKind.ORDERED_SET) {
+      int direct = arguments.size() - request.order().size();
+      // A direct argument has one value for each group.
+      request.arguments().subList(0, direct).forEach(this::overGroups);
+      order =
+          IntStream.range(direct, arguments.size())
+              .mapToObj(i -> request.order().get(i - direct).on(arguments.get(i)))
+              .toList();
+    } else if (request.takesInputOrder()) {
       inputOrder.forEach(key -> inputs.column(key.column().ref(), key.column().name()));
       order = inputOrder;
     }
@@ -213,7 +218,7 @@ final class Aggregation {
     if ((ungrouped.isEmpty() && keys.isEmpty()) || (expr instanceof Expr.Literal && !hasSets)) {
       return expr;
     }
-    Column key = keys.get(expr);
+    Column key = hasSubqueryKeys ? Equivalence.lookUp(keys, expr) : keys.get(expr);
     if (key != null) {
       return key.ref();
     }

@@ -110,6 +110,11 @@ final class CallBinder {
           "window functions are not allowed in %s",
           clause.description());
     }
+    String name = call.name().text();
+    if (context.functions.overloads(name).isEmpty() && new ScalarCallBinder(context).knows(name)) {
+      throw Errors.at(
+          call.offset(), SqlState.SYNTAX_ERROR, "syntax error: OVER cannot follow %s", name);
+    }
     return aggregation.windows().bind(call, window);
   }
 }

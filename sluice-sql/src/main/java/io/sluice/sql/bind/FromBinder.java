@@ -45,7 +45,7 @@ final class FromBinder {
       Rows right = bind(item, null, sight);
       rows =
           new JoinBinder(context, rows, right, item.offset())
-              .lateral(!sight.lateral().uses().isEmpty())
+              .lateral(sight.lateral().uses())
               .cross();
     }
     context.nesting.leave(joins);
@@ -107,9 +107,7 @@ final class FromBinder {
           .hint("The combining JOIN type must be INNER or LEFT for a LATERAL reference.");
     }
     Rows joined =
-        new JoinBinder(context, left, right, join.offset())
-            .lateral(!lateralUses.isEmpty())
-            .bind(join, outer);
+        new JoinBinder(context, left, right, join.offset()).lateral(lateralUses).bind(join, outer);
     context.nesting.leave(1);
     return joined;
   }

@@ -1,7 +1,5 @@
 package io.sluice.sql.bind;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
@@ -64,7 +62,7 @@ final class GroupKeys {
   Expr mask(List<Expr> keys, Column setIndex, int callOffset) {
     Expr mask = null;
     for (int i = 0; i < keys.size(); i++) {
-      Integer index = indexes.get(keys.get(i));
+      Integer index = Equivalence.lookUp(indexes, keys.get(i));
       if (index == null) {
         throw Errors.at(
             callOffset,
@@ -135,11 +133,14 @@ final class GroupKeys {
         set.or(bind(row.fields()));
       } else {
         Key key = binder.apply(written);
-        if (indexes.putIfAbsent(key.value(), names.size()) == null) {
+        Integer index = Equivalence.lookUp(indexes, key.value());
+        if (index == null) {
+          index = names.size();
+          indexes.put(key.value(), index);
           names.add(key.name());
           Outputs.checkWidth(names.size(), written.offset());
         }
-        set.set(requireNonNull(indexes.get(key.value())));
+        set.set(index);
       }
     }
     return set;

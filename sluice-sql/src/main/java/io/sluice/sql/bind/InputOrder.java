@@ -1,7 +1,12 @@
 package io.sluice.sql.bind;
 
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /// Says whether rows come in an order that an aggregate or a window should see them in.
 final class InputOrder {
@@ -20,7 +25,21 @@ final class InputOrder {
   }
 
   private static boolean hasOrder(Scope scope, Plan rows, boolean countsStoredOrder) {
-    return new RowOrders(Cte.define(scope.ctes().reversed(), rows), countsStoredOrder)
-        .mustKeep(rows);
+    Set<Integer> scanned = new HashSet<>(scannedCtes(rows));
+    List<Cte> needed = new ArrayList<>();
+    for (Cte cte : scope.ctes()) {
+      if (scanned.contains(cte.id())) {
+        needed.add(cte);
+        scanned.addAll(scannedCtes(cte.definition()));
+      }
+    }
+    return new RowOrders(Cte.define(needed.reversed(), rows), countsStoredOrder).mustKeep(rows);
+  }
+
+  private static List<Integer> scannedCtes(Plan plan) {
+    return Plans.preorder(plan).stream()
+        .filter(Plan.CteScan.class::isInstance)
+        .map(scan -> ((Plan.CteScan) scan).cteId())
+        .toList();
   }
 }

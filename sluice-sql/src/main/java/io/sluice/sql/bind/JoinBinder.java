@@ -1,12 +1,12 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
-import io.sluice.plan.Plans;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
 import io.sluice.sql.syntax.Name;
@@ -18,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Joins two sources. The whole condition goes into the residual.
@@ -27,7 +28,7 @@ final class JoinBinder {
   private final Rows right;
   private final int offset;
   private final Map<String, List<Field>> tables;
-  private boolean isLateral;
+  private Set<Column> lateralReads = Set.of();
 
   JoinBinder(Context context, Rows left, Rows right, int offset) {
     this.context = context;
@@ -54,9 +55,9 @@ final class JoinBinder {
     }
   }
 
-  /// Says that the right side reads the left's columns.
-  JoinBinder lateral(boolean readsLeft) {
-    isLateral = readsLeft;
+  /// Says which of the left's columns the right side reads.
+  JoinBinder lateral(List<Scope.Use> uses) {
+    lateralReads = uses.stream().map(use -> use.ref().column()).collect(Collectors.toSet());
     return this;
   }
 
@@ -152,29 +153,15 @@ final class JoinBinder {
   }
 
   private Plan join(JoinKind kind, Expr condition) {
-    Plan extended = isLateral && kind == JoinKind.INNER ? overLeft(right.plan()) : null;
-    if (extended == null) {
+    Plan item =
+        lateralReads.isEmpty()
+            ? null
+            : LateralRows.prepare(context, right.plan(), kind, condition, offset);
+    if (item == null) {
       return new Plan.Join(kind, left.plan(), right.plan(), List.of(), condition, null);
     }
+    Plan extended = LateralRows.over(left.plan(), item, lateralReads);
     return condition.equals(Expr.TRUE) ? extended : new Plan.Filter(extended, condition);
-  }
-
-  /// A lateral side that reads no table, such as `unnest(t.tags)`, runs on the left rows
-  /// themselves. That needs no join, and keeps their order.
-  private @Nullable Plan overLeft(Plan side) {
-    if (side.equals(Rows.single().plan())) {
-      return left.plan();
-    }
-    boolean isPerRow =
-        side instanceof Plan.Project || side instanceof Plan.Expand || side instanceof Plan.Filter;
-    Plan input = isPerRow ? overLeft(side.inputs().getFirst()) : null;
-    if (input != null && side instanceof Plan.Project project) {
-      List<Plan.Assignment> assignments = new ArrayList<>();
-      left.plan().output().forEach(column -> assignments.add(Plan.Assignment.identity(column)));
-      assignments.addAll(project.assignments());
-      return new Plan.Project(input, List.copyOf(assignments));
-    }
-    return input == null ? null : Plans.withInputs(side, List.of(input));
   }
 
   private List<Field> allFields() {

@@ -5,8 +5,8 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,8 +18,7 @@ final class Projection {
   private final Plan input;
   private final Set<Column> available;
   private final List<Plan.Assignment> assignments = new ArrayList<>();
-  private final Map<Expr, Column> columns = new HashMap<>();
-  private final Map<Column, Column> originals = new HashMap<>();
+  private final Map<Expr, Column> columns = new LinkedHashMap<>();
 
   Projection(Context context, Plan input) {
     this.context = context;
@@ -53,25 +52,18 @@ final class Projection {
       context.declaredModifiers.noteColumn(column, List.of(value));
     }
     assignments.add(new Plan.Assignment(column, value));
-    Column earlier = columns.putIfAbsent(value, column);
-    if (earlier != null && !Exprs.isVolatile(value)) {
-      originals.put(column, earlier);
-    }
+    columns.putIfAbsent(value, column);
     return column;
   }
 
-  /// The first column that is sure to have the same values as one that was appended.
-  Column original(Column column) {
-    return originals.getOrDefault(column, column);
-  }
-
+  /// Also finds a value whose subqueries are written alike.
   @Nullable Column find(Expr value) {
-    return columns.get(value);
+    return Equivalence.lookUp(columns, value);
   }
 
   /// A column with the value, which is new only if it must be.
   Column share(Expr value, String name) {
-    Column column = find(value);
+    Column column = columns.get(value);
     return column == null || Exprs.isVolatile(value) ? append(value, name) : column;
   }
 

@@ -84,10 +84,9 @@ record ResultSteps(
     return ((Expr.ColumnRef) reference).column();
   }
 
-  /// Keys with the same value get the same column, unless it is volatile and has two outputs.
   private Column column(Key key, List<Expr> results, Projection projection) {
     if (key.output() >= 0) {
-      return projection.original(columnOf(results.get(key.output())));
+      return columnOf(results.get(key.output()));
     }
     Expr value = sets.read(key.sort().value());
     Column column = projection.find(value);

@@ -2,7 +2,6 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Expr;
-import io.sluice.plan.Plan;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.type.Spelling;
@@ -104,8 +103,6 @@ final class Scope {
   int outerUseCount() {
     return outerUseCount;
   }
-
-  void noteSubquery(Plan query, int firstUse) {}
 
   Mark mark() {
     return new Mark(this, uses.size(), aggregateCount, parent == null ? null : parent.mark());

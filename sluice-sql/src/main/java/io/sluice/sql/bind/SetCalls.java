@@ -91,7 +91,7 @@ final class SetCalls {
   }
 
   /// @param sets marked calls, all of whose inner sets have been expanded
-  Plan expandLevel(Plan input, List<? extends Expr> sets, @Nullable Column ordinality) {
+  Plan.Expand expandLevel(Plan input, List<? extends Expr> sets, @Nullable Column ordinality) {
     Projection arguments = Projection.extending(context, input);
     List<SetCall> calls = new ArrayList<>();
     for (Expr set : sets) {

@@ -27,12 +27,16 @@ record SortValue(Expr value, boolean descending, boolean nullsFirst) {
     return new SortValue(other, descending, nullsFirst);
   }
 
+  SortKey on(Column column) {
+    return new SortKey(column, descending, nullsFirst);
+  }
+
   /// A value that comes again can no longer change the order, and is left out.
   static List<SortKey> keys(List<SortValue> order, Function<Expr, Column> columnOf) {
     Map<Column, SortKey> keys = new LinkedHashMap<>();
     for (SortValue key : order) {
       Column column = columnOf.apply(key.value);
-      keys.putIfAbsent(column, new SortKey(column, key.descending, key.nullsFirst));
+      keys.putIfAbsent(column, key.on(column));
     }
     return List.copyOf(keys.values());
   }

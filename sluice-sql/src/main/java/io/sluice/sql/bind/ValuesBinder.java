@@ -25,11 +25,11 @@ final class ValuesBinder {
     this.scope = outer.with(List.of(), Map.of());
   }
 
-  /// @param allowsDefault whether `DEFAULT` may stand for NULL, which is every column's default
-  List<List<Operand>> bindRows(Query.Values values, boolean allowsDefault) {
+  /// @param isInserted whether the rows are inserted, in which case a single one may hold sets
+  List<List<Operand>> bindRows(Query.Values values, boolean isInserted) {
     int width = values.rows().getFirst().size();
     Outputs.checkWidth(width, values.offset());
-    boolean isOnlyRow = allowsDefault && values.rows().size() == 1;
+    boolean isOnlyRow = isInserted && values.rows().size() == 1;
     ExpressionBinder binder =
         new ExpressionBinder(context, scope, isOnlyRow ? Clause.SINGLE_ROW : Clause.VALUES);
     List<List<Operand>> rows = new ArrayList<>(values.rows().size());
@@ -43,8 +43,7 @@ final class ValuesBinder {
       long readsBefore = reads();
       List<Operand> cells = new ArrayList<>(width);
       for (Expression cell : row) {
-        boolean isDefault = allowsDefault && cell instanceof Expression.Default;
-        cells.add(binder.bind(isDefault ? new Expression.Null(cell.offset()) : cell));
+        cells.add(binder.bind(cell));
       }
       computedRows.set(
           rows.size(),

@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -259,11 +260,20 @@ final class Windows {
           .computeIfAbsent(Set.copyOf(arrangement.partition()), _ -> new ArrayList<>())
           .add(arrangement);
     }
+    boolean hasTotalOrder =
+        byPartition.getOrDefault(Set.of(), List.of()).stream()
+            .anyMatch(each -> !each.order().isEmpty());
+    ToIntFunction<WindowDefinitions.Arrangement> turn =
+        each -> {
+          if (onlyNumbersRows(each) && !hasTotalOrder) {
+            // Partitions would scramble the order that it counts.
+            return 0;
+          }
+          return !each.partition().isEmpty() ? 1 : each.order().isEmpty() ? 3 : 2;
+        };
     return byPartition.values().stream()
         .flatMap(List::stream)
-        .sorted(
-            Comparator.comparingInt(
-                each -> !each.partition().isEmpty() ? 0 : each.order().isEmpty() ? 2 : 1))
+        .sorted(Comparator.comparingInt(turn))
         .toList();
   }
 }
