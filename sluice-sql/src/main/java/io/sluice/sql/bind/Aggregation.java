@@ -1,5 +1,7 @@
 package io.sluice.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.AggregateCall;
@@ -191,8 +193,7 @@ final class Aggregation {
             });
     if (request.kind() == FunctionKind.ORDERED_SET) {
       int direct = arguments.size() - request.order().size();
-      // A direct argument has one value for each group.
-      request.arguments().subList(0, direct).forEach(this::overGroups);
+      request.arguments().subList(0, direct).forEach(value -> checkDirect(value, call.offset()));
       order =
           IntStream.range(direct, arguments.size())
               .mapToObj(i -> request.order().get(i - direct).on(arguments.get(i)))
@@ -212,10 +213,22 @@ final class Aggregation {
         new Position(call.offset()));
   }
 
+  /// A direct argument has one value for each group, which is read from one of its rows.
+  private void checkDirect(Expr argument, int offset) {
+    Expr grouped = overGroups(argument);
+    if (hasSets && !grouped.equals(argument)) {
+      throw Errors.unsupported(offset, "a key of grouping sets before WITHIN GROUP");
+    }
+  }
+
+  /// A key as it is put out. Even a constant one is NULL in a set that lacks it.
+  Expr asGrouped(Expr key) {
+    return hasSets ? requireNonNull(keys.get(key)).ref() : key;
+  }
+
   /// Makes an expression read the group keys instead of the input. Without grouping it stays.
   Expr overGroups(Expr expr) {
-    // Even a constant key is NULL in a set that lacks it.
-    if ((ungrouped.isEmpty() && keys.isEmpty()) || (expr instanceof Expr.Literal && !hasSets)) {
+    if ((ungrouped.isEmpty() && keys.isEmpty()) || expr instanceof Expr.Literal) {
       return expr;
     }
     Column key = hasSubqueryKeys ? Equivalence.lookUp(keys, expr) : keys.get(expr);

@@ -189,20 +189,16 @@ final class Scope {
   }
 
   private List<Field> fieldsOf(List<Name> qualifier) {
-    return qualifier.isEmpty() ? fields : tables.getOrDefault(tableName(qualifier), List.of());
-  }
-
-  private static String tableName(List<Name> qualifier) {
-    return Name.join(qualifier).replaceFirst("^public\\.", "");
+    return qualifier.isEmpty() ? fields : tables.getOrDefault(Name.join(qualifier), List.of());
   }
 
   private Scope owner(List<Name> qualifier) {
-    String table = tableName(qualifier);
+    String table = Name.join(qualifier);
     for (Scope scope = this; scope != null; scope = scope.parent) {
       if (Rows.AMBIGUOUS.equals(scope.tables.get(table))) {
         throw Errors.at(
             qualifier.getFirst().offset(),
-            SqlState.DUPLICATE_ALIAS,
+            SqlState.AMBIGUOUS_ALIAS,
             "table reference \"%s\" is ambiguous",
             table);
       }

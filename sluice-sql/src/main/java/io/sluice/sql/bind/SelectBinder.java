@@ -8,7 +8,9 @@ import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /// Binds one `SELECT` with its `ORDER BY` and limits. From the bottom, the plan has:
 ///
@@ -23,6 +25,9 @@ final class SelectBinder {
 
   /// The outputs' values. An unknown literal becomes text once it serves as a key.
   private final List<Operand> values = new ArrayList<>();
+
+  /// For each constant group key, the output that it is.
+  private final Map<Expr, Integer> constantKeys = new HashMap<>();
 
   SelectBinder(Context context, Query.Select select, Rows source, Scope outer) {
     this.context = context;
@@ -84,14 +89,14 @@ final class SelectBinder {
     }
     SetCalls sets = new SetCalls(context);
     plan = aggregation.windows().compute(plan, sets);
-    List<Expr> computed =
-        values.stream()
-            .map(
-                value ->
-                    value.isUnknown()
-                        ? context.casts.known(value)
-                        : aggregation.overGroups(value.expr()))
-            .toList();
+    List<Expr> computed = new ArrayList<>();
+    values.forEach(value -> computed.add(aggregation.overGroups(context.casts.known(value))));
+    constantKeys.forEach(
+        (key, output) -> {
+          if (output >= 0) {
+            computed.set(output, aggregation.asGrouped(key));
+          }
+        });
     ResultSteps steps =
         new ResultSteps(
             context,
@@ -153,6 +158,11 @@ final class SelectBinder {
     Operand value = output < 0 ? keys.bind(key) : asKey(output);
     aggregation.checkKey(value);
     Comparisons.requireEquality(value.type(), key.offset());
+    if (value.expr() instanceof Expr.Literal) {
+      constantKeys.putIfAbsent(
+          context.casts.known(value),
+          output < 0 ? Operand.exprs(values).indexOf(value.expr()) : output);
+    }
     return new GroupKeys.Key(
         context.casts.known(value),
         output < 0 ? keys.outputName(key) : outputs.names().get(output));

@@ -13,18 +13,24 @@ import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Spelling;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Binds the windows of one `SELECT`: those of its `WINDOW` clause, and those after `OVER`.
 final class WindowDefinitions {
   /// What windows must have in common to be computed together.
-  record Arrangement(List<Expr> partition, List<SortValue> order) {}
+  record Arrangement(List<Expr> partition, List<SortValue> order) {
+    List<Expr> keys() {
+      return Stream.concat(partition.stream(), order.stream().map(SortValue::value)).toList();
+    }
+  }
 
   /// A frame whose distances have no columns yet.
   record Extent(Frame frame, @Nullable Expr startDistance, @Nullable Expr endDistance) {
@@ -46,7 +52,7 @@ final class WindowDefinitions {
   private final Context context;
   private final Scope scope;
   private final Aggregation aggregation;
-  private final Map<String, Window> named = new HashMap<>();
+  private final Map<String, Window> named = new LinkedHashMap<>();
 
   WindowDefinitions(Context context, Scope scope, Aggregation aggregation) {
     this.context = context;
@@ -60,6 +66,10 @@ final class WindowDefinitions {
       throw Errors.at(
           name.offset(), SqlState.WINDOWING_ERROR, "window \"%s\" is already defined", name.text());
     }
+  }
+
+  Collection<Window> named() {
+    return named.values();
   }
 
   Window bind(WindowSpec spec) {

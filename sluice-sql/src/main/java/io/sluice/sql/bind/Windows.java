@@ -155,6 +155,10 @@ final class Windows {
   ///
   /// @param sets takes those that windows partition or order by
   Plan compute(Plan input, SetCalls sets) {
+    // Even a window that nothing uses may read only what is grouped.
+    definitions
+        .named()
+        .forEach(window -> window.arrangement().keys().forEach(aggregation::overGroups));
     if (pending.isEmpty()) {
       return input;
     }
@@ -166,8 +170,7 @@ final class Windows {
     List<Expr> filters = new ArrayList<>();
     pending.forEach(
         (arrangement, calls) -> {
-          keys.addAll(arrangement.partition());
-          arrangement.order().forEach(key -> keys.add(key.value()));
+          keys.addAll(arrangement.keys());
           calls.stream()
               .map(call -> call.request().filter())
               .filter(Objects::nonNull)
