@@ -26,13 +26,14 @@ final class BenchCommand implements Callable<Integer> {
   enum WorkloadName {
     TPCH,
     TPCDS,
+    LANGUAGE,
     CTE,
     FILES
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "tpch, tpcds, cte or files.",
+      description = "tpch, tpcds, language, cte or files.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -97,6 +98,7 @@ final class BenchCommand implements Callable<Integer> {
         switch (name) {
           case TPCH -> new TpchWorkload(scale);
           case TPCDS -> new TpcdsWorkload(scale);
+          case LANGUAGE -> new LanguageWorkload(scale);
           case CTE -> new CteWorkload(scale);
           case FILES -> new FilesWorkload(scale);
         };

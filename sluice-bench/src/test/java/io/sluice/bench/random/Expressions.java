@@ -112,8 +112,8 @@ final class Expressions {
               "(<TEXT> LIKE 'a%')",
               "(<TEXT> ~* '^a.?$')",
               "((<INT>, <?>) < (<INT>, <?>))",
-              "(<INT> = ANY (<INTS>))",
-              "(<INT> < ALL (<INTS>))",
+              "(<INT> = ANY (<INTS>::integer[]))",
+              "(<INT> < ALL (<INTS>::integer[]))",
               "(<INTS> && <INTS>)"),
           Kind.DATE,
           List.of(

@@ -40,6 +40,14 @@ public final class Numerics {
     return magnitude >= powerOfTen(guess) ? guess + 1 : Math.max(guess, 1);
   }
 
+  /// Without the sign.
+  public static int bitLength(long low, long high) {
+    long sign = high >> 63;
+    return high != sign
+        ? 2 * Long.SIZE - Long.numberOfLeadingZeros(high ^ sign)
+        : Long.SIZE - Long.numberOfLeadingZeros(low ^ sign);
+  }
+
   public static boolean fitsLong(long low, long high) {
     return high == low >> 63;
   }

@@ -93,25 +93,37 @@ final class VariableSum extends Accumulator {
     return Numerics.fit(mayShed ? rounded : exact, SqlType.NUMERIC);
   }
 
-  /// Adds a value of the sum's own scale, if their sum is sure to fit.
+  /// Adds a value in 128 bits, if it and the sum are sure to fit at the larger of their scales.
   private boolean addSmall(int group, WideVector values, int row) {
-    boolean isSmall =
-        ((int) scales[group] == (int) values.scales()[row]
-                || (lows[group] | highs[group]) == 0 && (int) scales[group] == 0)
-            && isSmall(highs[group])
-            && isSmall(values.high()[row]);
-    if (isSmall) {
-      long low = values.low()[row];
-      lows[group] += low;
-      highs[group] += values.high()[row] + (Long.compareUnsigned(lows[group], low) < 0 ? 1 : 0);
-      scales[group] |= values.scales()[row];
+    long low = values.low()[row];
+    long high = values.high()[row];
+    int scale = (int) values.scales()[row];
+    int sumScale = (int) scales[group];
+    if (!fitsScaledUp(low, high, sumScale - scale)
+        || !fitsScaledUp(lows[group], highs[group], scale - sumScale)) {
+      return false;
     }
-    return isSmall;
+    for (; sumScale < scale; sumScale++) {
+      highs[group] = highOfTenfold(lows[group], highs[group]);
+      lows[group] *= 10;
+    }
+    for (; scale < sumScale; scale++) {
+      high = highOfTenfold(low, high);
+      low *= 10;
+    }
+    lows[group] += low;
+    highs[group] += high + (Long.compareUnsigned(lows[group], low) < 0 ? 1 : 0);
+    scales[group] = scales[group] & Numerics.INEXACT | scale;
+    return true;
   }
 
-  /// Two values of 125 bits add up to less than 38 digits.
-  private static boolean isSmall(long high) {
-    return high >> 61 == high >> 63;
+  /// Two values of 125 bits add up to less than 38 digits, and a digit takes less than 10/3 bits.
+  private static boolean fitsScaledUp(long low, long high, int digits) {
+    return 3 * Numerics.bitLength(low, high) + 10 * Math.max(digits, 0) <= 3 * 125;
+  }
+
+  private static long highOfTenfold(long low, long high) {
+    return Math.unsignedMultiplyHigh(low, 10) + high * 10;
   }
 
   private void addLarge(int group, BigDecimal value) {

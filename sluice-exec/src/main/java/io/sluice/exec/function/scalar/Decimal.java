@@ -274,7 +274,7 @@ final class Decimal {
   }
 
   private boolean tryMultiply(long otherLow, long otherHigh) {
-    if (bitLength() + bitLength(otherLow, otherHigh) > SAFE_BITS) {
+    if (bitLength() + Numerics.bitLength(otherLow, otherHigh) > SAFE_BITS) {
       return false;
     }
     multiplyUnchecked(otherLow, otherHigh);
@@ -306,13 +306,6 @@ final class Decimal {
   }
 
   private int bitLength() {
-    return bitLength(low, high);
-  }
-
-  private static int bitLength(long low, long high) {
-    long sign = high >> 63;
-    return high != sign
-        ? 2 * Long.SIZE - Long.numberOfLeadingZeros(high ^ sign)
-        : Long.SIZE - Long.numberOfLeadingZeros(low ^ sign);
+    return Numerics.bitLength(low, high);
   }
 }
