@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -34,6 +35,33 @@ final class Queries {
       case 19 -> recursive(kinds, below);
       default -> plain(kinds, scope);
     };
+  }
+
+  /// One operation on every row of a table, which may overflow or divide by zero.
+  Source fallible(List<Source> tables) {
+    Source table = dice.pick(tables).aliased("", dice);
+    // Columns only, since PostgreSQL fails for a constant even where there are no rows.
+    List<Term> numbers =
+        table.columns().stream()
+            .filter(column -> column.kind().compareTo(Kind.FLOAT) <= 0)
+            .toList();
+    Supplier<String> number = () -> dice.pick(numbers).sql();
+    String value =
+        switch (dice.below(5)) {
+          case 0 ->
+              "(%s)::%s"
+                  .formatted(number.get(), dice.pick("smallint", "integer", "bigint", "real"));
+          case 1 -> dice.pick("- ", "@ ") + number.get();
+          case 2 ->
+              expressions.column(Kind.DATE, table.columns())
+                  + dice.pick(" + ", " - ")
+                  + expressions.column(Kind.INT, table.columns());
+          default -> number.get() + dice.pick(" + ", " - ", " * ", " / ") + number.get();
+        };
+    return new Source(
+        "(SELECT %s FROM %s)".formatted(value, table.sql()),
+        List.of(new Term(value, Kind.NUM)),
+        table.rows());
   }
 
   String oneValue(Kind kind, Scope scope) {

@@ -37,6 +37,8 @@ class RandomQueriesTest {
   /// PostgreSQL lacks some full joins, and is too slow for some subqueries.
   private static final Set<String> NO_ANSWER = Set.of("failed with 0A000", "failed with 57014");
 
+  private static final String BAD_VALUE = "failed with 22";
+
   private final List<String> differences = new ArrayList<>();
   private int compared;
   private int withRows;
@@ -77,17 +79,24 @@ class RandomQueriesTest {
       for (int i = 0; i < QUERIES_PER_DATABASE; i++) {
         Queries queries = new Queries(dice);
         List<Kind> kinds = dice.some(4, dice::kind);
+        boolean mayFail = dice.chance(0.1);
         Source query =
-            queries.of(kinds, new Scope(List.of(), List.of(), tables.sources(), dice.below(4), 1));
+            mayFail
+                ? queries.fallible(tables.sources())
+                : queries.of(
+                    kinds, new Scope(List.of(), List.of(), tables.sources(), dice.below(4), 1));
         boolean isOrdered = dice.chance(0.3);
         String sql =
             isOrdered
-                ? "SELECT * FROM " + query.sql() + " q" + queries.orderByAll(kinds.size())
+                ? "SELECT * FROM " + query.sql() + " q" + queries.orderByAll(query.columns().size())
                 : query.sql();
         String setting =
             Planner.optionalRewrites().stream()
                 .sorted()
                 .filter(_ -> dice.chance(0.3))
+                // Without it, subqueries over the large table become cross products that no heap
+                // holds.
+                .filter(name -> !name.equals("push_predicates") || !sql.contains("large"))
                 .collect(Collectors.joining(",", "SET disabled_rewrites = '", "'"));
         execute(untuned, List.of(setting));
 
@@ -99,7 +108,13 @@ class RandomQueriesTest {
         withRows += expected.size() > 1 ? 1 : 0;
         for (Connection sluice : List.of(serial, cluster, untuned)) {
           List<String> actual = outcome(sluice, sql, isOrdered);
-          if (!actual.equals(expected) || expected.getFirst().startsWith("failed")) {
+          // Which bad value comes first depends on the order of rows.
+          boolean failAlike =
+              mayFail
+                  && actual.getFirst().startsWith(BAD_VALUE)
+                  && expected.getFirst().startsWith(BAD_VALUE);
+          if (!failAlike
+              && (!actual.equals(expected) || expected.getFirst().startsWith("failed"))) {
             Path script = Path.of("target", "random-%d-%d.sql".formatted(seed, i));
             Files.writeString(
                 script,
@@ -169,6 +184,7 @@ class RandomQueriesTest {
     }
     return switch (result.getMetaData().getColumnType(column)) {
       case Types.NUMERIC -> new BigDecimal(text).stripTrailingZeros().toPlainString();
+      case Types.REAL -> Float.toString(result.getFloat(column) + 0.0f);
       case Types.DOUBLE -> Double.toString(result.getDouble(column) + 0.0);
       default -> text;
     };

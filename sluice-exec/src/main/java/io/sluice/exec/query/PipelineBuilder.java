@@ -93,7 +93,7 @@ final class PipelineBuilder {
   private Flow flow(Plan node, Site site, List<KeyFilter> filters) {
     StoredRows ready = given.rows().get(node);
     if (ready != null && !(node instanceof Plan.WorkScan)) {
-      return new Flow(graph.add(Route.of(() -> ready)), graph.needed.of(node));
+      return new Flow(graph.add(Route.of(ready::source)), graph.needed.of(node));
     }
     Flow flow =
         switch (node) {
@@ -115,7 +115,7 @@ final class PipelineBuilder {
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");
           case Plan.Delete delete -> writes.delete(delete, input(delete, site));
-          case Plan.WorkScan scan -> leaf(scan, () -> requireNonNull(ready));
+          case Plan.WorkScan scan -> leaf(scan, requireNonNull(ready)::source);
           case Plan.Recursive recursive ->
               new RecursionWiring(graph, part -> flow(part, site, List.of()), given)
                   .flow(recursive);

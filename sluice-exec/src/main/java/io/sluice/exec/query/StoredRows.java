@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.ChunkList;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
@@ -11,11 +12,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /// Rows that tasks copy in, to be read any number of times once all have come.
-final class StoredRows implements Sink, MorselSource {
-  private static final int CHUNKS_PER_MORSEL = 16;
+final class StoredRows implements Sink {
 
   private final QueryContext query;
   private final List<Lease> leases = new CopyOnWriteArrayList<>();
@@ -36,28 +35,9 @@ final class StoredRows implements Sink, MorselSource {
     return chunks;
   }
 
-  @Override
-  public int open(TaskContext task) {
-    return Math.ceilDiv(chunks.size(), CHUNKS_PER_MORSEL);
-  }
-
-  @Override
-  public Reader newReader(TaskContext task) {
-    return new Reader() {
-      private int next;
-      private int end;
-
-      @Override
-      public void start(int morsel) {
-        next = morsel * CHUNKS_PER_MORSEL;
-        end = Math.min(next + CHUNKS_PER_MORSEL, chunks.size());
-      }
-
-      @Override
-      public @Nullable Chunk next() {
-        return next < end ? chunks.get(next++) : null;
-      }
-    };
+  /// Closing it frees nothing.
+  MorselSource source() {
+    return new ChunkList(chunks, () -> {});
   }
 
   /// Only once no task reads or writes it.

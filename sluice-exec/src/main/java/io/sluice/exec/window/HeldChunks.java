@@ -2,6 +2,7 @@ package io.sluice.exec.window;
 
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.ChunkList;
 import io.sluice.exec.sort.Sorter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Stage;
@@ -13,11 +14,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.jspecify.annotations.Nullable;
 
 /// Copies of chunks, read back as they came. A few rows are sorted first.
 final class HeldChunks {
-  private static final int CHUNKS_PER_MORSEL = 16;
 
   private final List<Column> columns;
   private final List<SortKey> order;
@@ -40,43 +39,12 @@ final class HeldChunks {
   MorselSource finish(TaskContext task) {
     long rowCount = chunks.stream().mapToLong(Chunk::rowCount).sum();
     if (order.isEmpty() || rowCount > Arrangement.MAX_ROWS_IN_KEY_ORDER) {
-      return new Unsorted(List.copyOf(chunks), leases);
+      return new ChunkList(List.copyOf(chunks), () -> leases.forEach(Lease::close));
     }
     Sorter sorter = new Sorter(order, Plan.UNLIMITED, columns, task.query());
     chunks.forEach(sorter.sink().newStage(task)::push);
     sorter.sink().finish(task);
     leases.forEach(Lease::close);
     return sorter.results();
-  }
-
-  private record Unsorted(List<Chunk> chunks, List<Lease> leases) implements MorselSource {
-    @Override
-    public int open(TaskContext task) {
-      return Math.ceilDiv(chunks.size(), CHUNKS_PER_MORSEL);
-    }
-
-    @Override
-    public Reader newReader(TaskContext task) {
-      return new Reader() {
-        private int next;
-        private int end;
-
-        @Override
-        public void start(int morsel) {
-          next = morsel * CHUNKS_PER_MORSEL;
-          end = Math.min(chunks.size(), next + CHUNKS_PER_MORSEL);
-        }
-
-        @Override
-        public @Nullable Chunk next() {
-          return next < end ? chunks.get(next++) : null;
-        }
-      };
-    }
-
-    @Override
-    public void close() {
-      leases.forEach(Lease::close);
-    }
   }
 }
