@@ -28,12 +28,13 @@ final class BenchCommand implements Callable<Integer> {
     TPCDS,
     LANGUAGE,
     CTE,
-    FILES
+    FILES,
+    FUNCTIONS
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "tpch, tpcds, language, cte or files.",
+      description = "tpch, tpcds, language, cte, files or functions.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -101,6 +102,7 @@ final class BenchCommand implements Callable<Integer> {
           case LANGUAGE -> new LanguageWorkload(scale);
           case CTE -> new CteWorkload(scale);
           case FILES -> new FilesWorkload(scale);
+          case FUNCTIONS -> new FunctionsWorkload(scale);
         };
     List<Case> cases = selected(workload.cases());
     Path directory = Files.createTempDirectory("bench");

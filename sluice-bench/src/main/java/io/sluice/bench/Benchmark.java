@@ -64,8 +64,8 @@ final class Benchmark {
       if (subject.check() != null) {
         oracle.run(subject.timed());
       }
-      var expected =
-          new Expectation(oracle, Objects.requireNonNullElse(subject.check(), subject.timed()));
+      Step query = Objects.requireNonNullElse(subject.withBuiltIns(), subject.timed());
+      var expected = new Expectation(oracle, Objects.requireNonNullElse(subject.check(), query));
       measurement.answers.forEach(answer -> require(expected, answer));
       if (subject.audit() != null) {
         sluice.run(subject.timed());
@@ -88,6 +88,12 @@ final class Benchmark {
       return List.of(
           new Turn(Contender.SLUICE.title(), sluice, subject),
           new Turn("Sluice, CHUNK", sluice, subject.with("enable_cte_batch_scan", "off")));
+    }
+    if (subject.withBuiltIns() != null) {
+      return List.of(
+          new Turn(Contender.SLUICE.title(), sluice, subject),
+          new Turn(
+              "Sluice, built-ins", sluice, Case.query(subject.name(), subject.withBuiltIns())));
     }
     List<Turn> turns = new ArrayList<>();
     engines.forEach((contender, engine) -> turns.add(new Turn(contender.title(), engine, subject)));

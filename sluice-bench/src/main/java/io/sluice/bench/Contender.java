@@ -39,9 +39,7 @@ enum Contender {
   List<String> load(Workload workload, int nodeCount) {
     List<String> statements = new ArrayList<>(workload.tables(this == SLUICE && nodeCount > 1));
     statements.add("ANALYZE");
-    if (this != SLUICE) {
-      statements.addAll(workload.duckDbSettings());
-    }
+    statements.addAll(this == SLUICE ? workload.sluiceSetup() : workload.duckDbSettings());
     if (this == DUCKDB_FILE) {
       statements.add("CHECKPOINT");
     }

@@ -1,5 +1,6 @@
 package io.sluice.bench;
 
+import io.sluice.engine.function.JavaFunctions;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,6 +27,10 @@ final class JdbcEngine implements Engine {
     String sql = step.sql().replace("{scratch}", scratch.toString().replace("'", "''"));
     long start = System.nanoTime();
     try (Statement statement = connection.createStatement()) {
+      if (sql.equals(FunctionsWorkload.REGISTER)) {
+        FunctionsWorkload.register(connection.unwrap(JavaFunctions.class));
+        return new Answer(List.of(), List.of(), 0);
+      }
       if (!statement.execute(sql)) {
         return new Answer(List.of(), List.of(), System.nanoTime() - start);
       }

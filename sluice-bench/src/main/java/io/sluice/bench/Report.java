@@ -61,7 +61,7 @@ final class Report {
   private void printGeometricMean(List<Measurement> measurements) {
     var logarithms =
         measurements.stream()
-            .filter(one -> one.fault == null && !one.subject.isAgainstChunkScan())
+            .filter(one -> one.fault == null && one.subject.isAgainstDuckDb())
             .flatMap(one -> one.ratio().stream())
             .mapToDouble(Math::log)
             .summaryStatistics();

@@ -14,5 +14,10 @@ interface Workload {
     return List.of();
   }
 
+  /// What only Sluice needs.
+  default List<String> sluiceSetup() {
+    return List.of();
+  }
+
   List<Case> cases();
 }

@@ -1,11 +1,16 @@
 package io.sluice.bench;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.sluice.engine.function.JavaFunction;
+import io.sluice.engine.function.JavaFunctions;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -39,8 +44,16 @@ class LayersTest {
   }
 
   @Test
-  void theBenchmarkUsesOnlyJdbc() {
-    forbid(List.of("bench"), packages(MODULES.subList(0, MODULES.indexOf("bench"))));
+  void theBenchmarkUsesOnlyJdbcAndJavaFunctions() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(packages(List.of("bench")))
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage(packages(MODULES.subList(0, MODULES.indexOf("bench"))))
+                .and(not(equivalentTo(JavaFunction.class)))
+                .and(not(equivalentTo(JavaFunctions.class))))
+        .check(CLASSES);
   }
 
   @Test

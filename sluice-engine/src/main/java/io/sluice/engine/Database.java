@@ -4,6 +4,8 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.engine.catalog.CatalogStore;
+import io.sluice.engine.function.FunctionRegistry;
+import io.sluice.engine.function.JavaFunctions;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Transport;
 import io.sluice.engine.settings.Settings;
@@ -23,6 +25,7 @@ public final class Database implements AutoCloseable {
   private final MemoryAccount memory = MemoryAccount.root(Settings.MEMORY_LIMIT.initial());
   private final Cluster cluster;
   private final CatalogStore catalog;
+  private final FunctionRegistry functions;
   private final Set<LocalSession> sessions = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
@@ -40,11 +43,16 @@ public final class Database implements AutoCloseable {
     }
     cluster = new Cluster(nodeCount, memory, direct -> network.apply(direct, memory));
     catalog = new CatalogStore(cluster);
+    functions = new FunctionRegistry(cluster);
     timer.setRemoveOnCancelPolicy(true);
   }
 
   public static Database inMemory(int nodeCount) {
     return new Database(nodeCount, (direct, _) -> direct);
+  }
+
+  public JavaFunctions functions() {
+    return functions;
   }
 
   public Session connect() {
@@ -80,6 +88,10 @@ public final class Database implements AutoCloseable {
 
   MemoryAccount memory() {
     return memory;
+  }
+
+  FunctionRegistry registry() {
+    return functions;
   }
 
   Cluster cluster() {

@@ -3,9 +3,11 @@ package io.sluice.engine;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +26,18 @@ record SessionCatalog(Database owner, SessionState session, StatementScope scope
   @Override
   public Collection<Definition> relations() {
     return scope.snapshot().relations().values();
+  }
+
+  @Override
+  public List<FunctionDefinition> functions(String name) {
+    List<FunctionDefinition> all = new ArrayList<>(owner.registry().named(name));
+    all.addAll(scope.snapshot().functions(name));
+    return all;
+  }
+
+  @Override
+  public List<FunctionDefinition> javaFunctions() {
+    return owner.registry().all();
   }
 
   @Override

@@ -8,8 +8,10 @@ import io.sluice.engine.settings.Setting;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Dependents;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
+import java.util.Collection;
 import java.util.List;
 
 /// Carries out one bound statement, by handing it to the part that it concerns.
@@ -116,12 +118,12 @@ final class StatementRunner {
     session.resetAll();
   }
 
-  /// A view that reads one of them is itself one of them.
   private void dropTemporary() {
-    edit(
-        scope.snapshot().relations().values().stream()
-            .filter(relation -> relation.schema().equals(session.temporarySchema()))
-            .<CatalogEdit>map(CatalogEdit.Drop::new)
-            .toList());
+    Collection<Definition> all = scope.snapshot().relations().values();
+    List<Definition> own =
+        all.stream().filter(each -> each.schema().equals(session.temporarySchema())).toList();
+    if (!own.isEmpty()) {
+      edit(new Dependents(all).dropWithCascade(own));
+    }
   }
 }

@@ -121,7 +121,7 @@ final class StatementScope {
   }
 
   FunctionCatalog functions() {
-    return new Builtins(clock.zone());
+    return new Builtins(clock.zone(), database.cluster().javaKernels());
   }
 
   Ids ids() {

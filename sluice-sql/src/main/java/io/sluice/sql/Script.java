@@ -18,8 +18,19 @@ public final class Script {
     List<Piece> pieces = new ArrayList<>();
     Tokens tokens = new Tokens(script);
     int start = -1;
+    boolean creates = false;
+    boolean followsBegin = false;
+    // A function's BEGIN ATOMIC has semicolons inside, and perhaps the END of a CASE.
+    int openBlocks = 0;
     while (tokens.advance()) {
-      if (!tokens.isSemicolon()) {
+      creates = start < 0 ? tokens.isWord("create") : creates;
+      if (openBlocks > 0) {
+        openBlocks += tokens.isWord("case") ? 1 : tokens.isWord("end") ? -1 : 0;
+      } else if (followsBegin && tokens.isWord("atomic")) {
+        openBlocks = 1;
+      }
+      followsBegin = creates && tokens.isWord("begin");
+      if (!tokens.isSemicolon() || openBlocks > 0) {
         start = start < 0 ? tokens.offset() : start;
       } else if (start >= 0) {
         pieces.add(new Piece(script.substring(start, tokens.offset()), start, true));

@@ -2,8 +2,11 @@ package io.sluice.data.type;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.time.Month;
 import java.time.Year;
+import java.time.temporal.ChronoUnit;
 
 /// The proleptic Gregorian calendar over days since 1970-01-01, without allocation. Years are
 /// astronomical: year 0 is 1 BC.
@@ -19,6 +22,7 @@ public final class Dates {
   /// The last year that a `long` of microseconds holds whole ends on this day.
   public static final long MAX_TIMESTAMP_DAY = toDays(294_246, 12, 31);
 
+  private static final long SECONDS_PER_DAY = 86_400;
   private static final int DAYS_PER_ERA = 146_097;
 
   /// Counting from a 1 March puts leap days last, and one long before [#MIN_DAY] keeps all
@@ -138,5 +142,23 @@ public final class Dates {
     int isNextYear = 9 - marchMonth >>> 31;
     long year = century * 100 + yearOfCentury + isNextYear - SHIFT_YEARS;
     return year << 9 | marchMonth + 3 - 12 * isNextYear << 5 | day;
+  }
+
+  public static Instant instant(long micros) {
+    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+  }
+
+  /// Rounds to the nearest microsecond, and raises 22008 if no timestamp has it.
+  public static long micros(Instant instant) {
+    long seconds = instant.getEpochSecond();
+    return checkedTimestamp(
+        Math.floorDiv(seconds, SECONDS_PER_DAY),
+        Math.floorMod(seconds, SECONDS_PER_DAY) * MICROS_PER_SECOND
+            + (instant.getNano() + 500) / 1000);
+  }
+
+  /// Rounds to the nearest microsecond.
+  public static long micros(LocalTime time) {
+    return (time.toNanoOfDay() + 500) / 1000;
   }
 }

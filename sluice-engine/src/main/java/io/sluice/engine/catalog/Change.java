@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /// What one statement did.
 public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
@@ -21,7 +20,7 @@ public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
 
   /// The relations that it changes, or on whose definitions it relies.
   Set<RelationName> names() {
-    Set<RelationName> names = new HashSet<>(viewSources());
+    Set<RelationName> names = new HashSet<>(sources());
     names.addAll(altered());
     created().forEach(relation -> names.add(relation.fullName()));
     writes.forEach(write -> names.add(write.table().fullName()));
@@ -41,11 +40,10 @@ public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
     return names;
   }
 
-  /// The relations that its new views read.
-  List<RelationName> viewSources() {
+  /// What its new views, functions and defaults depend on.
+  List<RelationName> sources() {
     return created().stream()
-        .flatMap(
-            each -> each instanceof ViewDefinition view ? view.sources().stream() : Stream.of())
+        .flatMap(each -> each.sources().stream())
         .map(ViewDefinition.Source::current)
         .toList();
   }

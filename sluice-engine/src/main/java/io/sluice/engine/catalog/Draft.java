@@ -5,10 +5,12 @@ import io.sluice.data.error.SqlState;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,12 +24,14 @@ final class Draft {
   private final Set<String> schemas;
   private final Map<RelationName, Definition> relations;
   private final Map<Long, Table> tables;
+  private final Map<String, List<FunctionDefinition>> functions;
 
   /// @param hasEdits false if only rows will change, which saves copying the definitions
   Draft(Version from, boolean hasEdits) {
     schemas = hasEdits ? new HashSet<>(from.schemas()) : from.schemas();
     relations = hasEdits ? new LinkedHashMap<>(from.relations()) : from.relations();
     tables = new HashMap<>(from.tables());
+    functions = hasEdits ? new HashMap<>(from.functions()) : from.functions();
   }
 
   /// A statement may write to the table that it replaces, and then fill the new one.
@@ -41,7 +45,7 @@ final class Draft {
   }
 
   Version finish() {
-    return new Version(schemas, relations, tables);
+    return new Version(schemas, relations, tables, functions);
   }
 
   static SluiceException conflict(String name) {
@@ -97,10 +101,25 @@ final class Draft {
   private void add(Definition relation) {
     require(relation.isTemporary() || schemas.contains(relation.schema()), relation.schema());
     require(relations.putIfAbsent(relation.fullName(), relation) == null, relation.name());
+    if (relation instanceof FunctionDefinition function) {
+      ownOverloads(function).add(function);
+    }
   }
 
   private void remove(Definition relation) {
     require(relations.remove(relation.fullName(), relation), relation.name());
+    if (relation instanceof FunctionDefinition function) {
+      ownOverloads(function).remove(function);
+      functions.remove(function.name(), List.of());
+    }
+  }
+
+  /// A list that no earlier version shares.
+  private List<FunctionDefinition> ownOverloads(FunctionDefinition function) {
+    List<FunctionDefinition> own =
+        new ArrayList<>(functions.getOrDefault(function.name(), List.of()));
+    functions.put(function.name(), own);
+    return own;
   }
 
   private static void require(boolean isAsSeen, String name) {

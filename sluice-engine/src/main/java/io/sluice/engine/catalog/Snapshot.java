@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.node.Cluster;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableManifest;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -31,6 +33,10 @@ public final class Snapshot implements Statistics, AutoCloseable {
 
   public Map<RelationName, Definition> relations() {
     return Collections.unmodifiableMap(version.relations());
+  }
+
+  public List<FunctionDefinition> functions(String name) {
+    return version.functions().getOrDefault(name, List.of());
   }
 
   @Override

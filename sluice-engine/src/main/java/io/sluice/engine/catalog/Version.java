@@ -3,10 +3,10 @@ package io.sluice.engine.catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.storage.SegmentInfo;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -19,9 +19,14 @@ import java.util.function.LongSupplier;
 /// The schemas, relations and rows of a database at one moment. Nothing changes its collections.
 ///
 /// @param tables by their ids
+/// @param functions those among the relations, by their bare names
 record Version(
-    Set<String> schemas, Map<RelationName, Definition> relations, Map<Long, Table> tables) {
-  static final Version INITIAL = new Version(Set.copyOf(Schemas.INITIAL), Map.of(), Map.of());
+    Set<String> schemas,
+    Map<RelationName, Definition> relations,
+    Map<Long, Table> tables,
+    Map<String, List<FunctionDefinition>> functions) {
+  static final Version INITIAL =
+      new Version(Set.copyOf(Schemas.INITIAL), Map.of(), Map.of(), Map.of());
 
   /// This version with changes that were made to `base`, an earlier one. Raises 40001 if they
   /// conflict with what has happened since.
@@ -75,17 +80,16 @@ record Version(
         throw Draft.conflict(table.name());
       }
     }
-    for (RelationName source : change.viewSources()) {
+    for (RelationName source : change.sources()) {
       if (!Objects.equals(base.relations.get(source), relations.get(source))) {
         throw Draft.conflict(source.name());
       }
     }
     Set<RelationName> altered = Set.copyOf(change.altered());
     for (Definition relation : altered.isEmpty() ? List.<Definition>of() : relations.values()) {
-      if (relation instanceof ViewDefinition view
-          && !view.equals(base.relations.get(view.fullName()))
-          && view.sources().stream().anyMatch(source -> altered.contains(source.current()))) {
-        throw Draft.conflict(view.name());
+      if (relation.sources().stream().anyMatch(source -> altered.contains(source.current()))
+          && !relation.equals(base.relations.get(relation.fullName()))) {
+        throw Draft.conflict(relation.name());
       }
     }
   }

@@ -3,6 +3,7 @@ package io.sluice.engine.jdbc;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
@@ -85,18 +86,17 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   LocalDateTime asLocalDateTime(ZoneId zone) {
     return switch (type.kind()) {
       case DATE -> LocalDate.ofEpochDay(lane()).atStartOfDay();
-      case TIMESTAMP -> LocalDateTime.ofInstant(JavaTimes.instant(lane()), ZoneOffset.UTC);
-      case TIMESTAMPTZ -> LocalDateTime.ofInstant(JavaTimes.instant(lane()), zone);
+      case TIMESTAMP -> LocalDateTime.ofInstant(Dates.instant(lane()), ZoneOffset.UTC);
+      case TIMESTAMPTZ -> LocalDateTime.ofInstant(Dates.instant(lane()), zone);
       case TEXT, VARCHAR, CHAR ->
-          LocalDateTime.ofInstant(
-              JavaTimes.instant((Long) parsed(SqlType.TIMESTAMP)), ZoneOffset.UTC);
+          LocalDateTime.ofInstant(Dates.instant((Long) parsed(SqlType.TIMESTAMP)), ZoneOffset.UTC);
       default -> throw cannotRead("a date or time");
     };
   }
 
   Instant asInstant() {
     return type.kind().isString()
-        ? JavaTimes.instant((Long) parsed(SqlType.TIMESTAMPTZ))
+        ? Dates.instant((Long) parsed(SqlType.TIMESTAMPTZ))
         : asLocalDateTime(ZoneOffset.UTC).toInstant(ZoneOffset.UTC);
   }
 

@@ -1,15 +1,12 @@
 package io.sluice.engine.jdbc;
 
-import io.sluice.data.type.Dates;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
-import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
@@ -18,22 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// Converts between Sluice's microseconds, `java.time` and `java.sql`. The `java.sql` classes are
 /// read and made in the calendar's time zone, or in the JVM's when there is no calendar.
 final class JavaTimes {
-  private static final long SECONDS_PER_DAY = 86_400;
 
   private JavaTimes() {}
-
-  static Instant instant(long micros) {
-    return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
-  }
-
-  /// Rounds to the nearest microsecond.
-  static long micros(Instant instant) {
-    long seconds = instant.getEpochSecond();
-    return Dates.checkedTimestamp(
-        Math.floorDiv(seconds, SECONDS_PER_DAY),
-        Math.floorMod(seconds, SECONDS_PER_DAY) * Dates.MICROS_PER_SECOND
-            + (instant.getNano() + 500) / 1000);
-  }
 
   static ZoneId zone(@Nullable Calendar calendar) {
     return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();

@@ -52,11 +52,11 @@ final class Literals {
           new Expr.Literal(SqlType.BYTEA, ByteBuffer.wrap(bytes.clone()).asReadOnlyBuffer());
       case LocalDate date -> new Expr.Literal(SqlType.DATE, Dates.checkedDate(date.toEpochDay()));
       case LocalDateTime time ->
-          new Expr.Literal(SqlType.TIMESTAMP, JavaTimes.micros(time.toInstant(ZoneOffset.UTC)));
-      case Instant time -> new Expr.Literal(SqlType.TIMESTAMPTZ, JavaTimes.micros(time));
+          new Expr.Literal(SqlType.TIMESTAMP, Dates.micros(time.toInstant(ZoneOffset.UTC)));
+      case Instant time -> new Expr.Literal(SqlType.TIMESTAMPTZ, Dates.micros(time));
       case OffsetDateTime time -> of(time.toInstant(), zone);
       case ZonedDateTime time -> of(time.toInstant(), zone);
-      case LocalTime time -> new Expr.Literal(SqlType.TIME, (time.toNanoOfDay() + 500) / 1000);
+      case LocalTime time -> new Expr.Literal(SqlType.TIME, Dates.micros(time));
       case Date date -> of(JavaTimes.localDate(date, null), zone);
       case Time time -> of(JavaTimes.localTime(time, null), zone);
       case SluiceArray array -> array.toLiteral();

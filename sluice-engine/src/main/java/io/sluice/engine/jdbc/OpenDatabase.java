@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.Session;
+import io.sluice.engine.function.JavaFunctions;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
@@ -45,6 +46,10 @@ final class OpenDatabase {
     } finally {
       LOCK.unlock();
     }
+  }
+
+  JavaFunctions functions() {
+    return database.functions();
   }
 
   Session connect() {

@@ -8,6 +8,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Cancellation;
 import io.sluice.engine.Result;
 import io.sluice.engine.Session;
+import io.sluice.engine.function.JavaFunctions;
 import io.sluice.plan.Expr;
 import java.sql.Array;
 import java.sql.DatabaseMetaData;
@@ -66,6 +67,19 @@ final class SluiceConnection implements ConnectionDefaults {
     } catch (SluiceException error) {
       throw SqlExceptions.of(error);
     }
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    checkOpen();
+    return type == JavaFunctions.class
+        ? type.cast(database.functions())
+        : ConnectionDefaults.super.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) {
+    return type == JavaFunctions.class || ConnectionDefaults.super.isWrapperFor(type);
   }
 
   @Override

@@ -4,7 +4,7 @@ import io.sluice.data.error.SqlState;
 import java.sql.SQLException;
 import java.sql.Wrapper;
 
-/// The driver's objects wrap nothing but themselves.
+/// Unless they say otherwise, the driver's objects wrap nothing but themselves.
 interface WrapperDefaults extends Wrapper {
   @Override
   default <T> T unwrap(Class<T> type) throws SQLException {

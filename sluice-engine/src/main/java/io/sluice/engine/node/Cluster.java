@@ -7,6 +7,8 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
+import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
@@ -16,6 +18,7 @@ import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
@@ -62,6 +65,22 @@ public final class Cluster implements AutoCloseable {
   /// Files are the coordinator's.
   public FileCatalog files() {
     return coordinator().files();
+  }
+
+  /// The coordinator's, which are all of them.
+  public JavaKernels javaKernels() {
+    return coordinator().javaKernels();
+  }
+
+  /// Code cannot cross in a message, so each node is given a Java function before a plan names it.
+  public void install(FunctionId function, Kernel kernel, boolean isShippable) {
+    for (Node node : nodes.values()) {
+      if (isShippable || node == coordinator()) {
+        node.javaKernels().put(function, kernel);
+      } else {
+        node.javaKernels().remove(function);
+      }
+    }
   }
 
   /// Differs from one statement to the next.

@@ -1,6 +1,7 @@
 package io.sluice.engine.node;
 
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.files.LocalFiles;
 import io.sluice.storage.SegmentStore;
@@ -19,6 +20,7 @@ public final class Node implements AutoCloseable {
   private final Transport transport;
   private final SegmentStore store;
   private final LocalFiles files;
+  private final JavaKernels javaKernels = new JavaKernels();
   private final Map<Long, NodeQuery> queries = new ConcurrentHashMap<>();
 
   Node(int id, MemoryAccount memory, Executor executor, Transport transport) {
@@ -48,6 +50,10 @@ public final class Node implements AutoCloseable {
 
   SegmentStore store() {
     return store;
+  }
+
+  JavaKernels javaKernels() {
+    return javaKernels;
   }
 
   LocalFiles files() {

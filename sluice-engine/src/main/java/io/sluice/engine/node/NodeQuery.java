@@ -8,6 +8,7 @@ import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.spool.SpoolFiles;
 import io.sluice.exchange.spool.TempFiles;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
@@ -105,6 +106,11 @@ final class NodeQuery implements NodeServices {
   @Override
   public MemoryAccount memory() {
     return memory;
+  }
+
+  @Override
+  public JavaKernels javaKernels() {
+    return node.javaKernels();
   }
 
   @Override

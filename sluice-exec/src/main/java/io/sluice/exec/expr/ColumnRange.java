@@ -122,7 +122,9 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
       value =
           constant instanceof Expr.Literal literal
               ? literal.value()
-              : ConstantFolding.evaluate(constant, query.memory(), query.clock()).value();
+              : ConstantFolding.evaluate(
+                      constant, query.memory(), query.clock(), query.javaKernels())
+                  .value();
     } catch (SluiceException e) {
       return null;
     }

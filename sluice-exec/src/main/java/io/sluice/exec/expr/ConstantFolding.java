@@ -7,6 +7,7 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SessionClock;
 import io.sluice.data.vector.WideVector;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.function.Volatility;
@@ -22,14 +23,14 @@ public final class ConstantFolding {
   private ConstantFolding() {}
 
   /// As [io.sluice.plan.function.FunctionCatalog#evaluate] says.
-  public static Optional<Expr.Literal> toLiteral(Expr expr, ZoneId zone) {
+  public static Optional<Expr.Literal> toLiteral(Expr expr, ZoneId zone, JavaKernels javaKernels) {
     if (Exprs.anyMatch(
         expr,
         part -> part instanceof Expr.Call call && call.volatility() != Volatility.IMMUTABLE)) {
       return Optional.empty();
     }
     try {
-      Constant constant = evaluate(expr, MEMORY, SessionClock.stoppedIn(zone));
+      Constant constant = evaluate(expr, MEMORY, SessionClock.stoppedIn(zone), javaKernels);
       boolean isInexact =
           expr.type().isVariableNumeric()
               && !constant.single().isNull(0)
@@ -45,9 +46,10 @@ public final class ConstantFolding {
     }
   }
 
-  static Constant evaluate(Expr expr, MemoryAccount memory, SessionClock clock) {
+  static Constant evaluate(
+      Expr expr, MemoryAccount memory, SessionClock clock, JavaKernels javaKernels) {
     try (Scratch scratch = new Scratch(memory)) {
-      return new NodeCompiler(List.of(), scratch, clock).evaluate(expr);
+      return new NodeCompiler(List.of(), scratch, clock, javaKernels).evaluate(expr);
     }
   }
 }

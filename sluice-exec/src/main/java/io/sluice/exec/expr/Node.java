@@ -43,6 +43,15 @@ interface Node {
     }
   }
 
+  /// Fills a slot for the body to read.
+  record Let(int slot, Node value, Node body) implements Node {
+    @Override
+    public Vector evaluate(Rows rows) {
+      rows.keep(slot, value.evaluate(rows));
+      return body.evaluate(rows);
+    }
+  }
+
   /// A function or a cast, whose errors point at `offset` in the statement.
   record Call(
       Kernel kernel,

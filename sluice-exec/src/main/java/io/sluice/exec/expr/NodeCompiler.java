@@ -1,5 +1,7 @@
 package io.sluice.exec.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SessionClock;
@@ -10,11 +12,13 @@ import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.scalar.Comparer;
 import io.sluice.exec.function.scalar.ScalarFunctions;
 import io.sluice.exec.function.scalar.ValueSet;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Position;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +32,11 @@ final class NodeCompiler {
   private final List<Column> input;
   private final Workspace workspace;
   private final SessionClock clock;
+  private final JavaKernels javaKernels;
+
+  /// The slots of the variables in sight, by their numbers.
+  private final Map<Expr, Node.Input> variables = new HashMap<>();
+
   private final List<Integer> slotColumns = new ArrayList<>();
   private final Map<Expr, Integer> occurrences = new HashMap<>();
   private final Map<Expr, Node> compiled = new HashMap<>();
@@ -35,10 +44,11 @@ final class NodeCompiler {
   private boolean isWithinPerEntry;
 
   /// Constants are computed in the scratch, and keep nothing of it.
-  NodeCompiler(List<Column> input, Scratch scratch, SessionClock clock) {
+  NodeCompiler(List<Column> input, Scratch scratch, SessionClock clock, JavaKernels javaKernels) {
     this.input = input;
     this.workspace = Workspace.forConstants(scratch);
     this.clock = clock;
+    this.javaKernels = javaKernels;
   }
 
   Program compile(List<Expr> exprs) {
@@ -76,6 +86,15 @@ final class NodeCompiler {
     if (expr instanceof Expr.ColumnRef(Column column)) {
       return input(column);
     }
+    if (Intrinsics.isOnCoordinator(expr)) {
+      return node(Exprs.children(expr).getFirst());
+    }
+    if (Intrinsics.isLet(expr)) {
+      return let(Exprs.children(expr));
+    }
+    if (Intrinsics.isVariable(expr)) {
+      return requireNonNull(variables.get(Exprs.children(expr).getFirst()));
+    }
     if (occurrences.getOrDefault(expr, 0) < 2 || Exprs.isVolatile(expr)) {
       return computed(expr);
     }
@@ -85,6 +104,15 @@ final class NodeCompiler {
       compiled.put(expr, known);
     }
     return known;
+  }
+
+  private Node let(List<Expr> parts) {
+    Node value = node(parts.get(1));
+    Node.Input variable = new Node.Input(newSlot(-1));
+    Node.Input hidden = variables.put(parts.getFirst(), variable);
+    Node body = node(parts.getLast());
+    variables.compute(parts.getFirst(), (_, _) -> hidden);
+    return new Node.Let(variable.slot(), value, body);
   }
 
   private Node.Input input(Column column) {
@@ -147,7 +175,10 @@ final class NodeCompiler {
     return switch (expr) {
       case Expr.Call call ->
           call(
-              ScalarFunctions.kernel(call.function(), withKnownStrings(call.arguments(), children)),
+              Intrinsics.isJava(call)
+                  ? javaKernels.find(call.function())
+                  : ScalarFunctions.kernel(
+                      call.function(), withKnownStrings(call.arguments(), children)),
               call,
               children,
               call.position());

@@ -11,6 +11,7 @@ import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import io.sluice.plan.function.Intrinsics;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -74,7 +75,9 @@ public record ScanFilters(List<ColumnFilter> pushed, Expr residual) {
   }
 
   private static boolean mayRaise(Expr part) {
-    return part instanceof Expr.Call call && ScalarFunctions.mayRaise(call)
+    return part instanceof Expr.Call call
+            && !Intrinsics.isOnCoordinator(call)
+            && (Intrinsics.isJava(call) || ScalarFunctions.mayRaise(call))
         || part instanceof Expr.Cast cast && !Casts.isLossless(cast.input().type(), cast.type());
   }
 

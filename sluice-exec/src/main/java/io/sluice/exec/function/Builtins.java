@@ -6,6 +6,7 @@ import io.sluice.exec.expr.ConstantFolding;
 import io.sluice.exec.function.scalar.Family;
 import io.sluice.exec.function.scalar.ScalarFunctions;
 import io.sluice.exec.function.set.SetFunctions;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.window.WindowFunctions;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionCatalog;
@@ -22,11 +23,14 @@ import java.util.Optional;
 /// Every scalar function, operator and aggregate.
 public final class Builtins implements FunctionCatalog {
   /// In UTC.
-  public static final FunctionCatalog CATALOG = new Builtins(ZoneOffset.UTC);
+  public static final FunctionCatalog CATALOG = new Builtins(ZoneOffset.UTC, JavaKernels.NONE);
 
   private final ZoneId zone;
+  private final JavaKernels javaKernels;
 
-  public Builtins(ZoneId zone) {
+  /// @param javaKernels for the constants that call Java functions
+  public Builtins(ZoneId zone, JavaKernels javaKernels) {
+    this.javaKernels = javaKernels;
     this.zone = zone;
   }
 
@@ -67,7 +71,7 @@ public final class Builtins implements FunctionCatalog {
 
   @Override
   public Optional<Expr.Literal> evaluate(Expr constant) {
-    return ConstantFolding.toLiteral(constant, zone);
+    return ConstantFolding.toLiteral(constant, zone, javaKernels);
   }
 
   @Override

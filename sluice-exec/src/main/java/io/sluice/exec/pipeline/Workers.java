@@ -7,6 +7,7 @@ import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.task.Task;
 import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exchange.task.Urgency;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
 import java.util.Queue;
@@ -20,13 +21,20 @@ public final class Workers implements QueryContext {
   private final int threads;
   private final MemoryAccount memory;
   private final SessionClock clock;
+  private final JavaKernels javaKernels;
   private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
 
-  public Workers(TaskGroup group, int threads, MemoryAccount memory, SessionClock clock) {
+  public Workers(
+      TaskGroup group,
+      int threads,
+      MemoryAccount memory,
+      SessionClock clock,
+      JavaKernels javaKernels) {
     this.group = group;
     this.threads = threads;
     this.memory = memory;
     this.clock = clock;
+    this.javaKernels = javaKernels;
   }
 
   @Override
@@ -49,6 +57,11 @@ public final class Workers implements QueryContext {
   @Override
   public SessionClock clock() {
     return clock;
+  }
+
+  @Override
+  public JavaKernels javaKernels() {
+    return javaKernels;
   }
 
   /// Returns once something waits for the task's next rows, and stops it if nothing ever will.

@@ -4,6 +4,7 @@ import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.spool.SpoolFiles;
+import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.spi.BlockWriter;
 import io.sluice.exec.spi.ColumnFilter;
@@ -38,6 +39,8 @@ public interface NodeServices {
   MemoryAccount memory();
 
   SpoolFiles spoolFiles();
+
+  JavaKernels javaKernels();
 
   /// A table scan applies the filters exactly. A file scan only prunes with them.
   MorselSource scan(

@@ -62,7 +62,9 @@ final class QueryGraph {
     this.settings = settings;
     this.services = services;
     tasks = new TaskGroup(services.executor(), onFailure);
-    workers = new Workers(tasks, settings.threads(), services.memory(), settings.clock());
+    workers =
+        new Workers(
+            tasks, settings.threads(), services.memory(), settings.clock(), services.javaKernels());
     orders = outer == null ? new RowOrders(root, settings.preserveInsertionOrder()) : outer.orders;
     needed = outer == null ? new NeededColumns(root) : outer.needed;
     operators = outer == null ? numbered(root) : outer.operators;

@@ -3,6 +3,7 @@ package io.sluice.exec.spi;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.type.SessionClock;
+import io.sluice.exec.function.user.JavaKernels;
 
 /// What the operators of one query on one node share. Thread-safe.
 public interface QueryContext {
@@ -15,4 +16,8 @@ public interface QueryContext {
   Lease newLease();
 
   SessionClock clock();
+
+  default JavaKernels javaKernels() {
+    return JavaKernels.NONE;
+  }
 }

@@ -14,6 +14,7 @@ import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.link.Inbox;
 import io.sluice.exchange.link.LinkSender;
 import io.sluice.exchange.task.TaskGroup;
+import io.sluice.exec.function.user.JavaKernels;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +47,7 @@ final class Rig implements AutoCloseable {
       new SluiceException(SqlState.QUERY_CANCELED, "cancelled");
 
   Rig(int tasksPerPipeline, int permits) {
-    workers = new Workers(group, tasksPerPipeline, memory, SessionClock.UTC);
+    workers = new Workers(group, tasksPerPipeline, memory, SessionClock.UTC, JavaKernels.NONE);
     this.permits = permits;
   }
 

@@ -9,10 +9,19 @@ import java.util.Optional;
 public interface Catalog {
   Optional<Definition> relation(RelationName name);
 
-  /// Every table and view, with the temporary ones of all sessions.
+  /// Every table, view and SQL function, with the temporary ones of all sessions.
   Collection<Definition> relations();
 
   long newTableId();
+
+  /// The user functions of that name, in SQL and in Java, in all schemas.
+  default List<FunctionDefinition> functions(String name) {
+    return List.of();
+  }
+
+  default List<FunctionDefinition> javaFunctions() {
+    return List.of();
+  }
 
   /// All but the temporary ones.
   default Collection<String> schemas() {

@@ -1,43 +1,62 @@
 package io.sluice.plan.catalog;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/// Says which views read a relation.
+/// Says which views, functions and defaults depend on an object.
 public final class Dependents {
-  private final Map<RelationName, Set<ViewDefinition>> readers = new HashMap<>();
+  private final Map<RelationName, Set<Definition>> readers = new HashMap<>();
 
   public Dependents(Collection<Definition> all) {
-    for (Definition relation : all) {
-      if (relation instanceof ViewDefinition view) {
-        for (ViewDefinition.Source source : view.sources()) {
-          readers.computeIfAbsent(source.current(), _ -> new LinkedHashSet<>()).add(view);
-        }
+    for (Definition reader : all) {
+      for (ViewDefinition.Source source : reader.sources()) {
+        readers.computeIfAbsent(source.current(), _ -> new LinkedHashSet<>()).add(reader);
       }
     }
   }
 
-  /// The views that name the relation themselves.
-  public Set<ViewDefinition> of(Definition relation) {
-    return readers.getOrDefault(relation.fullName(), Set.of());
+  /// Those that name the object themselves.
+  public Set<Definition> of(Definition object) {
+    return readers.getOrDefault(object.fullName(), Set.of());
   }
 
-  /// Drops the relations, and every view that reads one of them at any depth.
-  public List<CatalogEdit> dropWithCascade(Collection<? extends Definition> relations) {
-    Set<Definition> dropped = new LinkedHashSet<>();
-    Deque<Definition> pending = new ArrayDeque<>(relations);
+  /// Drops the objects, and all that depends on one of them at any depth. A table loses only the
+  /// defaults that do.
+  public List<CatalogEdit> dropWithCascade(Collection<? extends Definition> objects) {
+    Map<RelationName, Definition> dropped = new LinkedHashMap<>();
+    Set<Definition> tables = new LinkedHashSet<>();
+    Deque<Definition> pending = new ArrayDeque<>(objects);
     while (!pending.isEmpty()) {
       Definition next = pending.remove();
-      if (dropped.add(next)) {
-        pending.addAll(of(next));
+      if (dropped.putIfAbsent(next.fullName(), next) == null) {
+        of(next).forEach(each -> (each instanceof TableDefinition ? tables : pending).add(each));
       }
     }
-    return dropped.stream().<CatalogEdit>map(CatalogEdit.Drop::new).toList();
+    List<CatalogEdit> edits = new ArrayList<>();
+    dropped.values().forEach(object -> edits.add(new CatalogEdit.Drop(object)));
+    for (Definition table : tables) {
+      if (!dropped.containsKey(table.fullName())) {
+        edits.add(new CatalogEdit.Redefine(table, withoutCallsOf(dropped.keySet(), table)));
+      }
+    }
+    return edits;
+  }
+
+  private static Definition withoutCallsOf(Set<RelationName> functions, Definition table) {
+    List<ColumnDefinition> columns = new ArrayList<>();
+    for (ColumnDefinition column : table.columns()) {
+      boolean calls =
+          column.defaultSources().stream().anyMatch(source -> functions.contains(source.current()));
+      columns.add(calls ? column.withDefault(null) : column);
+    }
+    return table.withColumns(columns);
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.plan.catalog;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /// A table. Its id stands for its rows: a rename keeps it, while a table that is replaced, emptied
 /// or rewritten gets a new one. No id is used twice.
@@ -42,6 +43,23 @@ public record TableDefinition(
   @Override
   public TableDefinition withColumns(List<ColumnDefinition> others) {
     return new TableDefinition(id, schema, name, others, distribution, onCommit);
+  }
+
+  /// The functions that its defaults call.
+  @Override
+  public List<ViewDefinition.Source> sources() {
+    return columns.stream().flatMap(column -> column.defaultSources().stream()).toList();
+  }
+
+  @Override
+  public TableDefinition mapSources(UnaryOperator<ViewDefinition.Source> mapper) {
+    return withColumns(
+        columns.stream()
+            .map(
+                c ->
+                    c.withDefault(
+                        c.defaultValue(), c.defaultSources().stream().map(mapper).toList()))
+            .toList());
   }
 
   /// The same table under a new id, and so without its rows.

@@ -8,7 +8,7 @@ import java.util.function.UnaryOperator;
 ///
 /// @param columns one for each output of the query
 /// @param outputNames the query's own names for them
-/// @param sources one for each name of a table or view in the query
+/// @param sources one for each name of a table, view or user function in the query
 public record ViewDefinition(
     String schema,
     String name,
@@ -17,7 +17,8 @@ public record ViewDefinition(
     List<String> outputNames,
     List<Source> sources)
     implements Definition {
-  /// A relation that the query reads. Statements that rename keep `current` up to date.
+  /// A relation that it reads, or a function that it calls. Statements that rename keep `current`
+  /// up to date.
   ///
   /// @param written its name in the query
   /// @param columns those that it had when the view was defined
@@ -72,15 +73,9 @@ public record ViewDefinition(
     return new ViewDefinition(schema, name, others, query, outputNames, sources);
   }
 
+  @Override
   public ViewDefinition mapSources(UnaryOperator<Source> mapper) {
     return new ViewDefinition(
         schema, name, columns, query, outputNames, sources.stream().map(mapper).toList());
-  }
-
-  public boolean uses(RelationName relation, String column) {
-    return sources.stream()
-        .filter(source -> source.current().equals(relation))
-        .flatMap(source -> source.columns().stream())
-        .anyMatch(each -> each.isUsed() && each.current().equals(column));
   }
 }

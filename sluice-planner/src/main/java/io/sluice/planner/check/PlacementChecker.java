@@ -13,6 +13,7 @@ import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.check.Rows.Layout;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -93,6 +94,11 @@ public final class PlacementChecker {
             || ColumnCheck.expressions(node).stream().noneMatch(Exprs::isVolatile),
         node,
         "a volatile expression would make replicas differ");
+    require(
+        site == Site.COORDINATOR
+            || ColumnCheck.expressions(node).stream().allMatch(Intrinsics::isShippable),
+        node,
+        "a function that is not shippable must run on the coordinator");
     return rows;
   }
 

@@ -2,6 +2,7 @@ package io.sluice.planner.distribute;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
@@ -13,8 +14,11 @@ import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.distribute.Placement.Whole;
 import io.sluice.planner.estimate.Estimator;
+import io.sluice.planner.scalar.BooleanLogic;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +119,9 @@ public final class Distributor {
       case Plan.WorkScan _ -> Whole.COORDINATOR;
       case Plan.Series _ -> Whole.ANYWHERE;
       case Plan.Values values ->
-          values.rows().stream().flatMap(List::stream).anyMatch(Exprs::isVolatile)
+          values.rows().stream()
+                  .flatMap(List::stream)
+                  .anyMatch(cell -> Exprs.isVolatile(cell) || !Intrinsics.isShippable(cell))
               ? Whole.COORDINATOR
               : Whole.ANYWHERE;
       case Plan.CteScan scan -> {
@@ -140,10 +146,38 @@ public final class Distributor {
   }
 
   private Candidate filter(Plan.Filter filter, Candidate input) {
+    if (!Intrinsics.isShippable(filter.predicate())) {
+      return filterOnCoordinator(filter, input);
+    }
     return above(filter, Exprs.isVolatile(filter.predicate()) ? input.once() : input, 0);
   }
 
+  /// Data nodes still apply the terms that come first, and those that need no guard.
+  private Candidate filterOnCoordinator(Plan.Filter filter, Candidate input) {
+    List<Expr> shipped = new ArrayList<>();
+    List<Expr> kept = new ArrayList<>();
+    for (Expr term : Exprs.conjuncts(filter.predicate())) {
+      boolean ships =
+          Intrinsics.isShippable(term)
+              && !Exprs.isVolatile(term)
+              && (kept.isEmpty() || BooleanLogic.cannotFail(term));
+      (ships ? shipped : kept).add(term);
+    }
+    Candidate gathered =
+        cluster.toCoordinator(
+            shipped.isEmpty()
+                ? input
+                : input.under(new Plan.Filter(input.plan(), Exprs.and(shipped)), input.bytes(), 0));
+    return gathered.under(
+        new Plan.Filter(gathered.plan(), Exprs.and(kept)), cluster.bytes(filter), 0);
+  }
+
   private Candidate project(Plan.Project project, Candidate input) {
+    if (!project.assignments().stream()
+        .map(Plan.Assignment::value)
+        .allMatch(Intrinsics::isShippable)) {
+      return above(project, cluster.toCoordinator(input), 0);
+    }
     boolean isVolatile =
         project.assignments().stream().map(Plan.Assignment::value).anyMatch(Exprs::isVolatile);
     return above(project, isVolatile ? input.once() : input, 0)

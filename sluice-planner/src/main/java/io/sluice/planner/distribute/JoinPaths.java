@@ -6,6 +6,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.distribute.Placement.Whole;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,6 +58,9 @@ final class JoinPaths {
 
   /// Inputs that can be joined where they are never move.
   private List<Path> paths(Candidate left, Candidate right) {
+    if (!Intrinsics.isShippable(join.residual())) {
+      return List.of(onCoordinator(left, right));
+    }
     if (left.placement() == Whole.ANYWHERE && right.placement() == Whole.ANYWHERE) {
       return List.of(new Path(left, right));
     }

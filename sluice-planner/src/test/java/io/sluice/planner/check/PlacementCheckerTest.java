@@ -38,6 +38,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
 import io.sluice.plan.Site;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Volatility;
 import io.sluice.planner.distribute.PlanKit;
 import java.util.List;
@@ -56,6 +57,15 @@ class PlacementCheckerTest {
     rejects(gather(hashed, ONE_NODE), "only a part");
     rejects(gather(kit.file(1), ALL_NODES), "files are on the coordinator");
     accepts(gather(replica, ONE_NODE));
+  }
+
+  @Test
+  void whatIsNotShippableRunsOnTheCoordinator() {
+    Expr test = new Expr.IsNull(Intrinsics.onCoordinator(column(hashed, 0).ref()));
+    rejects(gather(new Plan.Filter(hashed, test)), "not shippable");
+    rejects(gather(kit.project(hashed, test)), "not shippable");
+    rejects(gather(new Plan.Join(INNER, hashed, replica, List.of(), test, null)), "not shippable");
+    accepts(new Plan.Filter(gather(hashed), test));
   }
 
   @Test

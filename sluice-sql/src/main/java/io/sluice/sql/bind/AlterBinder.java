@@ -121,8 +121,7 @@ final class AlterBinder {
       UnaryOperator<ViewDefinition.Source> follow) {
     List<CatalogEdit> edits = new ArrayList<>();
     for (Definition before : catalog.relations()) {
-      Definition changed = change.apply(before);
-      Definition after = changed instanceof ViewDefinition view ? view.mapSources(follow) : changed;
+      Definition after = change.apply(before).mapSources(follow);
       if (!after.equals(before)) {
         edits.add(new CatalogEdit.Redefine(before, after));
       }

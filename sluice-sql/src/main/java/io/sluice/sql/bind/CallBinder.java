@@ -40,6 +40,12 @@ final class CallBinder {
     if (name.equals("grouping") && !call.name().isQuoted()) {
       return new AggregateBinder(context, scope, clause, aggregation).grouping(call);
     }
+    UserCalls userCalls = new UserCalls(context, call);
+    UserCalls.Meaning meaning = userCalls.resolve(binder);
+    if (meaning != null) {
+      rejectAggregateClauses(call);
+      return placed(userCalls.value(meaning), call);
+    }
     List<Signature> overloads = context.functions.overloads(name);
     if (!clauses.withinGroup().isEmpty()
         || overloads.stream()
@@ -58,8 +64,13 @@ final class CallBinder {
   }
 
   private Expr set(Expression.Call call, ExpressionBinder binder) {
-    Expr value =
-        SetCalls.call(context, call.name().text(), binder.bindAll(call.arguments()), call.offset());
+    return placed(
+        SetCalls.call(context, call.name().text(), binder.bindAll(call.arguments()), call.offset()),
+        call);
+  }
+
+  /// Refuses a set where the clause has no room for one.
+  private Expr placed(Expr value, Expression.Call call) {
     if (SetCalls.isSet(value)
         && (!clause.allowsSets() || (clause == Clause.SELECT && aggregation == null))) {
       throw clause == Clause.FUNCTION_IN_FROM

@@ -9,9 +9,9 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Alteration;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
@@ -46,7 +46,7 @@ final class ColumnActionBinder {
   private final Dependents dependents;
   private final Rows oldRows;
   private final List<Slot> slots = new ArrayList<>();
-  private final Set<ViewDefinition> droppedViews = new LinkedHashSet<>();
+  private final Set<Definition> droppedViews = new LinkedHashSet<>();
 
   ColumnActionBinder(Context context, TableDefinition table, int offset) {
     this.context = context;
@@ -134,7 +134,7 @@ final class ColumnActionBinder {
       return;
     }
     slots.remove(indexOf(name));
-    List<ViewDefinition> users = viewsUsing(name);
+    List<Definition> users = viewsUsing(name);
     if (!users.isEmpty() && !drop.cascade()) {
       throw DropBinder.stillNeeded("column \"" + name.text() + "\"", users.getFirst())
           .at(name.offset());
@@ -160,13 +160,14 @@ final class ColumnActionBinder {
           ? error.hint("Say how to convert it, as in USING %s::%s.".formatted(name.text(), type))
           : error;
     }
-    List<ViewDefinition> users = viewsUsing(name);
+    List<Definition> users = viewsUsing(name);
     if (!users.isEmpty()) {
       throw Errors.at(
           name.offset(),
           SqlState.FEATURE_NOT_SUPPORTED,
-          "cannot alter the type of column \"%s\", which view \"%s\" uses",
+          "cannot alter the type of column \"%s\", which %s \"%s\" uses",
           name.text(),
+          users.getFirst().kind(),
           users.getFirst().name());
     }
     return new Slot(
@@ -184,7 +185,7 @@ final class ColumnActionBinder {
     return value;
   }
 
-  private List<ViewDefinition> viewsUsing(Name column) {
+  private List<Definition> viewsUsing(Name column) {
     return dependents.of(table).stream()
         .filter(view -> !droppedViews.contains(view) && view.uses(table.fullName(), column.text()))
         .toList();

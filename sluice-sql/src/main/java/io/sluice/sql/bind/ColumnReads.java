@@ -23,31 +23,12 @@ final class ColumnReads {
 
   /// Leaves alone the value that `ANY` tests.
   static Expr replaceInQuery(Expr.Subquery subquery, Function<Expr.ColumnRef, Expr> replacement) {
-    Plan query = replaceInPlan(subquery.query(), replacement);
-    return switch (subquery) {
-      case Expr.ScalarSubquery _ -> new Expr.ScalarSubquery(query, subquery.position());
-      case Expr.Exists _ -> new Expr.Exists(query, subquery.position());
-      case Expr.AnySubquery any ->
-          new Expr.AnySubquery(any.value(), any.operator(), query, any.position());
-    };
+    return BoundPlans.mapQuery(subquery, query -> replaceInPlan(query, replacement));
   }
 
-  private static Plan replaceInPlan(Plan plan, Function<Expr.ColumnRef, Expr> replacement) {
-    Plan mapped = Plans.mapInputs(plan, input -> replaceInPlan(input, replacement));
-    return switch (mapped) {
-      case Plan.Filter(var input, var predicate) ->
-          new Plan.Filter(input, replace(predicate, replacement));
-      case Plan.Project(var input, var assignments) ->
-          new Plan.Project(
-              input,
-              assignments.stream()
-                  .map(
-                      each ->
-                          new Plan.Assignment(each.column(), replace(each.value(), replacement)))
-                  .toList());
-      case Plan.Join(var kind, var left, var right, var keys, var residual, var mark) ->
-          new Plan.Join(kind, left, right, keys, replace(residual, replacement), mark);
-      default -> mapped;
-    };
+  static Plan replaceInPlan(Plan plan, Function<Expr.ColumnRef, Expr> replacement) {
+    return BoundPlans.mapExprs(
+        Plans.mapInputs(plan, input -> replaceInPlan(input, replacement)),
+        expr -> replace(expr, replacement));
   }
 }

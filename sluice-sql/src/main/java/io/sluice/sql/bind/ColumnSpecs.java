@@ -4,7 +4,6 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
 import io.sluice.plan.catalog.ColumnDefinition;
-import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.type.Coercion;
@@ -35,11 +34,12 @@ final class ColumnSpecs {
     // The text outlives the statement, and so cannot use its parameters.
     var parameters = context.parameters;
     context.parameters = List.of();
+    var _ = context.views.takeCalls();
     Operand value = bindDefault(written.value());
     context.parameters = parameters;
     SqlType type = column.type().kind().isString() ? SqlType.TEXT : column.type();
     var _ = context.casts.assign(value, column.withType(type), Coercion.ASSIGNMENT);
-    return column.withDefault(written.text());
+    return column.withDefault(written.text(), context.views.takeCalls());
   }
 
   /// The column with another type, to which its default must convert by itself.
@@ -48,7 +48,7 @@ final class ColumnSpecs {
     if (text == null || type.equals(column.type())) {
       return column.withType(type);
     }
-    Operand value = bindDefault(Parser.expression(text, offset));
+    Operand value = bindDefault(RowValues.orDefault(new Expression.Default(offset), column));
     SqlType from = value.isUnknown() ? column.type() : value.expr().type();
     if (!Coercion.ASSIGNMENT.allows(from, type)) {
       throw Errors.at(

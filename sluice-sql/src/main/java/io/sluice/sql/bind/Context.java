@@ -7,6 +7,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.sql.syntax.Nesting;
 import io.sluice.sql.type.Casts;
@@ -17,6 +18,7 @@ import io.sluice.sql.type.Overloads;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What the binders of one statement share.
@@ -40,6 +42,11 @@ public final class Context {
   final Nesting nesting = new Nesting();
 
   final Views views = new Views(this);
+  final FunctionBodies bodies = new FunctionBodies(this);
+  final Inliner inliner = new Inliner(this);
+
+  /// Only while its body is checked.
+  @Nullable FunctionDefinition newFunction;
 
   /// Empty while a view is defined.
   List<? extends Expr> parameters;
@@ -96,6 +103,26 @@ public final class Context {
       parameterTypes = null;
     }
     return inferred.all(offset);
+  }
+
+  /// Binds a function's body, which neither sees the statement's parameters nor adds to its counts.
+  <T> T apart(Supplier<T> bind) {
+    List<? extends Expr> outerParameters = parameters;
+    ParameterTypes outerTypes = parameterTypes;
+    int outerSubqueries = subqueries;
+    int outerVolatileCalls = volatileCalls;
+    int outerCollations = asciiCollations;
+    parameters = List.of();
+    parameterTypes = null;
+    try {
+      return bind.get();
+    } finally {
+      parameters = outerParameters;
+      parameterTypes = outerTypes;
+      subqueries = outerSubqueries;
+      volatileCalls = outerVolatileCalls;
+      asciiCollations = outerCollations;
+    }
   }
 
   private void noteTyped(Expr unknown, SqlType type) {

@@ -8,7 +8,6 @@ import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
@@ -28,15 +27,19 @@ final class DropBinder {
 
   Statement drop(Command.Drop drop) {
     Set<Definition> named = findAll(drop.names(), drop.kind(), drop.ifExists());
+    return new Statement.Define("DROP " + drop.kind(), dropping(named, drop.cascade()));
+  }
+
+  List<CatalogEdit> dropping(Set<Definition> named, boolean cascade) {
     Dependents dependents = new Dependents(catalog.relations());
     for (Definition relation : named) {
-      for (ViewDefinition view : dependents.of(relation)) {
-        if (!drop.cascade() && !named.contains(view)) {
-          throw stillNeeded(relation.kind() + " \"" + relation.name() + "\"", view);
+      for (Definition dependent : dependents.of(relation)) {
+        if (!cascade && !named.contains(dependent)) {
+          throw stillNeeded(relation.kind() + " \"" + relation.name() + "\"", dependent);
         }
       }
     }
-    return new Statement.Define("DROP " + drop.kind(), dependents.dropWithCascade(named));
+    return dependents.dropWithCascade(named);
   }
 
   Statement truncate(Command.Truncate truncate) {

@@ -18,6 +18,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +70,7 @@ final class ExpressionBinder {
 
   /// The value of an expression that must be constant.
   Expr.Literal constant(Expr expr, int offset) {
-    return Errors.placing(offset, () -> context.casts.evaluate(expr))
+    return Errors.placing(offset, () -> context.casts.evaluate(context.inliner.inline(expr)))
         .orElseThrow(
             () ->
                 Errors.unsupported(
@@ -117,6 +118,7 @@ final class ExpressionBinder {
       case Expression.Call call when call.name().text().equals("merge_action") -> mergeAction(call);
       case Expression.Call call ->
           withoutAsciiCase(call.name().text(), offset, () -> calls.bind(call, this));
+      case Expression.Stored stored -> context.views.within(stored, () -> dispatch(stored.value()));
       case Expression.Default _ ->
           throw Errors.at(offset, SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context");
       case Expression.Star _ -> throw Errors.unsupported(offset, "a whole row as a value");
@@ -190,6 +192,10 @@ final class ExpressionBinder {
   }
 
   private Expr parameter(int number, int offset) {
+    Optional<Expr> argument = scope.parameter(number);
+    if (argument.isPresent()) {
+      return argument.get();
+    }
     if (context.parameterTypes != null) {
       return context.parameterTypes.use(number);
     }

@@ -9,6 +9,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
@@ -85,6 +86,7 @@ final class InformationSchema {
         "view_column_usage",
         "view_catalog view_schema view_name table_catalog table_schema table_name column_name",
         catalog -> views(catalog).flatMap(view -> usage(catalog, view, true)));
+    declare("routines", RoutineRows.COLUMNS, RoutineRows::of);
   }
 
   private InformationSchema() {}
@@ -126,6 +128,7 @@ final class InformationSchema {
   private static Stream<Definition> visible(Catalog catalog) {
     return Stream.concat(
             catalog.relations().stream(), VIEWS.values().stream().map(View::definition))
+        .filter(each -> !(each instanceof FunctionDefinition))
         .filter(each -> !each.isTemporary() || each.schema().equals(catalog.temporarySchema()))
         .sorted(Comparator.comparing(Definition::schema).thenComparing(Definition::name));
   }
@@ -186,6 +189,9 @@ final class InformationSchema {
       Catalog catalog, ViewDefinition view, boolean isByColumn) {
     Set<Map<String, Object>> rows = new LinkedHashSet<>();
     for (ViewDefinition.Source source : view.sources()) {
+      if (source.current().isFunction()) {
+        continue;
+      }
       Map<String, Object> row = rowAbout(catalog, source.current());
       row.put("view_catalog", catalog.database());
       row.put("view_schema", view.schema());
@@ -225,7 +231,7 @@ final class InformationSchema {
     return rows.stream();
   }
 
-  private static void describe(SqlType type, Map<String, Object> row) {
+  static void describe(SqlType type, Map<String, Object> row) {
     SqlType element = type.element();
     row.put("data_type", element == null ? type.kind().sqlName() : "ARRAY");
     row.put("udt_schema", Schemas.SYSTEM);
@@ -269,7 +275,7 @@ final class InformationSchema {
     return TypeNames.shortName(new TypeName(type.kind().sqlName(), List.of(), 0));
   }
 
-  private static String yesOrNo(boolean isSo) {
+  static String yesOrNo(boolean isSo) {
     return isSo ? "YES" : "NO";
   }
 }

@@ -42,17 +42,10 @@ final class NamedArguments {
           throw noSuchCall(call, parameters);
         }
         if (placed.put(index, value) != null) {
-          throw Errors.at(
-              name.offset(),
-              SqlState.SYNTAX_ERROR,
-              "argument name \"%s\" used more than once",
-              name.text());
+          throw repeated(name);
         }
       } else if (placed.size() > positional) {
-        throw Errors.at(
-            argument.offset(),
-            SqlState.SYNTAX_ERROR,
-            "positional argument cannot follow named argument");
+        throw misplaced(argument);
       } else {
         placed.put(positional++, argument);
       }
@@ -66,6 +59,21 @@ final class NamedArguments {
       throw noSuchCall(call, parameters);
     }
     return List.copyOf(placed.values());
+  }
+
+  static SluiceException repeated(Name name) {
+    return Errors.at(
+        name.offset(),
+        SqlState.SYNTAX_ERROR,
+        "argument name \"%s\" used more than once",
+        name.text());
+  }
+
+  static SluiceException misplaced(Expression positional) {
+    return Errors.at(
+        positional.offset(),
+        SqlState.SYNTAX_ERROR,
+        "positional argument cannot follow named argument");
   }
 
   private static SluiceException noSuchCall(Expression.Call call, List<String> parameters) {

@@ -35,7 +35,8 @@ final class OutputNames {
   private @Nullable String ownName(Expression expression) {
     return switch (expression) {
       case Expression.Reference reference -> reference.parts().getLast().text();
-      case Expression.Call call -> call.name().text();
+      case Expression.Call call ->
+          (call.written().isEmpty() ? call.name() : call.written().getLast()).text();
       case Expression.Exists _ -> "exists";
       case Expression.Subquery _ -> subqueryNames.get(expression);
       case Expression.Cast cast -> ownName(cast.operand());

@@ -5,6 +5,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.sql.syntax.Command;
@@ -91,7 +92,7 @@ final class RelationNames {
     };
   }
 
-  private void requireSchema(String schema, int offset) {
+  void requireSchema(String schema, int offset) {
     if (!schema.equals(catalog.temporarySchema()) && !catalog.schemas().contains(schema)) {
       throw missingSchema(schema, offset);
     }
@@ -140,6 +141,9 @@ final class RelationNames {
     List<String> path = schema == null ? lookupPath() : List.of(schema);
     List<String> candidates = new ArrayList<>(ctes);
     for (Definition relation : catalog.relations()) {
+      if (relation instanceof FunctionDefinition) {
+        continue;
+      }
       if (path.contains(relation.schema())) {
         candidates.add(relation.name());
       } else if (relation.name().equals(text) && !relation.isTemporary()) {
@@ -166,7 +170,7 @@ final class RelationNames {
     return catalog.searchPath().getFirst();
   }
 
-  private @Nullable String writtenSchema(List<Name> name) {
+  @Nullable String writtenSchema(List<Name> name) {
     int offset = name.getFirst().offset();
     if (name.size() > 3) {
       throw Errors.at(

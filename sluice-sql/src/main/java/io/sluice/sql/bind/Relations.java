@@ -6,6 +6,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
@@ -56,6 +57,7 @@ final class Relations {
         switch (relation) {
           case TableDefinition table -> scan(table, alias == null ? table.name() : alias).plan();
           case ViewDefinition view -> context.views.expand(view, offset);
+          case FunctionDefinition _ -> throw new IllegalStateException("a function is no relation");
         };
     Rows rows;
     if (source == null) {

@@ -41,7 +41,9 @@ final class RowValues {
       return value;
     }
     String text = column.defaultValue();
-    return text == null ? new Expression.Null(offset) : Parser.expression(text, offset);
+    return text == null
+        ? new Expression.Null(offset)
+        : new Expression.Stored(Parser.expression(text, offset), column.defaultSources());
   }
 
   Expr assign(Operand value, ColumnDefinition column) {

@@ -32,6 +32,11 @@ final class ScalarCallBinder {
     this.context = context;
   }
 
+  /// Whether PostgreSQL's grammar takes the name before any function can.
+  static boolean isSyntax(String name) {
+    return CONDITIONALS.contains(name);
+  }
+
   boolean knows(String name) {
     return CONDITIONALS.contains(name)
         || SessionFunctions.NAMES.contains(name)
@@ -44,7 +49,10 @@ final class ScalarCallBinder {
     if (CONDITIONALS.contains(name)) {
       return conditional(name, call.arguments(), binder, offset);
     }
-    List<Operand> arguments = binder.bindAll(NamedArguments.inOrder(call));
+    return call(name, binder.bindAll(NamedArguments.inOrder(call)), offset);
+  }
+
+  Expr call(String name, List<Operand> arguments, int offset) {
     SqlType target = TypeNames.ofFunction(name).orElse(null);
     if (target != null
         && arguments.size() == 1

@@ -6,7 +6,6 @@ import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
-import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
@@ -39,9 +38,7 @@ final class SchemaBinder {
     List<CatalogEdit> edits =
         new ArrayList<>(List.of(creation(rename.newName(), false).orElseThrow()));
     edits.addAll(
-        AlterBinder.moving(
-            catalog,
-            name -> name.schema().equals(from) ? new RelationName(to, name.name()) : name));
+        AlterBinder.moving(catalog, name -> name.schema().equals(from) ? name.inSchema(to) : name));
     edits.add(new CatalogEdit.DropSchema(from));
     return new Statement.Define("ALTER SCHEMA", edits);
   }

@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// The names that an expression can see: its own query's, then those of the queries around it.
@@ -44,6 +46,9 @@ final class Scope {
   /// Whether the parent has more items of the same `FROM` clause.
   private boolean continuesParent;
 
+  /// Only in the scope of a function's parameters: those whose values are known.
+  private @Nullable Map<Column, Expr> constants;
+
   private @Nullable Aggregation aggregation;
   private int aggregateCount;
   private int outerUseCount;
@@ -63,6 +68,24 @@ final class Scope {
 
   static Scope empty(Context context) {
     return new Scope(context, null, List.of(), Map.of(), CteScope.EMPTY);
+  }
+
+  /// What a function's body sees beyond its own tables.
+  static Scope ofFunction(
+      Context context, String name, List<Column> parameters, Map<Column, Expr> constants) {
+    List<Field> fields =
+        parameters.stream().map(each -> new Field(name, each.name(), each)).toList();
+    Scope scope = new Scope(context, null, fields, Map.of(name, fields), CteScope.EMPTY);
+    scope.constants = constants;
+    return scope;
+  }
+
+  /// `$n` in a function's body. Empty elsewhere, and past its last parameter.
+  Optional<Expr> parameter(int number) {
+    Scope root = chain().getLast();
+    return root.constants == null || number > root.fields.size()
+        ? Optional.empty()
+        : Optional.of(value(root, root.fields.get(number - 1), -1));
   }
 
   Scope with(Rows rows) {
@@ -149,9 +172,11 @@ final class Scope {
           .hint("It could be \"" + found.get(0) + "\" or \"" + found.get(1) + "\".");
     }
     if (found.size() == 1) {
-      return use(owner, found.getFirst(), offset);
+      return value(owner, found.getFirst(), offset);
     }
-    if (qualifier.isEmpty() && searched.stream().anyMatch(s -> s.tables.containsKey(name.text()))) {
+    if (qualifier.isEmpty()
+        && searched.stream()
+            .anyMatch(s -> s.constants == null && s.tables.containsKey(name.text()))) {
       return wholeTable(name);
     }
     String shown = qualifier.isEmpty() ? "\"" + name.text() + "\"" : Name.join(parts);
@@ -216,13 +241,21 @@ final class Scope {
         chain().stream().flatMap(scope -> scope.tables.keySet().stream()).toList());
   }
 
+  private Expr value(Scope owner, Field field, int offset) {
+    Expr constant = owner.constants == null ? null : owner.constants.get(field.column());
+    return constant == null ? use(owner, field, offset) : constant;
+  }
+
   private Expr.ColumnRef use(Scope owner, Field field, int offset) {
     for (Scope scope = this; scope != null && scope != owner; scope = scope.parent) {
       scope.outerUseCount++;
     }
     context.usedColumns.add(field.column());
     Expr.ColumnRef ref = field.column().ref();
-    owner.uses.add(new Use(ref, field, offset));
+    // An aggregate over parameters alone still belongs to the query in which it stands.
+    if (owner.constants == null) {
+      owner.uses.add(new Use(ref, field, offset));
+    }
     return ref;
   }
 

@@ -30,12 +30,30 @@ public final class StatementBinder {
           SqlState.IN_FAILED_SQL_TRANSACTION,
           "current transaction is aborted, commands ignored until end of transaction block");
     }
+    return switch (dispatch(command)) {
+      case Statement.Run run -> inlined(run);
+      case Statement.Explain(var run, var analyze, var costs, var format) ->
+          new Statement.Explain(inlined(run), analyze, costs, format);
+      case Statement.Define(var tag, var edits, Plan rewrite) when rewrite != null ->
+          new Statement.Define(tag, edits, context.inliner.inline(rewrite));
+      case Statement other -> other;
+    };
+  }
+
+  private Statement.Run inlined(Statement.Run run) {
+    return new Statement.Run(run.command(), context.inliner.inline(run.plan()), run.edits());
+  }
+
+  private Statement dispatch(Command command) {
     return switch (command) {
       case Command.Run run -> run(run.query());
       case Command.Session(Statement statement) -> statement;
       case Command.CreateTable create -> new DefinitionBinder(context).table(create);
       case Command.CreateTableAs create -> new DefinitionBinder(context).tableAs(create, false);
       case Command.CreateView create -> new DefinitionBinder(context).view(create);
+      case Command.CreateFunction(var function, var replaces) ->
+          new FunctionBinder(context, function).bind(replaces);
+      case Command.DropFunctions drop -> new DropFunctionBinder(context).bind(drop);
       case Command.CreateSchema create -> new SchemaBinder(context.catalog).create(create);
       case Command.RenameSchema rename -> new SchemaBinder(context.catalog).rename(rename);
       case Command.DropSchemas drop -> new SchemaBinder(context.catalog).drop(drop);
@@ -87,7 +105,7 @@ public final class StatementBinder {
     Statement explained =
         explain.command() instanceof Command.CreateTableAs create
             ? new DefinitionBinder(context).tableAs(create, true)
-            : bind(explain.command());
+            : dispatch(explain.command());
     if (!(explained instanceof Statement.Run run)) {
       throw Errors.at(
           explain.offset(), SqlState.SYNTAX_ERROR, "this statement has no plan to explain");

@@ -46,14 +46,15 @@ final class SubqueryBinder {
 
   Expr array(Expression.ArrayQuery array) {
     int offset = array.offset();
-    Plan plan = collect(bind(array.query(), 1, offset).plan(), offset);
+    Plan plan = collect(context, bind(array.query(), 1, offset).plan(), offset);
     Expr collected = new Expr.ScalarSubquery(plan, new Position(offset));
     return new Expr.Coalesce(
         List.of(
             collected, ArrayBinder.of(context, List.of(), collected.type().elementType(), offset)));
   }
 
-  private Plan collect(Plan rows, int offset) {
+  /// One row with an array of the rows' values, or NULL if there are none.
+  static Plan collect(Context context, Plan rows, int offset) {
     Column value = rows.output().getFirst();
     Overloads.Match match =
         context.overloads.function("array_agg", List.of(new Operand(value.ref(), offset)), offset);

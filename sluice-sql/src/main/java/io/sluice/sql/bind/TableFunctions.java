@@ -7,6 +7,7 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.sql.syntax.CallClauses;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
@@ -54,10 +55,16 @@ final class TableFunctions {
         && call.clauses().equals(CallClauses.NONE)) {
       String name = call.name().text();
       String table = alias == null ? name : alias;
-      if (FileSources.readers().contains(name)) {
+      UserCalls userCalls = new UserCalls(context, call);
+      UserCalls.Meaning meaning = userCalls.resolve(binder);
+      if (meaning instanceof UserCalls.OfUser user && user.isTable()) {
+        return ofUser(userCalls.rows(user), user.function(), alias);
+      } else if (meaning != null) {
+        values.add(userCalls.value(meaning));
+        names.add(name);
+      } else if (FileSources.readers().contains(name)) {
         return numbered(new FileSources(context, scope).read(call, table), table);
-      }
-      if (name.equals(SERIES) && !item.hasOrdinality()) {
+      } else if (name.equals(SERIES) && !item.hasOrdinality()) {
         List<Operand> arguments = binder.bindAll(call.arguments());
         Plan series = constantSeries(arguments, table);
         if (series != null) {
@@ -88,13 +95,22 @@ final class TableFunctions {
     return new Rows(rows.plan(), fields, Map.of(field.table(), fields));
   }
 
-  private Rows numbered(Rows file, String table) {
+  private Rows ofUser(Plan plan, FunctionDefinition function, @Nullable String alias) {
+    String table = alias == null ? function.name() : alias;
+    function.columnNames().forEach(column -> names.add(column.isEmpty() ? table : column));
+    plan.output().forEach(column -> values.add(column.ref()));
+    return numbered(Rows.named(plan, table, names, plan.output()), table);
+  }
+
+  private Rows numbered(Rows source, String table) {
     if (!item.hasOrdinality()) {
-      return file;
+      return source;
     }
-    Plan plan = new Plan.RowNumber(file.plan(), context.ids.newColumn(ORDINALITY, SqlType.BIGINT));
-    return Rows.named(
-        plan, table, plan.output().stream().map(Column::name).toList(), plan.output());
+    Plan plan =
+        new Plan.RowNumber(source.plan(), context.ids.newColumn(ORDINALITY, SqlType.BIGINT));
+    List<String> all = new ArrayList<>(source.names());
+    all.add(ORDINALITY);
+    return Rows.named(plan, table, all, plan.output());
   }
 
   private void add(Expression written) {

@@ -1,35 +1,50 @@
 package io.sluice.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.parse.Parser;
+import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/// Follows the views that one statement expands, and notes what the statement itself reads, which a
-/// new view then keeps.
+/// Follows the views, functions and defaults that one statement expands, and notes what the
+/// statement itself reads and calls, which a new one of those then keeps.
 final class Views {
   /// A name in the statement, with the columns of each place where it stands.
   private record Read(Definition relation, List<List<Column>> instances) {}
 
+  /// Stored text that is being bound.
+  ///
+  /// @param owner null for a default
+  /// @param sources null if its names are looked up afresh
+  private record Frame(@Nullable Definition owner, @Nullable List<ViewDefinition.Source> sources) {}
+
   private final Context context;
 
   /// Innermost first.
-  private final Deque<ViewDefinition> expanding = new ArrayDeque<>();
+  private final Deque<Frame> expanding = new ArrayDeque<>();
+
+  private final Set<ViewDefinition.Source> calls = new LinkedHashSet<>();
 
   private final Set<RelationName> expanded = new HashSet<>();
   private final Map<List<String>, Read> reads = new LinkedHashMap<>();
@@ -43,16 +58,34 @@ final class Views {
     return expanded.contains(view);
   }
 
+  /// @param columns none if the statement uses only the relation's name
   void noteRead(List<Name> written, Definition relation, List<Column> columns) {
-    reads
-        .computeIfAbsent(Name.texts(written), _ -> new Read(relation, new ArrayList<>()))
-        .instances()
-        .add(columns);
+    if (expanding.isEmpty()) {
+      Read read =
+          reads.computeIfAbsent(Name.texts(written), _ -> new Read(relation, new ArrayList<>()));
+      if (!columns.isEmpty()) {
+        read.instances().add(columns);
+      }
+    }
   }
 
-  /// What the statement has read so far.
+  void noteCall(List<Name> written, FunctionDefinition function) {
+    if (expanding.isEmpty()) {
+      RelationName name = function.fullName();
+      calls.add(new ViewDefinition.Source(Name.texts(written), name, name, List.of()));
+    }
+  }
+
+  /// The functions that have been called since this was last asked.
+  List<ViewDefinition.Source> takeCalls() {
+    List<ViewDefinition.Source> taken = List.copyOf(calls);
+    calls.clear();
+    return taken;
+  }
+
+  /// What the statement has read and called so far.
   List<ViewDefinition.Source> sources() {
-    List<ViewDefinition.Source> sources = new ArrayList<>();
+    List<ViewDefinition.Source> sources = new ArrayList<>(calls);
     reads.forEach(
         (written, read) -> {
           List<ViewDefinition.SourceColumn> columns = new ArrayList<>();
@@ -68,16 +101,46 @@ final class Views {
     return sources;
   }
 
-  /// What the name meant to the view that is being expanded. Empty outside any view.
+  /// What a relation's name meant to the text that is being expanded. Empty if nothing says.
   Optional<ViewDefinition.Source> source(List<Name> name) {
+    return meanings(name, false).map(List::getFirst);
+  }
+
+  /// The user functions that the name meant to the text that is being expanded, of which there may
+  /// be none. Empty if nothing says.
+  Optional<List<RelationName>> functions(List<Name> name) {
+    return meanings(name, true)
+        .map(all -> all.stream().map(ViewDefinition.Source::current).toList());
+  }
+
+  private Optional<List<ViewDefinition.Source>> meanings(List<Name> name, boolean ofFunctions) {
     List<String> written = Name.texts(name);
     return Optional.ofNullable(expanding.peek())
+        .map(Frame::sources)
         .map(
-            view ->
-                view.sources().stream()
+            sources ->
+                sources.stream()
+                    .filter(source -> source.current().isFunction() == ofFunctions)
                     .filter(source -> source.written().equals(written))
-                    .findFirst()
-                    .orElseThrow());
+                    .toList());
+  }
+
+  <T> T within(FunctionDefinition function, Supplier<T> bind) {
+    boolean keepsNames = function.form() == FunctionDefinition.Form.STANDARD;
+    return within(new Frame(function, keepsNames ? function.sources() : null), bind);
+  }
+
+  <T> T within(Expression.Stored value, Supplier<T> bind) {
+    return within(new Frame(null, value.sources()), bind);
+  }
+
+  private <T> T within(Frame frame, Supplier<T> bind) {
+    expanding.push(frame);
+    try {
+      return bind.get();
+    } finally {
+      expanding.pop();
+    }
   }
 
   /// A plan that puts out exactly the view's columns.
@@ -85,12 +148,13 @@ final class Views {
     if (view.schema().equals(Schemas.INFORMATION)) {
       return InformationSchema.read(view, context, offset);
     }
-    if (expanding.contains(view)) {
+    Frame frame = new Frame(view, view.sources());
+    if (expanding.contains(frame)) {
       throw circular(view.fullName(), offset);
     }
     expanded.add(view.fullName());
     BoundQuery query;
-    expanding.push(view);
+    expanding.push(frame);
     try {
       query =
           new QueryBinder(context)
@@ -122,14 +186,16 @@ final class Views {
         view.name());
   }
 
-  /// For the innermost view, after a file has changed or a relation has been replaced.
+  /// For the innermost view or function, after a file has changed or a relation has been replaced.
   SluiceException outdated(int offset, String reason) {
+    Definition owner = requireNonNull(expanding.element().owner());
     return Errors.at(
             offset,
             SqlState.INVALID_OBJECT_DEFINITION,
-            "view \"%s\" is out of date: %s",
-            expanding.element().name(),
+            "%s \"%s\" is out of date: %s",
+            owner.kind(),
+            owner.name(),
             reason)
-        .hint("Something that it reads has changed. Define it again with CREATE OR REPLACE VIEW.");
+        .hint("Something that it reads has changed. Define it again with CREATE OR REPLACE.");
   }
 }

@@ -31,6 +31,11 @@ public final class Parser {
     return parse(text, offset, Grammar::WholeExpression);
   }
 
+  /// Parses a function's body. Every node gets the offset.
+  public static Command functionBody(String text, int offset) {
+    return parse(text, offset, Grammar::FunctionBody);
+  }
+
   private static <T> T parse(String text, int fixedOffset, Production<T> production) {
     if (text.length() > MAX_CHARACTERS) {
       throw new SluiceException(

@@ -112,7 +112,7 @@ abstract class ParserSupport extends Refusals {
     }
   }
 
-  /// The name of a function or type. All are built in, and so belong to `pg_catalog`.
+  /// A name as built-in functions and types are looked up, which all belong to `pg_catalog`.
   static Name builtinName(List<Name> parts) {
     Name last = parts.getLast();
     boolean isBuiltin = parts.size() == 2 && parts.getFirst().text().equals("pg_catalog");
@@ -167,6 +167,11 @@ abstract class ParserSupport extends Refusals {
 
   static Expression call(String function, List<Expression> arguments, int offset) {
     return new Expression.Call(new Name(function, false, offset), arguments, CallClauses.NONE);
+  }
+
+  static Expression named(Expression call, List<Name> written) {
+    Expression.Call bare = (Expression.Call) call;
+    return new Expression.Call(bare.name(), bare.arguments(), bare.clauses(), written);
   }
 
   static Expression escaped(Expression.Infix like, Expression escape) {

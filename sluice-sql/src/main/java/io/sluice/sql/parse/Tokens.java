@@ -23,6 +23,11 @@ public final class Tokens {
     return token.kind == GrammarConstants.SEMICOLON;
   }
 
+  /// Whether the token is that word, unquoted.
+  public boolean isWord(String word) {
+    return word.equalsIgnoreCase(token.image);
+  }
+
   /// The highest parameter number in the rest of the text.
   public int countParameters() {
     ParameterNumbers numbers = new ParameterNumbers();

@@ -64,6 +64,11 @@ public sealed interface Command {
   record CreateView(NewRelation view, List<Name> columns, Query query, String text)
       implements Command {}
 
+  record CreateFunction(Routine function, boolean replaces) implements Command {}
+
+  record DropFunctions(List<Routine.Reference> functions, boolean ifExists, boolean cascade)
+      implements Command {}
+
   record CreateSchema(Name name, boolean ifNotExists) implements Command {}
 
   record RenameSchema(Name name, Name newName) implements Command {}

@@ -1,5 +1,6 @@
 package io.sluice.sql.syntax;
 
+import io.sluice.plan.catalog.ViewDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +85,13 @@ public sealed interface Expression {
   /// Also a typed literal, such as `date '2024-01-31'`.
   record Cast(Expression operand, TypeName type, int offset) implements Expression {}
 
-  record Call(Name name, List<Expression> arguments, CallClauses clauses) implements Expression {
+  /// @param written the parts of its name; none if other syntax stands for the call
+  record Call(Name name, List<Expression> arguments, CallClauses clauses, List<Name> written)
+      implements Expression {
+    public Call(Name name, List<Expression> arguments, CallClauses clauses) {
+      this(name, arguments, clauses, List.of());
+    }
+
     @Override
     public int offset() {
       return name.offset();
@@ -100,4 +107,12 @@ public sealed interface Expression {
   }
 
   record Row(List<Expression> fields, int offset) implements Expression {}
+
+  /// A default, with the user functions that its names meant when it was defined.
+  record Stored(Expression value, List<ViewDefinition.Source> sources) implements Expression {
+    @Override
+    public int offset() {
+      return value.offset();
+    }
+  }
 }

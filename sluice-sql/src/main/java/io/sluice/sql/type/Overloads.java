@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /// Conversion" of PostgreSQL's manual.
 public final class Overloads {
   private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/");
-  private static final String CAST_HINT = "You might need to add explicit type casts.";
+  public static final String CAST_HINT = "You might need to add explicit type casts.";
 
   /// The chosen overload, with its arguments converted.
   public record Match(Signature signature, List<Expr> arguments, int offset) {
@@ -144,11 +144,21 @@ public final class Overloads {
   }
 
   private static List<Signature> choose(List<Signature> overloads, List<Operand> operands) {
+    return best(fitting(overloads, operands), operands);
+  }
+
+  /// Those that can take the operands.
+  public static List<Signature> fitting(List<Signature> overloads, List<Operand> operands) {
     List<TypeKind> arguments = kinds(operands);
-    List<Signature> best =
-        overloads.stream()
-            .filter(one -> accepts(one, arguments) && Polymorphism.isConsistent(one, operands))
-            .toList();
+    return overloads.stream()
+        .filter(one -> accepts(one, arguments) && Polymorphism.isConsistent(one, operands))
+        .toList();
+  }
+
+  /// Several, if the call is ambiguous.
+  public static List<Signature> best(List<Signature> candidates, List<Operand> operands) {
+    List<TypeKind> arguments = kinds(operands);
+    List<Signature> best = candidates;
     if (best.size() <= 1) {
       return best;
     }

@@ -13,7 +13,7 @@ public final class PostgresNames {
           refcursor regclass regcollation regconfig regdictionary regnamespace regoper regoperator
           regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid timetz
           tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector unknown varbit void xid xid8
-          xml
+          xml anyarray anycompatible anycompatiblearray anyelement anynonarray trigger
           """);
 
   private static final List<String> OPERATORS =

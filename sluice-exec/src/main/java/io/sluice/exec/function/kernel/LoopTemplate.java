@@ -1,6 +1,5 @@
 package io.sluice.exec.function.kernel;
 
-import java.lang.constant.ConstantDescs;
 import java.lang.invoke.MethodHandles;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
@@ -8,7 +7,8 @@ import java.util.function.LongUnaryOperator;
 /// Never used as it is: [Loops] defines a hidden copy for each operation. The operation is a
 /// constant in its copy, so the JIT inlines it and vectorizes the loop.
 final class LoopTemplate implements LoopShapes {
-  private static final Object OPERATION = classData();
+  private static final Object OPERATION =
+      HiddenCopies.constant(MethodHandles.lookup(), Object.class);
 
   @Override
   public void map(long[] values, long[] out, int count) {
@@ -71,14 +71,5 @@ final class LoopTemplate implements LoopShapes {
 
   private static long apply(long left, long right) {
     return ((LongBinaryOperator) OPERATION).applyAsLong(left, right);
-  }
-
-  private static Object classData() {
-    try {
-      return MethodHandles.classData(
-          MethodHandles.lookup(), ConstantDescs.DEFAULT_NAME, Object.class);
-    } catch (IllegalAccessException e) {
-      throw new LinkageError("a class may read its own data", e);
-    }
   }
 }

@@ -1,13 +1,7 @@
 package io.sluice.exec.function.kernel;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.LongVector;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.lang.invoke.MethodHandles;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongBinaryOperator;
@@ -19,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 /// A copy is made at an operation's first use and kept for good, so an operation must be a lambda
 /// or a method reference that captures nothing.
 public final class Loops {
-  private static final byte[] TEMPLATE = readTemplate();
+  private static final HiddenCopies<LoopShapes> TEMPLATE =
+      new HiddenCopies<>(LoopTemplate.class, LoopShapes.class);
   private static final Map<Object, LoopShapes> COPIES = new ConcurrentHashMap<>();
 
   private Loops() {}
@@ -141,23 +136,6 @@ public final class Loops {
 
   private static LoopShapes copyTemplate(Object operation) {
     assert operation.getClass().getDeclaredFields().length == 0 : "the operation captures a value";
-    try {
-      return MethodHandles.lookup()
-          .defineHiddenClassWithClassData(TEMPLATE, operation, true)
-          .lookupClass()
-          .asSubclass(LoopShapes.class)
-          .getDeclaredConstructor()
-          .newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot copy the loop template", e);
-    }
-  }
-
-  private static byte[] readTemplate() {
-    try (InputStream in = LoopTemplate.class.getResourceAsStream("LoopTemplate.class")) {
-      return requireNonNull(in).readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return TEMPLATE.newInstance(operation);
   }
 }
