@@ -172,6 +172,12 @@ class JavaFunctionsTest {
     assertThat(callsOf("SELECT sum(cube(changing(i))) FROM t")).isEqualTo(ROWS);
     assertThat(callsOf("SELECT sum(CASE WHEN i <= 9 THEN cube(changing(i)) END) FROM t"))
         .isEqualTo(9);
+    assertThat(callsOf("SELECT sum(CASE WHEN i <= 9 THEN nullif(changing(i), 3) END) FROM t"))
+        .isEqualTo(9);
+    assertThat(
+            callsOf(
+                "SELECT count(*) FROM t LEFT JOIN (VALUES (5), (6)) v (n) ON i = n AND changing(i) BETWEEN 1 AND n"))
+        .isEqualTo(2);
     assertThat(callsOf("SELECT sum(changing(gappy)) FROM t")).isEqualTo(ROWS / 5 * 4);
     assertThat(callsOf("SELECT sum(fixed(1)) FROM t")).isEqualTo(1);
     assertThat(callsOf("SELECT sum(steady(1)) FROM t")).isBetween(1L, 3L);

@@ -7,7 +7,8 @@ import io.sluice.plan.Position;
 import io.sluice.plan.catalog.FunctionDefinition;
 import java.util.List;
 
-/// The calls that user functions leave in a plan. No SQL text names one of them.
+/// The calls that the binder makes for user functions and shared values. No SQL text names one of
+/// them.
 public final class Intrinsics {
   private static final FunctionId LET = new FunctionId("let", List.of());
   private static final FunctionId VARIABLE = new FunctionId("variable", List.of());

@@ -126,6 +126,15 @@ final class CallBinder {
       throw Errors.at(
           call.offset(), SqlState.SYNTAX_ERROR, "syntax error: OVER cannot follow %s", name);
     }
+    if (context.functions.overloads(call.name().text()).isEmpty()
+        && !call.written().isEmpty()
+        && !new FunctionNames(context).find(call.written()).functions().isEmpty()) {
+      throw Errors.at(
+          call.offset(),
+          SqlState.WRONG_OBJECT_TYPE,
+          "OVER specified, but %s is not a window function nor an aggregate function",
+          call.name().text());
+    }
     return aggregation.windows().bind(call, window);
   }
 }

@@ -29,6 +29,7 @@ final class ExpressionBinder {
   private final Clause clause;
   private final boolean mayBeGrouped;
   private final CallBinder calls;
+  private final LocalValues locals;
   private final OutputNames names = new OutputNames();
 
   /// Subqueries and shared values, each of which becomes one more level of the plan.
@@ -45,13 +46,23 @@ final class ExpressionBinder {
     this.clause = clause;
     this.mayBeGrouped = aggregation != null || clause == Clause.GROUP_BY;
     this.calls = new CallBinder(context, scope, clause, aggregation);
+    this.locals = new LocalValues(context);
   }
 
   Operand bind(Expression expression) {
     int offset = expression.offset();
     context.grow(1, offset);
     context.nesting.enter(1, offset);
+    int earlierLocals = locals.count();
     Expr expr = dispatch(expression);
+    if (locals.count() > earlierLocals) {
+      expr = locals.finish(expr, earlierLocals);
+      if (clause == Clause.JOIN && Exprs.anyMatch(expr, SharedValues::isMarked)) {
+        throw Errors.unsupported(
+            offset,
+            "a subquery and a volatile operand in one BETWEEN, CASE or NULLIF of a join condition");
+      }
+    }
     context.nesting.leave(1);
     return new Operand(expr, offset);
   }
@@ -302,11 +313,9 @@ final class ExpressionBinder {
   }
 
   private Expr share(Operand value) {
-    if (clause == Clause.JOIN) {
-      throw Errors.unsupported(
-          value.offset(), "a volatile operand of BETWEEN, CASE or NULLIF in a join condition");
-    }
-    return markVolatileParts(value.expr(), value.offset());
+    Expr marked = markVolatileParts(value.expr(), value.offset());
+    locals.add(value.expr(), marked);
+    return marked;
   }
 
   /// The rest of the value stays in place, where only the rows that reach it can make it fail.

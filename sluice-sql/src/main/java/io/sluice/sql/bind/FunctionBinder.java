@@ -16,6 +16,7 @@ import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Routine;
 import io.sluice.sql.syntax.TypeName;
+import io.sluice.sql.type.IntervalQualifier;
 import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -253,6 +254,9 @@ final class FunctionBinder {
 
   /// As in PostgreSQL, a function's types lose their modifiers.
   static SqlType type(TypeName written) {
+    if (IntervalQualifier.restricts(written)) {
+      return written.isArray() ? SqlType.arrayOf(SqlType.INTERVAL) : SqlType.INTERVAL;
+    }
     return TypeNames.bare(TypeNames.resolve(written));
   }
 }

@@ -74,6 +74,16 @@ final class Inliner {
         new Position(offset));
   }
 
+  boolean becomesSubquery(Expr expr) {
+    Instance instance = expr instanceof Expr.Call call ? byId.get(call.function()) : null;
+    return instance != null && instance.footprint.hasSubquery;
+  }
+
+  /// A number for [Intrinsics#let].
+  long newVariable() {
+    return variableCount++;
+  }
+
   Plan inline(Plan plan) {
     if (byId.isEmpty()) {
       return plan;

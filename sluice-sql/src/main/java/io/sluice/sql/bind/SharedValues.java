@@ -18,7 +18,7 @@ import java.util.Map;
 ///
 /// In `CASE random() WHEN …`, each branch compares the same number. The binder marks the value with
 /// a call of its own, and before the expression enters a plan, [Lifter] turns the mark into a
-/// column.
+/// column, unless [LocalValues] has made it a variable.
 final class SharedValues {
   private static final FunctionId MARK = new FunctionId("shared value", List.of());
 

@@ -118,7 +118,17 @@ final class TableFunctions {
       String name = call.name().text();
       int offset = call.offset();
       String valuesOfPairs = PAIRS.get(name);
-      if (FileSources.readers().contains(name)) {
+      UserCalls userCalls = new UserCalls(context, call);
+      UserCalls.Meaning meaning = userCalls.resolve(binder);
+      if (meaning != null) {
+        values.add(userCalls.value(meaning));
+        String own =
+            meaning instanceof UserCalls.OfUser user
+                ? user.function().columnNames().getFirst()
+                : "";
+        names.add(own.isEmpty() ? binder.outputName(call) : own);
+        return;
+      } else if (FileSources.readers().contains(name)) {
         throw Errors.unsupported(offset, name + " beside other functions in ROWS FROM");
       } else if (valuesOfPairs != null) {
         add("key", "json_object_keys", binder.bindAll(call.arguments()), offset);
