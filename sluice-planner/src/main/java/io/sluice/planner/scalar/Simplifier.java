@@ -52,6 +52,10 @@ public final class Simplifier {
 
   public Expr value(Expr original) {
     Expr expr = Exprs.mapChildren(original, this::value);
+    // As in PostgreSQL, the other operands are then never computed, and so cannot fail.
+    if (Strictness.decidingOperands(expr).stream().anyMatch(Simplifier::isNull)) {
+      return new Expr.Literal(expr.type(), null);
+    }
     return switch (expr) {
       case Expr.ColumnRef _, Expr.Literal _, Expr.Subquery _ -> expr;
       case Expr.And(var terms) -> BooleanLogic.and(terms);

@@ -6,6 +6,7 @@ import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /// Finds the columns whose NULL decides an expression.
@@ -51,16 +52,19 @@ public final class Strictness {
     return columns;
   }
 
-  private static void collect(Expr value, Set<Column> columns) {
-    switch (value) {
-      case Expr.ColumnRef(var column) -> columns.add(column);
-      case Expr.InList list -> collect(list.value(), columns);
-      default -> {
-        if (isStrict(value)) {
-          Exprs.children(value).forEach(child -> collect(child, columns));
-        }
-      }
+  /// The operands of which any one, if NULL, makes the value NULL.
+  static List<Expr> decidingOperands(Expr value) {
+    if (value instanceof Expr.InList list) {
+      return List.of(list.value());
     }
+    return isStrict(value) ? Exprs.children(value) : List.of();
+  }
+
+  private static void collect(Expr value, Set<Column> columns) {
+    if (value instanceof Expr.ColumnRef(var column)) {
+      columns.add(column);
+    }
+    decidingOperands(value).forEach(operand -> collect(operand, columns));
   }
 
   private static boolean isStrict(Expr value) {
