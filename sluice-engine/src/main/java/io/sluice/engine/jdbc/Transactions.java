@@ -56,7 +56,7 @@ final class Transactions {
   /// Called before each statement.
   void beginIfManual() throws SQLException {
     if (!isAutoCommit && session.status() == Session.Status.IDLE) {
-      run(isReadOnly ? "BEGIN READ ONLY" : "BEGIN");
+      run("BEGIN");
     }
   }
 
@@ -78,6 +78,7 @@ final class Transactions {
   void setReadOnly(boolean readOnly) throws SQLException {
     if (readOnly != isReadOnly) {
       requireIdle("the read-only mode");
+      run("SET SESSION CHARACTERISTICS AS TRANSACTION READ " + (readOnly ? "ONLY" : "WRITE"));
       isReadOnly = readOnly;
     }
   }

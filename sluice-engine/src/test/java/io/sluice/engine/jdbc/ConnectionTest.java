@@ -175,6 +175,10 @@ class ConnectionTest {
       statement.execute("INSERT INTO t VALUES (32)");
       writer.setAutoCommit(true);
       assertThat(value(reader, total)).isEqualTo("37");
+
+      writer.setReadOnly(true);
+      assertThatThrownBy(() -> statement.execute("DELETE FROM t"))
+          .hasFieldOrPropertyWithValue("SQLState", "25006");
     }
   }
 
