@@ -79,7 +79,7 @@ final class JsonPrinter implements RowPrinter {
       form.format(vector, row, buffer);
     } else if (kind == TypeKind.ARRAY) {
       printArray(form.type(), (TextVector) vector, row);
-    } else if (kind == TypeKind.JSON) {
+    } else if (kind == TypeKind.JSON || kind == TypeKind.JSONB) {
       // Valid JSON has line ends only between its tokens.
       buffer.append(form.format(vector, row).replace('\n', ' ').replace('\r', ' '));
     } else {

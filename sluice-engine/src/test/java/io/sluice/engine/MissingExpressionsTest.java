@@ -19,8 +19,11 @@ class MissingExpressionsTest {
           current_time(2); current_time
           time with time zone '10:00+01'; time with time zone
           time '10:00' AT TIME ZONE 'UTC'; time with time zone
-          '{}'::jsonb; jsonb
-          '{}'::jsonb ?| ARRAY['a']; operator ?
+          '{}'::jsonb @? '$.a'; operator @?
+          ARRAY['1'::jsonb] = '{1}'; jsonb[]
+          timestamp 'infinity' - timestamp '2024-01-01'; infinite interval
+          extract(year FROM date 'infinity'); Infinity
+          (SELECT count(b) FROM (SELECT 1) a FULL JOIN (SELECT 2) b ON true); FULL JOIN
           'a'::"char"; "char"
           B'101'; bit string
           ARRAY[[1]]; more than one dimension

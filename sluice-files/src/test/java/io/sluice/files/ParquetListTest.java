@@ -2,6 +2,8 @@ package io.sluice.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.catalog.ColumnDefinition;
 import java.util.ArrayList;
@@ -71,6 +73,27 @@ class ParquetListTest extends FileFixture {
         .containsExactly(row("UUID"), row("JSON"), row("TIME"));
     assertSameRows(DuckDb.rows("'" + path + "'", columns), List.of(row));
     assertThat(types(files.describe(path, Map.of()).columns())).isEqualTo(types(columns));
+  }
+
+  @Test
+  void infinitiesAndJsonbGoToDuckDbAndBack() {
+    List<ColumnDefinition> columns =
+        List.of(
+            column("d", SqlType.DATE), column("t", SqlType.TIMESTAMP), column("j", SqlType.JSONB));
+    Object jsonb = TextForm.of(SqlType.JSONB).parse("{\"b\":1,\"a\":2}");
+    List<List<Object>> rows =
+        List.of(
+            row(Dates.INFINITE_DATE, -Dates.INFINITE_TIMESTAMP, jsonb),
+            row(-Dates.INFINITE_DATE, Dates.INFINITE_TIMESTAMP, null));
+    String path = write("ours.parquet", Map.of(), columns, rows);
+    assertThat(DuckDb.query("SELECT d::text, t::text, j::text FROM '" + path + "'"))
+        .containsExactly(
+            row("infinity", "-infinity", "{\"a\": 2, \"b\": 1}"),
+            row("-infinity", "infinity", null));
+
+    String theirs = path("theirs.parquet");
+    DuckDb.run("COPY (SELECT d, t FROM '%s') TO '%s'".formatted(path, theirs));
+    assertSameRows(read(theirs), rows.stream().map(row -> row.subList(0, 2)).toList());
   }
 
   private static Object list(SqlType type, SplittableRandom random) {

@@ -158,7 +158,7 @@ class ParquetReadTest extends FileFixture {
   @Test
   void typesAndValuesThatSluiceLacksAreErrors() {
     String path = path("odd.parquet");
-    DuckDb.run("COPY (SELECT [[1]] grid, DATE 'infinity' never) TO '" + path + "'");
+    DuckDb.run("COPY (SELECT [[1]] grid, DATE '5880000-01-01' never) TO '" + path + "'");
     FileSet set = files.describe(path, Map.of());
     assertThat(failure("0A000", () -> read(set)).message()).contains("nested", "\"grid\"");
     assertThat(failure("22008", () -> read(set, List.of(1), List.of())).context())

@@ -2,6 +2,7 @@ package io.sluice.files;
 
 import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.text.TextForm;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
@@ -87,6 +88,7 @@ final class RandomTable {
       case ARRAY, ELEMENT -> throw new AssertionError(type);
       case UUID -> Uuids.box(new UUID(random.nextLong(), random.nextLong()));
       case JSON -> "{\"a\" : [" + random.nextInt() + "]}";
+      case JSONB -> TextForm.of(type).parse("[" + random.nextInt() + "]");
       case TIME -> random.nextLong(Interval.MICROS_PER_DAY);
       case BOOLEAN -> random.nextBoolean();
       case SMALLINT -> (long) (short) random.nextInt();

@@ -82,14 +82,14 @@ class ErrorTest {
           0A000; CREATE »INDEX ON t (i)
           0A000; CREATE »INDEX x ON t (i)
           0A000; CREATE TABLE x (a int »PRIMARY KEY)
-          0A000; CREATE TABLE x (a »jsonb)
+          0A000; CREATE TABLE x (a »xml)
           0A000; SELECT »to_char(d, 'YYYY') FROM t
           0A000; SELECT s »@@ s FROM t
           0A000; SELECT * FROM »pg_catalog.pg_class
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           0A000; INSERT INTO u VALUES (1) »ON CONFLICT DO NOTHING
           0A000; COPY t FROM »STDIN
-          0A000; SELECT * FROM json_to_record(NULL) x»(a int)
+          0A000; SELECT * FROM »json_populate_record(NULL) x(a int)
           """)
   void hasCodeAndPlace(String code, String marked) {
     SluiceException.Report report = fixture.error(marked.replace("»", ""));

@@ -106,9 +106,8 @@ class QueryTest {
       delimiter = ';',
       textBlock =
           """
-          SELECT * FROM t TABLESAMPLE SYSTEM (1); TABLESAMPLE
+          SELECT * FROM t TABLESAMPLE SYSTEM (1) REPEATABLE (2); REPEATABLE
           SELECT * FROM t FOR UPDATE; FOR UPDATE
-          SELECT * INTO x FROM t; SELECT INTO
           SELECT * FROM f() AS (a integer); column definition list
           WITH RECURSIVE r AS (TABLE u) SEARCH DEPTH FIRST BY i SET o TABLE r; SEARCH
           WITH RECURSIVE r AS (TABLE u) CYCLE i SET c USING p TABLE r; CYCLE

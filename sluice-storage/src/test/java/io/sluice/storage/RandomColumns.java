@@ -76,7 +76,7 @@ final class RandomColumns {
 
   private static Object box(SqlType type, long number, int style) {
     return switch (type.kind()) {
-      case UUID, JSON, ARRAY, TIME, ELEMENT -> throw new AssertionError(type);
+      case UUID, JSON, JSONB, ARRAY, TIME, ELEMENT -> throw new AssertionError(type);
       case BOOLEAN -> number % 2 == 0;
       case SMALLINT -> (long) (short) number;
       case INTEGER, DATE -> (long) (int) number;

@@ -69,6 +69,11 @@ public final class ArrayCodec {
     }
   }
 
+  /// Writes bytes that order as an element that is not NULL does, and begin no other's.
+  public void writeKey(Vector elements, int row, ByteBuilder out) {
+    codec.writeKey(elements, row, out);
+  }
+
   public int length(TextVector arrays, int row) {
     return cursor().open(arrays, row).skip(Integer.MAX_VALUE);
   }

@@ -35,7 +35,7 @@ sealed interface ElementCodec {
       case REAL, DOUBLE -> new Floating();
       case NUMERIC -> new Digits(type);
       case INTERVAL -> new Span();
-      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, UNKNOWN, ELEMENT ->
+      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, JSONB, UNKNOWN, ELEMENT ->
           new Escaped(type.kind() == TypeKind.CHAR);
       case ARRAY -> throw SluiceException.unsupported("an array of more than one dimension");
     };

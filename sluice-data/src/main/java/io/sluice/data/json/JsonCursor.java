@@ -3,7 +3,9 @@ package io.sluice.data.json;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.TextKeys;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
 import java.util.Arrays;
@@ -47,8 +49,9 @@ public final class JsonCursor {
     valueEnd = valueStart + 1;
   }
 
+  /// For a `json` or a `jsonb` value.
   public static JsonCursor of(TextVector json, int row) {
-    return new JsonCursor(json.bytes(), json.start(row), json.end(row));
+    return Value.of(json, row).members();
   }
 
   /// Of the value that holds the members. A scalar has none.
@@ -146,7 +149,11 @@ public final class JsonCursor {
   /// The text of one value, without space around it.
 
   public record Value(byte[] bytes, int start, int end) {
+    /// For a `json` or a `jsonb` value.
     public static Value of(TextVector json, int row) {
+      if (TextKeys.isMarked(json, row)) {
+        return JsonbCodec.text(json, row);
+      }
       int start = json.start(row);
       int end = json.end(row);
       while (isSpace(json.bytes()[start])) {
@@ -162,12 +169,16 @@ public final class JsonCursor {
       return new JsonCursor(bytes, start, end);
     }
 
-    /// As text, a string loses its quotes and `null` is NULL.
-    public void appendTo(TextVectorBuilder out, boolean asText) {
+    /// As `json`, `jsonb` or `text`. As text, a string loses its quotes and `null` is NULL.
+    public void appendTo(TextVectorBuilder out, TypeKind kind) {
+      boolean asText = kind == TypeKind.TEXT;
       if (asText && bytes[start] == 'n') {
         out.appendNull();
       } else if (asText && bytes[start] == '"') {
         JsonSyntax.unquote(bytes, start, end, out.bytes());
+        out.endValue();
+      } else if (kind == TypeKind.JSONB) {
+        JsonbCodec.write(JsonbCodec.parse(bytes, start, end), out.bytes());
         out.endValue();
       } else {
         out.appendBytes(bytes, start, end);

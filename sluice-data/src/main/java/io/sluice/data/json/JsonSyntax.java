@@ -34,7 +34,7 @@ public final class JsonSyntax {
 
   /// Raises 22P02 unless the text is one JSON value.
   public static void validate(byte[] utf8, int start, int end) {
-    try (JsonParser parser = PARSERS.createParser(utf8, start, end - start)) {
+    try (JsonParser parser = parser(utf8, start, end)) {
       if (parser.nextToken() == null) {
         throw invalid("the text is empty");
       }
@@ -58,17 +58,9 @@ public final class JsonSyntax {
       out.append(utf8, start + 1, end - 1);
       return;
     }
-    try (JsonParser parser = PARSERS.createParser(utf8, start, end - start)) {
+    try (JsonParser parser = parser(utf8, start, end)) {
       parser.nextToken();
-      String text = parser.getText();
-      if (text.indexOf(0) >= 0) {
-        throw new SluiceException(
-            SqlState.UNTRANSLATABLE_CHARACTER, "\\u0000 cannot be converted to text");
-      }
-      if (text.codePoints().anyMatch(code -> Character.getType(code) == Character.SURROGATE)) {
-        throw invalid("a Unicode surrogate lacks its other half");
-      }
-      out.append(text);
+      out.append(checkedText(parser));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -103,6 +95,23 @@ public final class JsonSyntax {
     }
     out.append(plain, copied, plain.length);
     out.append('"');
+  }
+
+  static JsonParser parser(byte[] utf8, int start, int end) throws IOException {
+    return PARSERS.createParser(utf8, start, end - start);
+  }
+
+  /// The current string or key, if `text` can hold it.
+  static String checkedText(JsonParser parser) throws IOException {
+    String text = parser.getText();
+    if (text.indexOf(0) >= 0) {
+      throw new SluiceException(
+          SqlState.UNTRANSLATABLE_CHARACTER, "\\u0000 cannot be converted to text");
+    }
+    if (text.codePoints().anyMatch(code -> Character.getType(code) == Character.SURROGATE)) {
+      throw invalid("a Unicode surrogate lacks its other half");
+    }
+    return text;
   }
 
   private static boolean needsEscape(byte character) {

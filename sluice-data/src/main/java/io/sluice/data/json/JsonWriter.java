@@ -47,7 +47,7 @@ public final class JsonWriter {
     writePlain(vector, row, out);
     boolean isBare =
         switch (type.kind()) {
-          case BOOLEAN, SMALLINT, INTEGER, BIGINT, JSON -> true;
+          case BOOLEAN, SMALLINT, INTEGER, BIGINT, JSON, JSONB -> true;
           case NUMERIC, REAL, DOUBLE -> Character.isDigit(out.bytes()[out.length() - 1]);
           default -> false;
         };
@@ -62,7 +62,7 @@ public final class JsonWriter {
       throw new SluiceException(
           SqlState.NULL_VALUE_NOT_ALLOWED, "null value not allowed for object key");
     }
-    if (elements != null || type.kind() == TypeKind.JSON) {
+    if (elements != null || type.kind() == TypeKind.JSON || type.kind() == TypeKind.JSONB) {
       throw new SluiceException(
           SqlState.INVALID_PARAMETER_VALUE,
           "key value must be scalar, not array, composite, or json");

@@ -37,6 +37,10 @@ record DatetimeForm(SqlType type, Zone zone) implements TextForm {
       appendTime(value, out);
       return;
     }
+    if (Math.abs(value) == Dates.infinity(type.kind())) {
+      out.append(value > 0 ? "infinity" : "-infinity");
+      return;
+    }
     boolean isDate = type.kind() == TypeKind.DATE;
     int offset = zone.offsetSeconds(value);
     long local = value + offset * Dates.MICROS_PER_SECOND;

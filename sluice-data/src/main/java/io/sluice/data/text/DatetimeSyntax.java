@@ -28,11 +28,13 @@ final class DatetimeSyntax {
       Pattern.compile("t?(\\d\\d)(\\d\\d)(?:(\\d\\d)(\\.\\d*+)?)?(?!\\d)");
   private static final Pattern OFFSET =
       Pattern.compile("([+-]) ?(\\d{1,2}?)(?::?(\\d\\d)(?::(\\d\\d))?)?(?!\\d)");
+  private static final Pattern INFINITY = Pattern.compile("(?i)[+-]? *infinity");
   private static final Pattern NUMBER = Pattern.compile("\\d{1,9}+(?!\\d)");
   private static final Pattern WORD =
       Pattern.compile(
           "[a-z]++/[a-z][a-z_/-]*+(?:(?<=gmt)\\+\\d++|(?<=gmt-)\\d++)?|(?:utc|gmt)[+-][\\d:]++|[a-z]++");
   private static final Pattern DATE_SEPARATOR = Pattern.compile("[-/.]");
+  private static final Pattern COLON = Pattern.compile(":");
   private static final Pattern SPACE = Pattern.compile("[\\s,]++");
   private static final List<String> MONTHS =
       List.of(
@@ -62,6 +64,9 @@ final class DatetimeSyntax {
     if (text.equalsIgnoreCase(isTime() ? "allballs" : "epoch")) {
       return 0;
     }
+    if (!isTime() && INFINITY.matcher(text).matches()) {
+      return (text.startsWith("-") ? -1 : 1) * Dates.infinity(type.kind());
+    }
     while (matcher.regionStart() < matcher.regionEnd()) {
       readField();
       skip();
@@ -90,10 +95,16 @@ final class DatetimeSyntax {
 
   private void readField() {
     boolean hasDate = dateFields() == 3;
+    if (hasDate && timeMicros < 0 && namedMonth > 0 && finds(COLON)) {
+      // Web servers' logs have a colon before the time.
+      return;
+    }
     boolean mayBeCompact =
         hasDate
             || isTime() && dateFields() == 0 && text.indexOf(':') < 0 && !text.startsWith("-", 4);
-    if (finds(CLOCK) || mayBeCompact && finds(COMPACT_CLOCK)) {
+    boolean isYearOfLog =
+        dateFields() == 2 && namedMonth > 0 && text.startsWith("/", matcher.regionStart() - 1);
+    if (!isYearOfLog && finds(CLOCK) || mayBeCompact && finds(COMPACT_CLOCK)) {
       readClock();
     } else if ((hasDate || timeMicros >= 0) && finds(OFFSET)) {
       readOffset();
@@ -112,9 +123,7 @@ final class DatetimeSyntax {
     } else if (finds(WORD)) {
       readWord(matcher.group());
     } else if (!finds(SPACE) && (hasDate || dateFields() == 0 || !finds(DATE_SEPARATOR))) {
-      throw text.equalsIgnoreCase("-infinity") || text.equalsIgnoreCase("+infinity")
-          ? unsupported()
-          : invalid();
+      throw invalid();
     }
   }
 
@@ -156,7 +165,7 @@ final class DatetimeSyntax {
         long halfDay = 12 * Dates.MICROS_PER_HOUR;
         timeMicros = timeMicros % halfDay + (word.equals("pm") ? halfDay : 0);
       }
-      case "infinity", "now", "today", "tomorrow", "yesterday" -> throw unsupported();
+      case "now", "today", "tomorrow", "yesterday" -> throw unsupported();
       default -> readName(word);
     }
   }
@@ -234,6 +243,6 @@ final class DatetimeSyntax {
 
   private SluiceException unsupported() {
     return SluiceException.unsupported("the date/time value " + Ascii.quoted(text))
-        .hint("Use now(), current_date or a date far away.");
+        .hint("Use now() or current_date.");
   }
 }

@@ -30,6 +30,7 @@ public interface TextForm {
       case BYTEA -> new ByteaForm();
       case UUID -> new UuidForm();
       case JSON -> new JsonForm();
+      case JSONB -> new JsonbForm();
       case ARRAY -> new ArrayForm(type, of(type.elementType(), zone), ArrayCodec.of(type));
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DatetimeForm.of(type, zone);
       case INTERVAL -> new IntervalForm();

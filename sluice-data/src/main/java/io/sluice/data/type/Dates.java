@@ -3,9 +3,14 @@ package io.sluice.data.type;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.Month;
+import java.time.OffsetDateTime;
 import java.time.Year;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 
 /// The proleptic Gregorian calendar over days since 1970-01-01, without allocation. Years are
@@ -22,6 +27,11 @@ public final class Dates {
   /// The last year that a `long` of microseconds holds whole ends on this day.
   public static final long MAX_TIMESTAMP_DAY = toDays(294_246, 12, 31);
 
+  /// `infinity`, whose negation is `-infinity`. Parquet files have the same values for them.
+  public static final long INFINITE_DATE = Integer.MAX_VALUE;
+
+  public static final long INFINITE_TIMESTAMP = Long.MAX_VALUE;
+
   private static final long SECONDS_PER_DAY = 86_400;
   private static final int DAYS_PER_ERA = 146_097;
 
@@ -34,6 +44,31 @@ public final class Dates {
   private static final long MICROS_TO_2000 = 946_684_800 * MICROS_PER_SECOND;
 
   private Dates() {}
+
+  /// Of a date or of either timestamp.
+  public static long infinity(TypeKind kind) {
+    return kind == TypeKind.DATE ? INFINITE_DATE : INFINITE_TIMESTAMP;
+  }
+
+  public static boolean isFiniteDate(long days) {
+    return Math.abs(days) != INFINITE_DATE;
+  }
+
+  public static boolean isFiniteTimestamp(long micros) {
+    return Math.abs(micros) != INFINITE_TIMESTAMP;
+  }
+
+  /// The timestamp at a time of day on a date that may be infinite, or 22008.
+  public static long toTimestamp(long days, long time) {
+    return isFiniteDate(days)
+        ? checkedTimestamp(days, time)
+        : Long.signum(days) * INFINITE_TIMESTAMP;
+  }
+
+  /// The date of a timestamp that may be infinite.
+  public static long toDate(long micros) {
+    return isFiniteTimestamp(micros) ? dayOf(micros) : Long.signum(micros) * INFINITE_DATE;
+  }
 
   /// A day beyond the month's end runs on into the next month.
   public static long toDays(long year, int month, int day) {
@@ -91,7 +126,7 @@ public final class Dates {
   /// Rounds a time or a timestamp to the digits that its type declares, if any. As in PostgreSQL, a
   /// timestamp's ties go away from the year 2000.
   public static long round(long micros, SqlType type) {
-    if (type.precision() == 0) {
+    if (type.precision() == 0 || !isFiniteTimestamp(micros)) {
       return micros;
     }
     long unit = Numerics.powerOfTen(6 - type.scale());
@@ -144,13 +179,48 @@ public final class Dates {
     return year << 9 | marchMonth + 3 - 12 * isNextYear << 5 | day;
   }
 
+  /// Here and below, Java's `MIN` and `MAX` stand for the infinities.
+  public static LocalDate localDate(long days) {
+    return isFiniteDate(days)
+        ? LocalDate.ofEpochDay(days)
+        : days > 0 ? LocalDate.MAX : LocalDate.MIN;
+  }
+
+  /// Raises 22008 if no date has the day.
+  public static long days(LocalDate date) {
+    return date.equals(LocalDate.MAX) || date.equals(LocalDate.MIN)
+        ? Integer.signum(date.getYear()) * INFINITE_DATE
+        : checkedDate(date.toEpochDay());
+  }
+
+  public static LocalDateTime localDateTime(long micros, ZoneId zone) {
+    if (!isFiniteTimestamp(micros)) {
+      return micros > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
+    }
+    return LocalDateTime.ofInstant(instant(micros), zone);
+  }
+
+  public static OffsetDateTime offsetDateTime(long micros) {
+    if (!isFiniteTimestamp(micros)) {
+      return micros > 0 ? OffsetDateTime.MAX : OffsetDateTime.MIN;
+    }
+    return instant(micros).atOffset(ZoneOffset.UTC);
+  }
+
   public static Instant instant(long micros) {
+    if (!isFiniteTimestamp(micros)) {
+      return micros > 0 ? Instant.MAX : Instant.MIN;
+    }
     return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
   }
 
   /// Rounds to the nearest microsecond, and raises 22008 if no timestamp has it.
   public static long micros(Instant instant) {
     long seconds = instant.getEpochSecond();
+    if (seconds >= LocalDateTime.MAX.toEpochSecond(ZoneOffset.UTC)
+        || seconds <= LocalDateTime.MIN.toEpochSecond(ZoneOffset.UTC)) {
+      return Long.signum(seconds) * INFINITE_TIMESTAMP;
+    }
     return checkedTimestamp(
         Math.floorDiv(seconds, SECONDS_PER_DAY),
         Math.floorMod(seconds, SECONDS_PER_DAY) * MICROS_PER_SECOND

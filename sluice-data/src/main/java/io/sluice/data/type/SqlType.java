@@ -24,6 +24,7 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   public static final SqlType BYTEA = of(TypeKind.BYTEA);
   public static final SqlType UUID = of(TypeKind.UUID);
   public static final SqlType JSON = of(TypeKind.JSON);
+  public static final SqlType JSONB = of(TypeKind.JSONB);
   public static final SqlType TIME = of(TypeKind.TIME);
   public static final SqlType DATE = of(TypeKind.DATE);
   public static final SqlType TIMESTAMP = of(TypeKind.TIMESTAMP);
@@ -64,7 +65,9 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
 
   /// Whether a value's bytes may end in some that do not count when it is compared or hashed.
   public boolean hasSuffix() {
-    return kind == TypeKind.ARRAY || kind == TypeKind.CHAR && precision == 0;
+    return kind == TypeKind.ARRAY
+        || kind == TypeKind.JSONB
+        || kind == TypeKind.CHAR && precision == 0;
   }
 
   public boolean isFixedNumeric() {
@@ -78,7 +81,7 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   /// The most `long`s that a value takes; 0 for text and bytes.
   public int lanes() {
     return switch (kind) {
-      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, ARRAY, UNKNOWN, ELEMENT -> 0;
+      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, JSONB, ARRAY, UNKNOWN, ELEMENT -> 0;
       case NUMERIC -> precision == 0 ? 3 : precision <= Numerics.MAX_NARROW_PRECISION ? 1 : 2;
       case INTERVAL -> 2;
       case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->

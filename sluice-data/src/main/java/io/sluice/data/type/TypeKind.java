@@ -30,6 +30,8 @@ public enum TypeKind {
   UUID("uuid"),
   /// Its text as given; boxed as `String`. It has no equality and no order.
   JSON("json"),
+  /// Bytes that [io.sluice.data.json.JsonbCodec] writes; boxed like [#BYTEA].
+  JSONB("jsonb"),
   /// One dimension of [SqlType#element], encoded as bytes; boxed like [#BYTEA].
   ARRAY("array"),
   /// One lane of microseconds since midnight; boxed as `Long`.

@@ -65,9 +65,14 @@ public final class Zone {
     return micros + offsetMicros(micros);
   }
 
+  /// As a `timestamp`, which may be infinite but not out of range.
+  public long toTimestamp(long micros) {
+    return Dates.isFiniteTimestamp(micros) ? Dates.checkedTimestamp(0, toLocal(micros)) : micros;
+  }
+
   /// When clocks change, a skipped time takes the earlier offset and a repeated one the later.
   public long toInstant(long local) {
-    if (isUtc()) {
+    if (isUtc() || !Dates.isFiniteTimestamp(local)) {
       return local;
     }
     long later = offsetMicros(local + Interval.MICROS_PER_DAY);

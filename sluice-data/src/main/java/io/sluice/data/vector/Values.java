@@ -25,7 +25,7 @@ public final class Values {
       case NUMERIC -> getNumeric(type, vector, row);
       case INTERVAL -> getInterval((WideVector) vector, row);
       case TEXT, VARCHAR, CHAR, JSON, UNKNOWN, ELEMENT -> ((TextVector) vector).getString(row);
-      case BYTEA, UUID, ARRAY -> {
+      case BYTEA, UUID, JSONB, ARRAY -> {
         TextVector text = (TextVector) vector;
         yield ByteBuffer.wrap(Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row)))
             .asReadOnlyBuffer();

@@ -52,8 +52,6 @@ class TextFormTest {
             List.of(
                 reprint(SqlType.NUMERIC, "NaN"),
                 reprint(SqlType.NUMERIC, "-Infinity"),
-                reprint(SqlType.DATE, "infinity"),
-                reprint(SqlType.TIMESTAMP, "-infinity"),
                 reprint(SqlType.INTERVAL, "infinity")))
         .containsOnly("ERROR 0A000");
     assertThat(reprint(SqlType.NUMERIC, "1" + "0".repeat(38))).isEqualTo("ERROR 22003");

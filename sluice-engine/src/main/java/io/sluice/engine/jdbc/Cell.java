@@ -23,6 +23,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Arrays;
@@ -85,19 +86,34 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   /// An instant's time in the given zone; any other type's own.
   LocalDateTime asLocalDateTime(ZoneId zone) {
     return switch (type.kind()) {
-      case DATE -> LocalDate.ofEpochDay(lane()).atStartOfDay();
-      case TIMESTAMP -> LocalDateTime.ofInstant(Dates.instant(lane()), ZoneOffset.UTC);
-      case TIMESTAMPTZ -> LocalDateTime.ofInstant(Dates.instant(lane()), zone);
+      case DATE ->
+          Dates.isFiniteDate(lane())
+              ? LocalDate.ofEpochDay(lane()).atStartOfDay()
+              : Dates.localDateTime(Dates.toTimestamp(lane(), 0), zone);
+      case TIMESTAMP -> Dates.localDateTime(lane(), ZoneOffset.UTC);
+      case TIMESTAMPTZ -> Dates.localDateTime(lane(), zone);
       case TEXT, VARCHAR, CHAR ->
-          LocalDateTime.ofInstant(Dates.instant((Long) parsed(SqlType.TIMESTAMP)), ZoneOffset.UTC);
+          Dates.localDateTime((Long) parsed(SqlType.TIMESTAMP), ZoneOffset.UTC);
       default -> throw cannotRead("a date or time");
     };
   }
 
   Instant asInstant() {
-    return type.kind().isString()
-        ? Dates.instant((Long) parsed(SqlType.TIMESTAMPTZ))
-        : asLocalDateTime(ZoneOffset.UTC).toInstant(ZoneOffset.UTC);
+    Instant instant =
+        type.kind().isString()
+            ? Dates.instant((Long) parsed(SqlType.TIMESTAMPTZ))
+            : asLocalDateTime(ZoneOffset.UTC).toInstant(ZoneOffset.UTC);
+    return isInfinite() ? Dates.instant(Dates.micros(instant)) : instant;
+  }
+
+  private OffsetDateTime asOffsetDateTime() {
+    return isInfinite()
+        ? Dates.offsetDateTime(Dates.micros(asInstant()))
+        : asInstant().atOffset(ZoneOffset.UTC);
+  }
+
+  private boolean isInfinite() {
+    return !Dates.isFiniteDate(Dates.days(asLocalDateTime(ZoneOffset.UTC).toLocalDate()));
   }
 
   Date asDate(@Nullable Calendar calendar) {
@@ -105,7 +121,7 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   }
 
   Timestamp asTimestamp(@Nullable Calendar calendar) {
-    return type.kind() == TypeKind.TIMESTAMPTZ
+    return type.kind() == TypeKind.TIMESTAMPTZ && !isInfinite()
         ? Timestamp.from(asInstant())
         : JavaTimes.timestamp(asLocalDateTime(ZoneOffset.UTC), calendar);
   }
@@ -113,6 +129,9 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   /// Java has no 24:00, so that is the day's last nanosecond.
   LocalTime asLocalTime(ZoneId zone) {
     if (type.kind() != TypeKind.TIME && !type.kind().isString()) {
+      if (isInfinite()) {
+        throw outOfRange("a time of day");
+      }
       return asLocalDateTime(zone).toLocalTime();
     }
     long micros = type.kind() == TypeKind.TIME ? lane() : (Long) parsed(SqlType.TIME);
@@ -162,8 +181,8 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
       case "java.time.LocalDate" -> asLocalDateTime(sessionZone).toLocalDate();
       case "java.time.LocalDateTime" -> asLocalDateTime(sessionZone);
       case "java.time.Instant" -> asInstant();
-      case "java.time.OffsetDateTime" -> asInstant().atOffset(ZoneOffset.UTC);
-      case "java.time.ZonedDateTime" -> asInstant().atZone(ZoneOffset.UTC);
+      case "java.time.OffsetDateTime" -> asOffsetDateTime();
+      case "java.time.ZonedDateTime" -> asOffsetDateTime().toZonedDateTime();
       default -> {
         Object boxed = javaClass == byte[].class ? asBytes() : Values.get(type, vector, row);
         if (boxed == null || !javaClass.isInstance(boxed)) {

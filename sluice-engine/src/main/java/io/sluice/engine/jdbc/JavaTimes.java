@@ -1,5 +1,6 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.type.Dates;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -16,7 +17,19 @@ import org.jspecify.annotations.Nullable;
 /// read and made in the calendar's time zone, or in the JVM's when there is no calendar.
 final class JavaTimes {
 
+  private static final long INFINITY_MILLIS = 9_223_372_036_825_200_000L;
+  private static final long MINUS_INFINITY_MILLIS = -9_223_372_036_832_400_000L;
+
   private JavaTimes() {}
+
+  /// The time that stands for an infinity in the `java.sql` classes, as in PostgreSQL's driver.
+  static long infiniteMillis(boolean isPositive) {
+    return isPositive ? INFINITY_MILLIS : MINUS_INFINITY_MILLIS;
+  }
+
+  static boolean isInfinite(long millis) {
+    return millis == infiniteMillis(millis > 0);
+  }
 
   static ZoneId zone(@Nullable Calendar calendar) {
     return calendar == null ? ZoneId.systemDefault() : calendar.getTimeZone().toZoneId();
@@ -29,6 +42,9 @@ final class JavaTimes {
   // The fields pass through java.util's calendar, as they do inside the java.sql classes: before
   // 1900 it disagrees with java.time on zones' offsets, and before 1582 on the day.
   static LocalDateTime localDateTime(Timestamp timestamp, @Nullable Calendar calendar) {
+    if (isInfinite(timestamp.getTime())) {
+      return timestamp.getTime() > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
+    }
     Calendar fields = gregorian(calendar);
     fields.setTimeInMillis(timestamp.getTime());
     int year = fields.get(Calendar.YEAR);
@@ -57,6 +73,9 @@ final class JavaTimes {
   }
 
   static Timestamp timestamp(LocalDateTime time, @Nullable Calendar calendar) {
+    if (!Dates.isFiniteDate(Dates.days(time.toLocalDate()))) {
+      return new Timestamp(infiniteMillis(time.getYear() > 0));
+    }
     Calendar fields = gregorian(calendar);
     fields.set(
         time.getYear(),

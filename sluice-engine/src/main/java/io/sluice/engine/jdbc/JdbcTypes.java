@@ -47,7 +47,7 @@ final class JdbcTypes {
               Types.TIMESTAMP_WITH_TIMEZONE, "timestamptz", OffsetDateTime.class, 35, 35);
       case TIME -> new Description(Types.TIME, "time", Time.class, 15, 15);
       case UUID -> new Description(Types.OTHER, "uuid", UUID.class, UNLIMITED, UNLIMITED);
-      case JSON -> string(Types.OTHER, "json", type);
+      case JSON, JSONB -> string(Types.OTHER, type.kind().sqlName(), type);
       case ARRAY -> {
         Description element = describe(type.elementType());
         yield new Description(

@@ -50,7 +50,7 @@ final class Literals {
       case BigDecimal number -> numeric(number);
       case byte[] bytes ->
           new Expr.Literal(SqlType.BYTEA, ByteBuffer.wrap(bytes.clone()).asReadOnlyBuffer());
-      case LocalDate date -> new Expr.Literal(SqlType.DATE, Dates.checkedDate(date.toEpochDay()));
+      case LocalDate date -> new Expr.Literal(SqlType.DATE, Dates.days(date));
       case LocalDateTime time ->
           new Expr.Literal(SqlType.TIMESTAMP, Dates.micros(time.toInstant(ZoneOffset.UTC)));
       case Instant time -> new Expr.Literal(SqlType.TIMESTAMPTZ, Dates.micros(time));
@@ -72,6 +72,9 @@ final class Literals {
   /// JDBC has one class for timestamps with and without a time zone. Text with an offset suits
   /// both: one type reads the instant, and the other the local time.
   static Expr.Literal timestamp(Timestamp time, @Nullable Calendar calendar) {
+    if (JavaTimes.isInfinite(time.getTime())) {
+      return new Expr.Literal(SqlType.UNKNOWN, time.getTime() > 0 ? "infinity" : "-infinity");
+    }
     LocalDateTime local = JavaTimes.localDateTime(time, calendar);
     String[] clockAndEra = text(of(local, ZoneOffset.UTC), ZoneOffset.UTC).split("(?= BC)", 2);
     ZoneOffset offset = JavaTimes.zone(calendar).getRules().getOffset(time.toInstant());

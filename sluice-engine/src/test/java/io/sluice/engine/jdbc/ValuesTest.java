@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.util.Calendar;
 import java.util.List;
 import java.util.TimeZone;
@@ -68,6 +69,14 @@ class ValuesTest {
             "timestamp", Timestamp.valueOf("2024-07-01 10:00:00.25"), "2024-07-01 10:00:00.25"),
         Arguments.of(
             "timestamptz", Instant.parse("2024-07-01T10:00:00Z"), "2024-07-01 10:00:00+00"),
+        Arguments.of("date", LocalDate.MAX, "infinity"),
+        Arguments.of("date", new Date(-9_223_372_036_832_400_000L), "-infinity"),
+        Arguments.of("timestamp", LocalDateTime.MIN, "-infinity"),
+        Arguments.of("timestamp", new Timestamp(9_223_372_036_825_200_000L), "infinity"),
+        Arguments.of("timestamptz", new Timestamp(-9_223_372_036_832_400_000L), "-infinity"),
+        Arguments.of("timestamptz", OffsetDateTime.MAX, "infinity"),
+        Arguments.of("timestamptz", Instant.MIN, "-infinity"),
+        Arguments.of("jsonb", "{\"a\": 1.0}", "{\"a\": 1.0}"),
         Arguments.of("time", LocalTime.parse("23:59:01.000002"), "23:59:01.000002"),
         Arguments.of("time", Time.valueOf("10:20:30"), "10:20:30"),
         Arguments.of("uuid", new UUID(1, -1), "00000000-0000-0001-ffff-ffffffffffff"),

@@ -158,9 +158,13 @@ public final class Aggregates {
     for (TypeKind kind : List.of(ELEMENT, ARRAY)) {
       sequence("array_agg", Lists::arrayType, new Method.Collected(Lists::array, null), kind);
     }
-    sequence("json_agg", _ -> SqlType.JSON, new Method.Collected(Lists::jsonArray, null), UNKNOWN);
+    Method array = new Method.Collected(Lists::jsonArray, null);
+    sequence("json_agg", _ -> SqlType.JSON, array, UNKNOWN);
+    sequence("jsonb_agg", _ -> SqlType.JSONB, array, UNKNOWN);
+    sequence(Lists.JSON_OF_ROWS, _ -> SqlType.JSON, array, UNKNOWN);
     Method object = new Method.Collected(Lists::jsonObject, null);
     sequence("json_object_agg", _ -> SqlType.JSON, object, UNKNOWN, UNKNOWN);
+    sequence("jsonb_object_agg", _ -> SqlType.JSONB, object, UNKNOWN, UNKNOWN);
   }
 
   private static void declareOrderedSets() {

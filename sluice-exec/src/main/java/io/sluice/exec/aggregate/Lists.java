@@ -4,6 +4,7 @@ import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.json.JsonWriter;
+import io.sluice.data.json.JsonbCodec;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
@@ -16,6 +17,9 @@ import java.util.List;
 
 /// The aggregates that list their values.
 final class Lists {
+  /// `json_agg` of rows that are already JSON. It starts a line for each.
+  static final String JSON_OF_ROWS = "json_agg of rows";
+
   /// Writes the value for a group that has rows.
   @FunctionalInterface
   private interface Writer {
@@ -57,8 +61,11 @@ final class Lists {
 
   static Collector jsonArray(AggregateCall call, TaskContext task) {
     JsonWriter writer = jsonWriter(call, 0, task);
-    boolean isStructured = call.arguments().getFirst().type().kind() == TypeKind.ARRAY;
-    return collector(
+    boolean isStructured =
+        call.arguments().getFirst().type().kind() == TypeKind.ARRAY
+            || call.function().name().equals(JSON_OF_ROWS);
+    return jsonCollector(
+        call,
         (arguments, rows, from, to, out) -> {
           out.append('[');
           for (int i = from; i < to; i++) {
@@ -74,7 +81,8 @@ final class Lists {
   static Collector jsonObject(AggregateCall call, TaskContext task) {
     JsonWriter keys = jsonWriter(call, 0, task);
     JsonWriter values = jsonWriter(call, 1, task);
-    return collector(
+    return jsonCollector(
+        call,
         (arguments, rows, from, to, out) -> {
           for (int i = from; i < to; i++) {
             out.append(i == from ? "{ " : ", ");
@@ -97,6 +105,18 @@ final class Lists {
 
   private static JsonWriter jsonWriter(AggregateCall call, int argument, TaskContext task) {
     return JsonWriter.of(call.arguments().get(argument).type(), task.query().clock().zone());
+  }
+
+  private static Collector jsonCollector(AggregateCall call, Writer json) {
+    if (call.output().type().kind() == TypeKind.JSON) {
+      return collector(json);
+    }
+    return collector(
+        (arguments, rows, from, to, out) -> {
+          int start = out.length();
+          json.write(arguments, rows, from, to, out);
+          JsonbCodec.normalize(out, start);
+        });
   }
 
   private static Collector collector(Writer writer) {

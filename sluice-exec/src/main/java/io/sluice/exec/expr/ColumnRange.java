@@ -1,6 +1,7 @@
 package io.sluice.exec.expr;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
@@ -79,6 +80,9 @@ record ColumnRange(Column column, long min, long max, boolean isExact) {
     }
     boolean isDateAsTimestamp =
         column.type().kind() == TypeKind.DATE && operand.type().kind() != TypeKind.DATE;
+    if (isDateAsTimestamp && !Dates.isFiniteTimestamp(value.longValue())) {
+      return null;
+    }
     BigDecimal unit =
         isDateAsTimestamp
             ? BigDecimal.valueOf(Interval.MICROS_PER_DAY)

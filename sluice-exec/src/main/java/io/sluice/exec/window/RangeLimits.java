@@ -176,7 +176,9 @@ final class RangeLimits {
     long[] days = task.scratch().longs(count);
     for (int row = 0; row < count; row++) {
       days[row] =
-          isUpper ? Dates.dayOf(micros[row]) : Math.ceilDiv(micros[row], Interval.MICROS_PER_DAY);
+          isUpper || !Dates.isFiniteTimestamp(micros[row])
+              ? Dates.toDate(micros[row])
+              : Math.ceilDiv(micros[row], Interval.MICROS_PER_DAY);
     }
     return new LongVector(days, null);
   }

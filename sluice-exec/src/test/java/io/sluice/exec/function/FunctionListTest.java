@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 class FunctionListTest {
   private static final String REWRITE = "sluice.rewrite";
 
-  /// What only the binder calls, for syntax that other pages describe.
+  /// What only the binder calls, for syntax that other pages describe. So is any name with a space.
   private static final Set<String> INTERNAL =
       Set.of(
           "array_get",
@@ -35,8 +35,6 @@ class FunctionListTest {
           "array_slice",
           "check_limit",
           "check_offset",
-          "json_object_values",
-          "json_object_values_text",
           "like_escape",
           "~~",
           "~~*");
@@ -83,7 +81,7 @@ class FunctionListTest {
             .filter(one -> resultType(one) != null)
             .collect(
                 Collectors.groupingBy(one -> one.id().name(), TreeMap::new, Collectors.toList()));
-    byName.keySet().removeAll(INTERNAL);
+    byName.keySet().removeIf(name -> INTERNAL.contains(name) || name.contains(" "));
     Map<String, List<String>> rows = new LinkedHashMap<>();
     byName.forEach(
         (name, overloads) ->

@@ -8,6 +8,7 @@ import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
@@ -15,6 +16,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.LogicalType;
@@ -106,8 +108,14 @@ final class Conversions {
       case "TIMESTAMP_MICROS" -> micros;
       // The clamp keeps an overflow out of range.
       case "TIMESTAMP_MILLIS" ->
-          mapped(micros, v -> Math.clamp(v, Long.MIN_VALUE / 1000, Long.MAX_VALUE / 1000) * 1000);
-      case "TIMESTAMP_NANOS" -> mapped(micros, value -> Math.floorDiv(value, 1000));
+          mapped(
+              micros,
+              v ->
+                  Dates.isFiniteTimestamp(v)
+                      ? Math.clamp(v, Long.MIN_VALUE / 1000, Long.MAX_VALUE / 1000) * 1000
+                      : v);
+      case "TIMESTAMP_NANOS" ->
+          mapped(micros, v -> Dates.isFiniteTimestamp(v) ? Math.floorDiv(v, 1000) : v);
       case "TIME_MICROS" -> time();
       case "TIME_NANOS" -> mapped(time(), value -> Math.floorDiv(value, 1000));
       default -> null;
@@ -190,11 +198,22 @@ final class Conversions {
             min = Math.min(min, values[i]);
             max = Math.max(max, values[i]);
           }
-          if (min < least || max > greatest) {
+          if ((min < least || max > greatest)
+              && !isRestInfinite(type, values, count, least, greatest)) {
             throw outOfRange(type);
           }
           return new LongVector(values, null, min, max);
         });
+  }
+
+  private static boolean isRestInfinite(
+      SqlType type, long[] values, int count, long least, long greatest) {
+    TypeKind kind = type.kind();
+    return (kind == TypeKind.DATE || kind == TypeKind.TIMESTAMP || kind == TypeKind.TIMESTAMPTZ)
+        && Arrays.stream(values, 0, count)
+            .allMatch(
+                value ->
+                    value >= least && value <= greatest || Math.abs(value) == Dates.infinity(kind));
   }
 
   private static SluiceException outOfRange(SqlType type) {

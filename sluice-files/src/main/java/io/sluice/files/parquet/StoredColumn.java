@@ -13,6 +13,7 @@ import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
@@ -95,7 +96,7 @@ final class StoredColumn {
       case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
       case REAL -> Type.FLOAT;
       case DOUBLE -> Type.DOUBLE;
-      case TEXT, VARCHAR, CHAR, BYTEA, JSON, UNKNOWN -> Type.BYTE_ARRAY;
+      case TEXT, VARCHAR, CHAR, BYTEA, JSON, JSONB, UNKNOWN -> Type.BYTE_ARRAY;
       case INTERVAL, UUID -> Type.FIXED_LEN_BYTE_ARRAY;
       case NUMERIC ->
           type.lanes() > 1
@@ -130,7 +131,7 @@ final class StoredColumn {
       case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, BYTEA, ARRAY, ELEMENT -> element;
       case UUID ->
           element.setType_length(Uuids.BYTES).setLogicalType(LogicalType.UUID(new UUIDType()));
-      case JSON ->
+      case JSON, JSONB ->
           element
               .setConverted_type(ConvertedType.JSON)
               .setLogicalType(LogicalType.JSON(new JsonType()));
@@ -175,6 +176,15 @@ final class StoredColumn {
 
   /// Values without NULLs, as one lane or as byte strings without codes. Floats stay widened.
   Vector store(Vector values, int count, Allocator allocator) {
+    if (type.kind() == TypeKind.JSONB) {
+      TextForm form = TextForm.of(type);
+      TextVectorBuilder texts = new TextVectorBuilder(SqlType.JSON, allocator, count);
+      for (int i = 0; i < count; i++) {
+        form.format(values, i, texts.bytes());
+        texts.endValue();
+      }
+      return texts.build();
+    }
     if (type.lanes() < 2) {
       return values;
     }

@@ -46,6 +46,7 @@ final class HashFamilies {
           BYTEA,
           UUID,
           JSON,
+          JSONB,
           ARRAY,
           DATE,
           TIME,

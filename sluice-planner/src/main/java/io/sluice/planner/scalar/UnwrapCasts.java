@@ -1,5 +1,6 @@
 package io.sluice.planner.scalar;
 
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
@@ -27,15 +28,11 @@ public final class UnwrapCasts {
     if (input.type().kind() == TypeKind.DATE
         && target.kind() == TypeKind.TIMESTAMP
         && bound instanceof Long micros) {
-      long day = Math.floorDiv(micros, Interval.MICROS_PER_DAY);
-      boolean isInfinite = micros == Long.MAX_VALUE || micros == Long.MIN_VALUE;
-      return isInfinite
-          ? plain
-          : withFloor(
-              plain,
-              input,
-              new Expr.Literal(SqlType.DATE, day),
-              micros % Interval.MICROS_PER_DAY == 0);
+      return withFloor(
+          plain,
+          input,
+          new Expr.Literal(SqlType.DATE, Dates.toDate(micros)),
+          micros % Interval.MICROS_PER_DAY == 0 || !Dates.isFiniteTimestamp(micros));
     }
     if (input.type().kind().isInteger()
         && holds(target, digits(input.type().kind()), 0)

@@ -51,6 +51,7 @@ public record Equality(Expr near, Expr far, boolean nullsEqual) {
             && !type.kind().isFloat()
             && type.kind() != TypeKind.INTERVAL
             && type.kind() != TypeKind.JSON
+            && type.kind() != TypeKind.JSONB
             && (type.kind() != TypeKind.CHAR || type.precision() > 0);
   }
 

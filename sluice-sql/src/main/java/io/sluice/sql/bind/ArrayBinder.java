@@ -70,20 +70,45 @@ final class ArrayBinder {
   }
 
   Expr element(Expression.Subscript subscript) {
-    Expr array = subscripted(subscript.array());
+    Operand container = binder.bind(subscript.array());
+    if (container.kind() == TypeKind.JSONB) {
+      return member(container, subscript);
+    }
+    if (subscript.array() instanceof Expression.Subscript && container.kind() != TypeKind.ARRAY) {
+      throw Errors.unsupported(subscript.offset(), "a subscript of more than one dimension");
+    }
+    Expr array = subscripted(container);
     return call("array_get", List.of(array, index(subscript.index(), 1)), subscript.offset());
   }
 
   Expr slice(Expression.Slice slice) {
-    Expr array = subscripted(slice.array());
+    Expr array = subscripted(binder.bind(slice.array()));
     return call(
         "array_slice",
         List.of(array, index(slice.lower(), 1), index(slice.upper(), Integer.MAX_VALUE)),
         slice.offset());
   }
 
-  private Expr subscripted(Expression written) {
-    Operand array = binder.bind(written);
+  /// A subscript of `jsonb` is a path of one step.
+  private Expr member(Operand container, Expression.Subscript subscript) {
+    Operand step = binder.bind(subscript.index());
+    if (!step.isUnknown()
+        && !step.kind().isString()
+        && step.kind() != TypeKind.INTEGER
+        && step.kind() != TypeKind.SMALLINT) {
+      throw Errors.at(
+          step.offset(),
+          SqlState.DATATYPE_MISMATCH,
+          "subscript type %s is not supported",
+          step.typeName());
+    }
+    return call(
+        "jsonb_extract_path",
+        List.of(container.expr(), context.casts.convert(step, SqlType.TEXT)),
+        subscript.offset());
+  }
+
+  private static Expr subscripted(Operand array) {
     if (array.kind() != TypeKind.ARRAY) {
       throw Errors.at(
           array.offset(),

@@ -39,6 +39,7 @@ public final class Context {
   final CorrelatedTests correlatedTests;
   final SharedValues sharedValues;
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
+  final OuterRows outerRows = new OuterRows();
   final Nesting nesting = new Nesting();
 
   final Views views = new Views(this);

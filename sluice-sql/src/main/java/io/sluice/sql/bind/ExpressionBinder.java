@@ -67,6 +67,11 @@ final class ExpressionBinder {
     return new Operand(expr, offset);
   }
 
+  /// A value to sort or group by, which may be a row.
+  Operand bindKey(Expression expression) {
+    return bind(rows().asKey(expression));
+  }
+
   List<Operand> bindAll(List<Expression> expressions) {
     List<Operand> operands = new ArrayList<>(expressions.size());
     for (Expression expression : expressions) {
@@ -127,8 +132,10 @@ final class ExpressionBinder {
       case Expression.Case choice -> choice(choice);
       case Expression.Cast cast -> cast(cast);
       case Expression.Call call when call.name().text().equals("merge_action") -> mergeAction(call);
+      case Expression.Call call when rows().isForm(call) -> rows().bindForm(call);
       case Expression.Call call ->
-          withoutAsciiCase(call.name().text(), offset, () -> calls.bind(call, this));
+          withoutAsciiCase(
+              call.name().text(), offset, () -> calls.bind(rows().rewrite(call), this));
       case Expression.Stored stored -> context.views.within(stored, () -> dispatch(stored.value()));
       case Expression.Default _ ->
           throw Errors.at(offset, SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context");
@@ -160,7 +167,10 @@ final class ExpressionBinder {
     Expr result =
         cast.operand() instanceof Expression.ArrayOf array && type.element() != null
             ? arrays().of(array, type.element())
-            : context.casts.explicit(bind(cast.operand()), type, offset);
+            : context.casts.explicit(
+                bind(type.kind().isString() ? rows().asText(cast.operand()) : cast.operand()),
+                type,
+                offset);
     context.declaredModifiers.noteCast(result);
     return result;
   }
@@ -222,6 +232,10 @@ final class ExpressionBinder {
 
   SubqueryBinder subqueries() {
     return new SubqueryBinder(context, scope, this, names);
+  }
+
+  WholeRows rows() {
+    return new WholeRows(context, scope, this);
   }
 
   private ArrayBinder arrays() {

@@ -1,7 +1,12 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
+import io.sluice.plan.Comparison;
+import io.sluice.plan.Expr;
 import io.sluice.plan.JoinKind;
+import io.sluice.plan.Plan;
+import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
@@ -67,6 +72,10 @@ final class FromBinder {
         TableFunctions binder = new TableFunctions(context, sight.lateral(), functions);
         yield binder.allowingTableName(rename(binder.bind(alias), aliased));
       }
+      case FromItem.Defined defined ->
+          new JsonRecords(context, item.offset()).bind(defined, sight.lateral());
+      case FromItem.Sampled sampled ->
+          sample(bind(sampled.source(), null, sight), sampled.percent());
       case FromItem.Derived(Query query) -> rename(subquery(query, outer), aliased);
       case FromItem.Lateral(Query query) -> rename(subquery(query, sight.lateral()), aliased);
       case FromItem.Aliased inner -> rename(bind(inner.source(), inner, sight), aliased);
@@ -79,6 +88,25 @@ final class FromBinder {
         name.size() == 1 ? barred(outer).cteScope().selfReference(name.getFirst()) : null;
     readsPreviousRound |= previous != null;
     return previous == null ? new Relations(context).read(name, alias, outer) : previous;
+  }
+
+  private Rows sample(Rows rows, Expression written) {
+    int offset = written.offset();
+    ExpressionBinder binder =
+        new ExpressionBinder(context, Scope.empty(context), Clause.FUNCTION_IN_FROM);
+    Expr percent = context.casts.require(binder.bind(written), SqlType.DOUBLE, "TABLESAMPLE");
+    if (!(binder.constant(percent, offset).value() instanceof Double share)
+        || !(share >= 0 && share <= 100)) {
+      throw Errors.at(
+          offset,
+          SqlState.INVALID_TABLESAMPLE_ARGUMENT,
+          "sample percentage must be between 0 and 100");
+    }
+    context.volatileCalls++;
+    Expr chance = context.overloads.function("random", List.of(), offset).call();
+    Expr isKept =
+        new Expr.Compare(Comparison.LESS, chance, new Expr.Literal(SqlType.DOUBLE, share / 100));
+    return new Rows(new Plan.Filter(rows.plan(), isKept), rows.fields(), rows.tables());
   }
 
   private Rows subquery(Query query, Scope scope) {

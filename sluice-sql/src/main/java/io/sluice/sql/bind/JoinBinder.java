@@ -153,6 +153,7 @@ final class JoinBinder {
   }
 
   private Plan join(JoinKind kind, Expr condition) {
+    context.outerRows.noteJoin(kind, left, right, condition);
     Plan item =
         lateralReads.isEmpty()
             ? null

@@ -38,6 +38,8 @@ final class OutputNames {
       case Expression.Call call ->
           (call.written().isEmpty() ? call.name() : call.written().getLast()).text();
       case Expression.Exists _ -> "exists";
+      case Expression.Row _ -> "row";
+      case Expression.Star star -> star.qualifier().getLast().text();
       case Expression.Subquery _ -> subqueryNames.get(expression);
       case Expression.Cast cast -> ownName(cast.operand());
       case Expression.Case choice -> ownName(choice.otherwise());

@@ -52,8 +52,11 @@ final class PredicateBinder {
 
   Expr isNull(Expression.IsNull test) {
     List<Expr> terms = new ArrayList<>();
-    for (Supplier<Operand> field : side(test.operand(), false).fields()) {
-      Operand value = field.get();
+    List<Operand> columns = binder.rows().columns(test.operand());
+    for (Operand value :
+        columns != null
+            ? columns
+            : side(test.operand(), false).fields().stream().map(Supplier::get).toList()) {
       // The test says nothing of a parameter's type.
       Expr isNull =
           new Expr.IsNull(

@@ -26,6 +26,10 @@ final class ScalarCallBinder {
 
   private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
 
+  /// What only the binder calls, for subscripts, `ANY` and the like.
+  private static final Set<String> INTERNAL =
+      Set.of("array_of", "array_get", "array_slice", "array_has", "check_limit", "check_offset");
+
   private final Context context;
 
   ScalarCallBinder(Context context) {
@@ -46,6 +50,9 @@ final class ScalarCallBinder {
   Expr bind(Expression.Call call, ExpressionBinder binder) {
     String name = SYNONYMS.getOrDefault(call.name().text(), call.name().text());
     int offset = call.offset();
+    if (INTERNAL.contains(name)) {
+      throw Errors.at(offset, SqlState.UNDEFINED_FUNCTION, "function %s does not exist", name);
+    }
     if (CONDITIONALS.contains(name)) {
       return conditional(name, call.arguments(), binder, offset);
     }

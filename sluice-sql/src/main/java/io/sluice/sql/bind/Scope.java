@@ -199,6 +199,22 @@ final class Scope {
     return use(owner, field, name.offset());
   }
 
+  /// Whether a lone name is that of a table whose rows have fields, and of no column.
+  boolean namesRow(Name name) {
+    boolean isTable = false;
+    for (Scope scope = this; scope != null; scope = scope.parent) {
+      isTable |= scope.tables.containsKey(name.text());
+    }
+    return isTable
+        && chain().stream().noneMatch(scope -> scope.hasOwnColumn(name))
+        && !isSingleValue(List.of(name));
+  }
+
+  /// Whether the table is a function's one column.
+  boolean isSingleValue(List<Name> table) {
+    return owner(table).fieldsOf(table).stream().anyMatch(Field::isWholeTable);
+  }
+
   /// The columns that `*` or `table.*` stands for.
   List<Use> expand(Expression.Star star) {
     Scope scope = star.qualifier().isEmpty() ? this : owner(star.qualifier());

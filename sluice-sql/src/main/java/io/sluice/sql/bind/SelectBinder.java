@@ -129,7 +129,7 @@ final class SelectBinder {
 
   private ResultSteps.Key key(Query.SortItem item, Outputs outputs, String construct) {
     int output = outputs.find(item.key(), construct);
-    Operand value = output < 0 ? binder.bind(item.key()) : asKey(output);
+    Operand value = output < 0 ? binder.bindKey(item.key()) : asKey(output);
     String name = output < 0 ? binder.outputName(item.key()) : outputs.names().get(output);
     return new ResultSteps.Key(
         output, SortValue.of(context, value, item), name, item.key().offset());

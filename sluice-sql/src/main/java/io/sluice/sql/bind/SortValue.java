@@ -20,7 +20,7 @@ record SortValue(Expr value, boolean descending, boolean nullsFirst) {
 
   static List<SortValue> bindAll(
       Context context, List<Query.SortItem> items, ExpressionBinder binder) {
-    return items.stream().map(item -> of(context, binder.bind(item.key()), item)).toList();
+    return items.stream().map(item -> of(context, binder.bindKey(item.key()), item)).toList();
   }
 
   SortValue with(Expr other) {

@@ -28,11 +28,23 @@ final class TableFunctions {
 
   /// The functions with the columns `key` and `value`, and the one that gives the second.
   private static final Map<String, String> PAIRS =
-      Map.of("json_each", "json_object_values", "json_each_text", "json_object_values_text");
+      Map.of(
+          "json_each",
+          "json values",
+          "json_each_text",
+          "json values as text",
+          "jsonb_each",
+          "jsonb values",
+          "jsonb_each_text",
+          "jsonb values as text");
 
   /// The functions whose one column is named `value`.
   private static final Set<String> NAMED_VALUE =
-      Set.of("json_array_elements", "json_array_elements_text");
+      Set.of(
+          "json_array_elements",
+          "json_array_elements_text",
+          "jsonb_array_elements",
+          "jsonb_array_elements_text");
 
   private final Context context;
   private final Scope scope;
@@ -131,7 +143,11 @@ final class TableFunctions {
       } else if (FileSources.readers().contains(name)) {
         throw Errors.unsupported(offset, name + " beside other functions in ROWS FROM");
       } else if (valuesOfPairs != null) {
-        add("key", "json_object_keys", binder.bindAll(call.arguments()), offset);
+        add(
+            "key",
+            name.replaceFirst("each.*", "object_keys"),
+            binder.bindAll(call.arguments()),
+            offset);
         add("value", valuesOfPairs, binder.bindAll(call.arguments()), offset);
         return;
       } else if (name.equals("unnest") && call.arguments().size() > 1) {

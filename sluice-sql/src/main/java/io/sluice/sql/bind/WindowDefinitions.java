@@ -105,7 +105,7 @@ final class WindowDefinitions {
     List<SortValue> order =
         SortValue.bindAll(context, definition.order(), binder).stream().distinct().toList();
     Set<Expr> partition = new LinkedHashSet<>();
-    for (Operand key : binder.bindAll(definition.partition())) {
+    for (Operand key : definition.partition().stream().map(binder::bindKey).toList()) {
       Comparisons.requireEquality(key.type(), key.offset());
       partition.add(context.casts.known(key));
     }

@@ -42,6 +42,7 @@ import static io.sluice.sql.parse.GrammarConstants.OPERATOR;
 import static io.sluice.sql.parse.GrammarConstants.OR;
 import static io.sluice.sql.parse.GrammarConstants.ORDER;
 import static io.sluice.sql.parse.GrammarConstants.OTHER_RESERVED;
+import static io.sluice.sql.parse.GrammarConstants.PARAMETER;
 import static io.sluice.sql.parse.GrammarConstants.QUOTED_IDENTIFIER;
 import static io.sluice.sql.parse.GrammarConstants.RANDOMLY;
 import static io.sluice.sql.parse.GrammarConstants.REPLICATED;
@@ -191,6 +192,7 @@ abstract class Lookahead {
       case OPERATOR, STAR -> Precedence.ofSymbol(next.image);
       case AT -> at(2, TIME) || at(2, LOCAL) ? Precedence.AT : Precedence.NONE;
       case COLLATE -> Precedence.COLLATE;
+      case PARAMETER -> next.image.equals("?") ? Precedence.OTHER : Precedence.NONE;
       case COLONS -> Precedence.CAST;
       case IDENTIFIER -> at(2, OPEN) && atAnyWord("operator") ? Precedence.OTHER : Precedence.NONE;
       default -> isMembership(1) ? Precedence.MEMBERSHIP : Precedence.NONE;

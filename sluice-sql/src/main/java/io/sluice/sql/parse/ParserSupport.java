@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Builds the pieces of the syntax tree that take more than a constructor call.
-abstract class ParserSupport extends Refusals {
+abstract class ParserSupport extends SelectInto {
   /// With more, the syntax tree and the plan would take gigabytes.
   private static final int MAX_EXPRESSIONS = 5_000_000;
 

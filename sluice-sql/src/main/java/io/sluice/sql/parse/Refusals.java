@@ -5,7 +5,6 @@ import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
 import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_QUOTE;
-import static io.sluice.sql.parse.GrammarConstants.STRING;
 import static io.sluice.sql.parse.GrammarConstants.USING;
 import static io.sluice.sql.parse.GrammarConstants.WITH;
 import static io.sluice.sql.parse.GrammarConstants.WITHOUT;
@@ -51,10 +50,6 @@ abstract class Refusals extends Lookahead {
   abstract int offset(Token token);
 
   final SluiceException syntaxError() {
-    // The tokenizer takes the `?` of `?`, `?|` and `?&` for a parameter.
-    if (getToken(1).image.equals("?") && (at(2, STRING) || getToken(2).image.matches("[|&]"))) {
-      return SluiceException.unsupported("operator ?").at(offset(getToken(1)));
-    }
     return syntaxError(getToken(1));
   }
 
@@ -90,6 +85,22 @@ abstract class Refusals extends Lookahead {
     if (atAnyWord(words)) {
       unsupportedNext(feature.replace("%s", keyword(getToken(1))));
     }
+  }
+
+  /// The tokenizer takes a `?` for a parameter, but after an operand it starts `?`, `?|` or `?&`.
+  /// JDBC programs write it twice.
+  final String questionOperator() {
+    takeAdjacent("?");
+    return takeAdjacent("|") ? "?|" : takeAdjacent("&") ? "?&" : "?";
+  }
+
+  final boolean takeAdjacent(String image) {
+    boolean isNext =
+        getToken(1).image.equals(image) && getToken(1).beginColumn == getToken(0).endColumn;
+    if (isNext) {
+      getNextToken();
+    }
+    return isNext;
   }
 
   final boolean atModification() {

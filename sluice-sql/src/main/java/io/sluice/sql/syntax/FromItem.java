@@ -30,6 +30,23 @@ public sealed interface FromItem {
     }
   }
 
+  /// A function with the names and types of its columns.
+  record Defined(Functions source, @Nullable Name alias, List<Name> columns, List<TypeName> types)
+      implements FromItem {
+    @Override
+    public int offset() {
+      return source.offset();
+    }
+  }
+
+  /// `TABLESAMPLE`, which keeps each row by chance.
+  record Sampled(FromItem source, Expression percent) implements FromItem {
+    @Override
+    public int offset() {
+      return source.offset();
+    }
+  }
+
   /// A subquery that sees the items to its left.
   record Lateral(Query query) implements FromItem {
     @Override

@@ -7,7 +7,7 @@ public enum Category {
   BOOLEAN(TypeKind.BOOLEAN),
   NUMBER(TypeKind.DOUBLE),
   STRING(TypeKind.TEXT),
-  /// PostgreSQL's "user-defined" types. None is preferred, and none casts to another.
+  /// PostgreSQL's "user-defined" types. None is preferred, and none casts implicitly to another.
   OTHER(TypeKind.UNKNOWN),
   ARRAY(TypeKind.ARRAY),
   DATETIME(TypeKind.TIMESTAMPTZ),
@@ -25,7 +25,7 @@ public enum Category {
       case BOOLEAN -> BOOLEAN;
       case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> NUMBER;
       case TEXT, VARCHAR, CHAR -> STRING;
-      case BYTEA, UUID, JSON -> OTHER;
+      case BYTEA, UUID, JSON, JSONB -> OTHER;
       case ARRAY -> ARRAY;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
       case INTERVAL -> TIMESPAN;

@@ -41,6 +41,13 @@ public enum Coercion {
     if (to.isString() || from.isString()) {
       return to.isString() ? this != IMPLICIT : this == EXPLICIT;
     }
+    if (from == TypeKind.JSON || from == TypeKind.JSONB) {
+      return to == TypeKind.JSON || to == TypeKind.JSONB
+          ? this != IMPLICIT
+          : this == EXPLICIT
+              && from == TypeKind.JSONB
+              && (to == TypeKind.BOOLEAN || Category.of(to) == Category.NUMBER);
+    }
     if (from == TypeKind.TIME) {
       return to == TypeKind.INTERVAL;
     }

@@ -49,6 +49,9 @@ public final class Comparisons {
   }
 
   private static void requireOperator(String what, SqlType type, int offset) {
+    if (type.element() != null && type.element().kind() == TypeKind.JSONB) {
+      throw SluiceException.unsupported("comparing values of type jsonb[]").at(offset);
+    }
     if ((type.element() == null ? type : type.element()).kind() == TypeKind.JSON) {
       throw new SluiceException(
               SqlState.UNDEFINED_FUNCTION,

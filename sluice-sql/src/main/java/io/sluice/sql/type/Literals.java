@@ -1,5 +1,6 @@
 package io.sluice.sql.type;
 
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
@@ -151,8 +152,9 @@ public final class Literals {
     if ((from == TypeKind.DATE) == (to == TypeKind.DATE)) {
       return time;
     }
-    return to == TypeKind.DATE && time % Interval.MICROS_PER_DAY == 0
-        ? time / Interval.MICROS_PER_DAY
+    return to == TypeKind.DATE
+            && (time % Interval.MICROS_PER_DAY == 0 || !Dates.isFiniteTimestamp(time))
+        ? Dates.toDate(time)
         : null;
   }
 

@@ -101,7 +101,11 @@ public final class Overloads {
     boolean appendsText = symbol.equals("||") && !kinds(operands).contains(TypeKind.ARRAY);
     if (left.isUnknown() || right.isUnknown()) {
       TypeKind known = left.isUnknown() ? right.kind() : left.kind();
-      return Collections.nCopies(2, appendsText && known != TypeKind.BYTEA ? TypeKind.TEXT : known);
+      return Collections.nCopies(
+          2,
+          appendsText && known != TypeKind.BYTEA && known != TypeKind.JSONB
+              ? TypeKind.TEXT
+              : known);
     }
     if (appendsText && (left.kind().isString() || right.kind().isString())) {
       return List.of(TypeKind.TEXT, TypeKind.TEXT);

@@ -8,7 +8,7 @@ public final class PostgresNames {
       words(
           """
           "char" aclitem bigserial bit box cid cidr circle datemultirange daterange inet int2vector
-          int4multirange int4range int8multirange int8range jsonb jsonpath line lseg macaddr macaddr8
+          int4multirange int4range int8multirange int8range jsonpath line lseg macaddr macaddr8
           money name nummultirange numrange oid oidvector path pg_lsn pg_snapshot point polygon record
           refcursor regclass regcollation regconfig regdictionary regnamespace regoper regoperator
           regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid timetz
@@ -19,7 +19,7 @@ public final class PostgresNames {
   private static final List<String> OPERATORS =
       words(
           """
-          !! ## #- &< &<| &> *< *<= *<> *= *> *>= -|- <-> <<= <<| <^ >>= >^ @-@ @@ @@@ |&> |>> ~<=~
+          !! ## &< &<| &> *< *<= *<> *= *> *>= -|- <-> <<= <<| <^ >>= >^ @-@ @@ @@@ |&> |>> ~<=~
           ~<~ ~= ~>=~ ~>~
           """);
 
@@ -41,7 +41,8 @@ public final class PostgresNames {
           degrees dense_rank diagonal diameter div encode enum_first enum_last enum_range erf erfc
           every exp extract factorial family first_value floor format format_type gamma gcd
           gen_random_uuid generate_series generate_subscripts get_bit get_byte getdatabaseencoding
-          greatest grouping height host hostmask inet_client_addr inet_client_port inet_merge
+          greatest grouping hashint4 hashint8 hashtext hashtextextended height
+          host hostmask inet_client_addr inet_client_port inet_merge
           inet_same_family inet_server_addr inet_server_port initcap int4multirange int4range
           int8multirange int8range is_normalized isclosed isempty isfinite isopen justify_days
           justify_hours justify_interval lag last_value lastval lcm lead least left length lgamma

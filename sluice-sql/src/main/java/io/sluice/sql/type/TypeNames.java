@@ -44,6 +44,7 @@ public final class TypeNames {
     declare(TypeKind.BYTEA, "bytea");
     declare(TypeKind.UUID, "uuid");
     declare(TypeKind.JSON, "json");
+    declare(TypeKind.JSONB, "jsonb");
     declare(TypeKind.TIME, "time");
     declare(TypeKind.DATE, "date");
     declare(TypeKind.TIMESTAMP, "timestamp");

@@ -107,6 +107,9 @@ public final class ArrayFunctions {
   }
 
   private static SqlType compared(List<Expr> arguments) {
+    if (array(arguments).elementType().kind() == TypeKind.JSONB) {
+      throw SluiceException.unsupported("comparing the elements of a jsonb[]");
+    }
     if (array(arguments).elementType().kind() == TypeKind.JSON) {
       throw new SluiceException(
           SqlState.UNDEFINED_FUNCTION, "could not identify an equality operator for type json");

@@ -34,9 +34,11 @@ public final class DatetimeCasts {
     } else if (to == TypeKind.TIMESTAMPTZ) {
       return chain(between(from, TypeKind.TIMESTAMP), DatetimeCasts::changeZone);
     } else if (from == TypeKind.DATE && to == TypeKind.TIMESTAMP) {
-      return Kernel.unary(days -> Dates.checkedTimestamp(days, 0));
+      return Kernel.unary(days -> Dates.toTimestamp(days, 0));
     } else if (from == TypeKind.TIMESTAMP && to != TypeKind.INTERVAL) {
-      return to == TypeKind.DATE ? Kernel.unary(Dates::dayOf) : Kernel.unary(Dates::timeOf);
+      return to == TypeKind.DATE
+          ? Kernel.unary(Dates::toDate)
+          : in -> Kernel.unary(Dates::timeOf).apply(Infinities.hidden(in, 0));
     } else if (from == TypeKind.TIME && to == TypeKind.INTERVAL) {
       return Intervals.kernel((in, row) -> new Interval(0, 0, in.getLong(0, row)));
     } else if (from == TypeKind.INTERVAL && to == TypeKind.TIME) {
@@ -59,7 +61,7 @@ public final class DatetimeCasts {
       return in.vector(0);
     }
     return in.type(0).kind() == TypeKind.TIMESTAMPTZ
-        ? Timestamps.map(in, 0, value -> Dates.checkedTimestamp(0, zone.toLocal(value)))
+        ? Timestamps.map(in, 0, zone::toTimestamp)
         : Timestamps.map(in, 0, zone::toInstant);
   }
 }

@@ -61,7 +61,9 @@ public final class DatetimeFunctions {
       }
       case "date_bin" ->
           TIMESTAMPS.forEach(
-              kind -> f.of(INTERVAL, kind, kind).returns(kind, Kernel.toLane(Timestamps::bin)));
+              kind ->
+                  f.of(INTERVAL, kind, kind)
+                      .returns(kind, Infinities.kept(1, Kernel.toLane(Timestamps::bin))));
       case "timezone" -> {
         timezone(f, TIMESTAMP, TIMESTAMPTZ);
         timezone(f, TIMESTAMPTZ, TIMESTAMP);
@@ -76,14 +78,28 @@ public final class DatetimeFunctions {
         }
       }
       case "isfinite" -> {
-        for (TypeKind kind : List.of(DATE, TIMESTAMP, TIMESTAMPTZ, INTERVAL)) {
-          f.of(kind).total().returns(BOOLEAN, Kernel.toLane((_, _) -> 1));
+        for (TypeKind kind : List.of(DATE, TIMESTAMP, TIMESTAMPTZ)) {
+          f.of(kind)
+              .total()
+              .returns(
+                  BOOLEAN, Kernel.toLane((in, row) -> Infinities.sign(in, 0, row) == 0 ? 1 : 0));
         }
+        f.of(INTERVAL).total().returns(BOOLEAN, Kernel.toLane((_, _) -> 1));
       }
       case "justify_days" -> ofInterval(f, Intervals::justifyDays);
       case "justify_hours" -> ofInterval(f, Intervals::justifyHours);
       case "justify_interval" -> ofInterval(f, Intervals::justify);
       case "to_timestamp" -> f.of(DOUBLE).returns(TIMESTAMPTZ, Kernel.unary(Timestamps::ofEpoch));
+      case "timestamp" -> f.of(DATE, TIME).returns(TIMESTAMP, Kernel.binary(Dates::toTimestamp));
+      case "timestamptz" ->
+          f.of(DATE, TIME)
+              .returns(
+                  TIMESTAMPTZ,
+                  Kernel.toLane(
+                      (in, row) ->
+                          Timestamps.sessionZone(in)
+                              .toInstant(
+                                  Dates.toTimestamp(in.getLong(0, row), in.getLong(1, row)))));
       case "make_date" ->
           f.of(INTEGER, INTEGER, INTEGER).returns(DATE, Kernel.toLane(Timestamps::makeDate));
       case "make_time" ->
@@ -113,9 +129,8 @@ public final class DatetimeFunctions {
   }
 
   private static void plus(Overloads f) {
-    commutative(
-        f, DATE, INTEGER, DATE, Kernel.binary((date, days) -> Dates.checkedDate(date + days)));
-    commutative(f, DATE, TIME, TIMESTAMP, Kernel.binary(Dates::checkedTimestamp));
+    commutative(f, DATE, INTEGER, DATE, Kernel.binary(Timestamps::addDays));
+    commutative(f, DATE, TIME, TIMESTAMP, Kernel.binary(Dates::toTimestamp));
     for (TypeKind kind : List.of(DATE, TIME, TIMESTAMP, TIMESTAMPTZ)) {
       commutative(f, kind, INTERVAL, kind == DATE ? TIMESTAMP : kind, Timestamps.shift(1));
     }
@@ -124,8 +139,8 @@ public final class DatetimeFunctions {
 
   private static void minus(Overloads f) {
     f.of(DATE, INTEGER)
-        .returns(DATE, Kernel.binary((date, days) -> Dates.checkedDate(date - days)));
-    f.of(DATE, DATE).total().returns(INTEGER, Kernel.binary((left, right) -> left - right));
+        .returns(DATE, Kernel.binary((date, days) -> Timestamps.addDays(date, -days)));
+    f.of(DATE, DATE).returns(INTEGER, Kernel.binary(Timestamps::daysBetween));
     for (TypeKind kind : List.of(DATE, TIME, TIMESTAMP, TIMESTAMPTZ)) {
       f.of(kind, INTERVAL).returns(kind == DATE ? TIMESTAMP : kind, Timestamps.shift(-1));
     }

@@ -10,6 +10,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Zone;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
@@ -18,8 +19,10 @@ import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.scalar.Overloads;
 import io.sluice.plan.Expr;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 final class Extraction {
 
   private static final long SECONDS_PER_DAY = 86_400;
+
+  private static final Set<String> UNBOUNDED =
+      Set.of("year", "isoyear", "decade", "century", "millennium", "julian", "epoch");
 
   private Extraction() {}
 
@@ -53,6 +59,39 @@ final class Extraction {
   }
 
   static Kernel kernel(List<Expr> arguments) {
+    Kernel ofFinite = ofFinite(arguments);
+    return in -> {
+      Arguments finite = Infinities.hidden(in, 1);
+      Vector fields = ofFinite.apply(finite);
+      return finite.vector(1) == in.vector(1) ? fields : withInfinities(fields, in);
+    };
+  }
+
+  /// An infinity has only the fields that never start over.
+  private static Vector withInfinities(Vector fields, Arguments in) {
+    return Kernel.rows(
+            (_, row, out) -> {
+              if (!fields.isNull(row)) {
+                out.appendValue(Values.get(in.resultType(), fields, row));
+                return;
+              }
+              String word = in.getString(0, row);
+              if (!UNBOUNDED.contains(canonical(word))) {
+                if (field(canonical(word), in.type(1).kind()) == null) {
+                  throw badUnit(word, in.type(1));
+                }
+                out.appendNull();
+              } else if (in.resultType().kind() == TypeKind.DOUBLE) {
+                out.appendValue(Infinities.sign(in, 1, row) * Double.POSITIVE_INFINITY);
+              } else {
+                throw SluiceException.unsupported("the numeric value Infinity")
+                    .hint("Use date_part(), or test the value with isfinite().");
+              }
+            })
+        .apply(in);
+  }
+
+  private static Kernel ofFinite(List<Expr> arguments) {
     Field field = literalField(arguments);
     if (field != null) {
       return in -> cast(ofLane(field, in), field.type(), in.resultType(), in);
@@ -70,8 +109,7 @@ final class Extraction {
         kernel(List.of(arguments.getFirst(), new Expr.Literal(SqlType.TIMESTAMP, null)));
     return in -> {
       Vector midnights =
-          Loops.map(
-              days -> Dates.checkedTimestamp(days, 0), in.lane(1), in.count(), in.allocator());
+          Loops.map(days -> Dates.toTimestamp(days, 0), in.lane(1), in.count(), in.allocator());
       return kernel.apply(
           in.with(
               List.of(SqlType.TEXT, SqlType.TIMESTAMP), in.resultType(), in.vector(0), midnights));
@@ -121,6 +159,8 @@ final class Extraction {
     BigDecimal result = null;
     if (kind == TypeKind.INTERVAL) {
       result = ofInterval(name, in.getInterval(1, row));
+    } else if (name.equals("julian") && field == null && kind != TypeKind.TIME) {
+      result = julian(Timestamps.zone(in, 1).toLocal(in.getLong(1, row)));
     } else if (field != null) {
       LongUnaryOperator part = part(field, kind);
       long value = inZone(field, in.getLong(1, row), Timestamps.zone(in, 1));
@@ -131,6 +171,15 @@ final class Extraction {
       throw badUnit(word, in.type(1));
     }
     return result;
+  }
+
+  /// The fraction has the scale that PostgreSQL's division gives it.
+  private static BigDecimal julian(long local) {
+    long time = Dates.timeOf(local);
+    int scale = time >= 8_650_000 ? 20 : time >= 865 ? 24 : 28;
+    return BigDecimal.valueOf(time)
+        .divide(BigDecimal.valueOf(Interval.MICROS_PER_DAY), scale, RoundingMode.HALF_UP)
+        .add(BigDecimal.valueOf(Dates.dayOf(local) + Dates.JULIAN_DAY_OF_1970));
   }
 
   private static long inZone(Field field, long value, Zone zone) {

@@ -45,6 +45,7 @@ final class Intervals {
 
   /// The difference of two timestamps, in whole days and the rest.
   static Interval between(Arguments in, int row) {
+    Infinities.requireFiniteSpan(in.getLong(0, row), in.getLong(1, row));
     long micros = Math.subtractExact(in.getLong(0, row), in.getLong(1, row));
     return new Interval(
         0, (int) (micros / Interval.MICROS_PER_DAY), micros % Interval.MICROS_PER_DAY);
@@ -65,6 +66,7 @@ final class Intervals {
 
   /// The difference in years, months and days. A borrowed month is that of the earlier date.
   static Interval age(long end, long start, Zone zone) {
+    Infinities.requireFiniteSpan(end, start);
     if (end < start) {
       return negated(age(start, end, zone));
     }

@@ -24,6 +24,9 @@ public final class Timestamps {
   ///
   /// @param direction 1 to add and -1 to subtract
   public static long add(long micros, Interval interval, int direction, Zone zone) {
+    if (!Dates.isFiniteTimestamp(micros)) {
+      return micros;
+    }
     if (interval.months() != 0) {
       long local = zone.toLocal(micros);
       long days = addMonths(Dates.dayOf(local), (long) direction * interval.months());
@@ -39,6 +42,17 @@ public final class Timestamps {
         micros + direction * Dates.timeOf(interval.micros()));
   }
 
+  static long addDays(long date, long days) {
+    return Dates.isFiniteDate(date) ? Dates.checkedDate(date + days) : date;
+  }
+
+  static long daysBetween(long end, long start) {
+    if (!Dates.isFiniteDate(end) || !Dates.isFiniteDate(start)) {
+      throw overflow("cannot subtract infinite dates");
+    }
+    return end - start;
+  }
+
   /// The zone in which an argument shows: the session's for a `timestamptz`, and otherwise UTC.
   public static Zone zone(Arguments in, int index) {
     return in.type(index).kind() == TypeKind.TIMESTAMPTZ ? sessionZone(in) : Zone.UTC;
@@ -48,7 +62,7 @@ public final class Timestamps {
     return Zone.of(in.clock().zone());
   }
 
-  static Zone namedZone(String name) {
+  public static Zone namedZone(String name) {
     return Zone.of(TimeZones.of(name));
   }
 
@@ -77,7 +91,7 @@ public final class Timestamps {
             case DATE ->
                 (_, row) ->
                     add(
-                        Dates.checkedTimestamp(in.getLong(0, row), 0),
+                        Dates.toTimestamp(in.getLong(0, row), 0),
                         in.getInterval(1, row),
                         direction,
                         zone);
@@ -92,7 +106,7 @@ public final class Timestamps {
     int last = in.size() - 1;
     long value = in.getLong(last, row);
     return in.type(last).kind() == TypeKind.TIMESTAMPTZ
-        ? Dates.checkedTimestamp(0, zone.toLocal(value))
+        ? zone.toTimestamp(value)
         : zone.toInstant(value);
   }
 
@@ -111,6 +125,9 @@ public final class Timestamps {
   /// `date_bin(stride, source, origin)`.
   static long bin(Arguments in, int row) {
     Interval stride = in.getInterval(0, row);
+    if (!Dates.isFiniteTimestamp(in.getLong(2, row))) {
+      throw Dates.outOfRange("origin");
+    }
     if (stride.months() != 0) {
       throw new SluiceException(
           SqlState.FEATURE_NOT_SUPPORTED,
@@ -134,7 +151,7 @@ public final class Timestamps {
   static long ofEpoch(long secondsBits) {
     double seconds = Double.longBitsToDouble(secondsBits);
     if (Double.isInfinite(seconds)) {
-      throw SluiceException.unsupported("an infinite timestamp");
+      return seconds > 0 ? Dates.INFINITE_TIMESTAMP : -Dates.INFINITE_TIMESTAMP;
     }
     // PostgreSQL counts from 2000, which decides how fractions round.
     long shift = Dates.toDays(2000, 1, 1);

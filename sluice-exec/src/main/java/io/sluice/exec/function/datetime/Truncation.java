@@ -20,6 +20,10 @@ final class Truncation {
   private Truncation() {}
 
   static Kernel ofTimestamps(List<Expr> arguments) {
+    return Infinities.kept(1, ofFiniteTimestamps(arguments));
+  }
+
+  private static Kernel ofFiniteTimestamps(List<Expr> arguments) {
     TimeUnitName unit =
         Overloads.literal(arguments, 0) instanceof String word ? TimeUnitName.of(word) : null;
     Memo<Zone> zones = new Memo<>(Timestamps::namedZone);

@@ -12,6 +12,7 @@ import static io.sluice.data.type.TypeKind.TIMESTAMP;
 import static io.sluice.data.type.TypeKind.TIMESTAMPTZ;
 import static io.sluice.data.type.TypeKind.UNKNOWN;
 
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Zone;
@@ -100,7 +101,8 @@ public final class FormatFunctions {
 
   private static void writeDate(
       DateTemplate template, Zone zone, Arguments in, int row, VectorBuilder out) {
-    if (in.text(1).byteCount(row, 1) == 0) {
+    if (in.text(1).byteCount(row, 1) == 0
+        || in.type(0).kind() != INTERVAL && !Dates.isFiniteTimestamp(in.getLong(0, row))) {
       out.appendNull();
       return;
     }

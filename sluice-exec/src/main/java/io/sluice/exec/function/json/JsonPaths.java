@@ -23,7 +23,16 @@ final class JsonPaths {
   }
 
   static void byIndex(Arguments in, int row, VectorBuilder out) {
-    append(element(JsonCursor.Value.of(in.text(0), row), in.getLong(1, row)), in, out);
+    JsonCursor.Value value = JsonCursor.Value.of(in.text(0), row);
+    long index = in.getLong(1, row);
+    JsonCursor.Kind kind = value.members().kind();
+    // A jsonb scalar counts as an array of itself.
+    boolean isItself =
+        in.type(0).kind() == TypeKind.JSONB
+            && kind != JsonCursor.Kind.ARRAY
+            && kind != JsonCursor.Kind.OBJECT
+            && (index == 0 || index == -1);
+    append(isItself ? value : element(value, index), in, out);
   }
 
   /// Each further argument is a step.
@@ -65,7 +74,7 @@ final class JsonPaths {
   }
 
   /// Of members with the same key, the last counts.
-  private static JsonCursor.@Nullable Value member(JsonCursor members, TextVector keys, int row) {
+  static JsonCursor.@Nullable Value member(JsonCursor members, TextVector keys, int row) {
     JsonCursor.Value found = null;
     while (members.kind() == JsonCursor.Kind.OBJECT && members.next()) {
       if (members.hasKey(keys.bytes(), keys.start(row), keys.end(row))) {
@@ -94,7 +103,7 @@ final class JsonPaths {
     if (value == null) {
       out.appendNull();
     } else {
-      value.appendTo((TextVectorBuilder) out, in.resultType().kind() == TypeKind.TEXT);
+      value.appendTo((TextVectorBuilder) out, in.resultType().kind());
     }
   }
 }

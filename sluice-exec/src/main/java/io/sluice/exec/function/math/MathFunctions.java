@@ -92,6 +92,7 @@ public final class MathFunctions {
                   Kernel.rows(
                       (in, row, out) -> out.appendValue(Exact.trim(in.getNumeric(0, row)))));
       case "width_bucket" -> {
+        f.of(TypeKind.ELEMENT, TypeKind.ARRAY).returns(INTEGER, Buckets::ofThresholds);
         f.of(DOUBLE, DOUBLE, DOUBLE, INTEGER)
             .returns(INTEGER, inRange(Kernel.toLane(Buckets::ofDouble)));
         f.of(NUMERIC, NUMERIC, NUMERIC, INTEGER)

@@ -31,6 +31,9 @@ final class AnyTypeFunctions {
       case "concat" -> f.of(UNKNOWN).variadic().returns(TEXT, in -> concatenate(in, null));
       case "concat_ws" ->
           f.of(TEXT, UNKNOWN).variadic().returns(TEXT, in -> concatenate(in, in.text(0)));
+      case "row as key" ->
+          f.of(UNKNOWN).variadic().total().returns(TypeKind.BYTEA, RowFunctions::keys);
+      case "row as text" -> f.of(UNKNOWN).variadic().total().returns(TEXT, RowFunctions::texts);
       case "greatest" -> extreme(f, Comparison.GREATER);
       case "least" -> extreme(f, Comparison.LESS);
       case "num_nulls" -> countsNulls(f, true);

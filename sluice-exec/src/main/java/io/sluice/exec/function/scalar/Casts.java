@@ -13,6 +13,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.array.ArrayCasts;
 import io.sluice.exec.function.datetime.DatetimeCasts;
+import io.sluice.exec.function.json.JsonbCasts;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
@@ -39,6 +40,8 @@ public final class Casts {
       return toString(from, to, isExplicit);
     } else if (source.isString() || source == TypeKind.UNKNOWN) {
       return parse(to, isExplicit);
+    } else if (source == TypeKind.JSONB || target == TypeKind.JSONB) {
+      return JsonbCasts.kernel(to);
     } else if (source == TypeKind.ARRAY && target == TypeKind.ARRAY) {
       return ArrayCasts.kernel(kernel(from.elementType(), to.elementType(), isExplicit));
     } else if (source.isInteger() && target == TypeKind.BYTEA) {

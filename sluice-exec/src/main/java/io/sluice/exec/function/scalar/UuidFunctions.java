@@ -3,8 +3,13 @@ package io.sluice.exec.function.scalar;
 import static io.sluice.data.type.TypeKind.SMALLINT;
 import static io.sluice.data.type.TypeKind.TIMESTAMPTZ;
 
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Uuids;
+import io.sluice.data.type.Zone;
+import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.function.datetime.Timestamps;
+import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.plan.function.Volatility;
 import java.time.Instant;
@@ -31,7 +36,12 @@ final class UuidFunctions {
   static void declare(String name, Overloads f) {
     switch (name) {
       case "gen_random_uuid", "uuidv4" -> makes(f, UUID::randomUUID);
-      case "uuidv7" -> makes(f, UuidFunctions::version7);
+      case "uuidv7" -> {
+        makes(f, () -> version7(nextTick()));
+        f.of(TypeKind.INTERVAL)
+            .volatility(Volatility.VOLATILE)
+            .returns(TypeKind.UUID, Kernel.rows(UuidFunctions::shifted));
+      }
       case "uuid_extract_version" -> reads(f, SMALLINT, uuid -> (long) uuid.version());
       case "uuid_extract_timestamp" -> reads(f, TIMESTAMPTZ, UuidFunctions::micros);
       default -> {}
@@ -58,14 +68,28 @@ final class UuidFunctions {
                 }));
   }
 
-  private static UUID version7() {
+  private static void shifted(Arguments in, int row, VectorBuilder out) {
+    long tick = nextTick();
+    long micros =
+        Timestamps.add(
+            (tick >> FRACTION_BITS) * 1000, in.getInterval(0, row), 1, Zone.of(in.clock().zone()));
+    if (micros < 0 || micros / 1000 >= 1L << 48) {
+      throw Dates.outOfRange("timestamp");
+    }
+    out.appendValue(
+        Uuids.box(version7(micros / 1000 << FRACTION_BITS | tick & (1 << FRACTION_BITS) - 1)));
+  }
+
+  private static long nextTick() {
     Instant now = Instant.now();
     long fraction =
         (now.getLong(ChronoField.NANO_OF_SECOND) % 1_000_000 << FRACTION_BITS) / 1_000_000;
-    long tick =
-        LAST_TICK.accumulateAndGet(
-            now.toEpochMilli() << FRACTION_BITS | fraction,
-            (last, current) -> Math.max(last + 1, current));
+    return LAST_TICK.accumulateAndGet(
+        now.toEpochMilli() << FRACTION_BITS | fraction,
+        (last, current) -> Math.max(last + 1, current));
+  }
+
+  private static UUID version7(long tick) {
     return new UUID(
         tick >> FRACTION_BITS << 16 | 7L << FRACTION_BITS | tick & (1 << FRACTION_BITS) - 1,
         UUID.randomUUID().getLeastSignificantBits());

@@ -3,7 +3,6 @@ package io.sluice.exec.function.set;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.json.JsonCursor;
-import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.function.kernel.Arguments;
@@ -38,7 +37,7 @@ final class JsonMembers extends SetKernel.OneByOne {
       members.writeKey(text.bytes());
       text.endValue();
     } else {
-      members.value().appendTo(text, in.resultType().kind() == TypeKind.TEXT);
+      members.value().appendTo(text, in.resultType().kind());
     }
     return true;
   }

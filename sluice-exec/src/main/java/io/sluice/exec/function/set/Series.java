@@ -3,6 +3,7 @@ package io.sluice.exec.function.set;
 import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Zone;
@@ -10,6 +11,7 @@ import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.function.datetime.Timestamps;
 import io.sluice.exec.function.kernel.Arguments;
+import io.sluice.exec.function.kernel.Memo;
 import java.math.BigDecimal;
 
 /// Values from a start to a stop, a step apart.
@@ -110,7 +112,8 @@ final class Series {
   /// Each is the one before plus the step, so a day of the month that was cut short stays so.
   static final class Instants extends SetKernel.OneByOne {
     private final Arguments in;
-    private final Zone zone;
+    private final Memo<Zone> namedZones = new Memo<>(Timestamps::namedZone);
+    private Zone zone;
     private long next;
     private long last;
     private Interval step = new Interval(0, 0, 0);
@@ -126,6 +129,9 @@ final class Series {
       next = in.getLong(0, row);
       last = in.getLong(1, row);
       step = in.getInterval(2, row);
+      if (in.size() > 3) {
+        zone = namedZones.get(in.text(3), row);
+      }
       direction =
           direction(Long.signum(step.wholeDays() != 0 ? step.wholeDays() : step.microsOfLastDay()));
     }
@@ -134,6 +140,10 @@ final class Series {
     protected boolean appendNext(VectorBuilder out) {
       if (Long.compare(next, last) == direction) {
         return false;
+      }
+      if (!Dates.isFiniteTimestamp(next)) {
+        throw new SluiceException(
+            SqlState.INVALID_PARAMETER_VALUE, "a series cannot start at infinity");
       }
       ((LaneVectorBuilder) out).appendLong(next);
       next = Timestamps.add(next, step, 1, zone);

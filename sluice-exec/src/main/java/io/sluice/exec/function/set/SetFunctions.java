@@ -6,6 +6,7 @@ import static io.sluice.data.type.TypeKind.BOOLEAN;
 import static io.sluice.data.type.TypeKind.INTEGER;
 import static io.sluice.data.type.TypeKind.INTERVAL;
 import static io.sluice.data.type.TypeKind.JSON;
+import static io.sluice.data.type.TypeKind.JSONB;
 import static io.sluice.data.type.TypeKind.NUMERIC;
 import static io.sluice.data.type.TypeKind.TEXT;
 import static io.sluice.data.type.TypeKind.TIMESTAMP;
@@ -38,17 +39,20 @@ public final class SetFunctions {
 
     declare("generate_series", TIMESTAMP, TIMESTAMP, TIMESTAMP, INTERVAL);
     declare("generate_series", TIMESTAMPTZ, TIMESTAMPTZ, TIMESTAMPTZ, INTERVAL);
+    declare("generate_series", TIMESTAMPTZ, TIMESTAMPTZ, TIMESTAMPTZ, INTERVAL, TEXT);
     declare("generate_subscripts", INTEGER, ARRAY, INTEGER);
     declare("generate_subscripts", INTEGER, ARRAY, INTEGER, BOOLEAN);
     declare("string_to_table", TEXT, TEXT, TEXT);
     declare("string_to_table", TEXT, TEXT, TEXT, TEXT);
     declare("regexp_matches", _ -> SqlType.arrayOf(SqlType.TEXT), TEXT, TEXT);
     declare("regexp_matches", _ -> SqlType.arrayOf(SqlType.TEXT), TEXT, TEXT, TEXT);
-    declare("json_array_elements", JSON, JSON);
-    declare("json_array_elements_text", TEXT, JSON);
-    declare("json_object_keys", TEXT, JSON);
-    declare("json_object_values", JSON, JSON);
-    declare("json_object_values_text", TEXT, JSON);
+    for (TypeKind kind : List.of(JSON, JSONB)) {
+      declare(kind.sqlName() + "_array_elements", kind, kind);
+      declare(kind.sqlName() + "_array_elements_text", TEXT, kind);
+      declare(kind.sqlName() + "_object_keys", TEXT, kind);
+      declare(kind.sqlName() + " values", kind, kind);
+      declare(kind.sqlName() + " values as text", TEXT, kind);
+    }
   }
 
   private SetFunctions() {}
@@ -58,7 +62,7 @@ public final class SetFunctions {
   }
 
   static SetKernel kernel(FunctionId function) {
-    return switch (function.name()) {
+    return switch (function.name().replace("jsonb", "json")) {
       case "unnest" -> Unnest::new;
       case "generate_series" ->
           switch (function.parameters().getFirst()) {
@@ -72,7 +76,7 @@ public final class SetFunctions {
       case "json_array_elements", "json_array_elements_text" ->
           in -> new JsonMembers(in, JsonCursor.Kind.ARRAY, false);
       case "json_object_keys" -> in -> new JsonMembers(in, JsonCursor.Kind.OBJECT, true);
-      case "json_object_values", "json_object_values_text" ->
+      case "json values", "json values as text" ->
           in -> new JsonMembers(in, JsonCursor.Kind.OBJECT, false);
       default -> throw new IllegalArgumentException("no such function: " + function);
     };

@@ -42,23 +42,18 @@ public record JavaType(SqlType type, UnaryOperator<Object> toJava, UnaryOperator
     declare(Interval.class, SqlType.INTERVAL, Interval.class, same -> same, same -> same);
     declare(LocalTime.class, SqlType.TIME, Long.class, JavaType::localTime, Dates::micros);
     declare(Instant.class, SqlType.TIMESTAMPTZ, Long.class, Dates::instant, Dates::micros);
-    declare(
-        LocalDate.class,
-        SqlType.DATE,
-        Long.class,
-        LocalDate::ofEpochDay,
-        date -> Dates.checkedDate(date.toEpochDay()));
+    declare(LocalDate.class, SqlType.DATE, Long.class, Dates::localDate, Dates::days);
     declare(
         LocalDateTime.class,
         SqlType.TIMESTAMP,
         Long.class,
-        micros -> LocalDateTime.ofInstant(Dates.instant(micros), ZoneOffset.UTC),
+        micros -> Dates.localDateTime(micros, ZoneOffset.UTC),
         time -> Dates.micros(time.toInstant(ZoneOffset.UTC)));
     declare(
         OffsetDateTime.class,
         SqlType.TIMESTAMPTZ,
         Long.class,
-        micros -> Dates.instant(micros).atOffset(ZoneOffset.UTC),
+        Dates::offsetDateTime,
         time -> Dates.micros(time.toInstant()));
   }
 
