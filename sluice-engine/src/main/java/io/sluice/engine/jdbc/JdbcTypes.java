@@ -96,7 +96,7 @@ final class JdbcTypes {
       case "java.util.UUID" -> SqlType.UUID;
       case "java.sql.Date", "java.time.LocalDate" -> SqlType.DATE;
       case "java.sql.Time", "java.time.LocalTime" -> SqlType.TIME;
-      case "java.sql.Timestamp", "java.time.LocalDateTime" -> SqlType.TIMESTAMP;
+      case "java.time.LocalDateTime" -> SqlType.TIMESTAMP;
       case "java.time.Instant", "java.time.OffsetDateTime", "java.time.ZonedDateTime" ->
           SqlType.TIMESTAMPTZ;
       default ->

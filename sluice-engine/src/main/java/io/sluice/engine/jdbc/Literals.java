@@ -1,5 +1,10 @@
 package io.sluice.engine.jdbc;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.math.RoundingMode;
+import io.sluice.data.error.SqlState;
+
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
@@ -59,7 +64,8 @@ final class Literals {
       case LocalTime time -> new Expr.Literal(SqlType.TIME, Dates.micros(time));
       case Date date -> of(JavaTimes.localDate(date, null), zone);
       case Time time -> of(JavaTimes.localTime(time, null), zone);
-      case SluiceArray array -> array.toLiteral();
+      case Timestamp[] times -> timestamps(times);
+case SluiceArray array -> array.toLiteral();
       case Object array when array.getClass().isArray() ->
           SluiceArray.of(JdbcTypes.elementType(array.getClass().getComponentType()), array, zone)
               .toLiteral();
@@ -82,13 +88,25 @@ final class Literals {
     return new Expr.Literal(SqlType.UNKNOWN, String.join("", clockAndEra));
   }
 
-  /// Converts by way of the text form. `OTHER` and the like leave the value as it is.
+  /// Untyped, for the same reason.
+private static Expr.Literal timestamps(@Nullable Timestamp[] times) {
+ return new Expr.Literal(SqlType.UNKNOWN, Arrays.stream(times).map(time -> time == null ? "NULL" : "\"" + timestamp(time, null).value() + "\"").collect(Collectors.joining(",", "{", "}")));
+}
+
+/// Rounds a number that is to be a `NUMERIC` or a `DECIMAL`. JDBC gives no other type a scale.
+static Expr.Literal withScale(Expr.Literal literal, int jdbcType, int scale) {
+ if (!SqlType.NUMERIC.equals(JdbcTypes.sqlType(jdbcType)) || !(literal.value() instanceof BigDecimal number)) { return literal; }
+ if (scale < 0 || scale > Numerics.MAX_PRECISION) {
+   throw new SluiceException(SqlState.INVALID_PARAMETER_VALUE, "the scale must be between 0 and " + Numerics.MAX_PRECISION); }
+ return numeric(number.setScale(scale, RoundingMode.HALF_UP));
+}
+
+/// Converts by way of the text form. `OTHER` and the like leave the value as it is.
   static Expr.Literal convert(Expr.Literal literal, int jdbcType, ZoneId zone) {
     SqlType type = JdbcTypes.sqlType(jdbcType);
     boolean isLeftToItsUse = jdbcType == Types.TIMESTAMP && literal.type().equals(SqlType.UNKNOWN);
-    if (type == null || literal.value() == null || isLeftToItsUse) {
-      return literal;
-    }
+    if (type == null || isLeftToItsUse) { return literal; }
+ if (literal.value() == null) { return type.kind().isString() ? literal : new Expr.Literal(type, null); }
     if (type.kind() == literal.type().kind()) {
       return literal;
     }

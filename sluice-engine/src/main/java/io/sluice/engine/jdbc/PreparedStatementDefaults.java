@@ -27,7 +27,7 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   // spotless:off
   // Overloads
   @Override default int executeUpdate() throws SQLException { return StatementDefaults.narrow(executeLargeUpdate()); }
-  @Override default void setNull(int number, int type) throws SQLException { setObject(number, null); }
+  @Override default void setNull(int number, int type) throws SQLException { setObject(number, null, type); }
   @Override default void setBoolean(int number, boolean value) throws SQLException { setObject(number, value); }
   @Override default void setByte(int number, byte value) throws SQLException { setObject(number, value); }
   @Override default void setShort(int number, short value) throws SQLException { setObject(number, value); }
@@ -42,9 +42,9 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   @Override default void setTime(int number, Time value) throws SQLException { setObject(number, value); }
   @Override default void setArray(int number, Array value) throws SQLException { setObject(number, value); }
   @Override default void setTimestamp(int number, Timestamp value) throws SQLException { setObject(number, value); }
-  @Override default void setNull(int number, int type, String typeName) throws SQLException { setObject(number, null); }
+  @Override default void setNull(int number, int type, String typeName) throws SQLException { setObject(number, null, type); }
   @Override default void setNString(int number, String value) throws SQLException { setObject(number, value); }
-  @Override default void setObject(int number, Object value, int type, int scale) throws SQLException { setObject(number, value, type); }
+  @Override default void setObject(int number, Object value, SQLType type, int scale) throws SQLException { setObject(number, value, type.getVendorTypeNumber(), scale); }
   @Override default void setObject(int number, Object value, SQLType type) throws SQLException { setObject(number, value, type.getVendorTypeNumber()); }
 
   // Not supported
