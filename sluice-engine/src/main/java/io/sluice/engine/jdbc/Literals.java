@@ -1,13 +1,9 @@
 package io.sluice.engine.jdbc;
 
-import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.math.RoundingMode;
-import io.sluice.data.error.SqlState;
-
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
@@ -18,6 +14,7 @@ import io.sluice.data.type.Uuids;
 import io.sluice.plan.Expr;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.sql.Date;
 import java.sql.Time;
@@ -31,8 +28,10 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.Calendar;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Turns Java's values into the literals that parameters are bound as.
@@ -65,7 +64,7 @@ final class Literals {
       case Date date -> of(JavaTimes.localDate(date, null), zone);
       case Time time -> of(JavaTimes.localTime(time, null), zone);
       case Timestamp[] times -> timestamps(times);
-case SluiceArray array -> array.toLiteral();
+      case SluiceArray array -> array.toLiteral();
       case Object array when array.getClass().isArray() ->
           SluiceArray.of(JdbcTypes.elementType(array.getClass().getComponentType()), array, zone)
               .toLiteral();
@@ -89,24 +88,38 @@ case SluiceArray array -> array.toLiteral();
   }
 
   /// Untyped, for the same reason.
-private static Expr.Literal timestamps(@Nullable Timestamp[] times) {
- return new Expr.Literal(SqlType.UNKNOWN, Arrays.stream(times).map(time -> time == null ? "NULL" : "\"" + timestamp(time, null).value() + "\"").collect(Collectors.joining(",", "{", "}")));
-}
+  private static Expr.Literal timestamps(@Nullable Timestamp[] times) {
+    return new Expr.Literal(
+        SqlType.UNKNOWN,
+        Arrays.stream(times)
+            .map(time -> time == null ? "NULL" : "\"" + timestamp(time, null).value() + "\"")
+            .collect(Collectors.joining(",", "{", "}")));
+  }
 
-/// Rounds a number that is to be a `NUMERIC` or a `DECIMAL`. JDBC gives no other type a scale.
-static Expr.Literal withScale(Expr.Literal literal, int jdbcType, int scale) {
- if (!SqlType.NUMERIC.equals(JdbcTypes.sqlType(jdbcType)) || !(literal.value() instanceof BigDecimal number)) { return literal; }
- if (scale < 0 || scale > Numerics.MAX_PRECISION) {
-   throw new SluiceException(SqlState.INVALID_PARAMETER_VALUE, "the scale must be between 0 and " + Numerics.MAX_PRECISION); }
- return numeric(number.setScale(scale, RoundingMode.HALF_UP));
-}
+  /// Rounds a number that is to be a `NUMERIC` or a `DECIMAL`. JDBC gives no other type a scale.
+  static Expr.Literal withScale(Expr.Literal literal, int jdbcType, int scale) {
+    if (!SqlType.NUMERIC.equals(JdbcTypes.sqlType(jdbcType))
+        || !(literal.value() instanceof BigDecimal number)) {
+      return literal;
+    }
+    if (scale < 0 || scale > Numerics.MAX_PRECISION) {
+      throw new SluiceException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "the scale must be between 0 and " + Numerics.MAX_PRECISION);
+    }
+    return numeric(number.setScale(scale, RoundingMode.HALF_UP));
+  }
 
-/// Converts by way of the text form. `OTHER` and the like leave the value as it is.
+  /// Converts by way of the text form. `OTHER` and the like leave the value as it is.
   static Expr.Literal convert(Expr.Literal literal, int jdbcType, ZoneId zone) {
     SqlType type = JdbcTypes.sqlType(jdbcType);
     boolean isLeftToItsUse = jdbcType == Types.TIMESTAMP && literal.type().equals(SqlType.UNKNOWN);
-    if (type == null || isLeftToItsUse) { return literal; }
- if (literal.value() == null) { return type.kind().isString() ? literal : new Expr.Literal(type, null); }
+    if (type == null || isLeftToItsUse) {
+      return literal;
+    }
+    if (literal.value() == null) {
+      return type.kind().isString() ? literal : new Expr.Literal(type, null);
+    }
     if (type.kind() == literal.type().kind()) {
       return literal;
     }

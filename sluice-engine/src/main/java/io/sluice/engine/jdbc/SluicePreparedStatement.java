@@ -74,10 +74,16 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
   }
 
   @Override
-public void setObject(int number, @Nullable Object value, int jdbcType, int scale) throws SQLException {
- set(number, zone -> Literals.withScale(Literals.convert(Literals.of(value, zone), jdbcType, zone), jdbcType, scale)); }
+  public void setObject(int number, @Nullable Object value, int jdbcType, int scale)
+      throws SQLException {
+    set(
+        number,
+        zone ->
+            Literals.withScale(
+                Literals.convert(Literals.of(value, zone), jdbcType, zone), jdbcType, scale));
+  }
 
-@Override
+  @Override
   public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
     set(

@@ -1,5 +1,4 @@
 package io.sluice.engine.jdbc;
-import java.sql.JDBCType;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,6 +9,7 @@ import java.sql.Array;
 import java.sql.Connection;
 import java.sql.Date;
 import java.sql.DriverManager;
+import java.sql.JDBCType;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -192,47 +192,52 @@ class ValuesTest {
   }
 
   @Test
-void anArrayOfTimestampsMeansWhatEachOfThemDoes() throws SQLException {
- connection.createStatement().execute("SET TIME ZONE 'Pacific/Chatham'");
- Timestamp time = Timestamp.valueOf("2020-01-01 01:02:03");
- PreparedStatement query = connection.prepareStatement("SELECT $1::timestamptz = ANY($2), $1::timestamp = ANY($2), $2::timestamp[]");
- query.setObject(1, time);
- query.setObject(2, new Timestamp[] {null, time});
- ResultSet row = query.executeQuery();
+  void anArrayOfTimestampsMeansWhatEachOfThemDoes() throws SQLException {
+    connection.createStatement().execute("SET TIME ZONE 'Pacific/Chatham'");
+    Timestamp time = Timestamp.valueOf("2020-01-01 01:02:03");
+    PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT $1::timestamptz = ANY($2), $1::timestamp = ANY($2), $2::timestamp[]");
+    query.setObject(1, time);
+    query.setObject(2, new Timestamp[] {null, time});
+    ResultSet row = query.executeQuery();
 
- assertThat(row.next()).isTrue();
- assertThat(row.getBoolean(1)).isTrue();
- assertThat(row.getBoolean(2)).isTrue();
- assertThat(row.getString(3)).isEqualTo("{NULL,\"2020-01-01 01:02:03\"}");
-}
+    assertThat(row.next()).isTrue();
+    assertThat(row.getBoolean(1)).isTrue();
+    assertThat(row.getBoolean(2)).isTrue();
+    assertThat(row.getString(3)).isEqualTo("{NULL,\"2020-01-01 01:02:03\"}");
+  }
 
-@Test
-void aNullKeepsItsTypeUnlessAValueWouldHaveNone() throws SQLException {
- PreparedStatement query = connection.prepareStatement("SELECT a + 1, b, ? + 1, ? < now() FROM (VALUES (?, ?)) v (a, b)");
- query.setNull(1, Types.VARCHAR);
- query.setNull(2, Types.TIMESTAMP);
- query.setNull(3, Types.INTEGER);
- query.setObject(4, null, Types.DATE);
- ResultSetMetaData columns = query.executeQuery().getMetaData();
+  @Test
+  void aNullKeepsItsTypeUnlessAValueWouldHaveNone() throws SQLException {
+    PreparedStatement query =
+        connection.prepareStatement(
+            "SELECT a + 1, b, ? + 1, ? < now() FROM (VALUES (?, ?)) v (a, b)");
+    query.setNull(1, Types.VARCHAR);
+    query.setNull(2, Types.TIMESTAMP);
+    query.setNull(3, Types.INTEGER);
+    query.setObject(4, null, Types.DATE);
+    ResultSetMetaData columns = query.executeQuery().getMetaData();
 
- assertThat(columns.getColumnType(1)).isEqualTo(Types.INTEGER);
- assertThat(columns.getColumnType(2)).isEqualTo(Types.DATE);
-}
+    assertThat(columns.getColumnType(1)).isEqualTo(Types.INTEGER);
+    assertThat(columns.getColumnType(2)).isEqualTo(Types.DATE);
+  }
 
-@Test
-void aScaleRoundsDecimalsAlone() throws SQLException {
- PreparedStatement query = connection.prepareStatement("SELECT concat_ws(' ', ?, ?, ?)");
- query.setObject(1, 1.256, Types.NUMERIC, 2);
- query.setObject(2, new BigDecimal("7"), JDBCType.DECIMAL, 1);
- query.setObject(3, 1.256, Types.DOUBLE, 2);
- ResultSet row = query.executeQuery();
+  @Test
+  void aScaleRoundsDecimalsAlone() throws SQLException {
+    PreparedStatement query = connection.prepareStatement("SELECT concat_ws(' ', ?, ?, ?)");
+    query.setObject(1, 1.256, Types.NUMERIC, 2);
+    query.setObject(2, new BigDecimal("7"), JDBCType.DECIMAL, 1);
+    query.setObject(3, 1.256, Types.DOUBLE, 2);
+    ResultSet row = query.executeQuery();
 
- assertThat(row.next()).isTrue();
- assertThat(row.getString(1)).isEqualTo("1.26 7.0 1.256");
- assertThatThrownBy(() -> query.setObject(1, 1, Types.NUMERIC, -1)).hasFieldOrPropertyWithValue("SQLState", "22023");
-}
+    assertThat(row.next()).isTrue();
+    assertThat(row.getString(1)).isEqualTo("1.26 7.0 1.256");
+    assertThatThrownBy(() -> query.setObject(1, 1, Types.NUMERIC, -1))
+        .hasFieldOrPropertyWithValue("SQLState", "22023");
+  }
 
-private ResultSet firstRow(String sql) throws SQLException {
+  private ResultSet firstRow(String sql) throws SQLException {
     ResultSet rows = connection.createStatement().executeQuery(sql);
     assertThat(rows.next()).isTrue();
     return rows;

@@ -38,6 +38,10 @@ final class PredicateBinder {
   Expr infix(Expression.Infix infix) {
     String symbol = infix.symbol();
     int offset = infix.offset();
+    Expr ofTables = binder.rows().compare(infix);
+    if (ofTables != null) {
+      return ofTables;
+    }
     if (!(infix.left() instanceof Expression.Row)) {
       return context.operators.infix(
           symbol, binder.bind(infix.left()), binder.bind(infix.right()), offset);
@@ -145,7 +149,13 @@ final class PredicateBinder {
     List<Supplier<Operand>> fields = new ArrayList<>();
     for (Expression field :
         expression instanceof Expression.Row row ? row.fields() : List.of(expression)) {
-      if (isReused) {
+      List<Operand> spread =
+          expression instanceof Expression.Row && field instanceof Expression.Star
+              ? binder.rows().columns(field)
+              : null;
+      if (spread != null) {
+        spread.forEach(column -> fields.add(() -> column));
+      } else if (isReused) {
         fields.add(binder.reusable(field));
       } else {
         Operand bound = binder.bind(field);

@@ -2,6 +2,7 @@ package io.sluice.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
 import io.sluice.sql.syntax.CallClauses;
@@ -15,8 +16,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// Binds `(a, b)`, `t` and `t.*` where a row is used up at once: as JSON, as text, as a key to sort
-/// or count by, or in `IS NULL`. No type holds a row, so it is taken field by field.
+/// Binds `(a, b)`, `t` and `t.*` where a row is used up at once: as JSON, as text, as a key to
+/// sort, compare or count by, or in `IS NULL`. No type holds a row, so it is taken field by field.
 final class WholeRows {
   private static final String AS_JSON = "row as json";
   private static final String AS_KEY = "row as key";
@@ -113,6 +114,30 @@ final class WholeRows {
                 new Expr.When(
                     new Expr.IsNull(fields.witness()), new Expr.Literal(value.type(), null))),
             value);
+  }
+
+  /// Compares two tables' rows, in which NULL fields are equal. Null for other operands.
+  @Nullable Expr compare(Expression.Infix infix) {
+    if (table(infix.left()) == null
+        || table(infix.right()) == null
+        || Comparisons.ofSymbol(infix.symbol()).isEmpty()) {
+      return null;
+    }
+    if (!types(infix.left()).equals(types(infix.right()))) {
+      throw Errors.at(
+          infix.offset(),
+          SqlState.DATATYPE_MISMATCH,
+          "cannot compare rows whose columns differ in number or type");
+    }
+    return context.operators.infix(
+        infix.symbol(),
+        binder.bindKey(infix.left()),
+        binder.bindKey(infix.right()),
+        infix.offset());
+  }
+
+  private List<String> types(Expression table) {
+    return requireNonNull(columns(table)).stream().map(Operand::typeName).toList();
   }
 
   /// The columns, if the expression stands for a table.
