@@ -30,6 +30,9 @@ final class LocalSession implements Session {
     StatementScope scope = begin(cancellation);
     return scope.run(
         () -> {
+          if (state.status() == Status.IDLE) {
+            Compaction.runIfDue(database, scope.settings(), cancellation);
+          }
           Statement statement =
               Sql.bind(
                   sql,

@@ -19,8 +19,11 @@ import io.sluice.planner.Planner;
 import io.sluice.planner.check.PlacementChecker;
 import io.sluice.planner.distribute.Distributor;
 import io.sluice.planner.estimate.Estimator;
+import io.sluice.storage.TableChange;
+import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /// Takes a bound plan through the planner to the cluster, and hands over what it writes.
 final class PlanRunner {
@@ -62,6 +65,22 @@ final class PlanRunner {
   void rewrite(Plan insert, List<CatalogEdit> edits) {
     settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
     var _ = execute(plan(insert), edits, false);
+  }
+
+  /// Replaces the end of a table by the copy that the insert makes of it.
+  void compact(Plan insert, TableManifest end) {
+    settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
+    var _ =
+        start(plan(insert), false, _ -> end)
+            .commitTo(
+                (writes, _) -> {
+                  TableChange change =
+                      new TableChange(writes.getFirst().change().added(), end.allRows());
+                  scope.apply(
+                      new Change(
+                          List.of(), List.of(new RunningQuery.Write(end.definition(), change))));
+                });
+    scope.completeIfAlone();
   }
 
   Result explain(Statement.Explain explain) {
@@ -111,7 +130,12 @@ final class PlanRunner {
   private Plan plan(Plan bound) {
     Plan plan =
         Planner.optimize(
-            bound, snapshot, scope.functions(), scope.ids(), settings.disabledRewrites());
+            bound,
+            snapshot,
+            scope.functions(),
+            scope.ids(),
+            settings.disabledRewrites(),
+            scope::throwIfCancelled);
     if (nodeCount > 1) {
       boolean keepsOrder = settings.get(Settings.PRESERVE_INSERTION_ORDER);
       plan =
@@ -124,12 +148,7 @@ final class PlanRunner {
 
   /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.
   private long execute(Plan plan, List<CatalogEdit> edits, boolean isProfiled) {
-    RunningQuery query = scope.own(database.cluster().newQuery(plan));
-    query.start(
-        executionSettings(plan, isProfiled),
-        new Message.TempSpace(
-            settings.get(Settings.TEMP_DIRECTORY), settings.get(Settings.TEMP_FILE_LIMIT)),
-        snapshot::manifest);
+    RunningQuery query = start(plan, isProfiled, snapshot::manifest);
     if (!RunningQuery.changesData(plan)) {
       return 0;
     }
@@ -146,6 +165,17 @@ final class PlanRunner {
             });
     scope.complete(placements.getFirst());
     return rowCount;
+  }
+
+  private RunningQuery start(
+      Plan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
+    RunningQuery query = scope.own(database.cluster().newQuery(plan));
+    query.start(
+        executionSettings(plan, isProfiled),
+        new Message.TempSpace(
+            settings.get(Settings.TEMP_DIRECTORY), settings.get(Settings.TEMP_FILE_LIMIT)),
+        manifests);
+    return query;
   }
 
   private ExecutionSettings executionSettings(Plan plan, boolean isProfiled) {

@@ -116,6 +116,10 @@ final class StatementScope {
     stopTimer();
   }
 
+  void completeIfAlone() {
+    transaction.commitIfAlone();
+  }
+
   SessionClock clock() {
     return clock;
   }

@@ -114,6 +114,52 @@ class ChangesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"ONE_NODE,ROUNDROBIN", "THREE_NODES_ENCODED,HASH (k)", "THREE_NODES,REPLICATION"})
+  void deletedRowsGiveTheirMemoryBack(Topology topology, String distribution) {
+    try (TestDatabase db = new TestDatabase(topology)) {
+      db.run(
+          "CREATE TABLE t DISTRIBUTE BY %s AS SELECT k, hash(k) AS h FROM generate_series(1::bigint, 50000) k"
+              .formatted(distribution));
+      long once = db.usedBytes();
+      for (int kept = 1; kept <= 30; kept++) {
+        db.run("UPDATE t SET h = hash(h) WHERE k > " + kept);
+      }
+
+      TestDatabase.assertSame(
+          db.longs("SELECT k FROM t ORDER BY k"), LongStream.rangeClosed(1, 50000));
+      assertThat(db.usedBytes()).isLessThan(4 * once);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ONE_NODE,ROUNDROBIN", "THREE_NODES,ROUNDROBIN", "THREE_NODES,REPLICATION"})
+  void smallWritesAreMergedInTheirOrder(Topology topology, String distribution) {
+    try (TestDatabase db = new TestDatabase(topology)) {
+      db.run("CREATE TABLE t (i bigint) DISTRIBUTE BY " + distribution);
+      LongStream.range(0, 100).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
+      long forHundred = db.usedBytes();
+      LongStream.range(100, 1500).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
+
+      TestDatabase.assertSame(db.longs("SELECT i FROM t"), LongStream.range(0, 1500));
+      assertThat(db.usedBytes()).isLessThan(4 * forHundred);
+    }
+  }
+
+  @Test
+  void compactionLeavesAnOpenTransactionAlone() {
+    try (TestDatabase db = new TestDatabase(Topology.ONE_NODE);
+        Session other = db.database.connect()) {
+      db.run("CREATE TABLE t AS SELECT i FROM generate_series(1::bigint, 50000) i");
+      other.execute("BEGIN").close();
+      other.execute("UPDATE t SET i = 0 WHERE i = 1").close();
+      db.run("DELETE FROM t WHERE i > 3; SELECT 1");
+      other.execute("COMMIT").close();
+
+      assertThat(db.longs("SELECT i FROM t")).containsExactly(2, 3, 0);
+    }
+  }
+
   private static String tag(TestDatabase db, String sql) {
     try (Result result = db.session.execute(sql)) {
       return result.commandTag();

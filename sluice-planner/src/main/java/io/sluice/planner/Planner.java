@@ -25,6 +25,7 @@ import io.sluice.planner.rewrite.SplitDistinctAggregates;
 import io.sluice.planner.rewrite.StrengthenOuterJoins;
 import io.sluice.planner.scalar.Simplifier;
 import io.sluice.planner.subquery.Decorrelator;
+import io.sluice.planner.subquery.FilterOuterRows;
 import io.sluice.planner.tree.AggregateCalls;
 import java.util.List;
 import java.util.Set;
@@ -46,6 +47,7 @@ public final class Planner {
           required(
               "lower_grouping_sets",
               (plan, tools) -> LowerGroupingSets.apply(plan, tools.calls, tools.ids)),
+          optional("push_predicates", (plan, _) -> FilterOuterRows.apply(plan)),
           required(
               "decorrelate",
               (plan, tools) ->
@@ -92,17 +94,24 @@ public final class Planner {
 
   public static Plan optimize(
       Plan bound, Statistics statistics, FunctionCatalog functions, Ids ids) {
-    return optimize(bound, statistics, functions, ids, Set.of());
+    return optimize(bound, statistics, functions, ids, Set.of(), () -> {});
   }
 
   /// @param disabled names among the [#optionalRewrites]
+  /// @param checkCancelled runs between passes, and throws to end the planning
   public static Plan optimize(
-      Plan bound, Statistics statistics, FunctionCatalog functions, Ids ids, Set<String> disabled) {
+      Plan bound,
+      Statistics statistics,
+      FunctionCatalog functions,
+      Ids ids,
+      Set<String> disabled,
+      Runnable checkCancelled) {
     Tools tools =
         new Tools(statistics, new Simplifier(functions), new AggregateCalls(functions, ids), ids);
     Plan plan = bound;
     for (Pass pass : PASSES) {
       if (!pass.isOptional() || !disabled.contains(pass.name())) {
+        checkCancelled.run();
         plan = pass.rewrite().apply(plan, tools);
         assert PlanValidator.isValid(plan, pass.name());
       }

@@ -38,7 +38,7 @@ class RandomQueriesTest {
         Plan bound = fixture.bind(sql, ids);
         assertThat(
                 new Interpreter(tables)
-                    .run(Planner.optimize(bound, fixture, fixture, ids, disabled)))
+                    .run(Planner.optimize(bound, fixture, fixture, ids, disabled, () -> {})))
             .containsExactlyInAnyOrderElementsOf(new Interpreter(tables).run(bound));
       } catch (RuntimeException | AssertionError failure) {
         throw new AssertionError("seed " + seed + " without " + disabled + ": " + sql, failure);

@@ -34,6 +34,13 @@ record Commit(List<SegmentInfo> segments, List<PlacedRun> runs, Map<Long, BitSet
     return segment.rowCount() - (gone == null ? 0 : gone.cardinality());
   }
 
+  Deletion allRows(SegmentInfo segment) {
+    BitSet rows = new BitSet();
+    rows.set(0, segment.rowCount());
+    rows.andNot(deleted.getOrDefault(segment.id(), new BitSet(0)));
+    return new Deletion(segment.id(), rows);
+  }
+
   /// Carries out the deletions that concern this commit, and takes them out of the map. One with a
   /// row that is gone already stays in it.
   Commit without(Map<Long, BitSet> deletions) {

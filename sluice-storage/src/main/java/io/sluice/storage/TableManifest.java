@@ -9,6 +9,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +22,24 @@ public final class TableManifest {
   private static final class Link {
     final @Nullable Link previous;
     final Commit commit;
+    final long storedRows;
+    final long liveRows;
 
-    Link(@Nullable Link previous, Commit commit) {
+    Link(@Nullable Link previous, Commit commit, long storedRows, long liveRows) {
+      this.storedRows = storedRows;
+      this.liveRows = liveRows;
       this.previous = previous;
       this.commit = commit;
     }
   }
 
   private static final int ALL_NODES = -1;
+
+  private static final int MIN_DELETED_ROWS_TO_COMPACT = 4096;
+  private static final int MIN_COMMITS_TO_COMPACT = 128;
+
+  /// What merging may copy for each commit that it saves.
+  private static final int ROWS_PER_SAVED_COMMIT = 512;
 
   private final TableDefinition definition;
   private final @Nullable Link last;
@@ -96,6 +107,43 @@ public final class TableManifest {
         .toList();
   }
 
+  /// The most of the table's last commits that are worth writing again as one: they have more
+  /// deleted rows than live ones, or are many and small.
+  public Optional<TableManifest> wastefulEnd() {
+    long live = 0;
+    long deleted = 0;
+    int count = 0;
+    int wasteful = 0;
+    for (Link link = last; link != null; link = link.previous) {
+      live += link.liveRows;
+      deleted += link.storedRows - link.liveRows;
+      count++;
+      if (deleted >= Math.max(live, MIN_DELETED_ROWS_TO_COMPACT)
+          || count >= MIN_COMMITS_TO_COMPACT && live <= (long) count * ROWS_PER_SAVED_COMMIT) {
+        wasteful = count;
+      }
+    }
+    if (wasteful == 0) {
+      return Optional.empty();
+    }
+    TableManifest end = empty(definition);
+    for (Commit commit : commits().subList(count - wasteful, count)) {
+      end = end.append(commit);
+    }
+    return Optional.of(end);
+  }
+
+  /// Where all its rows are stored, in every replica.
+  public List<Deletion> allRows() {
+    return commits().stream()
+        .flatMap(
+            commit ->
+                commit.segments().stream()
+                    .filter(each -> commit.liveRows(each) > 0)
+                    .map(commit::allRows))
+        .toList();
+  }
+
   /// Every row once, in the table's order. A replicated table's come from its first node.
   public List<Morsel> morsels() {
     if (last != null && isReplicated()) {
@@ -112,14 +160,17 @@ public final class TableManifest {
 
   private TableManifest append(Commit commit) {
     int countedNode = commit.segments().getFirst().node();
-    long added =
-        commit.segments().stream()
-            .filter(segment -> !isReplicated() || segment.node() == countedNode)
-            .mapToLong(commit::liveRows)
-            .sum();
-    return added == 0
+    long stored = 0;
+    long live = 0;
+    for (SegmentInfo segment : commit.segments()) {
+      int rows = !isReplicated() || segment.node() == countedNode ? commit.liveRows(segment) : 0;
+      live += rows;
+      // A segment without live rows has been freed.
+      stored += rows > 0 ? segment.rowCount() : 0;
+    }
+    return live == 0
         ? this
-        : new TableManifest(definition, new Link(last, commit), rowCount + added);
+        : new TableManifest(definition, new Link(last, commit, stored, live), rowCount + live);
   }
 
   private TableManifest delete(List<Deletion> deletions) {

@@ -7,6 +7,7 @@ import io.sluice.storage.SegmentInfo;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,6 +33,14 @@ public final class CatalogStore {
   private final Set<RelationName> claimed = new HashSet<>();
   private Version current = Version.INITIAL;
 
+  /// The ids of tables that have been written since they were last offered for compaction.
+  private final Set<Long> written = new HashSet<>();
+
+  /// Each compaction that is thrown away doubles the idle moments to let pass before the next.
+  private long pause;
+
+  private long pauseLeft;
+
   public CatalogStore(Cluster cluster) {
     this.cluster = cluster;
   }
@@ -56,6 +65,50 @@ public final class CatalogStore {
 
   public long newTableId() {
     return tableCount.incrementAndGet();
+  }
+
+  /// None unless the database is idle.
+  public List<Long> takeTablesToCompact() {
+    lock.lock();
+    try {
+      if (written.isEmpty() || lifetimes.readerCount() > 0 || pauseLeft-- > 0) {
+        return List.of();
+      }
+      List<Long> wasteful =
+          written.stream()
+              .map(current.tables()::get)
+              .filter(Objects::nonNull)
+              .map(Table::manifest)
+              .filter(manifest -> manifest.wastefulEnd().isPresent())
+              .map(manifest -> manifest.definition().id())
+              .toList();
+      written.clear();
+      if (!wasteful.isEmpty()) {
+        pause = 2 * pause + 1;
+        pauseLeft = pause;
+      }
+      return wasteful;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  boolean commitIfAlone(Pin base, List<Change> changes) {
+    lock.lock();
+    try {
+      boolean isAlone =
+          lifetimes.readerCount() == 1
+              && claimed.isEmpty()
+              && current.tables() == base.version().tables();
+      if (isAlone) {
+        commit(base, changes, Set.of(), () -> {}, () -> {});
+        pause = 0;
+        pauseLeft = 0;
+      }
+      return isAlone;
+    } finally {
+      lock.unlock();
+    }
   }
 
   Cluster cluster() {
@@ -117,6 +170,7 @@ public final class CatalogStore {
       lastStep.run();
       lifetimes.commit(base.reader(), added, removed);
       current = next;
+      changes.forEach(change -> change.writes().forEach(write -> written.add(write.table().id())));
     } finally {
       lock.unlock();
     }

@@ -23,11 +23,15 @@ final class SegmentLifetimes {
   /// For each segment of the current version.
   private final Map<Long, Long> writers = new HashMap<>();
 
-  private long readerCount;
+  private long newestReader;
 
   long open() {
-    readers.put(++readerCount, new ArrayList<>());
-    return readerCount;
+    readers.put(++newestReader, new ArrayList<>());
+    return newestReader;
+  }
+
+  int readerCount() {
+    return readers.size();
   }
 
   /// Notes a commit, whose reader is still open.
@@ -35,7 +39,7 @@ final class SegmentLifetimes {
     added.forEach(segment -> writers.put(segment.id(), reader));
     List<Retired> waiting = requireNonNull(readers.get(reader));
     for (SegmentInfo segment : removed) {
-      waiting.add(new Retired(segment, requireNonNull(writers.remove(segment.id())), readerCount));
+      waiting.add(new Retired(segment, requireNonNull(writers.remove(segment.id())), newestReader));
     }
   }
 

@@ -12,6 +12,7 @@ import io.sluice.storage.TableManifest;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /// The database as one statement sees it. Its tables keep their segments until it is closed, which
@@ -51,6 +52,10 @@ public final class Snapshot implements Statistics, AutoCloseable {
 
   public TableManifest manifest(TableDefinition table) {
     return stored(table).manifest();
+  }
+
+  public Optional<TableManifest> manifest(long tableId) {
+    return Optional.ofNullable(version.tables().get(tableId)).map(Table::manifest);
   }
 
   @Override

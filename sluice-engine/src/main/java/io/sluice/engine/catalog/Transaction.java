@@ -120,6 +120,22 @@ public final class Transaction {
         });
   }
 
+  /// Commits if no other transaction is open or has committed since this one began. Otherwise it
+  /// rolls back.
+  public void commitIfAlone() {
+    run(
+        () -> {
+          try {
+            requireOpen();
+            if (store.commitIfAlone(requireNonNull(base), changes)) {
+              changes.clear();
+            }
+          } finally {
+            rollBack();
+          }
+        });
+  }
+
   /// The relations to claim for another attempt, if its commit met a conflict.
   public Optional<Set<RelationName>> contested() {
     return locked(() -> hasLostRace ? Optional.of(contested) : Optional.empty());

@@ -1,5 +1,6 @@
 package io.sluice.planner.cte;
 
+import io.sluice.data.vector.Hashes;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
@@ -71,7 +72,16 @@ public final class ShareSubplans {
         ordinals.putAll(Nodes.zip(scan.output(), scan.ordinals()));
         hash = scan.relation().name().hashCode();
       }
-      case Plan.CteScan scan -> hash = scan.cteId();
+      case Plan.CteScan scan -> {
+        ordinals.putAll(Nodes.zip(scan.output(), Nodes.map(scan.sources(), Column::id)));
+        hash = scan.cteId();
+      }
+      // The thousands of sets of a cube differ in nothing else.
+      case Plan.Aggregate aggregate -> {
+        for (Column key : aggregate.keys()) {
+          hash += Long.hashCode(Hashes.ofLong(hash(key.ref())));
+        }
+      }
       default -> {
         for (Expr expr : Nodes.exprs(node)) {
           hash = 31 * hash + hash(expr);

@@ -31,6 +31,10 @@ import java.util.function.UnaryOperator;
 /// table scan, since only those are numbered alike on all nodes. They leave by a gather, or by the
 /// stream that feeds a write.
 public final class Distributor {
+  /// Each reader of a CTE may need streams between all nodes, and the sets of a cube are thousands.
+  private static final int MAX_DISTRIBUTED_READERS = 64;
+
+  private final Map<Integer, Integer> readers = new HashMap<>();
   private final Cluster cluster;
   private final RowOrders orders;
   private final AggregateShapes aggregates;
@@ -58,6 +62,11 @@ public final class Distributor {
     Cluster cluster = new Cluster(nodeCount, new Estimator(optimized, statistics));
     RowOrders orders = new RowOrders(optimized, preserveInsertionOrder);
     Distributor distributor = new Distributor(cluster, orders, functions, ids);
+    for (Plan node : Plans.preorder(optimized)) {
+      if (node instanceof Plan.CteScan scan) {
+        distributor.readers.merge(scan.cteId(), 1, Integer::sum);
+      }
+    }
     return Plans.rootSite(optimized, nodeCount) == Site.COORDINATOR
         ? distributor.onCoordinator(optimized).plan()
         : Candidate.cheapest(distributor.candidates(optimized)).plan();
@@ -245,6 +254,7 @@ public final class Distributor {
   private List<Candidate> with(Plan.With with) {
     Candidate definition =
         orders.mustKeep(with.definition())
+                || readers.getOrDefault(with.cteId(), 0) > MAX_DISTRIBUTED_READERS
             ? onCoordinator(with.definition())
             : Candidate.cheapest(candidates(with.definition()));
     Placement placement =
