@@ -265,7 +265,12 @@ class CteScenariosTest {
   void scenario21TwoAggregates() {
     String query = U + "SELECT (SELECT count(*) FROM t), (SELECT sum(i) FROM t)";
     assertThat(db.rows(query)).containsExactly(ROWS + "|" + all().sum());
+    // The planner makes one aggregate of the two, in a CTE of its own that has two readers.
+    assertThat(db.analyze(query).modes()).containsExactly("DIRECT", "DIRECT", "DIRECT");
+
+    db.run("SET disabled_rewrites = share_subplans");
     Analysis analysis = db.analyze(query);
+    db.run("RESET disabled_rewrites");
     assertThat(analysis.modes()).containsExactly("DIRECT", "DIRECT");
     assertThat(analysis.values("Peak Bytes")).isEmpty();
   }

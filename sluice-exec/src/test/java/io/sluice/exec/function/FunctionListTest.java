@@ -43,7 +43,7 @@ class FunctionListTest {
       """
       # Functions
 
-      <!-- Generated: mvn test -pl sluice-exec -am -Dtest=FunctionListTest -Dsurefire.failIfNoSpecifiedTests=false -Dsluice.rewrite -->
+      <!-- Generated: ./build test -pl sluice-exec -am -Dtest=FunctionListTest -Dsurefire.failIfNoSpecifiedTests=false -Dsluice.rewrite -->
 
       Functions and operators behave as in PostgreSQL. Arguments in brackets are optional. `any` is any type; a call's `element` arguments and the elements of its arrays share one type.
       """;
