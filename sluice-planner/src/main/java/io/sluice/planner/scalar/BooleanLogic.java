@@ -57,6 +57,10 @@ public final class BooleanLogic {
       case Expr.Compare(var operator, var left, Expr.Literal(_, Boolean wanted))
           when operator == Comparison.NOT_DISTINCT ->
           withNullAsFalse(wanted ? left : not(left));
+      case Expr.Not(Expr.InList(_, var candidates))
+          when candidates.stream()
+              .anyMatch(each -> each instanceof Expr.Literal literal && literal.value() == null) ->
+          Expr.FALSE;
       case Expr.Case(var branches, Expr.Literal otherwise)
           when branches.size() == 1
               && !otherwise.equals(Expr.TRUE)
