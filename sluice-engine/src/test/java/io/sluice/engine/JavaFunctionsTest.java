@@ -187,7 +187,15 @@ class JavaFunctionsTest {
 
   @Test
   void anExceptionNamesTheFunctionItsPlaceAndItsCause() {
-    register(JavaFunction.of("ratio", LongBinaryOperator.class, (a, b) -> a / b).immutable());
+    // Compiled code leaves the stack trace out of the exception that `/` itself throws.
+    LongBinaryOperator ratio =
+        (a, b) -> {
+          if (b == 0) {
+            throw new ArithmeticException("no divisor");
+          }
+          return a / b;
+        };
+    register(JavaFunction.of("ratio", LongBinaryOperator.class, ratio).immutable());
     register(JavaFunction.of("parsed", String.class, Long.class, text -> Long.valueOf(text)));
 
     String query = "SELECT sum(ratio(1, i - 20000)) FROM t";
