@@ -1,6 +1,7 @@
 package io.sluice.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -40,17 +41,21 @@ class TpcTest {
   private Stream<DynamicNode> queries(int nodeCount, Engine duckDb) {
     Engine sluice = load(Contender.SLUICE, nodeCount);
     return workload.cases().stream()
-        .<DynamicNode>map(
-            query ->
-                dynamicTest(
-                    query.name(),
-                    () -> {
-                      var expected = new Expectation(duckDb, query.timed());
-                      assertThat(expected.difference(sluice.run(query.timed())))
-                          .as("%s with nodes=%d", query.name(), nodeCount)
-                          .isEmpty();
-                    }))
+        .<DynamicNode>map(query -> dynamicTest(query.name(), () -> check(query, sluice, duckDb)))
         .onClose(sluice::close);
+  }
+
+  private static void check(Case query, Engine sluice, Engine duckDb) {
+    Expectation expected;
+    try {
+      expected = new Expectation(duckDb, query.timed());
+    } catch (BenchException failure) {
+      // Below about half the scale, TPC-DS's query 90 divides by a count of no rows.
+      assertThat(query.name()).as(failure.getMessage()).isEqualTo("q90");
+      assertThatThrownBy(() -> sluice.run(query.timed())).hasMessageContaining("22012");
+      return;
+    }
+    assertThat(expected.difference(sluice.run(query.timed()))).as(query.name()).isEmpty();
   }
 
   private Engine load(Contender contender, int nodeCount) {
