@@ -109,10 +109,6 @@ public final class Cluster implements AutoCloseable {
         .toStatistics(table.columns().get(ordinal).type());
   }
 
-  public void drop(TableManifest manifest) {
-    drop(manifest.segments());
-  }
-
   /// Frees segments that nothing needs any more.
   public void drop(Collection<SegmentInfo> segments) {
     segments.stream()

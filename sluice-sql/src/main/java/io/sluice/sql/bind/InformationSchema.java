@@ -14,7 +14,6 @@ import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.sql.syntax.TypeName;
 import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -272,7 +271,7 @@ final class InformationSchema {
   }
 
   private static String shortName(SqlType type) {
-    return TypeNames.shortName(new TypeName(type.kind().sqlName(), List.of(), 0));
+    return TypeNames.shortName(type.kind());
   }
 
   static String yesOrNo(boolean isSo) {

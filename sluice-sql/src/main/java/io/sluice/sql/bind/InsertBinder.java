@@ -39,7 +39,7 @@ final class InsertBinder {
   /// The listed columns, or all if none are listed.
   static List<ColumnDefinition> targets(TableDefinition table, List<Name> listed) {
     List<Integer> ordinals =
-        ColumnLists.ordinals(listed, names(table.columns()), "relation \"" + table.name() + "\"");
+        ColumnLists.ordinals(listed, table.columnNames(), "relation \"" + table.name() + "\"");
     return listed.isEmpty()
         ? table.columns()
         : ordinals.stream().map(table.columns()::get).toList();
