@@ -1,7 +1,9 @@
 package io.sluice.exec.expr;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -48,9 +50,26 @@ record Connective(boolean isOr, List<Node> terms) implements Node {
       }
       return open.selectSettled(selected);
     }
+    return selectAll(terms, terms.size(), rows, selected);
+  }
+
+  /// A term that meets a bad value is tried again behind the others, which may drop that row.
+  /// PostgreSQL often never reaches it, since it tries cheaper terms first.
+  private static int selectAll(List<Node> order, int untried, Rows rows, int[] selected) {
     int count = rows.count();
-    for (int term = 0; term < terms.size() && count > 0; term++) {
-      count = rows.select(terms.get(term), selected, count, selected);
+    for (int term = 0; term < order.size() && count > 0; term++) {
+      try {
+        count = rows.select(order.get(term), selected, count, selected);
+      } catch (SluiceException failure) {
+        if (term >= untried
+            || term == order.size() - 1
+            || !failure.state().code().startsWith("22")) {
+          throw failure;
+        }
+        List<Node> rotated = new ArrayList<>(order);
+        rotated.add(rotated.remove(term));
+        return selectAll(rotated, untried - 1, rows, selected);
+      }
     }
     return count;
   }
