@@ -14,30 +14,44 @@ import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/// The examples of the SQL reference run, a page to a database, and print what the page shows.
+/// The examples of the manual run, a page to a database, and print what the page shows.
 class ReferenceTest {
   private static final Pattern EXAMPLE =
       Pattern.compile("(?s)```sql\n(.*?)```\n(?:\\s*```text\n(.*?)```)?");
   private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> pages = Files.list(Path.of(System.getProperty("sluice.root"), "docs/sql"))) {
-      return pages.filter(page -> !page.endsWith("functions.md")).sorted().toList();
+    Path docs = Path.of(System.getProperty("sluice.root"), "docs");
+    try (Stream<Path> pages = Files.walk(docs)) {
+      return pages
+          .filter(
+              page ->
+                  Files.isRegularFile(page)
+                      && page.toString().endsWith(".md")
+                      && !page.getParent().equals(docs)
+                      && !page.endsWith("functions.md"))
+          .sorted()
+          .toList();
     }
   }
 
   @ParameterizedTest
   @MethodSource("pages")
   void examplesPrintWhatThePageShows(Path page) throws IOException {
-    List<MatchResult> examples = EXAMPLE.matcher(Files.readString(page)).results().toList();
-    List<String> arguments = new ArrayList<>();
+    String text = Files.readString(page);
+    List<MatchResult> examples = EXAMPLE.matcher(text).results().toList();
+    List<String> arguments =
+        new ArrayList<>(List.of("--nodes", page.getParent().endsWith("cluster") ? "4" : "1"));
     examples.forEach(
         example -> Collections.addAll(arguments, "-c", example.group(1), "-c", DIVIDER));
 
     var run = SluiceCommandTest.run("", arguments.toArray(String[]::new));
 
     assertThat(examples).isNotEmpty();
-    assertThat(run.err()).isEmpty();
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.err().lines())
+        .as("warnings that the page does not show")
+        .allMatch(text::contains);
     String[] outputs = run.out().split(" end_of_example\n-+\n\\(0 rows\\)\n", -1);
     for (int i = 0; i < examples.size(); i++) {
       String shown = examples.get(i).group(2);

@@ -9,16 +9,18 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.plan.DeepStack;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.plan.explain.Explanation;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.Planner;
+import io.sluice.planner.Planning;
 import io.sluice.planner.check.PlacementChecker;
 import io.sluice.planner.distribute.Distributor;
-import io.sluice.planner.estimate.Estimator;
 import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
@@ -51,11 +53,11 @@ final class PlanRunner {
 
   Result run(Statement.Run statement) {
     requireAllowed(statement);
-    Plan plan = plan(statement.plan());
+    PlacedPlan plan = plan(statement.plan(), statement.hints());
     long rowsWritten = execute(plan, statement.edits(), false);
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
-    if (plan instanceof Plan.Output output) {
+    if (plan.plan() instanceof Plan.Output output) {
       return new StreamingResult(scope, output, tagStart);
     }
     return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
@@ -64,14 +66,14 @@ final class PlanRunner {
   /// Carries a table's rows over, in their order whatever the session asks of its own queries.
   void rewrite(Plan insert, List<CatalogEdit> edits) {
     settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
-    var _ = execute(plan(insert), edits, false);
+    var _ = execute(plan(insert, new Hints()), edits, false);
   }
 
   /// Replaces the end of a table by the copy that the insert makes of it.
   void compact(Plan insert, TableManifest end) {
     settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
     var _ =
-        start(plan(insert), false, _ -> end)
+        start(plan(insert, new Hints()), false, _ -> end)
             .commitTo(
                 (writes, _) -> {
                   TableChange change =
@@ -83,41 +85,8 @@ final class PlanRunner {
     scope.completeIfAlone();
   }
 
-  Result explain(Statement.Explain explain) {
-    Plan plan = plan(explain.statement().plan());
-    Explanation.Run run = explain.analyze() ? analyze(explain.statement(), plan) : null;
-    List<Double> estimates = null;
-    if (explain.costs()) {
-      estimates = Plans.preorder(plan).stream().map(new Estimator(plan, snapshot)::rows).toList();
-    }
-    Explanation explanation = new Explanation(plan, nodeCount, estimates, run);
-    return FinishedResult.ofLines(
-        "EXPLAIN",
-        "QUERY PLAN",
-        explain.format() == Statement.ExplainFormat.JSON
-            ? List.of(explanation.json())
-            : explanation.text());
-  }
-
-  /// Runs the plan into its real sink, and throws a query's rows away.
-  private Explanation.Run analyze(Statement.Run statement, Plan plan) {
-    long planningNanos = scope.elapsedNanos();
-    requireAllowed(statement);
-    execute(plan, statement.edits(), true);
-    for (boolean hasMore = plan instanceof Plan.Output; hasMore; ) {
-      hasMore = scope.fetch() != null;
-    }
-    long executionNanos = scope.elapsedNanos() - planningNanos;
-    List<Message.Usage> usages = scope.finishQuery();
-    return new Explanation.Run(
-        usages.stream().flatMap(usage -> usage.profiles().stream()).toList(),
-        planningNanos,
-        executionNanos,
-        usages.stream().mapToLong(Message.Usage::peakBytes).sum());
-  }
-
   /// As in PostgreSQL, a read-only transaction may still change the rows of temporary tables.
-  private void requireAllowed(Statement.Run statement) {
+  void requireAllowed(Statement.Run statement) {
     if (!statement.edits().isEmpty()) {
       scope.requireWritable("CREATE TABLE AS");
     }
@@ -127,29 +96,21 @@ final class PlanRunner {
     }
   }
 
-  private Plan plan(Plan bound) {
-    Plan plan =
-        Planner.optimize(
-            bound,
-            snapshot,
-            scope.functions(),
-            scope.ids(),
-            settings.disabledRewrites(),
-            scope::throwIfCancelled);
+  PlacedPlan plan(Plan bound, Hints hints) {
+    Tuning tuning = settings.tuning(nodeCount);
+    Planning planning = new Planning(snapshot, scope.functions(), scope.ids(), tuning, hints);
+    Plan plan = Planner.optimize(bound, planning, scope::throwIfCancelled);
     if (nodeCount > 1) {
-      boolean keepsOrder = settings.get(Settings.PRESERVE_INSERTION_ORDER);
-      plan =
-          Distributor.distribute(
-              plan, nodeCount, keepsOrder, snapshot, scope.functions(), scope.ids());
-      PlacementChecker.check(plan, keepsOrder);
+      plan = Distributor.distribute(plan, planning);
+      PlacementChecker.check(plan, tuning.preserveInsertionOrder());
     }
-    return plan;
+    return PlacedPlan.onAllNodes(plan, nodeCount);
   }
 
   /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.
-  private long execute(Plan plan, List<CatalogEdit> edits, boolean isProfiled) {
+  long execute(PlacedPlan plan, List<CatalogEdit> edits, boolean isProfiled) {
     RunningQuery query = start(plan, isProfiled, snapshot::manifest);
-    if (!RunningQuery.changesData(plan)) {
+    if (!RunningQuery.changesData(plan.plan())) {
       return 0;
     }
     // The transaction owns the segments before it commits, so that only it frees them if that
@@ -168,8 +129,8 @@ final class PlanRunner {
   }
 
   private RunningQuery start(
-      Plan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
-    RunningQuery query = scope.own(database.cluster().newQuery(plan));
+      PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
+    RunningQuery query = scope.own(database.cluster().newQuery(plan.plan()));
     query.start(
         executionSettings(plan, isProfiled),
         new Message.TempSpace(
@@ -178,13 +139,14 @@ final class PlanRunner {
     return query;
   }
 
-  private ExecutionSettings executionSettings(Plan plan, boolean isProfiled) {
+  private ExecutionSettings executionSettings(PlacedPlan plan, boolean isProfiled) {
     return new ExecutionSettings(
         settings.get(Settings.THREADS).intValue(),
-        settings.get(Settings.PRESERVE_INSERTION_ORDER),
+        settings.tuning(nodeCount),
+        plan.nodes(),
         settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
         isProfiled,
-        isSmall(plan),
+        isSmall(plan.plan()),
         budget(Settings.EXCHANGE_BUFFER),
         budget(Settings.RESULT_BUFFER),
         scope.clock(),

@@ -30,7 +30,9 @@ final class StatementRunner {
     long now = scope.clock().statementMicros();
     return switch (statement) {
       case Statement.Run run -> new PlanRunner(database, scope).run(run);
-      case Statement.Explain explain -> new PlanRunner(database, scope).explain(explain);
+      case Statement.Explain explain ->
+          new Explainer(new PlanRunner(database, scope), scope, database.cluster().nodeCount())
+              .explain(explain);
       case Statement.Define define -> done(define.commandTag(), () -> define(define));
       case Statement.Analyze(var tables) -> done("ANALYZE", () -> analyze(tables));
       case Statement.Configure(var tag, var assignments, var isLocal) ->

@@ -93,12 +93,11 @@ public final class NeededColumns {
           expand.calls().stream().flatMap(call -> call.arguments().stream()).toList();
       case Plan.Delete delete -> List.of(delete.rowId());
       case Plan.Sort sort -> columns(sort.keys());
-      case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) -> columns(keys);
-      case Plan.Stream(_, _, Plan.Routing.Redistribute(var keys)) -> keys;
+      case Plan.Stream stream -> stream.routing().reads();
+      case Plan.Share share -> share.keys();
       case Plan.Insert insert -> insert.columns();
       case Plan.Export export -> export.columns();
-      case Plan.Stream _, Plan.Project _, Plan.Limit _, Plan.RowNumber _, Plan.Output _ ->
-          List.of();
+      case Plan.Project _, Plan.Limit _, Plan.RowNumber _, Plan.Output _ -> List.of();
     };
   }
 

@@ -286,20 +286,9 @@ public sealed interface Plan {
   /// Runs its input on `senders` and moves the rows to the nodes that run its parent.
   record Stream(Plan input, Site senders, Routing routing) implements Unary {}
 
-  /// Which of a [Stream]'s receivers get a row.
-  sealed interface Routing {
-    /// To the coordinator. With keys, each sender's rows are sorted by them, and are merged.
-    record Gather(List<SortKey> mergeKeys) implements Routing {}
-
-    /// To the node that owns the key's hash.
-    record Redistribute(List<Column> keys) implements Routing {}
-
-    /// To every receiver.
-    record Broadcast() implements Routing {}
-
-    /// Whole batches, to each node in turn.
-    record RoundRobin() implements Routing {}
-  }
+  /// Every data node has all the input's rows, and keeps only its share: those whose key's hash it
+  /// owns or, without keys, every so many batches.
+  record Share(Plan input, List<Column> keys) implements Unary {}
 
   /// Changes a table, for every row of its input. With `returning`, the rows pass on.
   sealed interface Write extends Unary {

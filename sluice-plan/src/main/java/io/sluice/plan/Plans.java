@@ -85,6 +85,7 @@ public final class Plans {
       case Plan.With(var id, var name, var materialization, var site, _, _) ->
           new Plan.With(id, name, materialization, site, first, inputs.get(1));
       case Plan.Stream(_, var senders, var routing) -> new Plan.Stream(first, senders, routing);
+      case Plan.Share(_, var keys) -> new Plan.Share(first, keys);
       case Plan.Insert(_, var table, var columns, var returning) ->
           new Plan.Insert(first, table, columns, returning);
       case Plan.Export(_, var columns, var names, var target) ->

@@ -94,8 +94,14 @@ public final class RowOrders {
     return switch (node) {
       case Plan.Aggregate _, Plan.GroupingSets _, Plan.Window _, Plan.Sort _ -> false;
       case Plan.Limit _, Plan.RowNumber _, Plan.Insert _, Plan.Export _, Plan.Output _ -> true;
-      case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
-      case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.Delete _, Plan.Stream _ -> isObserved;
+      case Plan.Stream(_, _, Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
+      case Plan.Filter _,
+          Plan.Project _,
+          Plan.Expand _,
+          Plan.Delete _,
+          Plan.Stream _,
+          Plan.Share _ ->
+          isObserved;
     };
   }
 }

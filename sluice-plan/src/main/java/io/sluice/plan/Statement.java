@@ -3,6 +3,7 @@ package io.sluice.plan;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.hint.Hints;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,11 @@ public sealed interface Statement {
   ///
   /// @param command the first word of its command tag
   /// @param edits for CREATE TABLE AS, those that make the table that the plan fills
-  record Run(String command, Plan plan, List<CatalogEdit> edits) implements Statement {}
+  record Run(String command, Plan plan, List<CatalogEdit> edits, Hints hints) implements Statement {
+    public Run(String command, Plan plan, List<CatalogEdit> edits) {
+      this(command, plan, edits, new Hints());
+    }
+  }
 
   /// Changes the catalog.
   ///

@@ -28,7 +28,6 @@ import io.sluice.planner.subquery.Decorrelator;
 import io.sluice.planner.subquery.FilterOuterRows;
 import io.sluice.planner.tree.AggregateCalls;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BiFunction;
 
 /// Turns the binder's plan into the executor's: no subqueries or distinct aggregates, joins ordered
@@ -36,7 +35,11 @@ import java.util.function.BiFunction;
 public final class Planner {
   /// What the passes over one statement share.
   private record Tools(
-      Statistics statistics, Simplifier simplifier, AggregateCalls calls, Ids ids) {}
+      Planning planning,
+      Statistics statistics,
+      Simplifier simplifier,
+      AggregateCalls calls,
+      Ids ids) {}
 
   private record Pass(String name, boolean isOptional, BiFunction<Plan, Tools, Plan> rewrite) {}
 
@@ -74,7 +77,7 @@ public final class Planner {
               (plan, tools) -> SplitDistinctAggregates.apply(plan, tools.calls, tools.ids)),
           optional("hoist_ctes", (plan, _) -> HoistCtes.apply(plan)),
           optional("lift_projections", (plan, _) -> LiftProjections.apply(plan)),
-          optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.statistics)),
+          optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.planning)),
           required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
           required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
@@ -92,25 +95,20 @@ public final class Planner {
     return PASSES.stream().filter(Pass::isOptional).map(Pass::name).distinct().toList();
   }
 
-  public static Plan optimize(
-      Plan bound, Statistics statistics, FunctionCatalog functions, Ids ids) {
-    return optimize(bound, statistics, functions, ids, Set.of(), () -> {});
-  }
-
-  /// @param disabled names among the [#optionalRewrites]
   /// @param checkCancelled runs between passes, and throws to end the planning
-  public static Plan optimize(
-      Plan bound,
-      Statistics statistics,
-      FunctionCatalog functions,
-      Ids ids,
-      Set<String> disabled,
-      Runnable checkCancelled) {
+  public static Plan optimize(Plan bound, Planning planning, Runnable checkCancelled) {
+    FunctionCatalog functions = planning.functions();
+    Ids ids = planning.ids();
     Tools tools =
-        new Tools(statistics, new Simplifier(functions), new AggregateCalls(functions, ids), ids);
+        new Tools(
+            planning,
+            planning.statistics(),
+            new Simplifier(functions),
+            new AggregateCalls(functions, ids),
+            ids);
     Plan plan = bound;
     for (Pass pass : PASSES) {
-      if (!pass.isOptional() || !disabled.contains(pass.name())) {
+      if (!pass.isOptional() || !planning.tuning().disabledRewrites().contains(pass.name())) {
         checkCancelled.run();
         plan = pass.rewrite().apply(plan, tools);
         assert PlanValidator.isValid(plan, pass.name());

@@ -7,6 +7,7 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
@@ -19,6 +20,7 @@ import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Signature;
 import io.sluice.plan.function.Volatility;
+import io.sluice.plan.hint.Hints;
 import io.sluice.sql.Sql;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -26,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /// Tables of three integer columns `a`, `b` and `c`, with the few functions that tests need.
@@ -52,7 +55,12 @@ final class Fixture implements Catalog, Statistics, FunctionCatalog {
 
   Plan optimize(String sql) {
     Ids ids = new Ids();
-    return Planner.optimize(bind(sql, ids), this, this, ids);
+    return optimize(bind(sql, ids), ids, Set.of());
+  }
+
+  Plan optimize(Plan bound, Ids ids, Set<String> disabled) {
+    Tuning tuning = Tuning.of(1, true, disabled.toArray(String[]::new));
+    return Planner.optimize(bound, new Planning(this, this, ids, tuning, new Hints()), () -> {});
   }
 
   /// The optimized plan on one line, as in `INNER(Filter(r), s)`, without its root and projections.

@@ -36,9 +36,7 @@ class RandomQueriesTest {
       disabled.removeIf(_ -> random.nextBoolean());
       try {
         Plan bound = fixture.bind(sql, ids);
-        assertThat(
-                new Interpreter(tables)
-                    .run(Planner.optimize(bound, fixture, fixture, ids, disabled, () -> {})))
+        assertThat(new Interpreter(tables).run(fixture.optimize(bound, ids, disabled)))
             .containsExactlyInAnyOrderElementsOf(new Interpreter(tables).run(bound));
       } catch (RuntimeException | AssertionError failure) {
         throw new AssertionError("seed " + seed + " without " + disabled + ": " + sql, failure);

@@ -182,9 +182,7 @@ class RewritesTest {
   void aDisabledRewriteDoesNotRun() {
     Ids ids = new Ids();
     Plan bound = fixture.bind("SELECT a FROM r ORDER BY b LIMIT 5", ids);
-    assertThat(
-            Plans.preorder(
-                Planner.optimize(bound, fixture, fixture, ids, Set.of("form_top_n"), () -> {})))
+    assertThat(Plans.preorder(fixture.optimize(bound, ids, Set.of("form_top_n"))))
         .anyMatch(Plan.Limit.class::isInstance);
   }
 

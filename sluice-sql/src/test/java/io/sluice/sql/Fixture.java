@@ -147,7 +147,7 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
     Statement statement = Sql.bind(sql, List.of(parameters), this, this, this, new Ids());
     switch (statement) {
       case Statement.Define define -> create(define.edits());
-      case Statement.Run(_, Plan plan, List<CatalogEdit> edits) -> {
+      case Statement.Run(_, Plan plan, List<CatalogEdit> edits, _) -> {
         WellFormed.check(plan);
         create(edits);
       }

@@ -9,6 +9,7 @@ import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaKernels;
+import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
@@ -168,6 +169,8 @@ public final class Cluster implements AutoCloseable {
         case Message.Start(long query) -> node.ifRunning(query, NodeExecution::start);
         case Message.StreamFrame(long query, LinkId link, Frame frame) ->
             node.ifRunning(query, execution -> execution.accept(link, frame));
+        case Message.Contribute(long query, Contribution contribution) ->
+            node.ifRunning(query, execution -> execution.accept(contribution));
         case Message.Abort(long query, SluiceException.Report cause) ->
             node.ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
         case Message.DropSegments(List<Long> segments) -> node.store().drop(segments);

@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.LinkId;
 import io.sluice.plan.Plan;
@@ -54,6 +55,8 @@ public sealed interface Message {
   record Start(long query) implements Notice {}
 
   record StreamFrame(long query, LinkId link, Frame frame) implements Notice {}
+
+  record Contribute(long query, Contribution contribution) implements Notice {}
 
   /// Stops a query's tasks at once.
   record Abort(long query, SluiceException.Report cause) implements Notice {}

@@ -10,6 +10,7 @@ import io.sluice.exchange.spool.SpoolFiles;
 import io.sluice.exchange.spool.TempFiles;
 import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
@@ -183,6 +184,11 @@ final class NodeQuery implements NodeServices {
     } else {
       node.transport().tell(peer, new Message.StreamFrame(request.query(), link, frame));
     }
+  }
+
+  @Override
+  public void send(int peer, Contribution contribution) {
+    node.transport().tell(peer, new Message.Contribute(request.query(), contribution));
   }
 
   private void reportWritten() {

@@ -5,10 +5,12 @@ import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// One setting: its name, its default, and how its values are read and shown.
@@ -56,9 +58,32 @@ public record Setting<T>(
         "on or off");
   }
 
-  static Setting<Long> count(String name, long initial, long max) {
+  static Setting<Long> count(String name, long initial, long min, long max) {
     return quantity(
-        name, initial, 1, max, List.of(new Unit("", 1)), "a whole number from 1 to " + max);
+        name,
+        initial,
+        min,
+        max,
+        List.of(new Unit("", 1)),
+        "a whole number from %d to %d".formatted(min, max));
+  }
+
+  static <E extends Enum<E>> Setting<E> choice(String name, Class<E> type, E initial) {
+    List<E> choices = List.of(type.getEnumConstants());
+    Function<E, String> show = choice -> choice.name().toLowerCase(Locale.ROOT);
+    Function<String, @Nullable E> parse =
+        text ->
+            choices.stream()
+                .filter(choice -> choice.name().equalsIgnoreCase(text))
+                .findFirst()
+                .orElse(null);
+    return new Setting<>(
+        name,
+        type,
+        initial,
+        joined(parse),
+        show,
+        choices.stream().map(show).collect(Collectors.joining(" or ")));
   }
 
   static Setting<Long> bytes(String name, long initial, long min) {

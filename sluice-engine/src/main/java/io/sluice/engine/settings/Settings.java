@@ -7,6 +7,7 @@ import io.sluice.data.text.TimeZones;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Statement;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.planner.Planner;
 import io.sluice.sql.type.Spelling;
@@ -35,7 +36,7 @@ public final class Settings {
   private static final Map<String, Setting<?>> ALL = new LinkedHashMap<>();
 
   public static final Setting<Long> THREADS =
-      declare(Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1024));
+      declare(Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1, 1024));
 
   /// For the whole database, on the heap and off it. By default, four fifths of the heap's size.
   public static final Setting<Long> MEMORY_LIMIT =
@@ -73,6 +74,29 @@ public final class Settings {
               list -> Planner.optionalRewrites().containsAll(words(list)),
               "some of " + String.join(", ", Planner.optionalRewrites())));
 
+  private static final Setting<Long> JOIN_COLLAPSE_LIMIT =
+      declare(Setting.count("join_collapse_limit", Tuning.NO_COLLAPSE_LIMIT, 1, Integer.MAX_VALUE));
+  private static final Setting<Boolean> FAST_QUERY_SHIPPING =
+      declare(Setting.flag("enable_fast_query_shipping", true));
+  private static final Setting<Boolean> STREAMS =
+      declare(Setting.flag("enable_stream_operator", true));
+  private static final Setting<Boolean> BROADCAST = declare(Setting.flag("enable_broadcast", true));
+  private static final Setting<Long> AGGREGATE_SHAPE =
+      declare(Setting.count("best_agg_plan", 0, 0, 3));
+  private static final Setting<Tuning.SkewOption> SKEW =
+      declare(Setting.choice("skew_option", Tuning.SkewOption.class, Tuning.SkewOption.NORMAL));
+  private static final Setting<Boolean> ADAPTIVE_STREAM =
+      declare(Setting.flag("enable_adaptive_stream", true));
+  private static final Setting<Boolean> RUNTIME_FILTER =
+      declare(Setting.flag("enable_runtime_filter", true));
+  private static final Setting<Boolean> RANGED_WINDOW =
+      declare(Setting.flag("enable_ranged_window", true));
+  private static final Setting<Boolean> FUNCTION_CACHE =
+      declare(Setting.flag("enable_function_cache", true));
+  private static final Setting<Long> BROADCAST_LIMIT =
+      declare(Setting.bytes("broadcast_limit", Tuning.DEFAULT_BROADCAST_LIMIT, 0));
+  private static final Setting<Long> STREAM_MIN_ROWS =
+      declare(Setting.count("stream_min_rows", Tuning.DEFAULT_STREAM_MIN_ROWS, 0, 1L << 60));
   public static final Setting<TimeZones.Setting> TIME_ZONE =
       declare(
           new Setting<>(
@@ -150,8 +174,23 @@ public final class Settings {
     return setting.show().apply(get(setting));
   }
 
-  public Set<String> disabledRewrites() {
-    return words(get(DISABLED_REWRITES));
+  public Tuning tuning(int nodeCount) {
+    return new Tuning(
+        nodeCount,
+        get(PRESERVE_INSERTION_ORDER),
+        List.copyOf(words(get(DISABLED_REWRITES))),
+        get(JOIN_COLLAPSE_LIMIT).intValue(),
+        get(FAST_QUERY_SHIPPING),
+        get(STREAMS),
+        get(BROADCAST),
+        get(AGGREGATE_SHAPE).intValue(),
+        get(SKEW),
+        get(ADAPTIVE_STREAM),
+        get(RUNTIME_FILTER),
+        get(RANGED_WINDOW),
+        get(FUNCTION_CACHE),
+        get(BROADCAST_LIMIT),
+        get(STREAM_MIN_ROWS));
   }
 
   public <T> Settings with(Setting<T> setting, T value) {

@@ -15,6 +15,19 @@ public final class Gate {
     this.keepers = keepers;
   }
 
+  /// One that its maker opens, when other nodes have done their part.
+  public static Gate ofOtherNodes() {
+    return new Gate(List.of());
+  }
+
+  public boolean waitsForOtherNodes() {
+    return keepers.isEmpty();
+  }
+
+  public boolean isOpen() {
+    return isOpen;
+  }
+
   /// The branches that have to run for it to open.
   public List<Branch> keepers() {
     return keepers;
@@ -41,7 +54,7 @@ public final class Gate {
     countDown.run();
   }
 
-  void open() {
+  public void open() {
     isOpen = true;
     runWaiting();
   }

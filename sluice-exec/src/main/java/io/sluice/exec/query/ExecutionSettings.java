@@ -2,9 +2,12 @@ package io.sluice.exec.query;
 
 import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.Budget;
+import io.sluice.plan.Tuning;
+import java.util.List;
 
 /// What every node needs to know to run one statement alike.
 ///
+/// @param nodes the data nodes that take part
 /// @param runsOnCaller for a small plan without streams, where a hand-off between threads would
 ///   cost more than the work. Its whole result is computed at once.
 /// @param budget for each CTE, stream and other exchange inside the plan
@@ -12,7 +15,8 @@ import io.sluice.exchange.Budget;
 /// @param firstRoundRobinNode differs between statements, so that small writes spread evenly too
 public record ExecutionSettings(
     int threads,
-    boolean preserveInsertionOrder,
+    Tuning tuning,
+    List<Integer> nodes,
     boolean cteBatchScan,
     boolean isProfiled,
     boolean runsOnCaller,

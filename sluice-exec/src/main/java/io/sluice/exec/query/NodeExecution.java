@@ -1,5 +1,7 @@
 package io.sluice.exec.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exchange.link.Frame;
@@ -62,6 +64,10 @@ public final class NodeExecution implements AutoCloseable {
 
   public void accept(LinkId link, Frame frame) {
     streams.accept(link, frame);
+  }
+
+  public void accept(Contribution contribution) {
+    requireNonNull(graph.agreements.get(contribution.topic())).accept(contribution);
   }
 
   /// The coordinator's cursor over the result, if the plan has one.

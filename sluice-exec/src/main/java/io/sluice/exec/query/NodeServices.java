@@ -64,4 +64,6 @@ public interface NodeServices {
 
   /// Delivers a frame to the link's other end, without waiting for room there.
   void send(LinkId link, Frame frame);
+
+  void send(int node, Contribution contribution);
 }

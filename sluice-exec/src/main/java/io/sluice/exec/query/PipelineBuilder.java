@@ -2,16 +2,10 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.exchange.Budget;
-import io.sluice.exchange.Exchange;
-import io.sluice.exchange.ScanMode;
 import io.sluice.exec.aggregate.Aggregation;
 import io.sluice.exec.expr.ProjectOperator;
-import io.sluice.exec.join.HashJoin;
-import io.sluice.exec.pipeline.ChunkScan;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
-import io.sluice.exec.sort.Sorter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
 import io.sluice.plan.Column;
@@ -26,7 +20,6 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /// Cuts the parts of a plan that run on this node into pipelines.
@@ -34,9 +27,6 @@ import java.util.function.Supplier;
 /// Each node of the plan becomes a [Flow] with exactly its [NeededColumns]. An operator that needs
 /// all its input ends that flow, and starts another.
 final class PipelineBuilder {
-  /// Roughly what a row weighs, to keep a small LIMIT from prefetching a whole budget.
-  private static final long GUESSED_ROW_BYTES = 64;
-
   private final QueryGraph graph;
   private final StreamWiring streams;
   private final Given given;
@@ -90,7 +80,7 @@ final class PipelineBuilder {
     }
   }
 
-  private Flow flow(Plan node, Site site, List<KeyFilter> filters) {
+  Flow flow(Plan node, Site site, List<KeyFilter> filters) {
     StoredRows ready = given.rows().get(node);
     if (ready != null && !(node instanceof Plan.WorkScan)) {
       return new Flow(graph.add(Route.of(ready::source)), graph.needed.of(node));
@@ -103,18 +93,21 @@ final class PipelineBuilder {
           case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId())).newConsumer(scan);
           case Plan.Filter filter -> filter(filter, site, filters);
           case Plan.Project project -> project(project, site, filters);
-          case Plan.Join join -> join(join, site, filters);
+          case Plan.Join join -> new JoinWiring(graph, this, given).flow(join, site, filters);
           case Plan.Aggregate aggregate -> aggregate(aggregate, site, filters);
-          case Plan.Sort sort -> sort(sort, site);
-          case Plan.Limit limit -> limit(limit, site);
-          case Plan.RowNumber rowNumber -> rowNumber(rowNumber, site);
+          case Plan.Sort sort -> new SortWiring(graph).flow(sort, input(sort, site));
+          case Plan.Limit limit -> new SequenceWiring(graph).limit(limit, input(limit, site));
+          case Plan.RowNumber rowNumber ->
+              new SequenceWiring(graph).rowNumber(rowNumber, input(rowNumber, site));
+          case Plan.Share share ->
+              new ShareWiring(graph).flow(share, flow(share.input(), site, filters));
           case Plan.Window window ->
               WindowWiring.flow(
                   graph, window, filtersAbove.getOrDefault(window, Expr.TRUE), input(window, site));
           case Plan.Expand expand -> ExpandWiring.flow(graph, expand, input(expand, site));
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");
-          case Plan.Delete delete -> writes.delete(delete, input(delete, site));
+          case Plan.Delete delete -> new DeleteWiring(graph).flow(delete, input(delete, site));
           case Plan.WorkScan scan -> leaf(scan, requireNonNull(ready)::source);
           case Plan.Recursive recursive ->
               new RecursionWiring(graph, part -> flow(part, site, List.of()), given)
@@ -168,87 +161,12 @@ final class PipelineBuilder {
         .through(new ProjectOperator(values, input.columns(), graph.workers), output);
   }
 
-  private Flow join(Plan.Join node, Site site, List<KeyFilter> filters) {
-    List<Column> output = graph.needed.of(node);
-    HashJoin ready = given.joins().get(node);
-    if (ready != null) {
-      return flow(node.left(), site, List.of()).through(ready.probe(), output);
-    }
-    Flow right =
-        flow(node.right(), site, KeyFilter.below(filters, node, node.right())).decompressed();
-    HashJoin join =
-        new HashJoin(node, graph.needed.of(node.left()), right.columns(), output, graph.workers);
-    Gate built =
-        right.endAt(Outlet.of(join.buildSink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
-
-    List<KeyFilter> leftFilters = new ArrayList<>(KeyFilter.below(filters, node, node.left()));
-    for (int key = 0; node.kind().dropsUnmatchedLeft() && key < node.keys().size(); key++) {
-      leftFilters.add(new KeyFilter(node.keys().get(key).left(), join, key, built));
-    }
-    Set<Column> compared = Exprs.columns(node.residual());
-    node.keys().forEach(key -> compared.add(key.left()));
-    Flow probed =
-        flow(node.left(), site, leftFilters).decompressed(compared).through(join.probe(), output);
-    probed.routes().forEach(route -> route.after(built));
-
-    List<Route> routes = new ArrayList<>(probed.routes());
-    MorselSource trailing = join.trailingRows();
-    if (trailing != null) {
-      Route last = graph.add(Route.of(() -> trailing));
-      routes.forEach(route -> last.after(route.branch.ended()));
-      routes.add(last);
-    }
-    Gate.whenAllOpen(routes.stream().map(route -> route.branch.ended()).toList(), join::close);
-    return new Flow(routes, output);
-  }
-
   private Flow aggregate(Plan.Aggregate node, Site site, List<KeyFilter> filters) {
     Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys())).decompressed();
     Aggregation aggregate = Aggregation.of(node, input.columns(), graph.workers);
     Gate done =
         input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
     return new Flow(graph.add(Route.of(aggregate::results).after(done)), node.output());
-  }
-
-  private Flow sort(Plan.Sort node, Site site) {
-    Flow input = input(node, site).decompressed();
-    Sorter sorter = new Sorter(node.keys(), node.limit(), input.columns(), graph.workers);
-    Gate done = input.endAt(Outlet.of(sorter.sink()), Intake.UNORDERED, Route.Ending.REFUSES_PUSH);
-    return new Flow(graph.add(Route.of(sorter::results).after(done)), input.columns());
-  }
-
-  private Flow limit(Plan.Limit node, Site site) {
-    double wantedBytes = ((double) node.count() + node.offset() + 1) * GUESSED_ROW_BYTES;
-    Budget budget = graph.settings.budget().waitingAt((long) wantedBytes);
-    return inSequence(
-        node, input(node, site), budget, Route.Ending.STOPS_EARLY, node.offset(), node.count());
-  }
-
-  private Flow rowNumber(Plan.RowNumber node, Site site) {
-    Flow input =
-        inSequence(
-            node,
-            input(node, site),
-            graph.settings.budget(),
-            Route.Ending.REFUSES_PUSH,
-            0,
-            Plan.UNLIMITED);
-    List<Column> output = new ArrayList<>(input.columns());
-    output.add(node.column());
-    return input.through(RowNumberStage::new, output);
-  }
-
-  /// Has one task read rows in their order, which many tasks compute.
-  private Flow inSequence(
-      Plan.Unary node, Flow input, Budget budget, Route.Ending ending, long offset, long count) {
-    Exchange exchange = graph.buffer(node.input(), input, budget, ending);
-    Route reader =
-        graph.add(
-            new Route(1, _ -> new ChunkScan(exchange.subscribe(ScanMode.CHUNK), offset, count)));
-    reader.feeders.addAll(input.routes());
-    reader.isSequential = true;
-    reader.maxTasks = 1;
-    return new Flow(reader, input.columns());
   }
 
   private Flow union(Plan.UnionAll union, Site site, List<KeyFilter> filters) {

@@ -18,12 +18,13 @@ import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The routes and exchanges of one query on one node, and what their builders need to know.
@@ -35,6 +36,7 @@ final class QueryGraph {
   final RowOrders orders;
   final NeededColumns needed;
 
+  final Map<Contribution.Topic, Agreement> agreements = new HashMap<>();
   private final TaskGroup tasks;
   private final IdentityHashMap<Plan, Integer> operators;
   private final Profiler profiler;
@@ -65,7 +67,10 @@ final class QueryGraph {
     workers =
         new Workers(
             tasks, settings.threads(), services.memory(), settings.clock(), services.javaKernels());
-    orders = outer == null ? new RowOrders(root, settings.preserveInsertionOrder()) : outer.orders;
+    orders =
+        outer == null
+            ? new RowOrders(root, settings.tuning().preserveInsertionOrder())
+            : outer.orders;
     needed = outer == null ? new NeededColumns(root) : outer.needed;
     operators = outer == null ? numbered(root) : outer.operators;
     profiler = new Profiler(this, outer == null ? null : outer.profiler);
@@ -90,8 +95,8 @@ final class QueryGraph {
 
     return switch (site) {
       case COORDINATOR -> List.of(NodeServices.coordinatorOf(services.shards()));
-      case ONE_NODE -> List.of(0);
-      case ALL_NODES -> IntStream.range(0, services.shards().nodeCount()).boxed().toList();
+      case ONE_NODE -> List.of(settings.nodes().getFirst());
+      case ALL_NODES -> settings.nodes();
     };
   }
 

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /// One CTE's producer and consumers on this node. It chooses each consumer's mode once every route
@@ -115,10 +116,15 @@ final class SharedCte {
                 .flatMap(gate -> gate.keepers().stream())
                 .map(branch -> requireNonNull(routes.get(branch)))
                 .toList();
+    Predicate<Route> awaitsOtherNodes =
+        route -> route.prerequisites.stream().anyMatch(Gate::waitsForOtherNodes);
+    if (awaitsOtherNodes.test(consumer)) {
+      return true;
+    }
     Set<Route> seen = new HashSet<>();
     for (Deque<Route> pending = new ArrayDeque<>(awaited.apply(consumer)); !pending.isEmpty(); ) {
       Route route = pending.remove();
-      if (route.readsStream || producer.routes().contains(route)) {
+      if (route.readsStream || awaitsOtherNodes.test(route) || producer.routes().contains(route)) {
         return true;
       }
       if (seen.add(route)) {

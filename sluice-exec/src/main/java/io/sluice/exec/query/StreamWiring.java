@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ScanMode;
@@ -15,7 +16,9 @@ import io.sluice.exec.pipeline.MergeScan;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
+import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +31,8 @@ import java.util.function.Function;
 final class StreamWiring {
   private final QueryGraph graph;
   private final Consumer<Throwable> onFailure;
+  private final RangeStreams ranges;
+  private final JoinStreams joins;
   private final Map<LinkId, LinkSender> senders = new HashMap<>();
   private final Map<LinkId, Consumer<Frame.Forward>> receivers = new HashMap<>();
   private final List<Inbox> inboxes = new ArrayList<>();
@@ -35,6 +40,8 @@ final class StreamWiring {
   StreamWiring(QueryGraph graph, Consumer<Throwable> onFailure) {
     this.graph = graph;
     this.onFailure = onFailure;
+    ranges = new RangeStreams(graph, this);
+    joins = new JoinStreams(graph, this);
   }
 
   void open() {
@@ -50,26 +57,43 @@ final class StreamWiring {
 
   void send(Plan.Stream stream, Flow input, Site site) {
     List<Integer> destinations = graph.nodes(site);
-    boolean isOrdered = graph.orders.mustKeep(stream.input());
-    List<Column> sent = sentColumns(stream);
-    Outlet outlet =
-        switch (stream.routing()) {
-          case Plan.Routing.Gather _, Plan.Routing.Broadcast _ ->
-              outbox(stream, destinations, graph.settings.budget());
-          case Plan.Routing.Redistribute(var keys) ->
-              outboxes(
-                  stream,
-                  destinations,
-                  task ->
-                      new HashRouter(
-                          keys, input.columns(), sent, graph.services.shards(), task.scratch()));
-          case Plan.Routing.RoundRobin _ ->
-              outboxes(
-                  stream,
-                  destinations,
-                  _ -> new RoundRobinRouter(isOrdered, graph.settings.firstRoundRobinNode()));
-        };
-    input.endAt(outlet, isOrdered ? Intake.BATCHED : Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
+    ShardMap shards = graph.services.shards();
+    switch (stream.routing()) {
+      case Routing.Gather _, Routing.Broadcast _ ->
+          end(stream, input, outbox(stream, destinations, graph.settings.budget()));
+      case Routing.Redistribute(var keys) ->
+          route(
+              stream,
+              input,
+              task ->
+                  new HashRouter(
+                      keys, input.columns(), sentColumns(stream), shards, task.scratch()));
+      case Routing.RoundRobin _ ->
+          route(
+              stream,
+              input,
+              _ ->
+                  new RoundRobinRouter(
+                      graph.orders.mustKeep(stream.input()), graph.settings.firstRoundRobinNode()));
+      case Routing.NullAware(var key) -> NullAwareRouter.send(graph, this, stream, key, input);
+      case Routing.Range(var keys) -> ranges.send(stream, keys, input);
+      case JoinRouting routing -> joins.send(stream, routing, input);
+    }
+  }
+
+  /// Ends the flow at an exchange for each data node, under one budget. The router puts out the
+  /// [#sentColumns].
+  void route(Plan.Stream stream, Flow input, Function<TaskContext, FanOut.Router> newRouter) {
+    List<Integer> destinations = graph.nodes(Site.ALL_NODES);
+    FanOut outlets = new FanOut(newRouter);
+    Budget share = graph.settings.budget().dividedBy(destinations.size());
+    destinations.forEach(destination -> outlets.add(outbox(stream, List.of(destination), share)));
+    end(stream, input, outlets);
+  }
+
+  private void end(Plan.Stream stream, Flow input, Outlet outlet) {
+    Intake intake = graph.orders.mustKeep(stream.input()) ? Intake.BATCHED : Intake.UNORDERED;
+    input.endAt(outlet, intake, Route.Ending.ACCEPTS_PUSH);
   }
 
   Flow receive(Plan.Stream stream) {
@@ -77,7 +101,7 @@ final class StreamWiring {
     List<Column> columns = sentColumns(stream);
     Budget budget = graph.settings.budget();
     Route route;
-    if (stream.routing() instanceof Plan.Routing.Gather(var keys) && !keys.isEmpty()) {
+    if (stream.routing() instanceof Routing.Gather(var keys) && !keys.isEmpty()) {
       List<Subscription> runs =
           origins.stream()
               .map(
@@ -99,20 +123,10 @@ final class StreamWiring {
   }
 
   /// A key that only routes the rows stays behind.
-  private List<Column> sentColumns(Plan.Stream stream) {
+  List<Column> sentColumns(Plan.Stream stream) {
+    Routing routing = stream.routing();
     return graph.needed.of(
-        stream.routing() instanceof Plan.Routing.Redistribute ? stream : stream.input());
-  }
-
-  /// An exchange for each destination, under one budget.
-  private Outlet outboxes(
-      Plan.Stream stream,
-      List<Integer> destinations,
-      Function<TaskContext, FanOut.Router> newRouter) {
-    FanOut outlets = new FanOut(newRouter);
-    Budget share = graph.settings.budget().dividedBy(destinations.size());
-    destinations.forEach(destination -> outlets.add(outbox(stream, List.of(destination), share)));
-    return outlets;
+        routing instanceof Routing.Gather || routing.reads().isEmpty() ? stream.input() : stream);
   }
 
   /// One exchange, with a link that reads it for each destination.

@@ -50,42 +50,7 @@ final class WriteWiring {
     return readBack(returned, input);
   }
 
-  /// The rows that it returns wait in an exchange, so that it ends whether or not they are read.
-  Flow delete(Plan.Delete delete, Flow input) {
-    int idColumn = input.columns().indexOf(delete.rowId());
-    Flow deleted =
-        input.through(
-            (task, next) ->
-                new DeleteStage(
-                    idColumn,
-                    delete.repeats(),
-                    graph.services.newDeleter(delete.table()),
-                    task.scratch(),
-                    next),
-            input.columns());
-    if (delete == Plans.countedWrite(graph.root)) {
-      deleted = deleted.countedBy(graph.writtenRows());
-    }
-    if (!delete.returning()) {
-      write(
-          counted(delete, deleted),
-          Outlet.of(_ -> _ -> {}),
-          Intake.UNORDERED,
-          Route.Ending.ACCEPTS_PUSH);
-      return nothing(delete);
-    }
-    deleted = deleted.select(graph.needed.of(delete));
-    Intake intake = graph.orders.mustKeep(delete) ? Intake.BATCHED : Intake.UNORDERED;
-    Buffer returned = new Buffer(graph.newExchange(graph.settings.budget()), intake);
-    write(
-        deleted,
-        ExchangeOutlet.outlastingReaders(returned.exchange()),
-        intake,
-        Route.Ending.ACCEPTS_PUSH);
-    return readBack(returned, deleted);
-  }
-
-  private Flow readBack(Buffer returned, Flow written) {
+  Flow readBack(Buffer returned, Flow written) {
     Route reader =
         graph.add(
             new Route(1, graph.runsHere(Site.COORDINATOR) ? returned::source : returned::relay));
@@ -141,15 +106,15 @@ final class WriteWiring {
   }
 
   /// Ends the flow at an outlet that must finish before the statement commits.
-  private void write(Flow rows, Outlet outlet, Intake intake, Route.Ending ending) {
+  void write(Flow rows, Outlet outlet, Intake intake, Route.Ending ending) {
     graph.writes().add(rows.endAt(outlet, intake, ending));
   }
 
-  private Flow counted(Plan node, Flow rows) {
+  Flow counted(Plan node, Flow rows) {
     return graph.profiler().counted(node, rows);
   }
 
-  private static Flow nothing(Plan root) {
+  Flow nothing(Plan root) {
     return new Flow(List.of(), root.output());
   }
 }

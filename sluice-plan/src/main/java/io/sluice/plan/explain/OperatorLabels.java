@@ -5,7 +5,9 @@ import static io.sluice.plan.explain.ExprPrinter.identifier;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.explain.Entry.Heading;
@@ -47,6 +49,7 @@ final class OperatorLabels {
       case Plan.WorkScan scan -> on("Work Table Scan", "CTE Name", scan.name());
       case Plan.Delete delete -> on("Delete", "Relation Name", delete.table().name());
       case Plan.UnionAll _ -> Heading.of("Append");
+      case Plan.Share _ -> Heading.of("Own Share");
       case Plan.Stream stream -> Heading.of("Streaming (type: " + streamType(stream) + ")");
       case Plan.Insert insert -> on("Insert", "Relation Name", insert.table().name());
       case Plan.Export export ->
@@ -99,6 +102,7 @@ final class OperatorLabels {
         putUnless(facts, "Count", limit.count(), Plan.UNLIMITED);
         putUnless(facts, "Offset", limit.offset(), 0);
       }
+      case Plan.Share share -> putAll(facts, "Distribute Key", share.keys(), printer::print);
       case Plan.Stream stream -> addStreamFacts(stream, site, facts);
       case Plan.Leaf _,
           Plan.With _,
@@ -114,17 +118,16 @@ final class OperatorLabels {
   }
 
   private void addStreamFacts(Plan.Stream stream, Site receivers, Map<String, Object> facts) {
-    if (stream.routing() instanceof Plan.Routing.Gather || stream.senders() != Site.ALL_NODES) {
+    if (stream.routing() instanceof Routing.Gather || stream.senders() != Site.ALL_NODES) {
       facts.put("Node/s", siteName(stream.senders()));
     }
     if (receivers == Site.ONE_NODE) {
       facts.put("Consumer", siteName(receivers));
     }
     switch (stream.routing()) {
-      case Plan.Routing.Gather(var keys) -> putAll(facts, "Merge Sort Key", keys, printer::print);
-      case Plan.Routing.Redistribute(var keys) ->
-          putAll(facts, "Distribute Key", keys, printer::print);
-      case Plan.Routing.Broadcast _, Plan.Routing.RoundRobin _ -> {}
+      case Routing.Gather(var keys) -> putAll(facts, "Merge Sort Key", keys, printer::print);
+      case Routing.Range(var keys) -> putAll(facts, "Distribute Key", keys, printer::print);
+      default -> putAll(facts, "Distribute Key", stream.routing().reads(), printer::print);
     }
   }
 
@@ -197,10 +200,13 @@ final class OperatorLabels {
 
   private static String streamType(Plan.Stream stream) {
     return switch (stream.routing()) {
-      case Plan.Routing.Gather _ -> "GATHER";
-      case Plan.Routing.Redistribute _ -> "REDISTRIBUTE";
-      case Plan.Routing.Broadcast _ -> "BROADCAST";
-      case Plan.Routing.RoundRobin _ -> "ROUNDROBIN";
+      case Routing.Gather _ -> "GATHER";
+      case Routing.Redistribute _ -> "REDISTRIBUTE";
+      case Routing.Broadcast _ -> "BROADCAST";
+      case Routing.RoundRobin _ -> "ROUNDROBIN";
+      case Routing.Range _ -> "RANGE REDISTRIBUTE";
+      case Routing.NullAware _ -> "PART REDISTRIBUTE PART BROADCAST";
+      case JoinRouting routing -> routing.label();
     };
   }
 

@@ -9,6 +9,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Distribution;
@@ -127,13 +128,12 @@ class ExplanationTest {
         new Plan.Join(
             JoinKind.INNER,
             new Plan.Filter(scan("t1", a1), test),
-            new Plan.Stream(
-                scan("t2", b2), Site.ALL_NODES, new Plan.Routing.Redistribute(List.of(b2))),
+            new Plan.Stream(scan("t2", b2), Site.ALL_NODES, new Routing.Redistribute(List.of(b2))),
             List.of(new Plan.JoinKey(a1, b2, false)),
             Expr.TRUE,
             null);
     Plan project = new Plan.Project(join, List.of(Plan.Assignment.identity(a1)));
-    Plan gather = new Plan.Stream(project, Site.ALL_NODES, new Plan.Routing.Gather(List.of()));
+    Plan gather = new Plan.Stream(project, Site.ALL_NODES, new Routing.Gather(List.of()));
     return new Plan.Output(gather, List.of(a1), List.of("a"));
   }
 

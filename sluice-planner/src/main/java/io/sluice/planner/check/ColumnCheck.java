@@ -58,7 +58,8 @@ final class ColumnCheck {
       case Plan.Window window -> window.reads();
       case Plan.Delete delete -> List.of(delete.rowId());
       case Plan.Sort sort -> sort.keys().stream().map(SortKey::column).toList();
-      case Plan.Stream(_, _, Plan.Routing.Redistribute(var keys)) -> keys;
+      case Plan.Stream stream -> stream.routing().reads();
+      case Plan.Share share -> share.keys();
       case Plan.UnionAll union -> union.sources().stream().flatMap(List::stream).toList();
       case Plan.Insert insert -> insert.columns();
       case Plan.Export export -> export.columns();

@@ -5,6 +5,7 @@ import static io.sluice.planner.check.Violations.require;
 import io.sluice.plan.Column;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Site;
 import io.sluice.planner.check.HashKey.Witness;
 import io.sluice.planner.check.Rows.Layout;
 import java.util.HashSet;
@@ -23,7 +24,13 @@ record JoinCheck(Plan.Join join, Rows left, Rows right) {
     BOTH
   }
 
-  Rows check() {
+  static Rows check(PlacementChecker checker, Plan.Join join, Site site) {
+    return new JoinCheck(
+            join, checker.finished(join.left(), site), checker.finished(join.right(), site))
+        .check();
+  }
+
+  private Rows check() {
     boolean leftIsSplit = left.layout() == Layout.PARTITIONED;
     boolean rightIsSplit = right.layout() == Layout.PARTITIONED;
     boolean hasGlobalBatches = join.kind().keepsLeftOrder() && left.hasGlobalBatches();

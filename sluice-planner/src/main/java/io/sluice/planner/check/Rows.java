@@ -1,5 +1,6 @@
 package io.sluice.planner.check;
 
+import io.sluice.plan.Column;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
 import java.util.List;
@@ -32,6 +33,12 @@ record Rows(
   /// For an operator that makes all its rows on each node of the site.
   static Rows complete(Site site) {
     return unordered(site == Site.ALL_NODES ? Layout.COPIED : Layout.TOGETHER, HashKey.NONE);
+  }
+
+  /// Whether rows that are alike in the columns are on one node.
+  boolean keepsTogether(List<Column> columns) {
+    return key.holdsAtEveryPosition(
+        position -> columns.stream().anyMatch(column -> key.shows(position, column, true)));
   }
 
   Rows withKey(HashKey other) {

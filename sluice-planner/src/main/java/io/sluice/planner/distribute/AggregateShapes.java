@@ -3,9 +3,7 @@ package io.sluice.planner.distribute;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
-import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
-import io.sluice.plan.function.FunctionCatalog;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 ///     shape 3   Final(Redistribute(Partial(x)))
 ///
 /// Replicas are aggregated on one node, as their copies could sum floats in different orders.
-record AggregateShapes(Cluster cluster, FunctionCatalog functions, Ids ids) {
+record AggregateShapes(Cluster cluster) {
   List<Candidate> candidates(Plan.Aggregate node, List<Candidate> inputs) {
     List<Column> keys = node.keys();
     List<AggregateCall> twoPhaseCalls = node.calls().stream().map(this::withStates).toList();
@@ -85,8 +83,12 @@ record AggregateShapes(Cluster cluster, FunctionCatalog functions, Ids ids) {
 
   private AggregateCall withStates(AggregateCall call) {
     List<Column> states = new ArrayList<>();
-    for (SqlType type : functions.stateTypes(call.function(), Column.types(call.arguments()))) {
-      states.add(ids.newColumn(call.output().name(), type));
+    for (SqlType type :
+        cluster
+            .planning()
+            .functions()
+            .stateTypes(call.function(), Column.types(call.arguments()))) {
+      states.add(cluster.planning().ids().newColumn(call.output().name(), type));
     }
     return copy(call, call.filter(), List.copyOf(states));
   }

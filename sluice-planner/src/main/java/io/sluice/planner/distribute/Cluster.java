@@ -2,15 +2,33 @@ package io.sluice.planner.distribute;
 
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Routing;
+import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.Tuning;
+import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Placement.Whole;
 import io.sluice.planner.estimate.Estimator;
 import java.util.List;
 
 /// Moves a candidate's rows between nodes, and adds what that costs. Rows that are already where
 /// they are wanted get no stream.
-record Cluster(int nodeCount, Estimator estimator) {
+record Cluster(Planning planning, Estimator estimator, RowOrders orders) {
+  Tuning tuning() {
+    return planning.tuning();
+  }
+
+  int nodeCount() {
+    return tuning().nodeCount();
+  }
+
+  /// The operator of the original plan, on the nodes that have its input.
+  Candidate above(Plan node, Candidate input, double work) {
+    return input.under(Plans.withInputs(node, List.of(input.plan())), bytes(node), work);
+  }
+
   double bytes(Plan node) {
     // Rows without columns are still counted and sent.
     return estimator.rows(node) * Math.max(estimator.rowBytes(node), 1);
@@ -28,8 +46,7 @@ record Cluster(int nodeCount, Estimator estimator) {
   }
 
   Candidate gather(Candidate input, List<SortKey> mergeKeys) {
-    return stream(
-        input, new Plan.Routing.Gather(mergeKeys), Whole.COORDINATOR, 1, input.bytes(), 0);
+    return stream(input, new Routing.Gather(mergeKeys), Whole.COORDINATOR, 1, input.bytes(), 0);
   }
 
   Candidate toOneNode(Candidate input) {
@@ -42,7 +59,7 @@ record Cluster(int nodeCount, Estimator estimator) {
   }
 
   Candidate broadcast(Candidate input) {
-    return stream(input, new Plan.Routing.Broadcast(), Whole.REPLICATED, 1, sent(input, 1), 0);
+    return stream(input, new Routing.Broadcast(), Whole.REPLICATED, 1, sent(input, 1), 0);
   }
 
   /// Leaves each row on exactly one of all the data nodes.
@@ -50,8 +67,7 @@ record Cluster(int nodeCount, Estimator estimator) {
     if (input.placement() instanceof Spread) {
       return input;
     }
-    return stream(
-        input, new Plan.Routing.RoundRobin(), Spread.SCATTERED, evenShare(), input.bytes(), 0);
+    return stream(input, new Routing.RoundRobin(), Spread.SCATTERED, evenShare(), input.bytes(), 0);
   }
 
   /// @param estimated the operator of the original plan that describes the keys' values
@@ -66,7 +82,7 @@ record Cluster(int nodeCount, Estimator estimator) {
     double share = commonest + (1 - commonest) * evenShare();
     return stream(
         input,
-        new Plan.Routing.Redistribute(keys),
+        new Routing.Redistribute(keys),
         Spread.hashed(keys),
         share,
         sent(input, share),
@@ -74,7 +90,7 @@ record Cluster(int nodeCount, Estimator estimator) {
   }
 
   double evenShare() {
-    return 1.0 / nodeCount;
+    return 1.0 / nodeCount();
   }
 
   /// The bytes that cross the busiest link, when a receiver gets the given share of the rows. It
@@ -85,7 +101,7 @@ record Cluster(int nodeCount, Estimator estimator) {
 
   private static Candidate stream(
       Candidate input,
-      Plan.Routing routing,
+      Routing routing,
       Placement placement,
       double share,
       double sentBytes,

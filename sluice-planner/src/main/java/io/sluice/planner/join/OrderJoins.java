@@ -9,6 +9,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Statistics;
+import io.sluice.planner.Planning;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
@@ -35,8 +36,8 @@ public final class OrderJoins {
     }
   }
 
-  public static Plan apply(Plan plan, Statistics statistics) {
-    return new OrderJoins(plan, statistics).order(plan);
+  public static Plan apply(Plan plan, Planning planning) {
+    return new OrderJoins(plan, planning.statistics()).order(plan);
   }
 
   /// Swaps the inputs, if the kind allows it, so that the one with fewer rows is built. What

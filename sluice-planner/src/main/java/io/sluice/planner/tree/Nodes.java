@@ -97,6 +97,7 @@ public final class Nodes {
           Plan.Limit _,
           Plan.RowNumber _,
           Plan.With _,
+          Plan.Share _,
           Plan.Stream _ -> {}
     }
     return columns;
@@ -123,6 +124,7 @@ public final class Nodes {
           Plan.Limit _,
           Plan.With _,
           Plan.Stream _,
+          Plan.Share _,
           Plan.Write _,
           Plan.Export _,
           Plan.Output _ ->

@@ -134,7 +134,8 @@ public final class Renaming {
       case Plan.Output(var input, var output, var names) ->
           new Plan.Output(input, all(output), names);
       case Plan.Filter _, Plan.Limit _ -> node;
-      case Plan.Stream _ -> throw new IllegalArgumentException("streams come after the rewrites");
+      case Plan.Stream _, Plan.Share _ ->
+          throw new IllegalArgumentException("streams come after the rewrites");
     };
   }
 

@@ -37,6 +37,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Volatility;
@@ -133,7 +134,7 @@ class PlacementCheckerTest {
   void replicasMustStayAlike() {
     Plan random = kit.project(replica, call(Volatility.VOLATILE, column(replica, 0)));
     rejects(kit.insert(random, REPLICATION, false), "volatile");
-    accepts(kit.insert(stream(random, ONE_NODE, new Plan.Routing.Broadcast()), REPLICATION, false));
+    accepts(kit.insert(stream(random, ONE_NODE, new Routing.Broadcast()), REPLICATION, false));
     rejects(gather(kit.join(INNER, hashed, sort(replica, 3))), "different rows");
   }
 
@@ -151,7 +152,7 @@ class PlacementCheckerTest {
   @Test
   void orderCrossesOnlyTheStreamsThatKeepIt() {
     Plan.Sort sorted = sort(hashed, Plan.UNLIMITED);
-    Plan.Routing merge = new Plan.Routing.Gather(sorted.keys());
+    Routing merge = new Routing.Gather(sorted.keys());
     accepts(stream(sorted, ALL_NODES, merge));
     rejects(gather(sorted), "share no order");
     rejects(stream(hashed, ALL_NODES, merge), "do not sort");
@@ -189,7 +190,7 @@ class PlacementCheckerTest {
   @Test
   void streamsEndOnTheirOwnSites() {
     rejects(kit.count(redistribute(hashed, 1)), "among all data nodes");
-    rejects(kit.count(stream(hashed, ALL_NODES, new Plan.Routing.Broadcast())), "to data nodes");
+    rejects(kit.count(stream(hashed, ALL_NODES, new Routing.Broadcast())), "to data nodes");
     rejects(gather(gather(hashed), ONE_NODE), "goes to the coordinator");
   }
 
@@ -208,8 +209,7 @@ class PlacementCheckerTest {
   }
 
   private static Plan redistribute(Plan input, int position) {
-    return stream(
-        input, ALL_NODES, new Plan.Routing.Redistribute(List.of(column(input, position))));
+    return stream(input, ALL_NODES, new Routing.Redistribute(List.of(column(input, position))));
   }
 
   private static Plan gather(Plan input) {
@@ -217,10 +217,10 @@ class PlacementCheckerTest {
   }
 
   private static Plan gather(Plan input, Site senders) {
-    return stream(input, senders, new Plan.Routing.Gather(List.of()));
+    return stream(input, senders, new Routing.Gather(List.of()));
   }
 
-  private static Plan stream(Plan input, Site senders, Plan.Routing routing) {
+  private static Plan stream(Plan input, Site senders, Routing routing) {
     return new Plan.Stream(input, senders, routing);
   }
 

@@ -29,8 +29,12 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.hint.Hints;
+import io.sluice.planner.Planning;
 import io.sluice.planner.check.PlacementChecker;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -249,7 +253,9 @@ class DistributorTest {
   }
 
   private Plan distribute(Plan statement, boolean preserveOrder) {
-    Plan distributed = Distributor.distribute(statement, 4, preserveOrder, kit, kit, kit.ids);
+    Plan distributed =
+        Distributor.distribute(
+            statement, new Planning(kit, kit, kit.ids, Tuning.of(4, preserveOrder), new Hints()));
     PlacementChecker.check(distributed, preserveOrder);
     return distributed;
   }
@@ -277,10 +283,11 @@ class DistributorTest {
       return "";
     }
     return switch (stream.routing()) {
-      case Plan.Routing.Redistribute _ -> "r" + side;
-      case Plan.Routing.Broadcast _ -> (site == Site.ONE_NODE ? "1" : "b") + side;
-      case Plan.Routing.Gather _ -> "g" + side;
-      case Plan.Routing.RoundRobin _ -> "s" + side;
+      case Routing.Redistribute _ -> "r" + side;
+      case Routing.Broadcast _ -> (site == Site.ONE_NODE ? "1" : "b") + side;
+      case Routing.Gather _ -> "g" + side;
+      case Routing.RoundRobin _ -> "s" + side;
+      default -> stream.routing().getClass().getSimpleName() + "(";
     };
   }
 
@@ -288,7 +295,7 @@ class DistributorTest {
     String name =
         switch (node) {
           case Plan.Scan scan -> scan.alias();
-          case Plan.Stream(_, _, Plan.Routing.Gather(var keys)) when !keys.isEmpty() -> "Merge";
+          case Plan.Stream(_, _, Routing.Gather(var keys)) when !keys.isEmpty() -> "Merge";
           case Plan.Stream stream -> stream.routing().getClass().getSimpleName();
           case Plan.Aggregate aggregate -> aggregate.phase().name();
           case Plan.Limit limit -> "Limit" + limit.count() + "+" + limit.offset();

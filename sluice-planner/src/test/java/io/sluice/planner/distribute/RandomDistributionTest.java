@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sluice.data.vector.Hashes;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.explain.Explanation;
+import io.sluice.plan.hint.Hints;
+import io.sluice.planner.Planning;
 import io.sluice.planner.check.PlacementChecker;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +32,9 @@ class RandomDistributionTest {
           new RandomPlans(kit, new Random(Hashes.ofLong(seed * 8L + nodeCount)), preserveOrder);
       RandomPlans.Made statement = plans.statement();
       Plan distributed =
-          Distributor.distribute(statement.plan(), nodeCount, preserveOrder, kit, kit, kit.ids);
+          Distributor.distribute(
+              statement.plan(),
+              new Planning(kit, kit, kit.ids, Tuning.of(nodeCount, preserveOrder), new Hints()));
       try {
         PlacementChecker.check(distributed, preserveOrder);
         if (plans.isDeterminate()) {

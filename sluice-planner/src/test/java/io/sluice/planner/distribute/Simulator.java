@@ -8,6 +8,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.catalog.Distribution;
@@ -168,9 +169,9 @@ final class Simulator {
     return rows;
   }
 
-  private List<List<Row>> route(Plan.Routing routing, List<List<Row>> senders, int width) {
+  private List<List<Row>> route(Routing routing, List<List<Row>> senders, int width) {
     List<Row> rows = new ArrayList<>(senders.reversed().stream().flatMap(List::stream).toList());
-    if (routing instanceof Plan.Routing.Gather(var keys) && !keys.isEmpty()) {
+    if (routing instanceof Routing.Gather(var keys) && !keys.isEmpty()) {
       senders.forEach(sent -> assertThat(sent).isSortedAccordingTo(by(keys)));
       rows.sort(by(keys));
     } else if (senders.size() > 1 && rows.stream().allMatch(row -> row.rank != null)) {
@@ -182,18 +183,18 @@ final class Simulator {
       for (int i = 0; i < rows.size(); i++) {
         boolean arrives =
             switch (routing) {
-              case Plan.Routing.Redistribute(var keys) -> nodeOf(rows.get(i).get(keys)) == at;
-              case Plan.Routing.RoundRobin _ -> i % width == at;
+              case Routing.Redistribute(var keys) -> nodeOf(rows.get(i).get(keys)) == at;
+              case Routing.RoundRobin _ -> i % width == at;
               default -> true;
             };
         if (arrives) {
           own.add(
               rows.get(i)
-                  .ranked(routing instanceof Plan.Routing.RoundRobin ? "%09d".formatted(i) : null));
+                  .ranked(routing instanceof Routing.RoundRobin ? "%09d".formatted(i) : null));
         }
       }
       boolean keepsOrder =
-          routing instanceof Plan.Routing.Gather || routing instanceof Plan.Routing.RoundRobin;
+          routing instanceof Routing.Gather || routing instanceof Routing.RoundRobin;
       received.add(keepsOrder ? own : own.reversed());
     }
     return received;

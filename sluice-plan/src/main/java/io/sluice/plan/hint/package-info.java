@@ -1,0 +1,2 @@
+/// What the hints of a statement ask of the planner.
+package io.sluice.plan.hint;
