@@ -11,7 +11,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted.
+/// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted. Any thread may
+/// call it.
 final class Profiler {
   private final QueryGraph graph;
   private final @Nullable Profiler outer;
@@ -41,16 +42,16 @@ final class Profiler {
     return graph.settings.isProfiled() ? flow.countedBy(factsOf(node).rows) : flow;
   }
 
-  void detail(Plan node, String label, String value) {
+  synchronized void detail(Plan node, String label, String value) {
     factsOf(node).details.put(label, value);
   }
 
   /// Counters of one label add up.
-  void counter(Plan node, String label, LongSupplier amount) {
+  synchronized void counter(Plan node, String label, LongSupplier amount) {
     factsOf(node).counters.add(Map.entry(label, amount));
   }
 
-  List<OperatorProfile> profiles() {
+  synchronized List<OperatorProfile> profiles() {
     List<OperatorProfile> profiles = new ArrayList<>();
     facts.forEach(
         (node, known) -> {
@@ -68,7 +69,7 @@ final class Profiler {
     return profiles;
   }
 
-  private Facts factsOf(Plan node) {
+  private synchronized Facts factsOf(Plan node) {
     return facts.computeIfAbsent(node, _ -> new Facts());
   }
 }
