@@ -4,6 +4,7 @@ import static io.sluice.planner.check.Violations.require;
 
 import io.sluice.plan.Column;
 import io.sluice.plan.JoinKind;
+import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
 import io.sluice.planner.check.HashKey.Witness;
@@ -25,12 +26,16 @@ record JoinCheck(Plan.Join join, Rows left, Rows right) {
   }
 
   static Rows check(PlacementChecker checker, Plan.Join join, Site site) {
+    if (join.inputs().stream()
+        .anyMatch(input -> input instanceof Plan.Stream(_, _, JoinRouting _))) {
+      return NegotiatedCheck.check(checker, join, site);
+    }
     return new JoinCheck(
             join, checker.finished(join.left(), site), checker.finished(join.right(), site))
         .check();
   }
 
-  private Rows check() {
+  Rows check() {
     boolean leftIsSplit = left.layout() == Layout.PARTITIONED;
     boolean rightIsSplit = right.layout() == Layout.PARTITIONED;
     boolean hasGlobalBatches = join.kind().keepsLeftOrder() && left.hasGlobalBatches();

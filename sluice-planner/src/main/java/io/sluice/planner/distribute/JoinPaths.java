@@ -35,7 +35,30 @@ final class JoinPaths {
   private final double bytes;
 
   /// Inputs that are where the join can run.
-  private record Path(Candidate left, Candidate right) {}
+  private record Path(
+      JoinPath.Kind kind, List<Plan.JoinKey> keys, Candidate left, Candidate right) {
+    Path(Candidate left, Candidate right) {
+      this(
+          isWhole(left)
+              ? isWhole(right) ? JoinPath.Kind.WHOLE : JoinPath.Kind.COPY_LEFT
+              : JoinPath.Kind.COPY_RIGHT,
+          List.of(),
+          left,
+          right);
+    }
+
+    Path(List<Plan.JoinKey> keys, Candidate left, Candidate right) {
+      this(JoinPath.Kind.BY_KEY, keys, left, right);
+    }
+  }
+
+  static boolean mayCopyLeft(JoinKind kind) {
+    return MAY_COPY_LEFT.contains(kind);
+  }
+
+  static boolean mayCopyRight(JoinKind kind) {
+    return !MAY_NOT_COPY_RIGHT.contains(kind);
+  }
 
   /// @param keepsOrder whether the left rows must stay in their order, and so may only be gathered
   JoinPaths(Cluster cluster, Plan.Join join, boolean keepsOrder) {
@@ -50,7 +73,18 @@ final class JoinPaths {
     List<Candidate> candidates = new ArrayList<>();
     for (Candidate left : lefts) {
       for (Candidate right : rights) {
-        paths(left, right).forEach(path -> candidates.add(joined(path)));
+        for (Path path : paths(left, right)) {
+          candidates.addAll(
+              new NegotiatedJoins(cluster, join, keepsOrder, this)
+                  .candidates(
+                      new JoinPath(
+                          path.kind,
+                          path.keys,
+                          new JoinPath.Side(left, path.left),
+                          new JoinPath.Side(right, path.right),
+                          false),
+                      joined(path.left, path.right)));
+        }
       }
     }
     return candidates;
@@ -94,14 +128,15 @@ final class JoinPaths {
     BiPredicate<Integer, Plan.JoinKey> onRight =
         (part, key) -> rightSpread.holds(part, key.right(), key.nullsEqual());
     if (leftParts == rightParts && keysFor(leftParts, onLeft.and(onRight)).isPresent()) {
-      paths.add(new Path(left, right));
+      paths.add(new Path(keysFor(leftParts, onLeft.and(onRight)).orElseThrow(), left, right));
       return;
     }
-    keysFor(leftParts, onLeft).ifPresent(keys -> paths.add(new Path(left, moveRight(right, keys))));
+    keysFor(leftParts, onLeft)
+        .ifPresent(keys -> paths.add(new Path(keys, left, moveRight(right, keys))));
     if (!keepsOrder) {
       keysFor(rightParts, onRight)
-          .ifPresent(keys -> paths.add(new Path(moveLeft(left, keys), right)));
-      paths.add(new Path(moveLeft(left, join.keys()), moveRight(right, join.keys())));
+          .ifPresent(keys -> paths.add(new Path(keys, moveLeft(left, keys), right)));
+      paths.add(new Path(join.keys(), moveLeft(left, join.keys()), moveRight(right, join.keys())));
     }
   }
 
@@ -158,9 +193,8 @@ final class JoinPaths {
         right, keys.stream().map(Plan.JoinKey::right).toList(), join.right());
   }
 
-  private Candidate joined(Path path) {
-    Candidate left = path.left;
-    Candidate right = path.right;
+  /// The join of inputs that are where it can run.
+  Candidate joined(Candidate left, Candidate right) {
     Candidate leading = right.placement() instanceof Spread && isWhole(left) ? right : left;
     Placement placement = isWhole(leading) ? leading.placement() : spreadAfter(left, right);
     return new Candidate(
