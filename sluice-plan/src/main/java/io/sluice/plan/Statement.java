@@ -38,7 +38,8 @@ public sealed interface Statement {
 
   enum ExplainFormat {
     TEXT,
-    JSON
+    JSON,
+    HTML
   }
 
   /// SET or RESET.

@@ -12,6 +12,7 @@ import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.hint.Hints;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,6 +37,7 @@ public final class Estimator {
 
   private final Plan root;
   private final Statistics statistics;
+  private final Hints hints;
   private final Set<Plan> inRoot = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Integer, Plan> definitions = new HashMap<>();
   private final Map<Column, Plan.Scan> scans = new HashMap<>();
@@ -55,8 +57,14 @@ public final class Estimator {
     }
   }
 
+  /// Heeds no hints.
   public Estimator(Plan root, Statistics statistics) {
+    this(root, statistics, new Hints());
+  }
+
+  public Estimator(Plan root, Statistics statistics, Hints hints) {
     this.root = root;
+    this.hints = hints;
     this.statistics = statistics;
     for (Plan node : Plans.preorder(root)) {
       inRoot.add(node);
@@ -167,7 +175,8 @@ public final class Estimator {
       case Plan.Values values -> values.rows().size();
       case Plan.CteScan scan -> rows(definition(scan));
       case Plan.Filter(var input, var predicate) -> rows(input) * selectivity(input).of(predicate);
-      case Plan.Join join -> new JoinEstimate(join, this).rows();
+      case Plan.Join join ->
+          hints.rows(hints.tablesJoinedBy(join), new JoinEstimate(join, this).rows());
       case Plan.Aggregate aggregate -> groups(aggregate.input(), aggregate.keys());
       case Plan.Sort(var input, _, var limit) -> Math.min(rows(input), (double) limit);
       case Plan.Limit(var input, var count, var offset) ->

@@ -148,11 +148,11 @@ public final class StatementBinder {
     String format = Options.text(option).toUpperCase(Locale.ROOT);
     int offset = option.name().offset();
     return switch (format) {
-      case "TEXT", "JSON" -> Statement.ExplainFormat.valueOf(format);
-      case "XML", "YAML", "HTML" ->
-          throw Errors.unsupported(offset, "EXPLAIN with FORMAT " + format);
+      case "TEXT", "JSON", "HTML" -> Statement.ExplainFormat.valueOf(format);
+      case "XML", "YAML" -> throw Errors.unsupported(offset, "EXPLAIN with FORMAT " + format);
       default ->
-          throw Errors.at(offset, SqlState.INVALID_PARAMETER_VALUE, "FORMAT must be TEXT or JSON");
+          throw Errors.at(
+              offset, SqlState.INVALID_PARAMETER_VALUE, "FORMAT must be TEXT, JSON or HTML");
     };
   }
 }
