@@ -9,6 +9,7 @@ import io.sluice.exec.window.Window;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Site;
 import io.sluice.plan.WindowCall;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +18,10 @@ import java.util.Map;
 /// Connects a window operator to its input.
 final class WindowWiring {
   private WindowWiring() {}
+
+  static Flow flow(QueryGraph graph, Plan.Window node, Site site, Expr filterAbove, Flow input) {
+    return flow(graph, node, filterAbove, input);
+  }
 
   /// `filterAbove` is the predicate of a filter that takes the window's rows, or TRUE.
   static Flow flow(QueryGraph graph, Plan.Window node, Expr filterAbove, Flow input) {

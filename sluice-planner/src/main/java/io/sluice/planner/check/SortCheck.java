@@ -8,6 +8,9 @@ import io.sluice.planner.check.Rows.Layout;
 
 /// Checks sorts and windows.
 record SortCheck(PlacementChecker checker, GroupCheck groups) {
+  /// Comes before the filter's input is checked.
+  void noteFilter(Plan.Filter filter) {}
+
   Rows sort(Plan.Sort sort, Site site) {
     return groups.cut(sort, sort.limit(), site).withOrder(false, sort.keys());
   }
