@@ -20,7 +20,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
       estimates =
           Plans.preorder(plan).stream().map(new Estimator(plan, scope.snapshot())::rows).toList();
     }
-    Explanation explanation = new Explanation(plan, nodeCount, estimates, run);
+    Explanation explanation = new Explanation(placed, nodeCount, estimates, run);
     return FinishedResult.ofLines(
         "EXPLAIN",
         "QUERY PLAN",

@@ -36,6 +36,9 @@ public final class Task implements Waiter {
   private volatile Urgency lastSeen = Urgency.NONE;
   private long turnStartNanos;
 
+  /// Set while it runs, if its group times its tasks.
+  @Nullable Stopwatch stopwatch;
+
   Task(TaskGroup group, Supplier<Urgency> urgency, Consumer<Task> body) {
     this.group = group;
     this.urgency = urgency;
@@ -103,6 +106,9 @@ public final class Task implements Waiter {
   }
 
   private void parkUntilRunning() {
+    if (stopwatch != null) {
+      stopwatch.pause();
+    }
     boolean wasInterrupted = false;
     while (state != State.RUNNING) {
       LockSupport.park(this);
@@ -110,6 +116,9 @@ public final class Task implements Waiter {
     }
     if (wasInterrupted) {
       Thread.currentThread().interrupt();
+    }
+    if (stopwatch != null) {
+      stopwatch.resume();
     }
     turnStartNanos = System.nanoTime();
   }

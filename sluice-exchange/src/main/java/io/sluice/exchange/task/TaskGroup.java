@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -27,11 +28,17 @@ public final class TaskGroup {
   private volatile boolean hasReadyTasks;
   private int freePermits;
   private boolean isStopped;
+  private volatile @Nullable LongAdder defaultAccount;
 
   /// No task runs before [#start]. `onFailure` gets whatever a task throws, except [TaskStopped].
   public TaskGroup(Executor executor, Consumer<Throwable> onFailure) {
     this.executor = executor;
     this.onFailure = onFailure;
+  }
+
+  /// Gives each task a [Stopwatch]. Time that no other account claims goes to this one.
+  public void timeTasks(LongAdder defaultAccount) {
+    this.defaultAccount = defaultAccount;
   }
 
   public void start(int permits) {
@@ -48,7 +55,8 @@ public final class TaskGroup {
 
   /// A task that runs once it is submitted.
   public Task newTask(Supplier<Urgency> urgency, Consumer<Task> body) {
-    return new Task(this, urgency, body);
+    LongAdder account = defaultAccount;
+    return new Task(this, urgency, account == null ? body : Stopwatch.timing(body, account));
   }
 
   /// After [#stop], this does nothing.

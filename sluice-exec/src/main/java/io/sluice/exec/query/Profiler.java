@@ -1,6 +1,9 @@
 package io.sluice.exec.query;
 
+import io.sluice.exchange.task.Stopwatch;
+import io.sluice.exchange.task.TaskGroup;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
 import io.sluice.plan.explain.OperatorProfile;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -11,15 +14,17 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted. Any thread may
-/// call it.
+/// Collects what EXPLAIN ANALYZE shows of one node. Without it, no row is counted and no clock is
+/// read. Any thread may call it.
 final class Profiler {
   private final QueryGraph graph;
   private final @Nullable Profiler outer;
   private final IdentityHashMap<Plan, Facts> facts = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Plan> parents = new IdentityHashMap<>();
 
   private static final class Facts {
     final LongAdder rows = new LongAdder();
+    final LongAdder cpuNanos = new LongAdder();
     final Map<String, String> details = new LinkedHashMap<>();
     final List<Map.Entry<String, LongSupplier>> counters = new ArrayList<>();
   }
@@ -28,9 +33,23 @@ final class Profiler {
   Profiler(QueryGraph graph, @Nullable Profiler outer) {
     this.graph = graph;
     this.outer = outer;
+    if (outer == null && graph.settings.isProfiled()) {
+      for (Plan node : Plans.preorder(graph.root)) {
+        node.inputs().forEach(input -> parents.put(input, node));
+      }
+    }
   }
 
-  /// Lets rounds count the rows of these nodes later, from any thread.
+  /// Times the tasks. The plan's root gets the time that is no other operator's.
+  void watch(TaskGroup tasks) {
+    if (outer != null) {
+      outer.watch(tasks);
+    } else if (graph.settings.isProfiled()) {
+      tasks.timeTasks(factsOf(graph.root).cpuNanos);
+    }
+  }
+
+  /// Lists these nodes even if no round comes to run them.
   void expect(List<Plan> nodes) {
     nodes.forEach(this::factsOf);
   }
@@ -39,7 +58,18 @@ final class Profiler {
     if (outer != null) {
       return outer.counted(node, flow);
     }
-    return graph.settings.isProfiled() ? flow.countedBy(factsOf(node).rows) : flow;
+    if (!graph.settings.isProfiled()) {
+      return flow;
+    }
+    Facts own = factsOf(node);
+    Facts consumer = factsOf(parents.getOrDefault(node, node));
+    return flow.through(
+        (_, next) -> {
+          // A task makes its stages from the sink backwards, so its source claims last.
+          Stopwatch.claimFor(own.cpuNanos);
+          return new ProfilingStage(next, own.rows, own.cpuNanos, consumer.cpuNanos);
+        },
+        flow.columns());
   }
 
   synchronized void detail(Plan node, String label, String value) {
@@ -63,6 +93,7 @@ final class Profiler {
                   graph.operator(node),
                   graph.services.node(),
                   known.rows.sum(),
+                  known.cpuNanos.sum(),
                   known.details,
                   counters));
         });

@@ -74,6 +74,7 @@ final class QueryGraph {
     needed = outer == null ? new NeededColumns(root) : outer.needed;
     operators = outer == null ? numbered(root) : outer.operators;
     profiler = new Profiler(this, outer == null ? null : outer.profiler);
+    profiler.watch(tasks);
   }
 
   private static IdentityHashMap<Plan, Integer> numbered(Plan root) {

@@ -1,19 +1,25 @@
 package io.sluice.plan.explain;
 
-import io.sluice.plan.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// One operator as it is shown, in either layout.
+/// One operator as it is shown, in any layout.
 ///
+/// @param operators the indexes of the plan's operators that it stands for
+/// @param rows null without `ANALYZE`
+/// @param cpuNanos null without `TIMING`
 /// @param facts its labelled lines; a value is a string, a number or a list of strings
 /// @param ctes the CTEs that are defined at this operator
 record Entry(
     Heading heading,
+    List<Integer> operators,
     @Nullable Long estimatedRows,
-    @Nullable ActualRows actualRows,
+    @Nullable PerNode rows,
+    @Nullable PerNode cpuNanos,
+    boolean wasExecuted,
     Map<String, Object> facts,
     List<Entry> ctes,
     List<Entry> inputs) {
@@ -23,18 +29,21 @@ record Entry(
     static Heading of(String type) {
       return new Heading(type, "", Map.of());
     }
-  }
 
-  /// @param perNode for each data node, or for the coordinator alone
-  record ActualRows(List<Long> perNode, Site site, boolean wasExecuted) {
-    long total() {
-      return perNode.stream().mapToLong(Long::longValue).sum();
+    String text() {
+      return type + subject;
     }
   }
 
   Entry withCte(Entry cte) {
     List<Entry> all = new ArrayList<>(List.of(cte));
     all.addAll(ctes);
-    return new Entry(heading, estimatedRows, actualRows, facts, all, inputs);
+    return new Entry(
+        heading, operators, estimatedRows, rows, cpuNanos, wasExecuted, facts, all, inputs);
+  }
+
+  /// Its CTEs, and then its inputs.
+  List<Entry> children() {
+    return Stream.concat(ctes.stream(), inputs.stream()).toList();
   }
 }

@@ -1,12 +1,13 @@
 package io.sluice.plan.explain;
 
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A plan as `EXPLAIN` shows it, in PostgreSQL's layouts.
@@ -14,44 +15,93 @@ import org.jspecify.annotations.Nullable;
 /// @param estimatedRows by index in [Plans#preorder]; null for `COSTS OFF`
 /// @param run null without `ANALYZE`
 public record Explanation(
-    Plan plan, int nodeCount, @Nullable List<Double> estimatedRows, @Nullable Run run) {
+    PlacedPlan placed,
+    int nodeCount,
+    @Nullable List<Double> estimatedRows,
+    @Nullable Run run,
+    Options options) {
   /// What the plan did. An operator may have no profile on a node.
   public record Run(
       List<OperatorProfile> profiles, long planningNanos, long executionNanos, long peakBytes) {}
 
+  /// @param verbose whether a Data Node Scan shows its operators even if they have not run
+  /// @param timing whether each operator of a run shows its time
+  /// @param summary whether a run shows the whole statement's time and memory
+  public record Options(boolean verbose, boolean timing, boolean summary) {}
+
+  public Explanation(
+      PlacedPlan placed, int nodeCount, @Nullable List<Double> estimatedRows, @Nullable Run run) {
+    this(placed, nodeCount, estimatedRows, run, new Options(false, true, true));
+  }
+
+  public Explanation(
+      Plan plan, int nodeCount, @Nullable List<Double> estimatedRows, @Nullable Run run) {
+    this(
+        new PlacedPlan(
+            nodeCount == 1 ? PlacedPlan.Kind.LOCAL : PlacedPlan.Kind.STREAM,
+            plan,
+            IntStream.range(0, nodeCount).boxed().toList(),
+            Map.of(),
+            null),
+        nodeCount,
+        estimatedRows,
+        run);
+  }
+
   public List<String> text() {
     List<String> lines = new ArrayList<>();
-    if (nodeCount > 1) {
-      lines.add("Plan: STREAM");
+    if (placed.kind() != PlacedPlan.Kind.LOCAL) {
+      lines.add("Plan: " + kind());
     }
-    lines.addAll(TextLayout.lines(new Outliner(this).outline()));
-    if (run != null) {
-      lines.add("Planning Time: " + milliseconds(run.planningNanos()) + " ms");
-      lines.add("Execution Time: " + milliseconds(run.executionNanos()) + " ms");
-      lines.add("Peak Memory: " + kilobytes(run.peakBytes()) + " kB");
+    if (placed.reason() != null) {
+      lines.add("Reason: " + placed.reason());
     }
-    return lines;
+    lines.addAll(TextLayout.lines(outline()));
+    if (run != null && options.summary()) {
+      lines.add("Planning Time: " + Units.milliseconds(run.planningNanos()) + " ms");
+      lines.add("Execution Time: " + Units.milliseconds(run.executionNanos()) + " ms");
+      lines.add("Peak Memory: " + Units.kilobytes(run.peakBytes()) + " kB");
+    }
+    // A line break in a name or a literal must not pass for a line of the plan.
+    return lines.stream().map(line -> line.replace("\n", "\\n").replace("\r", "\\r")).toList();
   }
 
   public String json() {
     Map<String, Object> statement = new LinkedHashMap<>();
-    if (nodeCount > 1) {
-      statement.put("Plan Kind", "STREAM");
+    if (placed.kind() != PlacedPlan.Kind.LOCAL) {
+      statement.put("Plan Kind", kind());
     }
-    statement.put("Plan", JsonLayout.members(new Outliner(this).outline()));
-    if (run != null) {
-      statement.put("Planning Time", milliseconds(run.planningNanos()));
-      statement.put("Execution Time", milliseconds(run.executionNanos()));
-      statement.put("Peak Memory", kilobytes(run.peakBytes()));
+    if (placed.reason() != null) {
+      statement.put("Reason", placed.reason());
+    }
+    statement.put("Plan", JsonLayout.members(outline()));
+    if (run != null && options.summary()) {
+      statement.put("Planning Time", Units.milliseconds(run.planningNanos()));
+      statement.put("Execution Time", Units.milliseconds(run.executionNanos()));
+      statement.put("Peak Memory", Units.kilobytes(run.peakBytes()));
+      statement.put(
+          "CPU Time Per Node",
+          IntStream.range(0, nodeCount).mapToObj(node -> cpuTime(run, node)).toList());
+      statement.put("Coordinator CPU Time", cpuTime(run, -1));
     }
     return JsonLayout.write(List.of(statement));
   }
 
-  private static BigDecimal milliseconds(long nanos) {
-    return BigDecimal.valueOf(nanos, 6).setScale(3, RoundingMode.HALF_UP);
+  String kind() {
+    return placed.kind().name().replace('_', ' ');
   }
 
-  private static long kilobytes(long bytes) {
-    return Math.ceilDiv(bytes, 1024);
+  private Entry outline() {
+    ObservedPlan plan =
+        new ObservedPlan(placed, nodeCount, run == null ? List.of() : run.profiles());
+    return new Outliner(this, plan, run != null || options.verbose()).outline();
+  }
+
+  private static BigDecimal cpuTime(Run run, int node) {
+    return Units.milliseconds(
+        run.profiles().stream()
+            .filter(profile -> profile.node() == node)
+            .mapToLong(OperatorProfile::cpuNanos)
+            .sum());
   }
 }

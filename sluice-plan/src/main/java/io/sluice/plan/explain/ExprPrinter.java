@@ -5,8 +5,13 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.Relation;
+import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.TableDefinition;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -20,11 +25,12 @@ final class ExprPrinter {
 
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_$]*");
 
-  private final Map<Column, String> names = new HashMap<>();
+  private final Map<Column, String> names;
 
   /// Columns are qualified when the plan reads more than one relation. A renamed column goes by its
   /// first name, since the projection that renames it is not shown.
   ExprPrinter(List<Plan> preorder) {
+    names = new HashMap<>();
     boolean qualifies =
         preorder.stream()
                 .filter(node -> node instanceof Plan.Scan || node instanceof Plan.CteScan)
@@ -44,6 +50,26 @@ final class ExprPrinter {
         default -> {}
       }
     }
+  }
+
+  private ExprPrinter(Map<Column, String> names) {
+    this.names = names;
+  }
+
+  /// Prints each column as the text that the map has for it at that time.
+  static ExprPrinter naming(Map<Column, String> names) {
+    return new ExprPrinter(names);
+  }
+
+  /// As a statement names it.
+  static String relation(Relation relation) {
+    return switch (relation) {
+      case FileSet files -> quoted(files.name());
+      case TableDefinition table ->
+          table.isTemporary() || table.schema().equals(Schemas.PUBLIC)
+              ? identifier(table.name())
+              : identifier(table.schema()) + "." + identifier(table.name());
+    };
   }
 
   static String identifier(String name) {
@@ -67,6 +93,17 @@ final class ExprPrinter {
     return print(key.column())
         + (key.descending() ? " DESC" : "")
         + (key.nullsFirst() == key.descending() ? "" : nulls);
+  }
+
+  /// A condition as it stands after `WHERE`, without the parentheses around its comparisons.
+  String printBare(Expr condition) {
+    return Exprs.conjuncts(condition).stream()
+        .map(
+            term ->
+                term instanceof Expr.Compare(var operator, var left, var right)
+                    ? print(left) + " " + operator.symbol() + " " + print(right)
+                    : print(term))
+        .collect(Collectors.joining(" AND "));
   }
 
   String print(Expr expr) {

@@ -2,7 +2,6 @@ package io.sluice.plan.explain;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,14 +19,18 @@ final class JsonLayout {
     if (entry.estimatedRows() != null) {
       members.put("Plan Rows", entry.estimatedRows());
     }
-    Entry.ActualRows actual = entry.actualRows();
-    if (actual != null) {
-      members.put("Actual Rows", actual.total());
-      members.put("Rows Per Node", actual.perNode());
+    PerNode rows = entry.rows();
+    if (rows != null) {
+      members.put("Actual Rows", rows.total());
+      members.put("Rows Per Node", rows.amounts());
+    }
+    PerNode nanos = entry.cpuNanos();
+    if (nanos != null) {
+      members.put("Time", Units.milliseconds(nanos.total()));
+      members.put("Time Per Node", nanos.amounts().stream().map(Units::milliseconds).toList());
     }
     members.putAll(entry.facts());
-    List<Entry> children = new ArrayList<>(entry.ctes());
-    children.addAll(entry.inputs());
+    List<Entry> children = entry.children();
     if (!children.isEmpty()) {
       members.put("Plans", children.stream().map(JsonLayout::members).toList());
     }

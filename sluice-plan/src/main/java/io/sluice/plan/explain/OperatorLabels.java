@@ -18,13 +18,17 @@ import java.util.function.Function;
 
 /// The words for each operator. A filter right above a scan is described as that scan.
 final class OperatorLabels {
+  static final String NODES = "Node/s";
+
+  private final ObservedPlan plan;
   private final ExprPrinter printer;
 
-  OperatorLabels(ExprPrinter printer) {
-    this.printer = printer;
+  OperatorLabels(ObservedPlan plan) {
+    this.plan = plan;
+    printer = plan.printer();
   }
 
-  static Heading heading(Plan node) {
+  Heading heading(Plan node) {
     return switch (node) {
       case Plan.Filter(Plan.Scan scan, _) -> heading(scan);
       case Plan.Scan scan -> scanHeading(scan);
@@ -50,7 +54,7 @@ final class OperatorLabels {
       case Plan.Delete delete -> on("Delete", "Relation Name", delete.table().name());
       case Plan.UnionAll _ -> Heading.of("Append");
       case Plan.Share _ -> Heading.of("Own Share");
-      case Plan.Stream stream -> Heading.of("Streaming (type: " + streamType(stream) + ")");
+      case Plan.Stream stream -> Heading.of("Streaming (type: " + plan.streamType(stream) + ")");
       case Plan.Insert insert -> on("Insert", "Relation Name", insert.table().name());
       case Plan.Export export ->
           new Heading(
@@ -61,12 +65,15 @@ final class OperatorLabels {
     };
   }
 
-  /// @param site where the operator runs; for a stream, its receivers
-  Map<String, Object> facts(Plan node, Site site) {
+  Map<String, Object> facts(Plan node) {
     Map<String, Object> facts = new LinkedHashMap<>();
     switch (node) {
-      case Plan.Filter(Plan.Scan _, Expr predicate) ->
-          facts.put("Filter", ExprPrinter.UNQUALIFIED.print(predicate));
+      case Plan.Filter(Plan.Scan scan, Expr predicate) -> {
+        facts.put("Filter", ExprPrinter.UNQUALIFIED.print(predicate));
+        facts.putAll(facts(scan));
+      }
+      case Plan.Scan scan when plan.isPruned(scan) ->
+          facts.put(NODES, plan.nameOf(plan.nodesOf(scan)));
       case Plan.Filter filter -> facts.put("Filter", printer.print(filter.predicate()));
       case Plan.Project project ->
           putAll(
@@ -103,7 +110,7 @@ final class OperatorLabels {
         putUnless(facts, "Offset", limit.offset(), 0);
       }
       case Plan.Share share -> putAll(facts, "Distribute Key", share.keys(), printer::print);
-      case Plan.Stream stream -> addStreamFacts(stream, site, facts);
+      case Plan.Stream stream -> addStreamFacts(stream, facts);
       case Plan.Leaf _,
           Plan.With _,
           Plan.RowNumber _,
@@ -117,26 +124,18 @@ final class OperatorLabels {
     return facts;
   }
 
-  private void addStreamFacts(Plan.Stream stream, Site receivers, Map<String, Object> facts) {
+  private void addStreamFacts(Plan.Stream stream, Map<String, Object> facts) {
     if (stream.routing() instanceof Routing.Gather || stream.senders() != Site.ALL_NODES) {
-      facts.put("Node/s", siteName(stream.senders()));
+      facts.put(NODES, plan.nameOf(stream.senders()));
     }
-    if (receivers == Site.ONE_NODE) {
-      facts.put("Consumer", siteName(receivers));
+    if (plan.site(stream) == Site.ONE_NODE) {
+      facts.put("Consumer", plan.nameOf(Site.ONE_NODE));
     }
     switch (stream.routing()) {
       case Routing.Gather(var keys) -> putAll(facts, "Merge Sort Key", keys, printer::print);
       case Routing.Range(var keys) -> putAll(facts, "Distribute Key", keys, printer::print);
       default -> putAll(facts, "Distribute Key", stream.routing().reads(), printer::print);
     }
-  }
-
-  private static String siteName(Site site) {
-    return switch (site) {
-      case COORDINATOR -> "Coordinator";
-      case ONE_NODE -> "dn1";
-      case ALL_NODES -> "All datanodes";
-    };
   }
 
   private static Expr test(Plan.JoinKey key) {
@@ -198,7 +197,7 @@ final class OperatorLabels {
     };
   }
 
-  private static String streamType(Plan.Stream stream) {
+  static String plannedType(Plan.Stream stream) {
     return switch (stream.routing()) {
       case Routing.Gather _ -> "GATHER";
       case Routing.Redistribute _ -> "REDISTRIBUTE";

@@ -1,96 +1,150 @@
 package io.sluice.plan.explain;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.plan.Expr;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
+import io.sluice.plan.explain.Entry.Heading;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /// Decides which operators are shown, and gives each its estimate and what it did.
 final class Outliner {
-  private final Explanation explanation;
-  private final OperatorLabels labels;
-  private final IdentityHashMap<Plan, Integer> indexes = new IdentityHashMap<>();
-  private final Map<Integer, List<OperatorProfile>> profiles;
+  static final String DATA_NODE_SCAN = "Data Node Scan";
 
-  Outliner(Explanation explanation) {
+  private final Explanation explanation;
+  private final ObservedPlan plan;
+  private final OperatorLabels labels;
+  private final PlacedPlan.Kind kind;
+  private final boolean showsShipped;
+
+  /// @param showsShipped whether a Data Node Scan always has its operators beneath it
+  Outliner(Explanation explanation, ObservedPlan plan, boolean showsShipped) {
     this.explanation = explanation;
-    List<Plan> nodes = Plans.preorder(explanation.plan());
-    nodes.forEach(node -> indexes.put(node, indexes.size()));
-    labels = new OperatorLabels(new ExprPrinter(nodes));
-    Explanation.Run run = explanation.run();
-    profiles =
-        run == null
-            ? Map.of()
-            : run.profiles().stream()
-                .sorted(Comparator.comparingInt(OperatorProfile::node))
-                .collect(Collectors.groupingBy(OperatorProfile::operator));
+    this.plan = plan;
+    this.showsShipped = showsShipped;
+    labels = new OperatorLabels(plan);
+    kind = plan.placed().kind();
   }
 
   Entry outline() {
-    Plan root = explanation.plan();
-    return outline(root, Plans.rootSite(root, explanation.nodeCount()), List.of());
+    Plan root = plan.placed().plan();
+    Entry entry = outline(root, List.of());
+    if (kind != PlacedPlan.Kind.FQS || plan.site(root) == Site.COORDINATOR) {
+      return entry;
+    }
+    Map<String, Object> facts = new LinkedHashMap<>();
+    facts.put(OperatorLabels.NODES, plan.nameOf(plan.site(root)));
+    return entry(fqsHeading(), root, List.of(), facts, showsShipped ? List.of(entry) : List.of());
   }
 
   /// @param hidden the operators right above this one that have no entry, and lend it their facts
-  private Entry outline(Plan node, Site site, List<Plan> hidden) {
+  private Entry outline(Plan node, List<Plan> hidden) {
     List<Plan> merged = new ArrayList<>(hidden);
     merged.add(node);
     return switch (node) {
-      case Plan.Output output -> outline(output.input(), site, merged);
-      case Plan.Project project when onlyPassesColumns(project) ->
-          outline(project.input(), site, merged);
-      case Plan.With with -> outline(with.body(), site, hidden).withCte(cte(with));
+      case Plan.Output output -> outline(output.input(), merged);
+      case Plan.Project project when onlyPassesColumns(project) -> outline(project.input(), merged);
+      case Plan.With with -> outline(with.body(), hidden).withCte(cte(with));
       case Plan.Filter(Plan.Scan scan, _) -> {
         merged.add(scan);
-        yield entry(node, node, site, merged, List.of());
+        yield entry(node, merged, List.of());
       }
-      default -> {
-        Site inputSite = node instanceof Plan.Stream stream ? stream.senders() : site;
-        List<Entry> inputs =
-            node.inputs().stream().map(input -> outline(input, inputSite, List.of())).toList();
-        yield entry(node, node, site, merged, inputs);
+      case Plan.Stream stream when isDataNodeScan(stream) -> dataNodeScan(stream, merged);
+      // The plan's reason names the function that keeps these arguments from being shipped.
+      case Plan.Aggregate(Plan.Project arguments, var keys, _, _)
+          when keys.isEmpty() && isDataNodeScan(arguments.input()) -> {
+        merged.add(arguments);
+        yield entry(node, merged, List.of(outline(arguments.input(), List.of())));
       }
+      default ->
+          entry(
+              node,
+              merged,
+              node.inputs().stream().map(input -> outline(input, List.of())).toList());
     };
   }
 
-  private Entry cte(Plan.With with) {
-    Entry definition = outline(with.definition(), with.site(), List.of());
-    return entry(with, with.definition(), with.site(), List.of(with), List.of(definition));
+  private boolean isDataNodeScan(Plan node) {
+    return node instanceof Plan.Stream(_, _, Routing.Gather _)
+        && (kind == PlacedPlan.Kind.FQS || kind == PlacedPlan.Kind.REMOTE_QUERY);
   }
 
-  private Entry entry(Plan node, Plan counted, Site site, List<Plan> merged, List<Entry> inputs) {
-    Map<String, Object> facts = labels.facts(node, site);
-    addRunFacts(merged.stream().flatMap(part -> profilesOf(part).stream()).toList(), facts);
+  private Entry dataNodeScan(Plan.Stream gather, List<Plan> merged) {
+    Map<String, Object> facts = labels.facts(gather);
+    List<Entry> shipped = List.of(outline(gather.input(), List.of()));
+    if (kind == PlacedPlan.Kind.FQS) {
+      return entry(fqsHeading(), gather, merged, facts, showsShipped ? shipped : List.of());
+    }
+    List<Plan> leaves =
+        Plans.preorder(gather).stream().filter(Plan.Leaf.class::isInstance).toList();
+    Heading heading = shippedHeading("", "_REMOTE_TABLE_QUERY_");
+    if (leaves.size() == 1 && leaves.getFirst() instanceof Plan.Scan scan) {
+      heading = shippedHeading(scan.relation().name(), "_REMOTE_TABLE_QUERY_");
+    }
+    String sql = RemoteSql.of(gather.input(), plan.needed().of(gather.input()));
+    if (sql != null) {
+      facts.put(OperatorLabels.NODES, plan.nameOf(plan.nodesOf(leaves.getFirst())));
+      facts.put("Remote query", sql);
+    }
+    return entry(heading, gather, merged, facts, showsShipped || sql == null ? shipped : List.of());
+  }
+
+  private static Heading fqsHeading() {
+    return shippedHeading("", "__REMOTE_FQS_QUERY__");
+  }
+
+  /// @param table empty unless the query reads just one
+  private static Heading shippedHeading(String table, String query) {
+    Map<String, String> names = new LinkedHashMap<>();
+    String subject = ExprPrinter.identifier(query);
+    if (!table.isEmpty()) {
+      names.put("Relation Name", table);
+      subject = ExprPrinter.identifier(table) + " " + subject;
+    }
+    names.put("Alias", query);
+    return new Heading(DATA_NODE_SCAN, " on " + subject, names);
+  }
+
+  private Entry cte(Plan.With with) {
+    return entry(
+        labels.heading(with),
+        with.definition(),
+        List.of(with),
+        labels.facts(with),
+        List.of(outline(with.definition(), List.of())));
+  }
+
+  private Entry entry(Plan node, List<Plan> merged, List<Entry> inputs) {
+    return entry(labels.heading(node), node, merged, labels.facts(node), inputs);
+  }
+
+  /// @param counted the operator whose rows it shows
+  private Entry entry(
+      Heading heading,
+      Plan counted,
+      List<Plan> merged,
+      Map<String, Object> facts,
+      List<Entry> inputs) {
+    addRunFacts(merged.stream().flatMap(part -> plan.profilesOf(part).stream()).toList(), facts);
     List<Double> estimates = explanation.estimatedRows();
+    boolean hasRun = explanation.run() != null;
     return new Entry(
-        OperatorLabels.heading(node),
-        estimates == null ? null : Math.round(estimates.get(indexOf(counted))),
-        explanation.run() == null ? null : actualRows(counted, site),
+        heading,
+        merged.stream().map(plan::indexOf).toList(),
+        estimates == null ? null : Math.round(estimates.get(plan.indexOf(counted))),
+        hasRun ? plan.rows(counted) : null,
+        hasRun && explanation.options().timing() ? plan.cpuNanos(counted, merged) : null,
+        !plan.profilesOf(counted).isEmpty(),
         facts,
         List.of(),
         inputs);
-  }
-
-  private Entry.ActualRows actualRows(Plan node, Site site) {
-    boolean onCoordinator = site == Site.COORDINATOR;
-    long[] rows = new long[onCoordinator ? 1 : explanation.nodeCount()];
-    List<OperatorProfile> own = profilesOf(node);
-    for (OperatorProfile profile : own) {
-      rows[onCoordinator ? 0 : Math.max(profile.node(), 0)] += profile.rows();
-    }
-    return new Entry.ActualRows(Arrays.stream(rows).boxed().toList(), site, !own.isEmpty());
   }
 
   /// Where nodes disagree on a detail, each of its values is listed.
@@ -105,19 +159,12 @@ final class Outliner {
                   details.computeIfAbsent(label, _ -> new LinkedHashSet<>()).add(value));
       profile.counters().forEach((label, amount) -> counters.merge(label, amount, Long::sum));
     }
+    details.remove(ObservedPlan.STREAM_TYPE);
     details.forEach((label, values) -> facts.put(label, String.join(", ", values)));
     facts.putAll(counters);
   }
 
-  private List<OperatorProfile> profilesOf(Plan node) {
-    return profiles.getOrDefault(indexOf(node), List.of());
-  }
-
-  private int indexOf(Plan node) {
-    return requireNonNull(indexes.get(node));
-  }
-
-  private static boolean onlyPassesColumns(Plan.Project project) {
+  static boolean onlyPassesColumns(Plan.Project project) {
     return project.assignments().stream()
         .allMatch(assignment -> assignment.value() instanceof Expr.ColumnRef);
   }

@@ -1,9 +1,8 @@
 package io.sluice.plan.explain;
 
-import io.sluice.plan.Site;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 
 /// PostgreSQL's indented text, with an arrow before each input.
@@ -21,19 +20,18 @@ final class TextLayout {
   }
 
   private void add(Entry entry, int indent, String arrow, String counts) {
-    addLine(indent, arrow + entry.heading().type() + entry.heading().subject() + counts);
+    addLine(indent, arrow + entry.heading().text() + counts);
     int inner = indent + arrow.length() + 2;
     entry.facts().forEach((label, value) -> addLine(inner, label + ": " + fact(value)));
     entry.ctes().forEach(cte -> add(cte, inner, "", ""));
     entry.inputs().forEach(input -> add(input, inner, ARROW, rowCounts(input)));
   }
 
-  /// A line break in a name or a literal must not pass for a line of the plan.
   private void addLine(int indent, String text) {
-    lines.add(" ".repeat(indent) + text.replace("\n", "\\n").replace("\r", "\\r"));
+    lines.add(" ".repeat(indent) + text);
   }
 
-  private static String fact(Object value) {
+  static String fact(Object value) {
     return value instanceof List<?> items
         ? items.stream().map(String::valueOf).collect(Collectors.joining(", "))
         : value.toString();
@@ -44,18 +42,24 @@ final class TextLayout {
     if (entry.estimatedRows() != null) {
       counts.add("(rows=" + entry.estimatedRows() + ")");
     }
-    Entry.ActualRows actual = entry.actualRows();
-    if (actual != null) {
-      counts.add(actual.wasExecuted() ? actualCount(actual) : "(never executed)");
+    PerNode rows = entry.rows();
+    PerNode nanos = entry.cpuNanos();
+    if (rows != null && !entry.wasExecuted()) {
+      counts.add("(never executed)");
+    } else if (rows != null) {
+      counts.add("(actual rows=" + withRange(rows, Long::toString) + ")");
+      if (nanos != null) {
+        counts.add(
+            "(time=" + withRange(nanos, each -> Units.milliseconds(each).toString()) + " ms)");
+      }
     }
     return counts.isEmpty() ? "" : "  " + String.join(" ", counts);
   }
 
-  private static String actualCount(Entry.ActualRows rows) {
-    String range =
-        rows.site() == Site.ALL_NODES
-            ? " [" + Collections.min(rows.perNode()) + "," + Collections.max(rows.perNode()) + "]"
-            : "";
-    return "(actual rows=" + rows.total() + range + ")";
+  private static String withRange(PerNode amounts, LongFunction<String> format) {
+    String total = format.apply(amounts.total());
+    return amounts.nodes().size() > 1
+        ? "%s [%s,%s]".formatted(total, format.apply(amounts.min()), format.apply(amounts.max()))
+        : total;
   }
 }

@@ -44,12 +44,12 @@ class ExplanationTest {
     List<Double> estimates = List.of(7.0, 7.0, 7.0, 7.0, 33.4, 100.0, 9.0, 9.0);
     assertThat(new Explanation(join(), 3, estimates, run()).text())
         .containsSequence(
-            "        ->  Seq Scan on t1  (rows=33) (actual rows=30 [0,20])",
+            "        ->  Seq Scan on t1  (rows=33) (actual rows=30 [0,20]) (time=13.000 [0.000,7.000] ms)",
             "              Filter: (a > 5)",
             "              Tasks: 2, 1",
             "              Bytes Read: 12")
         .contains(
-            "Streaming (type: GATHER)  (rows=7) (actual rows=4)",
+            "Streaming (type: GATHER)  (rows=7) (actual rows=4) (time=0.400 [0.000,0.000] ms)",
             "  ->  Hash Join  (rows=7) (never executed)")
         .endsWith("Planning Time: 1.500 ms", "Execution Time: 20.000 ms", "Peak Memory: 2 kB");
   }
@@ -111,11 +111,12 @@ class ExplanationTest {
   private static Explanation.Run run() {
     return new Explanation.Run(
         List.of(
-            new OperatorProfile(1, -1, 4, Map.of(), Map.of()),
-            new OperatorProfile(4, 0, 10, Map.of(), Map.of()),
-            new OperatorProfile(4, 2, 20, Map.of(), Map.of()),
-            new OperatorProfile(5, 0, 50, Map.of("Tasks", "2"), Map.of("Bytes Read", 5L)),
-            new OperatorProfile(5, 2, 50, Map.of("Tasks", "1"), Map.of("Bytes Read", 7L))),
+            new OperatorProfile(1, -1, 4, 400_000, Map.of(), Map.of()),
+            new OperatorProfile(4, 0, 10, 1000_000, Map.of(), Map.of()),
+            new OperatorProfile(4, 2, 20, 2000_000, Map.of(), Map.of()),
+            new OperatorProfile(5, 0, 50, 5000_000, Map.of("Tasks", "2"), Map.of("Bytes Read", 5L)),
+            new OperatorProfile(
+                5, 2, 50, 5000_000, Map.of("Tasks", "1"), Map.of("Bytes Read", 7L))),
         1_500_000,
         20_000_000,
         2000);

@@ -1,0 +1,181 @@
+package io.sluice.plan.explain;
+
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.plan.NeededColumns;
+import io.sluice.plan.PlacedPlan;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
+import io.sluice.plan.Site;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/// Says of each operator of a plan where it stands, where it runs, and what it did there.
+final class ObservedPlan {
+  /// The detail that tells how a stream moved its rows, whatever the plan said.
+  static final String STREAM_TYPE = "Stream Type";
+
+  static final String BYTES_SENT = "Bytes Sent";
+
+  private final PlacedPlan placed;
+  private final int nodeCount;
+  private final List<Plan> operators;
+  private final ExprPrinter printer;
+  private final NeededColumns needed;
+  private final IdentityHashMap<Plan, Place> places = new IdentityHashMap<>();
+  private final Map<Integer, List<OperatorProfile>> profiles;
+
+  private record Place(int index, @Nullable Plan parent, Site site) {}
+
+  ObservedPlan(PlacedPlan placed, int nodeCount, List<OperatorProfile> profiles) {
+    this.placed = placed;
+    this.nodeCount = nodeCount;
+    operators = Plans.preorder(placed.plan());
+    printer = new ExprPrinter(operators);
+    needed = new NeededColumns(placed.plan());
+    place(placed.plan(), null, Plans.rootSite(placed.plan(), nodeCount));
+    this.profiles =
+        profiles.stream()
+            .sorted(Comparator.comparingInt(OperatorProfile::node))
+            .collect(Collectors.groupingBy(OperatorProfile::operator));
+  }
+
+  private void place(Plan node, @Nullable Plan parent, Site site) {
+    places.put(node, new Place(places.size(), parent, site));
+    switch (node) {
+      case Plan.Stream stream -> place(stream.input(), node, stream.senders());
+      case Plan.With with -> {
+        place(with.definition(), node, with.site());
+        place(with.body(), node, site);
+      }
+      default -> node.inputs().forEach(input -> place(input, node, site));
+    }
+  }
+
+  PlacedPlan placed() {
+    return placed;
+  }
+
+  /// In [Plans#preorder].
+  List<Plan> operators() {
+    return operators;
+  }
+
+  ExprPrinter printer() {
+    return printer;
+  }
+
+  NeededColumns needed() {
+    return needed;
+  }
+
+  int indexOf(Plan node) {
+    return placeOf(node).index();
+  }
+
+  @Nullable Plan parent(Plan node) {
+    return placeOf(node).parent();
+  }
+
+  /// Where the operator puts out its rows: for a stream, its receivers.
+  Site site(Plan node) {
+    return placeOf(node).site();
+  }
+
+  /// The data nodes on which the operator can have rows.
+  List<Integer> nodesOf(Plan node) {
+    return node instanceof Plan.Filter(Plan.Scan scan, _)
+        ? nodesOf(scan)
+        : placed.scanNodes().getOrDefault(indexOf(node), nodesOf(site(node)));
+  }
+
+  List<Integer> nodesOf(Site site) {
+    return switch (site) {
+      case COORDINATOR -> List.of();
+      case ONE_NODE -> placed.nodes().stream().limit(1).toList();
+      case ALL_NODES -> placed.nodes();
+    };
+  }
+
+  /// Whether a scan leaves out some of the nodes that run the operators above it.
+  boolean isPruned(Plan.Scan scan) {
+    return nodesOf(scan).size() < nodesOf(site(scan)).size();
+  }
+
+  String nameOf(Site site) {
+    return site == Site.COORDINATOR ? "Coordinator" : nameOf(nodesOf(site));
+  }
+
+  String nameOf(List<Integer> nodes) {
+    if (nodes.isEmpty()) {
+      return "None";
+    }
+    return nodes.size() == nodeCount
+        ? "All datanodes"
+        : nodes.stream().map(ObservedPlan::nodeName).collect(Collectors.joining(", "));
+  }
+
+  static String nodeName(int node) {
+    return "dn" + (node + 1);
+  }
+
+  List<OperatorProfile> profilesOf(Plan node) {
+    return profiles.getOrDefault(indexOf(node), List.of());
+  }
+
+  PerNode rows(Plan node) {
+    return perNode(profilesOf(node), nodesOf(node), site(node), OperatorProfile::rows);
+  }
+
+  /// Of an operator and those that are shown as part of it. A stream works at both its ends.
+  PerNode cpuNanos(Plan node, List<Plan> parts) {
+    List<OperatorProfile> all = parts.stream().flatMap(part -> profilesOf(part).stream()).toList();
+    if (node instanceof Plan.Stream stream && site(node) != Site.ALL_NODES) {
+      Site senders = stream.senders() == Site.COORDINATOR ? site(node) : stream.senders();
+      return perNode(all, nodesOf(senders), senders, OperatorProfile::cpuNanos);
+    }
+    return perNode(all, nodesOf(node), site(node), OperatorProfile::cpuNanos);
+  }
+
+  /// The sum over all nodes.
+  long counter(Plan node, String label) {
+    return profilesOf(node).stream()
+        .mapToLong(profile -> profile.counters().getOrDefault(label, 0L))
+        .sum();
+  }
+
+  /// The type that the stream ran as, or else the one that is planned.
+  String streamType(Plan.Stream stream) {
+    return profilesOf(stream).stream()
+        .flatMap(profile -> Optional.ofNullable(profile.details().get(STREAM_TYPE)).stream())
+        .findFirst()
+        .orElseGet(() -> OperatorLabels.plannedType(stream));
+  }
+
+  private PerNode perNode(
+      List<OperatorProfile> parts,
+      List<Integer> nodes,
+      Site site,
+      ToLongFunction<OperatorProfile> amount) {
+    long total = parts.stream().mapToLong(amount).sum();
+    if (site == Site.COORDINATOR) {
+      return new PerNode(List.of(total), List.of(), total);
+    }
+    long[] amounts = new long[nodeCount];
+    parts.stream()
+        .filter(part -> part.node() >= 0)
+        .forEach(part -> amounts[part.node()] += amount.applyAsLong(part));
+    return new PerNode(Arrays.stream(amounts).boxed().toList(), nodes, total);
+  }
+
+  private Place placeOf(Plan node) {
+    return requireNonNull(places.get(node));
+  }
+}
