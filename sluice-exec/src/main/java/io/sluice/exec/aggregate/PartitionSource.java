@@ -1,6 +1,5 @@
 package io.sluice.exec.aggregate;
 
-import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.spi.MorselSource;
@@ -8,7 +7,8 @@ import io.sluice.exec.spi.TaskContext;
 import org.jspecify.annotations.Nullable;
 
 /// The groups of partitioned states. Each reader merges the slices of its morsels, one at a time. A
-/// partial aggregate passes them on unmerged when merging would gain little.
+/// partial aggregate passes them on unmerged when merging would gain little, but still collapses
+/// hot groups.
 final class PartitionSource implements MorselSource {
   private static final int MORSEL_ROWS = 1 << 15;
 
@@ -38,19 +38,23 @@ final class PartitionSource implements MorselSource {
 
   @Override
   public Reader newReader(TaskContext task) {
-    return merges ? new MergingReader(task) : new PassingReader(task.scratch());
+    return new SliceReader(task);
   }
 
-  private abstract class SliceReader implements Reader {
+  private final class SliceReader implements Reader {
+    private final TaskContext task;
+    private final GroupTable table;
+    private final RangeSource.Slicer slicer;
     private int nextSlice;
     private int endSlice;
+    private int nextGroup;
+    private Partitions.@Nullable Cursor unmerged;
 
-    /// Leaves the current slice, read to its end or not.
-    abstract void leaveSlice();
-
-    abstract void enterSlice(int slice);
-
-    abstract @Nullable Chunk nextOfSlice();
+    SliceReader(TaskContext task) {
+      this.task = task;
+      table = new GroupTable(layout, task.query());
+      slicer = output.newSlicer(table, task);
+    }
 
     @Override
     public void start(int morsel) {
@@ -64,73 +68,37 @@ final class PartitionSource implements MorselSource {
       Chunk chunk = nextOfSlice();
       while (chunk == null && nextSlice < endSlice) {
         leaveSlice();
-        enterSlice(nextSlice++);
+        if (merges || partitions.isSwollen(nextSlice)) {
+          partitions.merge(nextSlice++, table, task);
+        } else {
+          unmerged = partitions.new Cursor(nextSlice++);
+        }
         chunk = nextOfSlice();
       }
       return chunk;
-    }
-  }
-
-  private final class MergingReader extends SliceReader {
-    private final TaskContext task;
-    private final GroupTable table;
-    private final RangeSource.Slicer slicer;
-    private int nextGroup;
-
-    MergingReader(TaskContext task) {
-      this.task = task;
-      table = new GroupTable(layout, task.query());
-      slicer = output.newSlicer(table, task);
-    }
-
-    @Override
-    void leaveSlice() {
-      if (table.groupCount() > 0) {
-        table.clear();
-      }
-      nextGroup = 0;
-    }
-
-    @Override
-    void enterSlice(int slice) {
-      partitions.merge(slice, table, task);
-    }
-
-    @Override
-    @Nullable Chunk nextOfSlice() {
-      int count = Math.min(Chunk.MAX_ROWS, table.groupCount() - nextGroup);
-      nextGroup += count;
-      return count == 0 ? null : slicer.slice(nextGroup - count, count);
     }
 
     @Override
     public void close() {
       table.close();
     }
-  }
 
-  private final class PassingReader extends SliceReader {
-    private final Scratch scratch;
-    private Partitions.@Nullable Cursor cursor;
-
-    PassingReader(Scratch scratch) {
-      this.scratch = scratch;
+    private void leaveSlice() {
+      if (table.groupCount() > 0) {
+        table.clear();
+      }
+      nextGroup = 0;
+      unmerged = null;
     }
 
-    @Override
-    void leaveSlice() {
-      cursor = null;
-    }
-
-    @Override
-    void enterSlice(int slice) {
-      cursor = partitions.new Cursor(slice);
-    }
-
-    @Override
-    @Nullable Chunk nextOfSlice() {
-      Chunk states = cursor == null ? null : cursor.next(scratch);
-      return states == null ? null : output.partialOutput(states, scratch);
+    private @Nullable Chunk nextOfSlice() {
+      if (unmerged != null) {
+        Chunk states = unmerged.next(task.scratch());
+        return states == null ? null : output.partialOutput(states, task.scratch());
+      }
+      int count = Math.min(Chunk.MAX_ROWS, table.groupCount() - nextGroup);
+      nextGroup += count;
+      return count == 0 ? null : slicer.slice(nextGroup - count, count);
     }
   }
 }

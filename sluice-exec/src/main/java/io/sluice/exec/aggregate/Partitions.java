@@ -19,6 +19,8 @@ final class Partitions {
   /// Each slice's first partition, and last the number of partitions.
   private final List<Integer> boundaries = new ArrayList<>(List.of(0));
 
+  private final List<Long> sizes = new ArrayList<>();
+  private final long usualSize;
   private long rowCount;
 
   Partitions(StateLayout layout, List<StatePage> pages) {
@@ -31,10 +33,12 @@ final class Partitions {
       }
       if (sliceRows >= MIN_SLICE_ROWS || partition == StatePage.PARTITIONS - 1) {
         boundaries.add(partition + 1);
+        sizes.add(sliceRows);
         rowCount += sliceRows;
         sliceRows = 0;
       }
     }
+    usualSize = sizes.stream().sorted().toList().get((sizes.size() - 1) / 2);
   }
 
   long rowCount() {
@@ -43,6 +47,11 @@ final class Partitions {
 
   int sliceCount() {
     return boundaries.size() - 1;
+  }
+
+  /// Hashes spread distinct keys evenly, so a slice that stands out holds a hot one.
+  boolean isSwollen(int slice) {
+    return sizes.get(slice) > usualSize * 5 / 4;
   }
 
   /// Whether merging would at least halve the rows, to judge by one slice.

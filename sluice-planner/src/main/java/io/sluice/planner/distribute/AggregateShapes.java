@@ -4,6 +4,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Tuning;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,37 +18,69 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Replicas are aggregated on one node, as their copies could sum floats in different orders.
 record AggregateShapes(Cluster cluster) {
+  /// The share of a scan's rows that must be groups of their own for no group to be hot.
+  private static final double NEARLY_UNIQUE = 0.9;
+
   List<Candidate> candidates(Plan.Aggregate node, List<Candidate> inputs) {
-    List<Column> keys = node.keys();
     List<AggregateCall> twoPhaseCalls = node.calls().stream().map(this::withStates).toList();
     boolean hasPhases =
         twoPhaseCalls.stream()
             .allMatch(
                 call -> call.order().isEmpty() && !call.distinct() && !call.states().isEmpty());
+    List<Column> keys = node.keys();
     List<Candidate> candidates = new ArrayList<>();
     for (Candidate input : inputs) {
-      if (input.placement() instanceof Spread spread) {
-        if (spread.keepsTogether(keys)) {
-          candidates.add(single(node, input));
-          continue;
-        }
-        if (hasPhases) {
-          Candidate partial = partial(node, twoPhaseCalls, input);
-          candidates.add(finish(node, twoPhaseCalls, cluster.toCoordinator(partial)));
-          if (!keys.isEmpty()) {
-            candidates.add(finish(node, twoPhaseCalls, cluster.redistribute(partial, keys, node)));
-          }
-        } else {
-          candidates.add(single(node, cluster.toCoordinator(input)));
-        }
-      } else {
+      if (!(input.placement() instanceof Spread spread)) {
         candidates.add(single(node, input.once()));
-      }
-      if (!keys.isEmpty()) {
+        if (!keys.isEmpty()) {
+          candidates.add(single(node, cluster.redistribute(input, keys, node.input())));
+        }
+      } else if (spread.keepsTogether(keys)) {
+        candidates.add(single(node, input));
+      } else if (hasPhases) {
+        shapes(node).forEach(shape -> candidates.add(shaped(shape, node, twoPhaseCalls, input)));
+      } else if (keys.isEmpty()) {
+        candidates.add(single(node, cluster.toOneNode(input)));
+        candidates.add(single(node, cluster.toCoordinator(input)));
+      } else {
         candidates.add(single(node, cluster.redistribute(input, keys, node.input())));
       }
     }
     return candidates;
+  }
+
+  private List<Integer> shapes(Plan.Aggregate node) {
+    if (node.keys().isEmpty()) {
+      return List.of(1);
+    }
+    int forced = cluster.tuning().aggregateShape();
+    return forced != 0 ? List.of(forced) : mayHaveHotGroup(node) ? List.of(1, 3) : List.of(1, 2, 3);
+  }
+
+  private Candidate shaped(
+      int shape, Plan.Aggregate node, List<AggregateCall> calls, Candidate input) {
+    return switch (shape) {
+      case 1 -> finish(node, calls, cluster.toCoordinator(partial(node, calls, input)));
+      case 2 -> single(node, cluster.redistribute(input, node.keys(), node.input()));
+      default ->
+          finish(node, calls, cluster.redistribute(partial(node, calls, input), node.keys(), node));
+    };
+  }
+
+  /// Only a table's statistics can show that there is none. A partial aggregate costs little where
+  /// it is not needed, since it then passes its rows through.
+  private boolean mayHaveHotGroup(Plan.Aggregate node) {
+    if (cluster.tuning().skew() == Tuning.SkewOption.OFF) {
+      return false;
+    }
+    Plan source = node.input();
+    while (source instanceof Plan.Filter || source instanceof Plan.Project) {
+      source = source.inputs().getFirst();
+    }
+    List<Column> stored = node.keys().stream().filter(source.output()::contains).toList();
+    return !(source instanceof Plan.Scan)
+        || cluster.estimator().groups(source, stored)
+            < NEARLY_UNIQUE * cluster.estimator().rows(source);
   }
 
   private Candidate single(Plan.Aggregate node, Candidate input) {

@@ -1,33 +1,52 @@
 package io.sluice.planner.distribute;
 
 import io.sluice.plan.Plan;
-import io.sluice.planner.distribute.Placement.Whole;
+import java.util.ArrayList;
 import java.util.List;
 
 /// Where a limit is applied.
 record LimitPaths(Cluster cluster) {
+  /// Rows that go on to the data nodes are cut on one of them, and a result on the coordinator.
   List<Candidate> candidates(Plan.Limit limit, List<Candidate> inputs) {
-    return inputs.stream().map(input -> limit(limit, input)).toList();
+    List<Candidate> candidates = new ArrayList<>();
+    for (Candidate input : inputs) {
+      if (input.placement() instanceof Spread) {
+        Candidate cut = cutOnEachNode(limit, input);
+        if (!cluster.orders().mustKeep(limit.input())) {
+          candidates.add(cluster.above(limit, cluster.toOneNode(cut), 0));
+        }
+        candidates.add(cluster.above(limit, cluster.toCoordinator(cut), 0));
+      } else {
+        candidates.add(cluster.above(limit, withoutLooserCut(limit, input.once()), 0));
+      }
+    }
+    return candidates;
   }
 
-  /// When any rows will do, each data node sends only as many as could be needed. An ordered gather
-  /// needs no such help, since it stops when the limit is reached.
-  private Candidate limit(Plan.Limit limit, Candidate input) {
-    long needed = limit.count() + Math.min(limit.offset(), Plan.UNLIMITED - limit.count());
-    double fraction = Math.min((double) needed / cluster.estimator().rows(limit.input()), 1);
-    Plan source = input.plan();
-    if (input.placement() == Whole.COORDINATOR) {
-      if (source instanceof Plan.Limit(var cut, long count, long offset)
-          && offset == 0
-          && count >= needed) {
-        source = cut;
-      }
-    } else if (input.placement() != Whole.ANYWHERE
-        && needed != Plan.UNLIMITED
-        && !cluster.orders().mustKeep(limit.input())) {
-      source = new Plan.Limit(source, needed, 0);
+  /// Each data node sends only as many rows as could be needed.
+  private Candidate cutOnEachNode(Plan.Limit limit, Candidate input) {
+    long needed = needed(limit);
+    if (needed == Plan.UNLIMITED) {
+      return input;
     }
-    return cluster.above(
-        limit, cluster.toCoordinator(input.under(source, input.bytes() * fraction, 0)), 0);
+    double kept = (double) needed * cluster.nodeCount() / cluster.estimator().rows(limit.input());
+    Plan cut =
+        cluster.orders().mustKeep(limit.input())
+            ? input.plan()
+            : new Plan.Limit(input.plan(), needed, 0);
+    return input.under(cut, input.bytes() * Math.min(kept, 1), 0);
+  }
+
+  /// A top-N that was merged from all nodes comes with a limit of its own.
+  private static Candidate withoutLooserCut(Plan.Limit limit, Candidate input) {
+    return input.plan() instanceof Plan.Limit(var rows, long count, long offset)
+            && offset == 0
+            && count >= needed(limit)
+        ? input.under(rows, input.bytes(), 0)
+        : input;
+  }
+
+  private static long needed(Plan.Limit limit) {
+    return limit.count() + Math.min(limit.offset(), Plan.UNLIMITED - limit.count());
   }
 }

@@ -145,7 +145,10 @@ class PlacementCheckerTest {
     rejects(new Plan.Limit(gather(new Plan.Limit(groups, 4, 0)), 3, 2), "needs a final one");
     rejects(gather(new Plan.Limit(groups, 5, 0)), "needs a final one");
     rejects(new Plan.Limit(gather(new Plan.Limit(groups, 5, 2)), 3, 0), "offset");
-    rejects(new Plan.Limit(gather(new Plan.Limit(hashed, 5, 0)), 5, 0), "ordered limit");
+    accepts(new Plan.Limit(gather(new Plan.Limit(hashed, 5, 0)), 5, 0));
+    rejects(
+        new Plan.Limit(gather(new Plan.Limit(sort(hashed, Plan.UNLIMITED), 5, 0)), 5, 0),
+        "share no order");
     rejects(gather(new Plan.RowNumber(hashed, kit.newColumn("n"))), "on the coordinator");
   }
 
