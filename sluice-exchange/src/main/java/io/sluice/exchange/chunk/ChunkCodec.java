@@ -47,7 +47,7 @@ public final class ChunkCodec {
     return out.flip();
   }
 
-  static Chunk decode(ByteBuffer encoded, Allocator allocator) {
+  public static Chunk decode(ByteBuffer encoded, Allocator allocator) {
     ByteBuffer in = encoded.slice().order(ByteOrder.LITTLE_ENDIAN);
     int rows = in.getInt();
     Vector[] columns = new Vector[in.getInt()];
