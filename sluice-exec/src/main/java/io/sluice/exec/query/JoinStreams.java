@@ -1,7 +1,9 @@
 package io.sluice.exec.query;
 
+import io.sluice.exec.pipeline.Gate;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import org.jspecify.annotations.Nullable;
 
 /// Sends the two sides of joins whose ways are settled while the query runs.
 record JoinStreams(QueryGraph graph, StreamWiring streams) {
@@ -16,5 +18,24 @@ record JoinStreams(QueryGraph graph, StreamWiring streams) {
                 streams.sentColumns(stream),
                 graph.services.shards(),
                 task.scratch()));
+  }
+
+  Flow receive(Plan.Stream stream) {
+    throw new IllegalStateException("no join is negotiated");
+  }
+
+  /// Null for a join whose streams are fixed.
+  @Nullable Negotiation of(Plan.Join join) {
+    return null;
+  }
+
+  /// Whether it is settled by now that no row leaves its node through the stream.
+  boolean isKnownToStay(Plan.Stream stream) {
+    return false;
+  }
+
+  /// What a scan below the stream can wait for before it asks [#isKnownToStay].
+  @Nullable Gate settled(Plan.Stream stream) {
+    return null;
   }
 }
