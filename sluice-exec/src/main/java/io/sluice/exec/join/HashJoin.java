@@ -95,6 +95,19 @@ public final class HashJoin {
     return new RangeSource(() -> built().side().rows.rowCount(), this::newTrailingSlicer, () -> {});
   }
 
+  /// The columns of [#buildRows].
+  public List<Column> buildColumns() {
+    return buildColumns;
+  }
+
+  /// The rows of the finished build.
+  public MorselSource buildRows() {
+    return new RangeSource(
+        () -> built().side().rows.rowCount(),
+        task -> (from, length) -> built().side().rows.slice(from, length, task.scratch()),
+        () -> {});
+  }
+
   /// What a left row must pass to leave a trace, once the build has finished.
   ///
   /// @param ordinal the key's column in the scan that will apply the filters

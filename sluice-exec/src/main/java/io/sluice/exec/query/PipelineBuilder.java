@@ -81,6 +81,7 @@ final class PipelineBuilder {
   }
 
   Flow flow(Plan node, Site site, List<KeyFilter> filters) {
+    graph.place(node, site);
     StoredRows ready = given.rows().get(node);
     if (ready != null && !(node instanceof Plan.WorkScan)) {
       return new Flow(graph.add(Route.of(ready::source)), graph.needed.of(node));
@@ -103,7 +104,11 @@ final class PipelineBuilder {
               new ShareWiring(graph).flow(share, flow(share.input(), site, filters));
           case Plan.Window window ->
               WindowWiring.flow(
-                  graph, window, filtersAbove.getOrDefault(window, Expr.TRUE), input(window, site));
+                  graph,
+                  window,
+                  site,
+                  filtersAbove.getOrDefault(window, Expr.TRUE),
+                  input(window, site));
           case Plan.Expand expand -> ExpandWiring.flow(graph, expand, input(expand, site));
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");

@@ -9,9 +9,14 @@ import io.sluice.exchange.Exchange;
 import io.sluice.exchange.task.TaskGroup;
 import io.sluice.exec.pipeline.ExchangeOutlet;
 import io.sluice.exec.pipeline.Gate;
+import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.pipeline.Pipeline;
 import io.sluice.exec.pipeline.Source;
 import io.sluice.exec.pipeline.Workers;
+import io.sluice.exec.rows.ChunkList;
+import io.sluice.exec.spi.Sink;
+import io.sluice.exec.spi.Stage;
+import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -39,6 +44,7 @@ final class QueryGraph {
   final Map<Contribution.Topic, Agreement> agreements = new HashMap<>();
   private final TaskGroup tasks;
   private final IdentityHashMap<Plan, Integer> operators;
+  private final IdentityHashMap<Plan, Site> sites = new IdentityHashMap<>();
   private final Profiler profiler;
   private final List<Route> routes = new ArrayList<>();
   private final CompletableFuture<SluiceException> aborted = new CompletableFuture<>();
@@ -92,6 +98,15 @@ final class QueryGraph {
     return requireNonNull(operators.get(node));
   }
 
+  void place(Plan node, Site site) {
+    sites.put(node, site);
+  }
+
+  /// Known for the nodes that run here, from the time that their flow is begun.
+  Site siteOf(Plan node) {
+    return requireNonNull(sites.get(node));
+  }
+
   List<Integer> nodes(Site site) {
 
     return switch (site) {
@@ -108,6 +123,26 @@ final class QueryGraph {
   Route add(Route route) {
     routes.add(route);
     return route;
+  }
+
+  /// Runs the action as a task once the gates are open, and returns the gate of its end.
+  Gate runAfter(List<Gate> gates, Consumer<TaskContext> action) {
+    Route route = add(Route.of(() -> new ChunkList(List.of(), () -> {})));
+    gates.forEach(route::after);
+    Sink sink =
+        new Sink() {
+          @Override
+          public Stage newStage(TaskContext task) {
+            return _ -> {};
+          }
+
+          @Override
+          public void finish(TaskContext task) {
+            action.accept(task);
+          }
+        };
+    return new Flow(route, List.of())
+        .endAt(Outlet.of(sink), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
   }
 
   List<Route> routes() {

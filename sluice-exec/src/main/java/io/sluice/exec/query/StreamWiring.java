@@ -29,6 +29,8 @@ import java.util.function.Function;
 
 /// Builds this node's ends of the streams: exchanges, and the links between them.
 final class StreamWiring {
+  private static final int CHANNEL_SHIFT = 24;
+
   private final QueryGraph graph;
   private final Consumer<Throwable> onFailure;
   private final RangeStreams ranges;
@@ -42,6 +44,10 @@ final class StreamWiring {
     this.onFailure = onFailure;
     ranges = new RangeStreams(graph, this);
     joins = new JoinStreams(graph, this);
+  }
+
+  JoinStreams joins() {
+    return joins;
   }
 
   void open() {
@@ -60,7 +66,10 @@ final class StreamWiring {
     ShardMap shards = graph.services.shards();
     switch (stream.routing()) {
       case Routing.Gather _, Routing.Broadcast _ ->
-          end(stream, input, outbox(stream, destinations, graph.settings.budget()));
+          end(
+              stream,
+              ExportWiring.sent(graph, stream, input),
+              outbox(stream, destinations, graph.settings.budget()));
       case Routing.Redistribute(var keys) ->
           route(
               stream,
@@ -68,13 +77,7 @@ final class StreamWiring {
               task ->
                   new HashRouter(
                       keys, input.columns(), sentColumns(stream), shards, task.scratch()));
-      case Routing.RoundRobin _ ->
-          route(
-              stream,
-              input,
-              _ ->
-                  new RoundRobinRouter(
-                      graph.orders.mustKeep(stream.input()), graph.settings.firstRoundRobinNode()));
+      case Routing.RoundRobin _ -> RoundRobinRouter.send(graph, this, stream, input);
       case Routing.NullAware(var key) -> NullAwareRouter.send(graph, this, stream, key, input);
       case Routing.Range(var keys) -> ranges.send(stream, keys, input);
       case JoinRouting routing -> joins.send(stream, routing, input);
@@ -116,7 +119,7 @@ final class StreamWiring {
           new Buffer(
               inbox(stream, origins, budget),
               graph.orders.mustKeep(stream) ? Intake.BATCHED : Intake.UNORDERED);
-      route = new Route(1, graph.runsHere(Site.COORDINATOR) ? buffer::source : buffer::relay);
+      route = new Route(1, graph.siteOf(stream) == Site.ALL_NODES ? buffer::relay : buffer::source);
     }
     route.readsStream = true;
     return new Flow(graph.add(route), columns);
@@ -130,10 +133,15 @@ final class StreamWiring {
   }
 
   /// One exchange, with a link that reads it for each destination.
-  private Outlet outbox(Plan.Stream stream, List<Integer> destinations, Budget budget) {
+  Outlet outbox(Plan.Stream stream, List<Integer> destinations, Budget budget) {
+    return outbox(stream, 0, destinations, budget);
+  }
+
+  /// @param channel tells apart several sets of links for one stream
+  Outlet outbox(Plan.Stream stream, int channel, List<Integer> destinations, Budget budget) {
     Exchange exchange = newExchange(stream, budget);
     for (int destination : destinations) {
-      LinkId link = new LinkId(graph.operator(stream), graph.services.node(), destination);
+      LinkId link = link(stream, channel, graph.services.node(), destination);
       LinkSender sender =
           new LinkSender(exchange, frame -> graph.services.send(link, frame), onFailure);
       senders.put(link, sender);
@@ -144,13 +152,17 @@ final class StreamWiring {
     return new ExchangeOutlet(exchange);
   }
 
-  private Exchange inbox(Plan.Stream stream, List<Integer> origins, Budget budget) {
+  Exchange inbox(Plan.Stream stream, List<Integer> origins, Budget budget) {
+    return inbox(stream, 0, origins, budget);
+  }
+
+  Exchange inbox(Plan.Stream stream, int channel, List<Integer> origins, Budget budget) {
     // Credit is room that is promised in advance, so it comes out of the budget.
     long creditBytes = Math.ceilDiv(budget.publishedBytes(), 2);
     Exchange exchange = newExchange(stream, budget.waitingAt(creditBytes));
     List<LinkId> links =
         origins.stream()
-            .map(origin -> new LinkId(graph.operator(stream), origin, graph.services.node()))
+            .map(origin -> link(stream, channel, origin, graph.services.node()))
             .toList();
     List<Consumer<Frame.Backward>> waysBack = new ArrayList<>();
     links.forEach(link -> waysBack.add(frame -> graph.services.send(link, frame)));
@@ -161,6 +173,10 @@ final class StreamWiring {
     }
     inboxes.add(inbox);
     return exchange;
+  }
+
+  private LinkId link(Plan.Stream stream, int channel, int sender, int receiver) {
+    return new LinkId(graph.operator(stream) + (channel << CHANNEL_SHIFT), sender, receiver);
   }
 
   private Exchange newExchange(Plan.Stream stream, Budget budget) {
