@@ -7,7 +7,8 @@ enum OutputFormat {
   TABLE,
   CSV,
   JSON,
-  MARKDOWN;
+  MARKDOWN,
+  RAW;
 
   /// Formats that programs read have only rows.
   boolean printsTags() {
@@ -19,6 +20,7 @@ enum OutputFormat {
       case TABLE -> new AlignedPrinter(new PsqlLayout(out), result, printsHeader);
       case MARKDOWN -> new AlignedPrinter(new MarkdownLayout(out), result, printsHeader);
       case CSV -> new CsvPrinter(result, printsHeader, out);
+      case RAW -> new RawPrinter(result, out);
       case JSON -> new JsonPrinter(result, out);
     };
   }

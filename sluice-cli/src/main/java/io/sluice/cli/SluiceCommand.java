@@ -34,7 +34,7 @@ public final class SluiceCommand {
 
         -c, --command SQL  Run these statements. -c and -f may repeat, and run in order.
         -f, --file FILE    Run the statements in this file, or in standard input for -.
-        --format FORMAT    table (the default), csv, json or markdown.
+        --format FORMAT    table (the default), csv, json, markdown or raw.
         --no-header        Leave out column names and row counts.
         --nodes N          Run N data nodes inside this process.
         -h, --help         Show this help.

@@ -88,6 +88,12 @@ class SluiceCommandTest {
   }
 
   @Test
+  void rawPrintsValuesAsTheyAre() {
+    assertThat(run("", "--format=raw", "-c", "SET threads = 1; SELECT '<b>\"', NULL, 2").out())
+        .isEqualTo("<b>\"\t\t2\n");
+  }
+
+  @Test
   void markdownKeepsTextAsText() {
     assertThat(run("", "--format=markdown", "-c", "SELECT 1 AS a_b, '<b>|_x' AS c").out())
         .isEqualTo(

@@ -41,8 +41,11 @@ public sealed interface Plan {
   /// The ordinal of a `bigint` that tells a table's rows apart within one statement.
   int ROW_ID = -1;
 
-  /// Reads the relation's columns at the ordinals, one of which may be [#ROW_ID]. The executor
-  /// pushes a [Filter] right above it into the scan.
+  /// The ordinal of an `integer`: the number, from 1, of the data node that holds the row.
+  int NODE_ID = -2;
+
+  /// Reads the relation's columns at the ordinals, among which may be [#ROW_ID] and [#NODE_ID]. The
+  /// executor pushes a [Filter] right above it into the scan.
   record Scan(Relation relation, String alias, List<Column> output, List<Integer> ordinals)
       implements Leaf {}
 

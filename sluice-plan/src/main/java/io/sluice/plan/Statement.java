@@ -33,8 +33,19 @@ public sealed interface Statement {
   /// No tables means all of them.
   record Analyze(List<TableDefinition> tables) implements Statement {}
 
-  record Explain(Run statement, boolean analyze, boolean costs, ExplainFormat format)
-      implements Statement {}
+  record Explain(
+      Run statement,
+      boolean analyze,
+      boolean verbose,
+      boolean costs,
+      boolean timing,
+      boolean summary,
+      ExplainFormat format)
+      implements Statement {
+    public Explain of(Run other) {
+      return new Explain(other, analyze, verbose, costs, timing, summary, format);
+    }
+  }
 
   enum ExplainFormat {
     TEXT,

@@ -156,13 +156,18 @@ class StatementTest {
     Statement.Explain plain = (Statement.Explain) fixture.bind("EXPLAIN (SELECT 1)");
     assertThat(plain)
         .isEqualTo(
-            new Statement.Explain(plain.statement(), false, true, Statement.ExplainFormat.TEXT));
+            new Statement.Explain(
+                plain.statement(), false, false, true, false, false, Statement.ExplainFormat.TEXT));
     Statement.Explain full =
         (Statement.Explain)
             fixture.bind("EXPLAIN (ANALYZE, COSTS OFF, FORMAT JSON) CREATE TABLE x AS SELECT 1");
     assertThat(full)
         .isEqualTo(
-            new Statement.Explain(full.statement(), true, false, Statement.ExplainFormat.JSON));
+            new Statement.Explain(
+                full.statement(), true, false, false, true, true, Statement.ExplainFormat.JSON));
+    assertThat(((Statement.Explain) fixture.bind("EXPLAIN PERFORMANCE SELECT 1")).analyze())
+        .isTrue();
+    assertThat(((Statement.Explain) fixture.bind("EXPLAIN VERBOSE SELECT 1")).verbose()).isTrue();
     assertThat(((Statement.Explain) fixture.bind("EXPLAIN ANALYZE COPY u TO 'f'")).analyze())
         .isTrue();
   }

@@ -2,6 +2,7 @@ package io.sluice.plan.hint;
 
 import io.sluice.plan.Plan;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -17,6 +18,7 @@ public final class Hints {
   private final Set<Hint.Source> used = new HashSet<>();
   private final Map<Hint.Source, String> refusals = new HashMap<>();
   private final List<String> dropped = new ArrayList<>();
+  private final List<Plan.Join> writtenJoins = new ArrayList<>();
 
   public void add(Hint hint) {
     all.add(hint);
@@ -25,6 +27,15 @@ public final class Hints {
   /// Records a hint that could not be read or bound.
   public void drop(String text, String reason) {
     dropped.add(text + ": " + reason);
+  }
+
+  public void noteJoin(Plan.Join join) {
+    writtenJoins.add(join);
+  }
+
+  /// Every explicit `JOIN` as it was bound, inner ones first, with or without hints.
+  public List<Plan.Join> writtenJoins() {
+    return Collections.unmodifiableList(writtenJoins);
   }
 
   public Aliases aliases() {

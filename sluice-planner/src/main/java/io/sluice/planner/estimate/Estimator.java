@@ -145,7 +145,7 @@ public final class Estimator {
     }
   }
 
-  private double bytes(Column column) {
+  public double bytes(Column column) {
     if (column.type().lanes() > 0) {
       return Long.BYTES * column.type().lanes();
     }
@@ -226,6 +226,9 @@ public final class Estimator {
   }
 
   private ColumnEstimate ofScan(Plan.Scan scan, Column column) {
+    if (ordinal(scan, column) == Plan.NODE_ID) {
+      return unknown(scan);
+    }
     if (ordinal(scan, column) == Plan.ROW_ID) {
       return ColumnEstimate.counted(rows(scan), origin(scan));
     }

@@ -136,8 +136,16 @@ final class FromBinder {
     }
     Rows joined =
         new JoinBinder(context, left, right, join.offset()).lateral(lateralUses).bind(join, outer);
+    noteJoin(joined.plan());
     context.nesting.leave(1);
     return joined;
+  }
+
+  /// `USING` puts a projection above the join, and a lateral function takes its place.
+  private void noteJoin(Plan plan) {
+    if ((plan instanceof Plan.Project project ? project.input() : plan) instanceof Plan.Join join) {
+      context.ids.hints().noteJoin(join);
+    }
   }
 
   private Rows side(FromItem item, boolean isNullable, Sight sight) {

@@ -16,7 +16,7 @@ import java.util.Locale;
 public final class StatementBinder {
   /// PostgreSQL's options of EXPLAIN that ask for more than Sluice shows.
   private static final List<String> OTHER_EXPLAIN_OPTIONS =
-      List.of("verbose", "settings", "generic_plan", "buffers", "serialize", "wal", "memory");
+      List.of("settings", "generic_plan", "buffers", "serialize", "wal", "memory");
 
   private final Context context;
 
@@ -32,8 +32,7 @@ public final class StatementBinder {
     }
     return switch (dispatch(command)) {
       case Statement.Run run -> inlined(run);
-      case Statement.Explain(var run, var analyze, var costs, var format) ->
-          new Statement.Explain(inlined(run), analyze, costs, format);
+      case Statement.Explain explain -> explain.of(inlined(explain.statement()));
       case Statement.Define(var tag, var edits, Plan rewrite) when rewrite != null ->
           new Statement.Define(tag, edits, context.inliner.inline(rewrite));
       case Statement other -> other;
@@ -41,7 +40,8 @@ public final class StatementBinder {
   }
 
   private Statement.Run inlined(Statement.Run run) {
-    return new Statement.Run(run.command(), context.inliner.inline(run.plan()), run.edits());
+    return new Statement.Run(
+        run.command(), context.inliner.inline(run.plan()), run.edits(), context.ids.hints());
   }
 
   private Statement dispatch(Command command) {
@@ -90,17 +90,27 @@ public final class StatementBinder {
 
   private Statement explain(Command.Explain explain) {
     boolean analyze = false;
+    boolean verbose = false;
     boolean costs = true;
+    Command.Option timing = null;
+    Command.Option summary = null;
     Statement.ExplainFormat format = Statement.ExplainFormat.TEXT;
     for (Command.Option option : explain.options()) {
       switch (option.name().text()) {
         case "analyze", "analyse" -> analyze = isOn(option);
+        case "verbose" -> verbose = isOn(option);
         case "costs" -> costs = isOn(option);
         case "format" -> format = format(option);
-        // No operator is timed, and the totals come with ANALYZE, whatever these say.
-        case "timing", "summary" -> isOn(option);
+        case "timing" -> timing = option;
+        case "summary" -> summary = option;
         default -> requireOff(option);
       }
+    }
+    if (timing != null && isOn(timing) && !analyze) {
+      throw Errors.at(
+          timing.name().offset(),
+          SqlState.INVALID_PARAMETER_VALUE,
+          "EXPLAIN option TIMING requires ANALYZE");
     }
     Statement explained =
         explain.command() instanceof Command.CreateTableAs create
@@ -110,7 +120,14 @@ public final class StatementBinder {
       throw Errors.at(
           explain.offset(), SqlState.SYNTAX_ERROR, "this statement has no plan to explain");
     }
-    return new Statement.Explain(run, analyze, costs, format);
+    return new Statement.Explain(
+        run,
+        analyze,
+        verbose,
+        costs,
+        timing == null ? analyze : isOn(timing),
+        summary == null ? analyze : isOn(summary),
+        format);
   }
 
   private static void requireOff(Command.Option option) {
@@ -123,7 +140,7 @@ public final class StatementBinder {
               "unrecognized EXPLAIN option \"%s\"",
               name.text()),
           name.text(),
-          List.of("analyze", "costs", "format"));
+          List.of("analyze", "verbose", "costs", "timing", "summary", "format"));
     }
     if (isOn(option)) {
       throw Errors.unsupported(
