@@ -3,6 +3,7 @@ package io.sluice.exec.query;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Sends the two sides of joins whose ways are settled while the query runs.
@@ -21,7 +22,7 @@ record JoinStreams(QueryGraph graph, StreamWiring streams) {
   }
 
   Flow receive(Plan.Stream stream) {
-    throw new IllegalStateException("no join is negotiated");
+    return new Flow(List.of(), streams.sentColumns(stream));
   }
 
   /// Null for a join whose streams are fixed.
