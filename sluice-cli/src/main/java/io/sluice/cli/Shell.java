@@ -62,6 +62,7 @@ final class Shell {
   private void runStatement(String sql) {
     long start = System.nanoTime();
     try (Result result = session.execute(sql)) {
+      result.warnings().forEach(terminal::report);
       if (result.hasRows()) {
         printRows(result);
       } else if (format.printsTags()) {

@@ -3,6 +3,7 @@ package io.sluice.cli;
 import io.sluice.data.error.DisplayText;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
+import io.sluice.engine.Result;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 record Terminal(InputStream in, OutputStream out, PrintStream err, boolean isInteractive) {
   void report(SluiceException error) {
     report(error, ErrorText.NO_STATEMENT, null);
+  }
+
+  void report(Result.Warning warning) {
+    err.println(warning.level() + ":  " + DisplayText.visible(warning.message()));
   }
 
   /// @param file the script's name, if it has one

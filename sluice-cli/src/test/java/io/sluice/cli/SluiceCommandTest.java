@@ -94,6 +94,17 @@ class SluiceCommandTest {
   }
 
   @Test
+  void warningsGoToStandardError() {
+    var run = run("", "--format=raw", "-c", "COMMIT; DROP VIEW IF EXISTS v; SELECT 1");
+    assertThat(run.out()).isEqualTo("1\n");
+    assertThat(run.err().lines())
+        .containsExactly(
+            "WARNING:  there is no transaction in progress",
+            "NOTICE:  view \"v\" does not exist, skipping");
+    assertThat(run.status()).isZero();
+  }
+
+  @Test
   void markdownKeepsTextAsText() {
     assertThat(run("", "--format=markdown", "-c", "SELECT 1 AS a_b, '<b>|_x' AS c").out())
         .isEqualTo(

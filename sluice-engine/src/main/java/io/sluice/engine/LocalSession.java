@@ -7,6 +7,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
 import io.sluice.sql.Sql;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,15 +34,21 @@ final class LocalSession implements Session {
           if (state.status() == Status.IDLE) {
             Compaction.runIfDue(database, scope.settings(), cancellation);
           }
+          List<Result.Warning> warnings = new ArrayList<>();
           Statement statement =
               Sql.bind(
                   sql,
                   parameters,
-                  new SessionCatalog(database, state, scope),
+                  new SessionCatalog(database, state, scope, warnings),
                   database.cluster().files(),
                   scope.functions(),
                   scope.ids());
-          return new StatementRunner(database, state, scope).run(statement);
+          Status before = state.status();
+          Result result = new StatementRunner(database, state, scope).run(statement);
+          for (String message : warningsOf(statement, before)) {
+            warnings.add(new Result.Warning(Result.Level.WARNING, message));
+          }
+          return WarnedResult.of(result, warnings);
         });
   }
 
@@ -70,6 +77,21 @@ final class LocalSession implements Session {
       database.forget(this);
       lock.unlock();
     }
+  }
+
+  /// For a statement that has been planned, and that began in that status.
+  private static List<String> warningsOf(Statement statement, Status status) {
+    boolean isIdle = status == Status.IDLE;
+    return switch (statement) {
+      case Statement.Run run ->
+          run.hints().unused().stream().map(hint -> "unused hint " + hint).toList();
+      case Statement.Explain explain -> warningsOf(explain.statement(), status);
+      case Statement.Begin _ when !isIdle -> List.of("there is already a transaction in progress");
+      case Statement.End _ when isIdle -> List.of("there is no transaction in progress");
+      case Statement.Configure set when isIdle && set.isLocal() ->
+          List.of("SET LOCAL and SET TRANSACTION can only be used in transaction blocks");
+      default -> List.of();
+    };
   }
 
   private void dropTemporaryRelations() {

@@ -12,10 +12,24 @@ import org.jspecify.annotations.Nullable;
 public interface Result extends AutoCloseable {
   record Field(String name, SqlType type) {}
 
+  /// A remark on a statement that has not failed.
+  record Warning(Level level, String message) {}
+
+  enum Level {
+    /// The statement had nothing to do, as it allowed for.
+    NOTICE,
+    WARNING
+  }
+
   /// False for a statement that only has a command tag.
   boolean hasRows();
 
   List<Field> fields();
+
+  /// All of them are known before the first row is.
+  default List<Warning> warnings() {
+    return List.of();
+  }
 
   /// The time zone in which its values are shown.
   default ZoneId zone() {

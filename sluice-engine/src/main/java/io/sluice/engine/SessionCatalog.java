@@ -4,17 +4,24 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.NodeShare;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.Morsel;
+import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// Shows the binder a statement's snapshot and session. A statement that asks nothing of the
 /// snapshot does not take one.
-record SessionCatalog(Database owner, SessionState session, StatementScope scope)
+record SessionCatalog(
+    Database owner, SessionState session, StatementScope scope, List<Result.Warning> warnings)
     implements Catalog {
   private static final String OWN_SCHEMA = "$user";
 
@@ -78,6 +85,34 @@ record SessionCatalog(Database owner, SessionState session, StatementScope scope
   @Override
   public Optional<PreparedQuery> prepared(String name) {
     return Optional.ofNullable(session.prepared().get(name));
+  }
+
+  @Override
+  public List<NodeShare> shares(TableDefinition table) {
+    TableManifest manifest = scope.snapshot().manifest(table);
+    long[] bytes = new long[owner.cluster().nodeCount()];
+    manifest.segments().forEach(segment -> bytes[segment.node()] += segment.bytes());
+    return IntStream.range(0, bytes.length)
+        .mapToObj(node -> new NodeShare(liveRows(manifest.morsels(node)), bytes[node]))
+        .toList();
+  }
+
+  private static long liveRows(List<Morsel> morsels) {
+    long rows = 0;
+    for (Morsel morsel : morsels) {
+      for (Morsel.Slice slice : morsel.slices()) {
+        BitSet deleted = slice.deleted();
+        rows +=
+            slice.rowCount()
+                - (deleted == null ? 0 : deleted.get(0, slice.rowCount()).cardinality());
+      }
+    }
+    return rows;
+  }
+
+  @Override
+  public void notice(String message) {
+    warnings.add(new Result.Warning(Result.Level.NOTICE, message));
   }
 
   @Override

@@ -20,6 +20,7 @@ import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +57,7 @@ class FrontEndFuzzTest {
       SessionState session = new SessionState(db.database, -1);
       StatementScope scope =
           new StatementScope(db.database, session.standing(), new Cancellation(), _ -> {});
-      Catalog catalog = new SessionCatalog(db.database, session, scope);
+      Catalog catalog = new SessionCatalog(db.database, session, scope, new ArrayList<>());
       for (int i = 0; i < INPUTS; i++) {
         String sql = mutations.next();
         fault(sql, catalog, scope.functions()).ifPresent(fault -> faults.putIfAbsent(fault, sql));

@@ -4,6 +4,8 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.plan.hint.Hint;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.cte.HoistCtes;
 import io.sluice.planner.cte.InlineCtes;
 import io.sluice.planner.cte.ShareSubplans;
@@ -11,6 +13,7 @@ import io.sluice.planner.join.AggregateBelowJoin;
 import io.sluice.planner.join.ExtractJoinKeys;
 import io.sluice.planner.join.OrderJoins;
 import io.sluice.planner.rewrite.DropUnobservedSorts;
+import io.sluice.planner.rewrite.FenceSubqueries;
 import io.sluice.planner.rewrite.FormAntiJoins;
 import io.sluice.planner.rewrite.FormTopN;
 import io.sluice.planner.rewrite.LiftProjections;
@@ -59,7 +62,8 @@ public final class Planner {
               "inline_ctes",
               (plan, tools) -> InlineCtes.applyByCost(plan, tools.statistics, tools.ids)),
           optional("hoist_ctes", (plan, _) -> HoistCtes.apply(plan)),
-          optional("remove_renames", (plan, _) -> RemoveRenames.apply(plan)),
+          optional(
+              "remove_renames", (plan, tools) -> RemoveRenames.apply(plan, tools.planning.hints())),
           optional("relax_single_joins", (plan, _) -> RelaxSingleJoins.apply(plan)),
           optional("strengthen_outer_joins", (plan, _) -> StrengthenOuterJoins.apply(plan)),
           optional(
@@ -67,7 +71,8 @@ public final class Planner {
           optional("form_anti_joins", (plan, tools) -> FormAntiJoins.apply(plan, tools.ids)),
           optional("form_top_n", (plan, _) -> FormTopN.apply(plan)),
           optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
-          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
+          required(
+              "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())),
           optional("sink_scalar_subqueries", (plan, _) -> SinkScalarSubqueries.apply(plan)),
           optional(
               "share_subplans",
@@ -77,16 +82,21 @@ public final class Planner {
               (plan, tools) -> SplitDistinctAggregates.apply(plan, tools.calls, tools.ids)),
           optional("hoist_ctes", (plan, _) -> HoistCtes.apply(plan)),
           optional("lift_projections", (plan, _) -> LiftProjections.apply(plan)),
+          required(
+              "fence_subqueries",
+              (plan, tools) -> FenceSubqueries.apply(plan, tools.planning.hints())),
           optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.planning)),
           required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
-          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)),
+          required(
+              "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())),
           optional(
               "aggregate_early",
               (plan, tools) ->
                   AggregateBelowJoin.apply(plan, tools.statistics, tools.calls, tools.ids)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
-          required("prune_columns", (plan, _) -> PruneColumns.apply(plan)));
+          required(
+              "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())));
 
   private Planner() {}
 
@@ -115,7 +125,19 @@ public final class Planner {
       }
     }
     assert PlanValidator.isExecutable(plan);
+    planning.hints().settle(plan);
+    if (planning.tuning().nodeCount() == 1) {
+      refuseStreams(planning.hints());
+    }
     return plan;
+  }
+
+  private static void refuseStreams(Hints hints) {
+    for (Hint hint : hints.all(Hint.class)) {
+      if (hint instanceof Hint.Move || hint instanceof Hint.Skew) {
+        hints.refuse(hint, "a single node has no streams");
+      }
+    }
   }
 
   private static Pass required(String name, BiFunction<Plan, Tools, Plan> rewrite) {

@@ -30,7 +30,7 @@ public final class Sql {
       Ids ids) {
     return DeepStack.whenNeeded(
         () -> {
-          Context context = new Context(text.length(), parameters, catalog, files, functions, ids);
+          Context context = new Context(text, parameters, catalog, files, functions, ids);
           return new StatementBinder(context).bind(Parser.statement(text));
         });
   }

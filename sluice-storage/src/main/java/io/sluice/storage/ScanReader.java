@@ -33,6 +33,9 @@ final class ScanReader implements MorselSource.Reader {
   /// Where the rows' ids go among the columns; negative if nowhere.
   private final int idColumn;
 
+  private final int nodeColumn;
+  private final int width;
+  private final long[] nodes;
   private final long[] ids;
   private final int[] live;
   private final Lease lease;
@@ -62,9 +65,12 @@ final class ScanReader implements MorselSource.Reader {
     this.morsels = morsels;
     this.segments = segments;
     this.ordinals =
-        ordinals.stream().mapToInt(Integer::intValue).filter(each -> each != Plan.ROW_ID).toArray();
+        ordinals.stream().mapToInt(Integer::intValue).filter(each -> each >= 0).toArray();
     idColumn = ordinals.indexOf(Plan.ROW_ID);
     ids = lease.longs(idColumn < 0 ? 0 : Chunk.MAX_ROWS);
+    nodeColumn = ordinals.indexOf(Plan.NODE_ID);
+    nodes = lease.longs(nodeColumn < 0 ? 0 : Chunk.MAX_ROWS);
+    width = ordinals.size();
     live = lease.ints(Chunk.MAX_ROWS);
     this.lease = lease;
     LaneReader lanes = new LaneReader(lease);
@@ -79,6 +85,9 @@ final class ScanReader implements MorselSource.Reader {
   @Override
   public void start(int morsel) {
     slices = morsels.get(morsel).slices().iterator();
+    if (nodeColumn >= 0) {
+      Arrays.fill(nodes, morsels.get(morsel).node() + 1);
+    }
     nextRow = 0;
     endRow = 0;
     isSelectionWaiting = false;
@@ -109,9 +118,12 @@ final class ScanReader implements MorselSource.Reader {
     if (rowCount == 0) {
       return null;
     }
-    Vector[] vectors = new Vector[columns.length + (idColumn < 0 ? 0 : 1)];
+    Vector[] vectors = new Vector[width];
     for (int i = 0, stored = 0; i < vectors.length; i++) {
-      vectors[i] = i == idColumn ? new LongVector(ids, null) : columns[stored++].take();
+      vectors[i] =
+          i == idColumn || i == nodeColumn
+              ? new LongVector(i == idColumn ? ids : nodes, null)
+              : columns[stored++].take();
     }
     return new Chunk(vectors, rowCount);
   }

@@ -11,6 +11,7 @@ import io.sluice.sql.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 /// at a time may use it, but any thread may cancel it.
 class SluiceStatement implements StatementDefaults {
   private record Outcome(@Nullable SluiceResultSet rows, long updateCount) {}
+
+  private static final String WARNING_STATE = "01000";
 
   private final SluiceConnection connection;
   private final Batch batch = new Batch();
@@ -35,6 +38,8 @@ class SluiceStatement implements StatementDefaults {
   private volatile boolean isCancelled;
 
   private volatile boolean isClosed;
+  private @Nullable SQLWarning firstWarning;
+  private @Nullable SQLWarning lastWarning;
   private boolean closesOnCompletion;
   private int timeoutSeconds;
   private long maxRows;
@@ -75,6 +80,7 @@ class SluiceStatement implements StatementDefaults {
   @Override
   public long[] executeLargeBatch() throws SQLException {
     checkOpen();
+    clearWarnings();
     isCancelled = false;
     return batch.run(
         (sql, parameters) -> {
@@ -89,6 +95,7 @@ class SluiceStatement implements StatementDefaults {
   }
 
   final boolean execute(String sql, List<Expr.Literal> parameters) throws SQLException {
+    clearWarnings();
     isCancelled = false;
     runScript(sql, parameters);
     return getResultSet() != null;
@@ -141,12 +148,35 @@ class SluiceStatement implements StatementDefaults {
   private void runStatement(String sql, List<Expr.Literal> parameters, ErrorText errorText)
       throws SQLException {
     Result result = connection.execute(sql, parameters, cancellation);
+    result.warnings().forEach(this::addWarning);
     if (result.hasRows()) {
       outcomes.add(new Outcome(new SluiceResultSet(this, result, errorText, maxRows), -1));
     } else {
       outcomes.add(new Outcome(null, result.rowsWritten()));
       result.close();
     }
+  }
+
+  private void addWarning(Result.Warning warning) {
+    SQLWarning added = new SQLWarning(warning.message(), WARNING_STATE);
+    if (lastWarning == null) {
+      firstWarning = added;
+    } else {
+      lastWarning.setNextWarning(added);
+    }
+    lastWarning = added;
+  }
+
+  @Override
+  public @Nullable SQLWarning getWarnings() throws SQLException {
+    checkOpen();
+    return firstWarning;
+  }
+
+  @Override
+  public void clearWarnings() {
+    firstWarning = null;
+    lastWarning = null;
   }
 
   private void discardOutcomes(int keptAtEnd) {

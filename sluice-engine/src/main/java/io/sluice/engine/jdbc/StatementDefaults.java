@@ -5,10 +5,8 @@ import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /// The rest of a statement.
 interface StatementDefaults extends Statement, WrapperDefaults {
@@ -32,8 +30,6 @@ interface StatementDefaults extends Statement, WrapperDefaults {
   @Override default int getMaxFieldSize() { return 0; }
   @Override default void setMaxFieldSize(int bytes) throws SQLException { checkSupported(bytes == 0, "a limit on the size of values"); }
   @Override default void setEscapeProcessing(boolean enable) {}
-  @Override default @Nullable SQLWarning getWarnings() { return null; }
-  @Override default void clearWarnings() {}
   @Override default void setFetchDirection(int direction) throws SQLException { checkSupported(direction == ResultSet.FETCH_FORWARD, "fetching backwards"); }
   @Override default int getFetchDirection() { return ResultSet.FETCH_FORWARD; }
   @Override default int getResultSetConcurrency() { return ResultSet.CONCUR_READ_ONLY; }

@@ -40,6 +40,19 @@ class StatementTest {
   }
 
   @Test
+  void warningsAreChainedUntilTheNextExecution() throws SQLException {
+    try (var own = connection.createStatement()) {
+      own.execute("DROP TABLE IF EXISTS absent; SELECT /*+ fast() */ 1");
+      var first = own.getWarnings();
+      assertThat(first.getMessage()).isEqualTo("table \"absent\" does not exist, skipping");
+      assertThat(first.getNextWarning().getMessage()).startsWith("unused hint fast(): ");
+      assertThat(first.getNextWarning().getSQLState()).isEqualTo("01000");
+      own.execute("SELECT 1");
+      assertThat((Object) own.getWarnings()).isNull();
+    }
+  }
+
+  @Test
   void givesAnOutcomeForEachStatementOfAString() throws SQLException {
     assertThat(
             statement.execute(

@@ -46,6 +46,14 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /// One for each data node, in order.
+  default List<NodeShare> shares(TableDefinition table) {
+    return List.of(new NodeShare(0, 0));
+  }
+
+  /// Passes a remark on to the client.
+  default void notice(String message) {}
+
   /// Whether an error has aborted the session's transaction, so that it can only be rolled back.
   default boolean isAborted() {
     return false;

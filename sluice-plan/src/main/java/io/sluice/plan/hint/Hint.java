@@ -4,6 +4,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /// One hint, with its names resolved.
@@ -95,7 +96,15 @@ public sealed interface Hint {
   ///   may be NULL. With none, the keys are to be found at run time.
   record Skew(
       Source source, Set<Alias> tables, List<Column> columns, List<List<Expr.Literal>> values)
-      implements Hint {}
+      implements Hint {
+    Skew renamed(Map<Column, Column> names) {
+      return new Skew(
+          source,
+          tables,
+          columns.stream().map(column -> names.getOrDefault(column, column)).toList(),
+          values);
+    }
+  }
 
   /// The subquery's joins are ordered among themselves.
   record NoMerge(Source source, Alias subquery) implements Hint {

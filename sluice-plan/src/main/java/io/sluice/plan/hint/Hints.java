@@ -1,5 +1,6 @@
 package io.sluice.plan.hint;
 
+import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,9 +48,10 @@ public final class Hints {
   }
 
   /// The aliases of the leaves below the node, streams or not. A subquery, view or CTE that a hint
-  /// names counts as one wherever the node has all of it. Empty without hints.
+  /// names counts as one wherever the node has all of it. Empty unless the statement has hints or
+  /// is explained.
   public Set<Alias> tablesOf(Plan node) {
-    return isEmpty() ? Set.of() : aliases.of(node);
+    return aliases.isEmpty() ? Set.of() : aliases.of(node);
   }
 
   /// Those of both inputs. Of a named subquery's last join, [#tablesOf] gives the subquery instead.
@@ -57,6 +59,12 @@ public final class Hints {
     Set<Alias> tables = new LinkedHashSet<>(tablesOf(join.left()));
     tables.addAll(tablesOf(join.right()));
     return tables;
+  }
+
+  /// Whether the node has all of a subquery that a hint names, and nothing else.
+  public boolean isOneSubquery(Plan node) {
+    Set<Alias> tables = tablesOf(node);
+    return tables.size() == 1 && aliases.isWhole(tables.iterator().next());
   }
 
   /// In the order in which they were written.
@@ -78,6 +86,42 @@ public final class Hints {
       return hint.correct(estimate);
     }
     return estimate;
+  }
+
+  /// A part of the plan has been copied under these new columns.
+  public void copy(Map<Column, Column> copies) {
+    aliases.copy(copies);
+    for (Hint.Skew skew : all(Hint.Skew.class)) {
+      if (skew.columns().stream().anyMatch(copies::containsKey)) {
+        all.add(skew.renamed(copies));
+      }
+    }
+  }
+
+  /// Columns are replaced by others throughout the plan.
+  public void rename(Map<Column, Column> names) {
+    all.replaceAll(hint -> hint instanceof Hint.Skew skew ? skew.renamed(names) : hint);
+  }
+
+  /// The leaves of a CTE's definition take the place of one of its scans. They stay together if a
+  /// hint names the scan, or if their own hints could not otherwise tell them from another copy.
+  public void inline(Plan.CteScan scan, List<Plan> leaves, boolean hasCopies) {
+    Set<Alias> named = new HashSet<>();
+    all.forEach(hint -> named.addAll(hint.tables()));
+    boolean isHinted =
+        hasCopies
+            && leaves.stream().anyMatch(leaf -> !Collections.disjoint(named, aliases.ofLeaf(leaf)));
+    aliases.inline(scan, leaves, alias -> isHinted || named.contains(alias));
+  }
+
+  /// Takes note of the tables that rewrites have left. A subquery among them is no longer merged.
+  public void settle(Plan root) {
+    if (!isEmpty()) {
+      Set<Alias> left = aliases.retain(root);
+      all(Hint.NoMerge.class).stream()
+          .filter(hint -> left.contains(hint.subquery()))
+          .forEach(this::use);
+    }
   }
 
   /// Says that the plan obeys the hint.

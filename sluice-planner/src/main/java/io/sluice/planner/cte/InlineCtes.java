@@ -4,14 +4,17 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Statistics;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Renaming;
 import io.sluice.planner.tree.Subqueries;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.function.Predicate;
 
 /// Puts a CTE's definition in place of its scans, by PostgreSQL's rules: if it is read once or
@@ -24,13 +27,24 @@ public final class InlineCtes {
   private static final double MIN_GROWTH = 2;
   private static final double MIN_ROWS = 100_000;
 
-  private final Plan definition;
-  private final Ids ids;
-  private boolean isPlaced;
+  private record Copy(Plan plan, Renaming renaming) {}
 
-  private InlineCtes(Plan definition, Ids ids) {
-    this.definition = definition;
-    this.ids = ids;
+  /// One for each reader. The first is the definition itself.
+  private final Queue<Copy> copies = new ArrayDeque<>();
+
+  private final Hints hints;
+  private final boolean hasCopies;
+
+  private InlineCtes(Plan definition, long readers, Ids ids) {
+    hints = ids.hints();
+    hasCopies = readers > 1;
+    copies.add(new Copy(definition, new Renaming(Map.of(), Map.of())));
+    while (copies.size() < readers) {
+      Renaming renaming = Renaming.fresh(definition, ids);
+      Plan copy = renaming.apply(definition);
+      hints.aliases().separate(leaves(copy));
+      copies.add(new Copy(copy, renaming));
+    }
   }
 
   public static Plan apply(Plan plan, Ids ids) {
@@ -85,7 +99,7 @@ public final class InlineCtes {
     if (!isWanted || Subqueries.isVolatile(definition)) {
       return with;
     }
-    InlineCtes inliner = new InlineCtes(definition, ids);
+    InlineCtes inliner = new InlineCtes(definition, readers, ids);
     return Subqueries.rewriteUp(
         with.body(), node -> reads(node, with) ? inliner.replace((Plan.CteScan) node) : node);
   }
@@ -95,15 +109,20 @@ public final class InlineCtes {
   }
 
   private Plan replace(Plan.CteScan scan) {
-    Renaming renaming =
-        isPlaced ? Renaming.fresh(definition, ids) : new Renaming(Map.of(), Map.of());
+    Copy copy = copies.remove();
     List<Plan.Assignment> assignments = new ArrayList<>();
     for (int i = 0; i < scan.output().size(); i++) {
       assignments.add(
-          new Plan.Assignment(scan.output().get(i), renaming.apply(scan.sources().get(i)).ref()));
+          new Plan.Assignment(
+              scan.output().get(i), copy.renaming.apply(scan.sources().get(i)).ref()));
     }
-    Plan copy = isPlaced ? renaming.apply(definition) : definition;
-    isPlaced = true;
-    return new Plan.Project(copy, assignments);
+    if (!hints.aliases().isEmpty()) {
+      hints.inline(scan, leaves(copy.plan), hasCopies);
+    }
+    return new Plan.Project(copy.plan, assignments);
+  }
+
+  private static List<Plan> leaves(Plan plan) {
+    return Subqueries.allNodes(plan).stream().filter(Plan.Leaf.class::isInstance).toList();
   }
 }

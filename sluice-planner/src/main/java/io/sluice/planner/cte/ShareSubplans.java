@@ -8,6 +8,9 @@ import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Statistics;
+import io.sluice.plan.hint.Alias;
+import io.sluice.plan.hint.Hint;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
@@ -16,11 +19,13 @@ import io.sluice.planner.tree.SharedPlan;
 import io.sluice.planner.tree.Subqueries;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// Computes a costly subplan that stands in the plan several times only once, in a CTE.
@@ -122,7 +127,10 @@ public final class ShareSubplans {
   }
 
   private boolean isWorthSharing(Plan plan) {
-    if (Subqueries.isVolatile(plan) || Recursions.readsWork(plan) || Plans.writes(plan)) {
+    if (isHinted(plan)
+        || Subqueries.isVolatile(plan)
+        || Recursions.readsWork(plan)
+        || Plans.writes(plan)) {
       return false;
     }
     if (!(plan instanceof Plan.Join)) {
@@ -133,6 +141,21 @@ public final class ShareSubplans {
         >= Math.max(MIN_SCANNED_ROWS, MIN_REDUCTION * estimator.rows(plan));
   }
 
+  /// Whether a hint is about something inside the plan, which a shared one might not obey.
+  private boolean isHinted(Plan plan) {
+    Hints hints = ids.hints();
+    if (hints.isEmpty()) {
+      return false;
+    }
+    Set<Alias> joined = new HashSet<>();
+    for (Plan node : Plans.preorder(plan)) {
+      if (node instanceof Plan.Join join) {
+        joined.addAll(hints.tablesJoinedBy(join));
+      }
+    }
+    return hints.all(Hint.class).stream().anyMatch(hint -> joined.containsAll(hint.tables()));
+  }
+
   /// Shares the first plan with those that fuse with it. Null if none does.
   private @Nullable Plan share(List<Plan> alike) {
     Plan fused = alike.getFirst();
@@ -140,7 +163,8 @@ public final class ShareSubplans {
     sources.put(fused, fused.output());
     for (Plan other : alike.subList(1, alike.size())) {
       Fusion fusion = new Fusion();
-      Plan both = Subqueries.isVolatile(other) ? null : fusion.fuse(fused, other);
+      Plan both =
+          isHinted(other) || Subqueries.isVolatile(other) ? null : fusion.fuse(fused, other);
       if (both != null) {
         fused = both;
         sources.put(other, Nodes.map(other.output(), fusion.renaming::apply));
@@ -151,6 +175,7 @@ public final class ShareSubplans {
     }
     Renaming fresh = Renaming.fresh(fused, ids);
     SharedPlan shared = SharedPlan.of("shared_subplan", fresh.apply(fused), ids);
+    sources.keySet().forEach(ids.hints().aliases()::standInFor);
     IdentityHashMap<Plan, Plan> scans = new IdentityHashMap<>();
     sources.forEach(
         (repeat, read) ->

@@ -37,7 +37,7 @@ public final class Estimator {
 
   private final Plan root;
   private final Statistics statistics;
-  private final Hints hints;
+  private final HintedRows hinted;
   private final Set<Plan> inRoot = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Integer, Plan> definitions = new HashMap<>();
   private final Map<Column, Plan.Scan> scans = new HashMap<>();
@@ -64,7 +64,7 @@ public final class Estimator {
 
   public Estimator(Plan root, Statistics statistics, Hints hints) {
     this.root = root;
-    this.hints = hints;
+    hinted = new HintedRows(root, hints);
     this.statistics = statistics;
     for (Plan node : Plans.preorder(root)) {
       inRoot.add(node);
@@ -76,7 +76,7 @@ public final class Estimator {
   public double rows(Plan node) {
     Facts known = factsOf(node);
     if (Double.isNaN(known.rows)) {
-      known.rows = Math.clamp(computeRows(node), 1, MAX_ROWS);
+      known.rows = Math.clamp(hinted.correct(node, computeRows(node)), 1, MAX_ROWS);
     }
     return known.rows;
   }
@@ -175,8 +175,7 @@ public final class Estimator {
       case Plan.Values values -> values.rows().size();
       case Plan.CteScan scan -> rows(definition(scan));
       case Plan.Filter(var input, var predicate) -> rows(input) * selectivity(input).of(predicate);
-      case Plan.Join join ->
-          hints.rows(hints.tablesJoinedBy(join), new JoinEstimate(join, this).rows());
+      case Plan.Join join -> new JoinEstimate(join, this).rows();
       case Plan.Aggregate aggregate -> groups(aggregate.input(), aggregate.keys());
       case Plan.Sort(var input, _, var limit) -> Math.min(rows(input), (double) limit);
       case Plan.Limit(var input, var count, var offset) ->

@@ -5,6 +5,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
 import io.sluice.planner.tree.Uniqueness;
@@ -23,15 +24,23 @@ public final class PruneColumns {
 
   private final Set<Integer> readCtes = new HashSet<>();
 
-  private PruneColumns() {}
+  private final Hints hints;
 
-  public static Plan apply(Plan plan) {
-    return new PruneColumns().prune(plan);
+  private PruneColumns(Hints hints) {
+    this.hints = hints;
+  }
+
+  public static Plan apply(Plan plan, Hints hints) {
+    return new PruneColumns(hints).prune(plan);
   }
 
   private Plan prune(Plan node) {
     if (node instanceof Plan.With with) {
       return pruneWith(with);
+    }
+    // Hints know a leaf by its columns.
+    if (!hints.isEmpty() && node instanceof Plan.Leaf && usedOf(node.output()).isEmpty()) {
+      node.output().stream().filter(hints.aliases()::isNamed).limit(1).forEach(used::add);
     }
     Plan narrowed = narrow(node);
     if (isIdle(narrowed)) {

@@ -4,6 +4,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Renaming;
 import java.util.HashMap;
@@ -14,7 +15,7 @@ import java.util.Map;
 public final class RemoveRenames {
   private RemoveRenames() {}
 
-  public static Plan apply(Plan plan) {
+  public static Plan apply(Plan plan, Hints hints) {
     Map<Column, Column> originals = new HashMap<>();
     for (Plan node : Plans.preorder(plan).reversed()) {
       if (node instanceof Plan.Project project) {
@@ -25,6 +26,7 @@ public final class RemoveRenames {
         }
       }
     }
+    hints.rename(originals);
     return originals.isEmpty() ? plan : new Renaming(originals, Map.of()).apply(plan);
   }
 }

@@ -54,10 +54,15 @@ final class OuterRows {
     return ctes.getLast();
   }
 
+  /// Like [#define], for a plan that a scan of the CTE is to stand in for.
+  SharedPlan defineCopy(String name, Plan original) {
+    ctes.add(SharedPlan.ofCopy(name, original, ids));
+    return ctes.getLast();
+  }
+
   /// Makes the rows so far a CTE, whose columns line up with theirs.
   SharedPlan share() {
-    SharedPlan rows = SharedPlan.ofCopy("outer_rows", plan, ids);
-    ctes.add(rows);
+    SharedPlan rows = defineCopy("outer_rows", plan);
     plan = rows.insteadOf(plan);
     return rows;
   }

@@ -180,10 +180,7 @@ final class SubqueryJoins {
       Plan tested = new Plan.Project(query, List.of(new Plan.Assignment(passes, test)));
       return isAmong(outer.column(Expr.TRUE), tested, passes, guard);
     }
-    Plan rows =
-        mayCopy
-            ? query
-            : outer.define("subquery", Renaming.fresh(query, ids).apply(query)).insteadOf(query);
+    Plan rows = mayCopy ? query : outer.defineCopy("subquery", query).insteadOf(query);
     List<Expr> unknown = new ArrayList<>();
     for (Expr condition : RowTests.unknownCases(test, new HashSet<>(rows.output()))) {
       Plan found = new Plan.Filter(rows, condition);

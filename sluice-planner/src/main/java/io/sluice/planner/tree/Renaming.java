@@ -39,6 +39,7 @@ public final class Renaming {
         ctes.put(recursive.cteId(), ids.newCteId());
       }
     }
+    ids.hints().copy(columns);
     return new Renaming(columns, ctes);
   }
 

@@ -14,7 +14,9 @@ public record SharedPlan(int cteId, String name, Plan definition) {
 
   /// Shares a copy of the plan, so that [#insteadOf] can put out the plan's own columns.
   public static SharedPlan ofCopy(String name, Plan plan, Ids ids) {
-    return of(name, Renaming.fresh(plan, ids).apply(plan), ids);
+    SharedPlan copy = of(name, Renaming.fresh(plan, ids).apply(plan), ids);
+    ids.hints().aliases().standInFor(plan);
+    return copy;
   }
 
   /// Reads all columns under the identities of a plan whose output lines up with them.

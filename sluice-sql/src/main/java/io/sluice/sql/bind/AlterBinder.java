@@ -2,11 +2,13 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
@@ -34,7 +36,8 @@ final class AlterBinder {
   Statement bind(Command.Alter alter) {
     String tag = "ALTER " + alter.kind();
     int offset = alter.name().getFirst().offset();
-    Definition relation = names.findToChange(alter.name(), alter.ifExists()).orElse(null);
+    Definition relation =
+        names.findToChange(alter.name(), "relation", alter.ifExists()).orElse(null);
     if (relation == null) {
       return new Statement.Define(tag, List.of());
     }
@@ -48,6 +51,10 @@ final class AlterBinder {
           new Statement.Define(tag, setSchema(relation, schema));
       case Alteration.RenameColumn(Name column, Name name) ->
           new Statement.Define(tag, renameColumn(relation, column, name));
+      case Alteration.Distribute(Command.Placement placement) -> {
+        RelationNames.requireKind(relation, "table", offset);
+        yield distribute((TableDefinition) relation, placement);
+      }
       case Alteration.Columns(List<Alteration.Action> actions) -> {
         if (relation instanceof ViewDefinition
             && actions.getFirst() instanceof Alteration.SetDefault) {
@@ -74,6 +81,29 @@ final class AlterBinder {
         "column \"%s\" of relation \"%s\" already exists",
         column.text(),
         relation.name());
+  }
+
+  /// A new table, filled from the old one, takes its place.
+  private Statement distribute(TableDefinition table, Command.Placement placement) {
+    Distribution distribution =
+        DefinitionBinder.distribution(
+            placement,
+            keys ->
+                ColumnLists.ordinals(
+                    keys, table.columnNames(), "relation \"" + table.name() + "\""));
+    TableDefinition moved =
+        new TableDefinition(
+            catalog.newTableId(),
+            table.schema(),
+            table.name(),
+            table.columns(),
+            distribution,
+            table.onCommit());
+    Plan rows = new Relations(context).scan(table, table.name()).plan();
+    return new Statement.Define(
+        "ALTER TABLE",
+        CatalogEdit.replace(table, moved),
+        new Plan.Insert(rows, moved, rows.output(), false));
   }
 
   private List<CatalogEdit> rename(Definition relation, Name name) {

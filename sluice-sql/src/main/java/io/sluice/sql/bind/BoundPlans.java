@@ -1,10 +1,17 @@
 package io.sluice.sql.bind;
 
+import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
 import java.util.function.UnaryOperator;
 
-/// Rebuilds the expressions of a plan that the binder made.
+/// Walks and rebuilds the plans that the binder makes.
 final class BoundPlans {
   private BoundPlans() {}
 
@@ -25,6 +32,42 @@ final class BoundPlans {
           new Plan.Join(kind, left, right, keys, mapper.apply(residual), mark);
       default -> node;
     };
+  }
+
+  /// Those of subqueries too.
+  ///
+  /// @param withDefinitions whether those of the CTEs that it defines count
+  static List<Plan> leaves(Plan plan, boolean withDefinitions) {
+    List<Plan> leaves = new ArrayList<>();
+    Deque<Plan> pending = new ArrayDeque<>(List.of(plan));
+    while (!pending.isEmpty()) {
+      Plan node = pending.remove();
+      if (node instanceof Plan.Leaf) {
+        leaves.add(node);
+      }
+      pending.addAll(
+          node instanceof Plan.With with && !withDefinitions
+              ? List.of(with.body())
+              : node.inputs());
+      var _ = mapExprs(node, expr -> addQueries(expr, pending));
+    }
+    return leaves;
+  }
+
+  private static Expr addQueries(Expr expr, Collection<Plan> queries) {
+    if (expr instanceof Expr.Subquery subquery) {
+      queries.add(subquery.query());
+    }
+    Exprs.children(expr).forEach(child -> addQueries(child, queries));
+    return expr;
+  }
+
+  static Plan.Scan alsoReading(Plan.Scan scan, Column column, int ordinal) {
+    List<Column> output = new ArrayList<>(scan.output());
+    List<Integer> ordinals = new ArrayList<>(scan.ordinals());
+    output.add(column);
+    ordinals.add(ordinal);
+    return new Plan.Scan(scan.relation(), scan.alias(), List.copyOf(output), List.copyOf(ordinals));
   }
 
   /// Maps the plan of an expression that is itself a subquery.

@@ -123,7 +123,10 @@ final class ColumnActionBinder {
     if (!columnNames().contains(add.column().text())) {
       ColumnDefinition column = specs.bind(add.spec());
       slots.add(new Slot(column, specs.defaultValue(column, add.column().offset()), -1));
-    } else if (!add.ifNotExists()) {
+    } else if (add.ifNotExists()) {
+      RelationNames.skip(
+          context.catalog, AlterBinder.duplicateColumn(add.column(), table).report().message());
+    } else {
       throw AlterBinder.duplicateColumn(add.column(), table);
     }
   }
@@ -131,6 +134,9 @@ final class ColumnActionBinder {
   private void drop(Alteration.DropColumn drop) {
     Name name = drop.column();
     if (drop.ifExists() && !columnNames().contains(name.text())) {
+      RelationNames.skip(
+          context.catalog,
+          "column \"%s\" of relation \"%s\" does not exist".formatted(name.text(), table.name()));
       return;
     }
     slots.remove(indexOf(name));

@@ -38,6 +38,8 @@ public final class Context {
   final Operators operators;
   final CorrelatedTests correlatedTests;
   final SharedValues sharedValues;
+  final NodeIds nodeIds;
+  final QueryBlocks blocks = new QueryBlocks();
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
   final OuterRows outerRows = new OuterRows();
   final Nesting nesting = new Nesting();
@@ -71,13 +73,13 @@ public final class Context {
   private final long maxSize;
 
   public Context(
-      int textLength,
+      String text,
       List<Expr.Literal> parameters,
       Catalog catalog,
       FileCatalog files,
       FunctionCatalog functions,
       Ids ids) {
-    this.maxSize = textLength + MAX_GROWTH;
+    this.maxSize = text.length() + MAX_GROWTH;
     this.parameters = parameters;
     this.catalog = catalog;
     this.files = files;
@@ -90,6 +92,8 @@ public final class Context {
     this.operators = new Operators(casts, comparisons, overloads);
     this.correlatedTests = new CorrelatedTests(ids, overloads);
     this.sharedValues = new SharedValues(ids, correlatedTests);
+    this.nodeIds = new NodeIds(ids);
+    nodeIds.notice(text);
   }
 
   /// The type of each parameter of a statement that is bound without their values.

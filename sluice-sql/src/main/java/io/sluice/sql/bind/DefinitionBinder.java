@@ -191,7 +191,7 @@ final class DefinitionBinder {
     return names;
   }
 
-  private static Distribution distribution(
+  static Distribution distribution(
       Command.@Nullable Placement placement, Function<List<Name>, List<Integer>> ordinals) {
     if (placement != null && placement.isReplicated()) {
       return new Distribution.Replication();

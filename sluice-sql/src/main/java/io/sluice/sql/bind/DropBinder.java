@@ -13,6 +13,7 @@ import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 
 /// Binds `DROP TABLE`, `DROP VIEW` and `TRUNCATE`.
@@ -64,7 +65,7 @@ final class DropBinder {
     Set<Definition> found = new LinkedHashSet<>();
     for (List<Name> name : written) {
       names
-          .findToChange(name, ifExists)
+          .findToChange(name, kind.name().toLowerCase(Locale.ROOT), ifExists)
           .ifPresent(
               relation -> {
                 RelationNames.requireKind(relation, kind.name(), name.getFirst().offset());

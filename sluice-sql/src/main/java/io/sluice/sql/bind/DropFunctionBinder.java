@@ -39,6 +39,7 @@ final class DropFunctionBinder {
         if (!isMissing || !drop.ifExists()) {
           throw error;
         }
+        RelationNames.skip(context.catalog, error.report().message());
       }
     }
     return new Statement.Define(

@@ -63,9 +63,24 @@ final class FromBinder {
   }
 
   private Rows bind(FromItem item, FromItem.@Nullable Aliased aliased, Sight sight) {
+    Rows rows = rows(item, aliased, sight);
+    boolean isNew =
+        !(item instanceof FromItem.Aliased
+            || item instanceof FromItem.Sampled
+            || item instanceof FromItem.Join);
+    if (aliased != null) {
+      return context.blocks.add(aliased.alias().text(), rows);
+    }
+    return isNew && !rows.fields().isEmpty()
+        ? context.blocks.add(rows.fields().getFirst().table(), rows)
+        : rows;
+  }
+
+  private Rows rows(FromItem item, FromItem.@Nullable Aliased aliased, Sight sight) {
     String alias = aliased == null ? null : aliased.alias().text();
     return switch (item) {
-      case FromItem.Table table -> rename(table(table.name(), alias), aliased);
+      case FromItem.Table table ->
+          context.nodeIds.addTo(rename(table(table.name(), alias), aliased));
       case FromItem.File file ->
           rename(new FileSources(context, outer).file(file.path(), alias), aliased);
       case FromItem.Functions functions -> {

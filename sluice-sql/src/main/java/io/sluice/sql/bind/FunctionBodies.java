@@ -138,7 +138,8 @@ final class FunctionBodies {
     }
     context.nesting.enter(1, offset);
     try {
-      if (!(Parser.functionBody(function.body(), offset) instanceof Command.Run(Query query))
+      if (!(Parser.functionBody(context.nodeIds.notice(function.body()), offset)
+              instanceof Command.Run(Query query))
           || QueryBinder.insertOf(query) != null) {
         throw Errors.unsupported(offset, "a function whose body is not a SELECT");
       }

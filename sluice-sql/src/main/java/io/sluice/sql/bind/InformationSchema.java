@@ -124,7 +124,7 @@ final class InformationSchema {
     VIEWS.put(name, new View(view, rows));
   }
 
-  private static Stream<Definition> visible(Catalog catalog) {
+  static Stream<Definition> visible(Catalog catalog) {
     return Stream.concat(
             catalog.relations().stream(), VIEWS.values().stream().map(View::definition))
         .filter(each -> !(each instanceof FunctionDefinition))

@@ -23,6 +23,10 @@ final class ModificationBinder {
 
   /// @param ctes the statement's own, which the scope has already
   BoundQuery bind(Modification statement, Scope scope, List<Cte> ctes) {
+    return context.blocks.within(statement.hints(), () -> block(statement, scope, ctes));
+  }
+
+  private BoundQuery block(Modification statement, Scope scope, List<Cte> ctes) {
     Returning returning = new Returning(context, statement, scope, ctes);
     return switch (statement) {
       case Modification.Insert insert -> new InsertBinder(context).bind(insert, scope, returning);

@@ -61,7 +61,7 @@ final class PreparedBinder {
             .toList();
     // The prepared text counts as written, not as growth.
     context.grow(-prepared.text().length(), name.offset());
-    return Parser.viewQuery(prepared.text(), name.offset());
+    return Parser.viewQuery(context.nodeIds.notice(prepared.text()), name.offset());
   }
 
   private Expr argument(Expression written, SqlType type, int number) {

@@ -59,6 +59,10 @@ final class QueryBinder {
   }
 
   private BoundQuery select(Query.Select select, Query.Ordered ordered, Scope outer) {
+    return context.blocks.within(select.hints(), () -> block(select, ordered, outer));
+  }
+
+  private BoundQuery block(Query.Select select, Query.Ordered ordered, Scope outer) {
     FromBinder from = new FromBinder(context, outer);
     SelectBinder binder = new SelectBinder(context, select, from.bind(select.from()), outer);
     BoundQuery query = binder.bind(ordered);

@@ -38,13 +38,16 @@ final class RelationNames {
   }
 
   Optional<Definition> find(RelationName name) {
+    if (name.equals(Skewness.VIEW.fullName())) {
+      return Optional.of(Skewness.VIEW);
+    }
     return name.schema().equals(Schemas.INFORMATION)
         ? InformationSchema.view(name.name())
         : catalog.relation(name);
   }
 
   /// The relation that a statement is to alter or drop. Empty only with `ifExists`.
-  Optional<Definition> findToChange(List<Name> name, boolean ifExists) {
+  Optional<Definition> findToChange(List<Name> name, String kind, boolean ifExists) {
     int offset = name.getFirst().offset();
     Optional<Definition> found = find(name);
     if (found.isEmpty() && !ifExists) {
@@ -54,7 +57,9 @@ final class RelationNames {
       }
       throw missing(name, List.of());
     }
-    found.ifPresent(relation -> requireChangeable(relation.schema(), offset));
+    found.ifPresentOrElse(
+        relation -> requireChangeable(relation.schema(), offset),
+        () -> skip(catalog, "%s \"%s\" does not exist".formatted(kind, name.getLast().text())));
     return found;
   }
 
@@ -83,13 +88,21 @@ final class RelationNames {
       return List.of(new CatalogEdit.Create(relation));
     }
     return switch (written.ifExists()) {
-      case SKIP -> List.of();
+      case SKIP -> {
+        skip(catalog, "relation \"" + relation.name() + "\" already exists");
+        yield List.of();
+      }
       case FAIL -> throw taken(relation.name(), written.offset());
       case REPLACE -> {
         requireKind(existing, relation.kind(), written.offset());
         yield CatalogEdit.replace(existing, relation);
       }
     };
+  }
+
+  /// Tells the client why `IF EXISTS` or `IF NOT EXISTS` has left something undone.
+  static void skip(Catalog catalog, String reason) {
+    catalog.notice(reason + ", skipping");
   }
 
   void requireSchema(String schema, int offset) {
@@ -153,9 +166,12 @@ final class RelationNames {
     return Spelling.suggest(error, text, candidates);
   }
 
-  /// Temporary relations come first, unless the path gives them a place.
+  /// Temporary relations come first and then the system's, unless the path gives them a place.
   private List<String> lookupPath() {
     List<String> path = new ArrayList<>(catalog.searchPath());
+    if (!path.contains(Schemas.SYSTEM)) {
+      path.addFirst(Schemas.SYSTEM);
+    }
     if (!path.contains(catalog.temporarySchema())) {
       path.addFirst(catalog.temporarySchema());
     }

@@ -56,6 +56,8 @@ final class SchemaBinder {
       if (!drop.ifExists() || catalog.schemas().contains(name.text())) {
         requireExists(name);
         schemas.add(name.text());
+      } else {
+        RelationNames.skip(catalog, "schema \"" + name.text() + "\" does not exist");
       }
     }
     List<Definition> contents =
@@ -80,6 +82,7 @@ final class SchemaBinder {
       return Optional.of(new CatalogEdit.CreateSchema(name.text()));
     }
     if (ifNotExists) {
+      RelationNames.skip(catalog, "schema \"" + name.text() + "\" already exists");
       return Optional.empty();
     }
     throw Errors.at(

@@ -156,7 +156,7 @@ final class Scope {
     List<Field> found = new ArrayList<>();
     Scope owner = this;
     for (Scope scope : searched) {
-      if (found.addAll(scope.index(scope.fieldsOf(qualifier)).matching(name))) {
+      if (found.addAll(scope.matching(qualifier, name))) {
         owner = scope;
       }
       if (!found.isEmpty() && !scope.continuesParent) {
@@ -187,6 +187,13 @@ final class Scope {
             .flatMap(scope -> scope.fieldsOf(qualifier).stream())
             .map(Field::name)
             .toList());
+  }
+
+  private List<Field> matching(List<Name> qualifier, Name name) {
+    List<Field> found = index(fieldsOf(qualifier)).matching(name);
+    return found.isEmpty() && name.text().equals(NodeIds.NAME)
+        ? context.nodeIds.of(qualifier.isEmpty() ? tables.values() : List.of(fieldsOf(qualifier)))
+        : found;
   }
 
   private Expr wholeTable(Name name) {

@@ -97,7 +97,7 @@ final class SessionFunctions {
         context, schemas.stream().map(SessionFunctions::text).toList(), SqlType.TEXT, offset);
   }
 
-  private @Nullable Object constant(
+  @Nullable Object constant(
       String function, List<Operand> arguments, int index, SqlType type, int offset) {
     Operand argument = arguments.get(index);
     check(Coercion.IMPLICIT.allows(argument.type(), type), function, arguments, offset);
@@ -108,7 +108,7 @@ final class SessionFunctions {
         .value();
   }
 
-  private static void check(boolean fits, String name, List<Operand> arguments, int offset) {
+  static void check(boolean fits, String name, List<Operand> arguments, int offset) {
     if (!fits) {
       throw Errors.at(
           offset,

@@ -31,17 +31,18 @@ public final class StatementBinder {
           "current transaction is aborted, commands ignored until end of transaction block");
     }
     return switch (dispatch(command)) {
-      case Statement.Run run -> inlined(run);
-      case Statement.Explain explain -> explain.of(inlined(explain.statement()));
+      case Statement.Run run -> finished(run, false);
+      case Statement.Explain explain -> explain.of(finished(explain.statement(), true));
       case Statement.Define(var tag, var edits, Plan rewrite) when rewrite != null ->
           new Statement.Define(tag, edits, context.inliner.inline(rewrite));
       case Statement other -> other;
     };
   }
 
-  private Statement.Run inlined(Statement.Run run) {
+  private Statement.Run finished(Statement.Run run, boolean isExplained) {
+    Plan plan = context.inliner.inline(run.plan());
     return new Statement.Run(
-        run.command(), context.inliner.inline(run.plan()), run.edits(), context.ids.hints());
+        run.command(), plan, run.edits(), HintBinder.bind(context, plan, isExplained));
   }
 
   private Statement dispatch(Command command) {

@@ -76,6 +76,11 @@ final class TableFunctions {
         names.add(name);
       } else if (FileSources.readers().contains(name)) {
         return numbered(new FileSources(context, scope).read(call, table), table);
+      } else if (Skewness.FUNCTIONS.contains(name)) {
+        Plan plan =
+            new Skewness(context, call.offset()).call(name, binder.bindAll(call.arguments()));
+        List<String> columns = plan.output().stream().map(Column::name).toList();
+        return numbered(Rows.named(plan, table, columns, plan.output()), table);
       } else if (name.equals(SERIES) && !item.hasOrdinality()) {
         List<Operand> arguments = binder.bindAll(call.arguments());
         Plan series = constantSeries(arguments, table);
@@ -140,7 +145,7 @@ final class TableFunctions {
                 : "";
         names.add(own.isEmpty() ? binder.outputName(call) : own);
         return;
-      } else if (FileSources.readers().contains(name)) {
+      } else if (FileSources.readers().contains(name) || Skewness.FUNCTIONS.contains(name)) {
         throw Errors.unsupported(offset, name + " beside other functions in ROWS FROM");
       } else if (valuesOfPairs != null) {
         add(

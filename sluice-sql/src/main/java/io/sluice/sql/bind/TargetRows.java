@@ -6,7 +6,6 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Modification;
-import java.util.ArrayList;
 import java.util.List;
 
 /// The present rows of a table that a statement changes.
@@ -17,14 +16,10 @@ record TargetRows(TableDefinition table, Rows rows, Column id) {
     Relations relations = new Relations(context);
     TableDefinition table = relations.table(target.table(), action);
     Rows rows = named(relations.scan(table, target.name()), table, target);
-    Plan.Scan scan = (Plan.Scan) rows.plan();
     Column id = context.ids.newColumn("row_id", SqlType.BIGINT);
-    List<Column> output = new ArrayList<>(scan.output());
-    List<Integer> ordinals = new ArrayList<>(scan.ordinals());
-    output.add(id);
-    ordinals.add(Plan.ROW_ID);
-    Plan withIds = new Plan.Scan(table, scan.alias(), List.copyOf(output), List.copyOf(ordinals));
-    return new TargetRows(table, new Rows(withIds, rows.fields(), rows.tables()), id);
+    Plan withIds = BoundPlans.alsoReading((Plan.Scan) rows.plan(), id, Plan.ROW_ID);
+    Rows all = context.nodeIds.addTo(new Rows(withIds, rows.fields(), rows.tables()));
+    return new TargetRows(table, context.blocks.add(target.name(), all), id);
   }
 
   /// Without an alias, the table's schema may qualify its columns too.

@@ -148,6 +148,9 @@ final class Views {
     if (view.schema().equals(Schemas.INFORMATION)) {
       return InformationSchema.read(view, context, offset);
     }
+    if (view.equals(Skewness.VIEW)) {
+      return new Skewness(context, offset).view();
+    }
     Frame frame = new Frame(view, view.sources());
     if (expanding.contains(frame)) {
       throw circular(view.fullName(), offset);
@@ -158,7 +161,9 @@ final class Views {
     try {
       query =
           new QueryBinder(context)
-              .bind(Parser.viewQuery(view.query(), offset), Scope.empty(context));
+              .bind(
+                  Parser.viewQuery(context.nodeIds.notice(view.query()), offset),
+                  Scope.empty(context));
       if (!query.names().equals(view.outputNames())) {
         throw outdated(
             offset,

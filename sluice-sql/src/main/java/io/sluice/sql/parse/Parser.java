@@ -4,7 +4,9 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Expression;
+import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
+import java.util.List;
 
 /// Parses text, and raises 42601, 0A000 or 54001 with the offset of the token at fault.
 public final class Parser {
@@ -34,6 +36,27 @@ public final class Parser {
   /// Parses a function's body. Every node gets the offset.
   public static Command functionBody(String text, int offset) {
     return parse(text, offset, Grammar::FunctionBody);
+  }
+
+  /// Parses the name of a relation that is given as a value.
+  public static List<Name> qualifiedName(String text, int offset) {
+    return parseName(text, offset, Grammar::WholeName);
+  }
+
+  /// Parses a value that lists columns, with commas between them.
+  public static List<Name> names(String text, int offset) {
+    return parseName(text, offset, Grammar::WholeNames);
+  }
+
+  private static List<Name> parseName(String text, int offset, Production<List<Name>> production) {
+    try {
+      return parse(text, offset, production);
+    } catch (SluiceException error) {
+      throw new SluiceException(
+              SqlState.INVALID_PARAMETER_VALUE, "invalid name syntax: " + error.getMessage())
+          .causedBy(error)
+          .at(offset);
+    }
   }
 
   private static <T> T parse(String text, int fixedOffset, Production<T> production) {

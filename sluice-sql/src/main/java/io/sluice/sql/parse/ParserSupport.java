@@ -12,6 +12,7 @@ import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Nesting;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.syntax.TypeName;
+import io.sluice.sql.syntax.WrittenHint;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,16 @@ abstract class ParserSupport extends SelectInto {
 
   final String source(Token first, Token last) {
     return source.substring(first.beginColumn, last.endColumn);
+  }
+
+  /// The hints in the comments between a token that has been taken and the next to come.
+  final List<WrittenHint> hintsAfter(Token first) {
+    List<WrittenHint> hints = new ArrayList<>();
+    for (Token word = first; word != getToken(1); word = word.next) {
+      int end = word.next.kind == GrammarConstants.EOF ? source.length() : word.next.beginColumn;
+      hints.addAll(HintParser.parse(source.substring(word.endColumn, end), offset(first)));
+    }
+    return hints;
   }
 
   final void enter() {

@@ -2,6 +2,8 @@ package io.sluice.sql.parse;
 
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /// The tokenizer's input. A token's columns are its start and end offsets in the text.
 ///
@@ -31,6 +33,26 @@ final class SqlText implements CharStream {
       next = start;
     }
     return depth == 0;
+  }
+
+  /// Of a text that has only space and comments.
+  List<String> blockComments() {
+    List<String> comments = new ArrayList<>();
+    while (next < text.length()) {
+      start = next++;
+      if (text.startsWith("--", start)) {
+        while (next < text.length() && "\n\r".indexOf(text.charAt(next)) < 0) {
+          next++;
+        }
+      } else if (text.startsWith("/*", start)) {
+        next++;
+        if (!skipBlockComment()) {
+          break;
+        }
+        comments.add(GetImage());
+      }
+    }
+    return comments;
   }
 
   void finishDollarString(Token opening) {

@@ -11,6 +11,8 @@ public sealed interface Alteration {
 
   record RenameColumn(Name column, Name newName) implements Alteration {}
 
+  record Distribute(Command.Placement placement) implements Alteration {}
+
   record Columns(List<Action> actions) implements Alteration {}
 
   sealed interface Action {

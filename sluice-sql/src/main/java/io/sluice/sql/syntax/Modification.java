@@ -9,6 +9,8 @@ public sealed interface Modification extends Query {
 
   List<Item> returning();
 
+  List<WrittenHint> hints();
+
   /// The first word of its command tag.
   default String command() {
     return switch (this) {
@@ -28,7 +30,12 @@ public sealed interface Modification extends Query {
 
   /// @param source none for `DEFAULT VALUES`
   record Insert(
-      Target target, List<Name> columns, @Nullable Query source, List<Item> returning, int offset)
+      Target target,
+      List<Name> columns,
+      @Nullable Query source,
+      List<Item> returning,
+      List<WrittenHint> hints,
+      int offset)
       implements Modification {}
 
   record Update(
@@ -37,6 +44,7 @@ public sealed interface Modification extends Query {
       List<FromItem> from,
       @Nullable Expression where,
       List<Item> returning,
+      List<WrittenHint> hints,
       int offset)
       implements Modification {}
 
@@ -48,6 +56,7 @@ public sealed interface Modification extends Query {
       List<FromItem> using,
       @Nullable Expression where,
       List<Item> returning,
+      List<WrittenHint> hints,
       int offset)
       implements Modification {}
 
@@ -57,6 +66,7 @@ public sealed interface Modification extends Query {
       Expression on,
       List<When> clauses,
       List<Item> returning,
+      List<WrittenHint> hints,
       int offset)
       implements Modification {}
 

@@ -27,6 +27,7 @@ public sealed interface Query
       @Nullable GroupBy groupBy,
       @Nullable Expression having,
       List<WindowSpec.Named> windows,
+      List<WrittenHint> hints,
       int offset)
       implements Query {
     /// A `SELECT` with no other clause than `FROM`. No columns means all of them.
@@ -37,7 +38,16 @@ public sealed interface Query
         items.add(new Item(new Expression.Star(List.of(), source.offset()), null));
       }
       return new Select(
-          false, List.of(), items, List.of(source), null, null, null, List.of(), source.offset());
+          false,
+          List.of(),
+          items,
+          List.of(source),
+          null,
+          null,
+          null,
+          List.of(),
+          List.of(),
+          source.offset());
     }
   }
 

@@ -8,8 +8,10 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.ShardMap;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
@@ -19,6 +21,7 @@ import io.sluice.exec.function.text.Strings;
 import io.sluice.plan.Comparison;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Functions that take values of any type.
@@ -34,6 +37,11 @@ final class AnyTypeFunctions {
       case "row as key" ->
           f.of(UNKNOWN).variadic().total().returns(TypeKind.BYTEA, RowFunctions::keys);
       case "row as text" -> f.of(UNKNOWN).variadic().total().returns(TEXT, RowFunctions::texts);
+      case "node of row" ->
+          f.of(TypeKind.INTEGER, UNKNOWN)
+              .variadic()
+              .total()
+              .returns(TypeKind.INTEGER, AnyTypeFunctions::nodeOfRow);
       case "greatest" -> extreme(f, Comparison.GREATER);
       case "least" -> extreme(f, Comparison.LESS);
       case "num_nulls" -> countsNulls(f, true);
@@ -46,6 +54,20 @@ final class AnyTypeFunctions {
     Vector values = in.vector(0);
     return new LongVector(
         Hashes.ofColumn(in.type(0), values, in.count(), in.allocator()), values.nulls());
+  }
+
+  /// The data node, from 0, of each row of a table that is hashed on the arguments after the first.
+  /// That one is the number of nodes.
+  private static Vector nodeOfRow(Arguments in) {
+    ShardMap shards = ShardMap.onePerNode((int) ((LongVector) in.vector(0)).values()[0]);
+    Vector[] keys = IntStream.range(1, in.size()).mapToObj(in::vector).toArray(Vector[]::new);
+    long[] nodes =
+        Hashes.ofRows(
+            in.types().subList(1, in.size()), new Chunk(keys, in.count()), in.allocator());
+    for (int row = 0; row < in.count(); row++) {
+      nodes[row] = shards.nodeOf(nodes[row]);
+    }
+    return new LongVector(nodes, null);
   }
 
   private static void countsNulls(Overloads f, boolean isNull) {
