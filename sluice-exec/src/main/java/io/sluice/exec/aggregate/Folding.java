@@ -44,12 +44,7 @@ final class Folding implements GroupResults {
     if (emptyStates.rowCount() < groupCount) {
       emptyStates = layout.emptyStates(groupCount);
     }
-    Scratch scratch = task.scratch();
-    int mark = scratch.mark();
-    accumulators.add(
-        emptyStates.slice(0, groupCount, scratch),
-        new RowGroups(Rows.all(), groupCount, groupCount, scratch));
-    scratch.release(mark);
+    addStates(new Chunk(emptyStates.columns(), groupCount));
   }
 
   @Override
@@ -74,6 +69,15 @@ final class Folding implements GroupResults {
     for (int row = from; row < to; row++) {
       add(row, group);
     }
+  }
+
+  /// Merges each row into the group of its number.
+  void addStates(Chunk states) {
+    flush();
+    Scratch scratch = task.scratch();
+    int mark = scratch.mark();
+    accumulators.add(states, new RowGroups(Rows.all(), states.rowCount(), groupCount, scratch));
+    scratch.release(mark);
   }
 
   /// One for each group, in the task's scratch.

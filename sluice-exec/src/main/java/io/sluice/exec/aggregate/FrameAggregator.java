@@ -2,10 +2,12 @@ package io.sluice.exec.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Ids;
@@ -31,7 +33,8 @@ public final class FrameAggregator implements AutoCloseable {
 
   private final AggregateCall call;
   private final Lease lease;
-  private @Nullable Function<TaskContext, Reader> readers;
+  private @Nullable CollectedFrames collected;
+  private @Nullable Function<TaskContext, FrameStates> states;
 
   public FrameAggregator(
       FunctionId function,
@@ -62,20 +65,54 @@ public final class FrameAggregator implements AutoCloseable {
     boolean[] skipped =
         RowStates.skipped(method.needed(arguments), filter, arguments.rowCount(), lease);
     if (method instanceof Method.Collected) {
-      readers = new CollectedFrames(call, arguments, skipped, lease)::newReader;
+      collected = new CollectedFrames(call, arguments, skipped, lease);
       return;
     }
     StateLayout layout = StateLayout.of(call);
-    LaneFrames lanes = LaneFrames.of(call, layout, arguments, skipped, lease);
-    readers =
+    LaneFrames lanes = LaneFrames.of(layout, arguments, skipped, lease);
+    states =
         lanes != null
             ? lanes::newReader
             : new StateTree(call, layout, arguments, skipped, lease)::newReader;
   }
 
+  /// The state of the loaded rows before `end`, as one row on the heap. Only for a call of folds.
+  public Chunk stateUpTo(int end, TaskContext task) {
+    try (FrameStates reader = requireNonNull(states).apply(task)) {
+      Frames frame = new Frames(new int[][] {{0}}, new int[][] {{end}}, 1);
+      RowBuffer state = new RowBuffer(StateLayout.of(call).types(), Allocator.HEAP, 1);
+      state.append(reader.compute(frame));
+      return state.view();
+    }
+  }
+
+  /// From now on, every frame must be one piece that begins with the first row.
+  public void add(Carry carry, TaskContext task) {
+    if (!carry.before().isEmpty() || !carry.byEnd().isEmpty()) {
+      CarriedFrames carried = new CarriedFrames(call, StateLayout.of(call), carry, task);
+      Function<TaskContext, FrameStates> own = requireNonNull(states);
+      states = worker -> carried.around(own.apply(worker), worker);
+    }
+  }
+
   /// Any number of tasks may read at once.
   public Reader newReader(TaskContext task) {
-    return requireNonNull(readers).apply(task);
+    if (collected != null) {
+      return collected.newReader(task);
+    }
+    FrameStates reader = requireNonNull(states).apply(task);
+    Function<Chunk, Vector> formula = Formula.of(call, StateLayout.of(call).slotsOfCall(0), task);
+    return new Reader() {
+      @Override
+      public Vector compute(Frames frames) {
+        return formula.apply(reader.compute(frames));
+      }
+
+      @Override
+      public void close() {
+        reader.close();
+      }
+    };
   }
 
   @Override

@@ -7,11 +7,9 @@ import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.KeyRange;
 import io.sluice.exec.spi.TaskContext;
-import io.sluice.plan.AggregateCall;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -26,31 +24,25 @@ final class LaneFrames {
     Vector compute(Frames frames, Scratch scratch);
   }
 
-  private final AggregateCall call;
   private final StateLayout layout;
   private final KeptRows kept;
 
   /// For each slot but counts, what gives a task its own way to the states.
   private final Map<Slot, Supplier<SlotFrames>> slotFrames = new HashMap<>();
 
-  private LaneFrames(AggregateCall call, StateLayout layout, KeptRows kept) {
-    this.call = call;
+  private LaneFrames(StateLayout layout, KeptRows kept) {
     this.layout = layout;
     this.kept = kept;
   }
 
   /// Null if one of the call's folds needs more than a lane.
   static @Nullable LaneFrames of(
-      AggregateCall call,
-      StateLayout layout,
-      Chunk arguments,
-      boolean @Nullable [] skipped,
-      Lease lease) {
+      StateLayout layout, Chunk arguments, boolean @Nullable [] skipped, Lease lease) {
     int count = arguments.rowCount();
     if (!layout.slots().stream().allMatch(slot -> suits(slot, arguments, skipped))) {
       return null;
     }
-    LaneFrames frames = new LaneFrames(call, layout, KeptRows.of(skipped, count, lease));
+    LaneFrames frames = new LaneFrames(layout, KeptRows.of(skipped, count, lease));
     for (Slot slot : layout.slots()) {
       if (slot.fold() == Fold.COUNT) {
         continue;
@@ -69,8 +61,7 @@ final class LaneFrames {
     return frames;
   }
 
-  FrameAggregator.Reader newReader(TaskContext task) {
-    Function<Chunk, Vector> formula = Formula.of(call, layout.slotsOfCall(0), task);
+  FrameStates newReader(TaskContext task) {
     Map<Slot, SlotFrames> cursors = new HashMap<>();
     slotFrames.forEach((slot, supplier) -> cursors.put(slot, supplier.get()));
     Scratch scratch = task.scratch();
@@ -84,7 +75,7 @@ final class LaneFrames {
         Vector[] columns = RowStates.padded(slot, first);
         System.arraycopy(columns, 0, states, slot.firstColumn(), columns.length);
       }
-      return formula.apply(new Chunk(states, frames.count()));
+      return new Chunk(states, frames.count());
     };
   }
 

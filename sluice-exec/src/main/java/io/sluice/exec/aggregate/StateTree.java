@@ -45,11 +45,11 @@ final class StateTree {
     this.arguments = new Chunk(columns, arguments.rowCount());
   }
 
-  FrameAggregator.Reader newReader(TaskContext task) {
+  FrameStates newReader(TaskContext task) {
     Folding folding = new Folding(call, layout, task);
-    return new FrameAggregator.Reader() {
+    return new FrameStates() {
       @Override
-      public Vector compute(Frames frames) {
+      public Chunk compute(Frames frames) {
         long excessRows = frames.totalLength() - (long) MAX_DIRECT_ROWS_PER_FRAME * frames.count();
         boolean isDirect =
             excessRows <= 0 || rowsReadDirectly.addAndGet(excessRows) <= arguments.rowCount();
@@ -58,7 +58,7 @@ final class StateTree {
         for (int piece = 0; piece < frames.pieceCount(); piece++) {
           add(tree, frames.starts()[piece], frames.ends()[piece], frames.count(), folding);
         }
-        return folding.results();
+        return folding.states();
       }
 
       @Override

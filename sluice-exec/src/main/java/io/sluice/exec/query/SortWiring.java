@@ -4,6 +4,7 @@ import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.sort.Sorter;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 
 /// Connects a sort to its input.
 record SortWiring(QueryGraph graph) {
@@ -11,6 +12,10 @@ record SortWiring(QueryGraph graph) {
     Flow input = rows.decompressed();
     Sorter sorter = new Sorter(node.keys(), node.limit(), input.columns(), graph.workers);
     Gate done = input.endAt(Outlet.of(sorter.sink()), Intake.UNORDERED, Route.Ending.REFUSES_PUSH);
-    return new Flow(graph.add(Route.of(sorter::results).after(done)), input.columns());
+    Route sorted =
+        node.input() instanceof Plan.Stream(_, _, Routing.Range _)
+            ? NodeLane.route(graph, sorter::results)
+            : Route.of(sorter::results);
+    return new Flow(graph.add(sorted.after(done)), input.columns());
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.exec.query;
 import io.sluice.exec.join.HashJoin;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
+import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.window.PartitionTotals;
 import io.sluice.exec.window.Window;
@@ -11,47 +12,65 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
 import io.sluice.plan.WindowCall;
+import io.sluice.plan.WindowKeys;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/// Connects a window operator to its input.
+/// Connects a window operator to its input and, if it spans them, to the other nodes.
 final class WindowWiring {
-  private WindowWiring() {}
+  private final QueryGraph graph;
+  private final @Nullable ChunkAgreement others;
 
-  static Flow flow(QueryGraph graph, Plan.Window node, Site site, Expr filterAbove, Flow input) {
-    return flow(graph, node, filterAbove, input);
+  private WindowWiring(QueryGraph graph, @Nullable ChunkAgreement others) {
+    this.graph = graph;
+    this.others = others;
   }
 
   /// `filterAbove` is the predicate of a filter that takes the window's rows, or TRUE.
-  static Flow flow(QueryGraph graph, Plan.Window node, Expr filterAbove, Flow input) {
+  static Flow flow(QueryGraph graph, Plan.Window node, Site site, Expr filterAbove, Flow input) {
     List<Column> output = graph.needed.of(node);
     List<WindowCall> calls =
         node.calls().stream().filter(call -> output.contains(call.output())).toList();
-    if (calls.isEmpty() && !node.partition().isEmpty()) {
+    Plan.Window needed =
+        WindowKeys.withoutConstants(
+            new Plan.Window(node.input(), node.partition(), node.order(), node.sequence(), calls));
+    if (calls.isEmpty() && !needed.partition().isEmpty()) {
       return input;
     }
-    Plan.Window needed =
-        new Plan.Window(node.input(), node.partition(), node.order(), node.sequence(), calls);
-    if (PartitionTotals.suits(needed)) {
-      return joined(graph, new PartitionTotals(needed, output, graph.workers), input, output);
-    }
-    Window window = new Window(needed, output, literals(node), filterAbove, graph.workers);
-    Gate done = drain(input.select(window.input()).decompressed(), window.sink());
-    return new Flow(graph.add(Route.of(window::results).after(done)), output);
+    boolean spansNodes = graph.nodes(site).size() > 1 && WindowKeys.spansNodes(node);
+    WindowWiring wiring =
+        new WindowWiring(graph, spansNodes ? new ChunkAgreement(graph, node, "totals") : null);
+    return PartitionTotals.suits(needed)
+        ? wiring.joined(needed, output, input)
+        : wiring.sorted(needed, output, filterAbove, input);
   }
 
-  private static Flow joined(
-      QueryGraph graph, PartitionTotals window, Flow input, List<Column> output) {
+  private Flow sorted(Plan.Window node, List<Column> output, Expr filterAbove, Flow input) {
+    Window window = new Window(node, output, literals(node), filterAbove, others, graph.workers);
+    Gate done = drain(input.select(window.input()).decompressed(), window.sink());
+    return new Flow(afterAllNodes(rows(window::results).after(done)), output);
+  }
+
+  private Flow joined(Plan.Window node, List<Column> output, Flow input) {
+    PartitionTotals window = new PartitionTotals(node, output, others, graph.workers);
     HashJoin join = window.join();
     Gate done = drain(input.select(window.input()).decompressed(), window.sink());
-    Gate built =
-        drain(
-            new Flow(graph.add(Route.of(window::totals).after(done)), List.of()), join.buildSink());
-    Route rows = graph.add(Route.of(window::rows).after(built));
+    Route totals = afterAllNodes(graph.add(Route.of(window::totals).after(done)));
+    Route rows = rows(window::rows).after(drain(new Flow(totals, List.of()), join.buildSink()));
     rows.branch.append(join.probe());
     Gate.whenAllOpen(List.of(rows.branch.ended()), join::close);
     return new Flow(rows, output);
+  }
+
+  private Route rows(Supplier<MorselSource> morsels) {
+    return graph.add(others == null ? Route.of(morsels) : NodeLane.route(graph, morsels));
+  }
+
+  private Route afterAllNodes(Route route) {
+    return others == null ? route : route.after(others.reached());
   }
 
   private static Gate drain(Flow rows, Sink sink) {
@@ -60,16 +79,10 @@ final class WindowWiring {
 
   /// The columns that a projection below fills with a literal, as it does for most offsets.
   private static Map<Column, Expr.Literal> literals(Plan.Window node) {
-    Plan below = node.input();
-    while (below instanceof Plan.Window || below instanceof Plan.Stream) {
-      below = below.inputs().getFirst();
-    }
     Map<Column, Expr.Literal> literals = new HashMap<>();
-    if (below instanceof Plan.Project project) {
-      for (Plan.Assignment assignment : project.assignments()) {
-        if (assignment.value() instanceof Expr.Literal literal) {
-          literals.put(assignment.column(), literal);
-        }
+    for (Column column : node.reads()) {
+      if (WindowKeys.constant(node.input(), column) instanceof Expr.Literal literal) {
+        literals.put(column, literal);
       }
     }
     return literals;

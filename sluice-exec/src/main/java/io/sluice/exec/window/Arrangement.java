@@ -19,6 +19,7 @@ import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.WindowKeys;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -61,7 +62,7 @@ final class Arrangement implements AutoCloseable {
     partitionKeyCount = grouping.size();
     List<SortKey> keys = new ArrayList<>();
     grouping.forEach(column -> keys.add(new SortKey(column, false, false)));
-    keys.addAll(rowOrder(node));
+    keys.addAll(WindowKeys.rowOrder(node));
     List<Column> sortedColumns = new ArrayList<>(columns);
     List<Vector> vectors = new ArrayList<>(List.of(table.columns()));
     if (byHash) {
@@ -99,16 +100,6 @@ final class Arrangement implements AutoCloseable {
       lease.close();
     }
     return new Arrangement(node, columns, table, false, task, lease);
-  }
-
-  /// The order of the rows within a partition.
-  static List<SortKey> rowOrder(Plan.Window node) {
-    List<SortKey> keys = new ArrayList<>(node.order());
-    Column sequence = node.sequence();
-    if (sequence != null) {
-      keys.add(new SortKey(sequence, false, false));
-    }
-    return keys;
   }
 
   int[] rows() {

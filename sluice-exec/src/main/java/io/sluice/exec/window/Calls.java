@@ -9,8 +9,10 @@ import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Frame;
 import io.sluice.plan.Plan;
+import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +32,17 @@ final class Calls implements AutoCloseable {
   private final Map<Frame, FrameFinder> finders = new HashMap<>();
   private final Map<Column, Vector> orderedColumns = new HashMap<>();
   private final List<FrameAggregator> aggregators = new ArrayList<>();
+  private final List<Frame> aggregatedFrames = new ArrayList<>();
   private final List<Runnable> loads = new ArrayList<>();
   private final Queue<FrameAggregate> readers = new ConcurrentLinkedQueue<>();
   private final List<Function<TaskContext, CallEvaluator>> prepared = new ArrayList<>();
+  private final List<SortKey> order;
+  private Surroundings around = Surroundings.NONE;
 
   Calls(Plan.Window node, OrderedTable table, TaskContext task, Lease lease) {
     this.table = table;
     this.task = task;
+    order = node.order();
     this.lease = lease;
     ranges = new RangeSearch(table, node.order(), task, lease);
     node.calls().forEach(call -> prepared.add(prepare(call)));
@@ -58,6 +64,34 @@ final class Calls implements AutoCloseable {
     };
   }
 
+  /// For a window that spans nodes, and so has one partition.
+  RangeSummary summarize() {
+    int rowCount = table.rowCount();
+    Runs groups = table.groups();
+    int[] edges = {0, rowCount - 1};
+    Vector[] keys = new Vector[order.size()];
+    Arrays.setAll(keys, key -> table.at(order.get(key).column(), edges, 2, task.scratch()));
+    int firstPeers = groups.start(1);
+    List<Chunk> states = statesUpTo(rowCount);
+    return new RangeSummary(
+        rowCount,
+        groups.count(),
+        firstPeers,
+        rowCount - groups.start(groups.count() - 1),
+        new Chunk(keys, edges.length),
+        firstPeers == rowCount ? states : statesUpTo(firstPeers),
+        states);
+  }
+
+  /// Takes in the other nodes' rows, before any evaluator is made.
+  void placeAmong(OtherNodes others, TaskContext worker) {
+    Ranges all = new Ranges(others, order);
+    around = all.surroundings();
+    for (int i = 0; i < aggregators.size(); i++) {
+      aggregators.get(i).add(all.carry(i, aggregatedFrames.get(i)), worker);
+    }
+  }
+
   /// One for each call. Thread-safe.
   List<CallEvaluator> newEvaluators(TaskContext worker) {
     return prepared.stream().map(call -> call.apply(worker)).toList();
@@ -76,12 +110,12 @@ final class Calls implements AutoCloseable {
     }
     List<Column> arguments = call.arguments();
     return switch (function) {
-      case ROW_NUMBER -> _ -> Ranking::rowNumber;
-      case RANK -> _ -> Ranking::rank;
-      case DENSE_RANK -> _ -> Ranking::denseRank;
-      case PERCENT_RANK -> _ -> Ranking::percentRank;
-      case CUME_DIST -> _ -> Ranking::cumulativeDistribution;
-      case NTILE -> _ -> new Ntile(arguments.getFirst());
+      case ROW_NUMBER -> _ -> new Ranking(around)::rowNumber;
+      case RANK -> _ -> new Ranking(around)::rank;
+      case DENSE_RANK -> _ -> new Ranking(around)::denseRank;
+      case PERCENT_RANK -> _ -> new Ranking(around)::percentRank;
+      case CUME_DIST -> _ -> new Ranking(around)::cumulativeDistribution;
+      case NTILE -> _ -> new Ntile(arguments.getFirst(), around);
       case LAG -> _ -> slice -> Navigation.shifted(slice, arguments, -1);
       case LEAD -> _ -> slice -> Navigation.shifted(slice, arguments, 1);
       case FIRST_VALUE, NTH_VALUE -> {
@@ -106,6 +140,7 @@ final class Calls implements AutoCloseable {
             call.position(),
             task);
     aggregators.add(aggregator);
+    aggregatedFrames.add(call.frame());
     Vector[] arguments = call.arguments().stream().map(this::inOrder).toArray(Vector[]::new);
     Column filter = call.filter();
     Vector passes = filter == null ? null : inOrder(filter);
@@ -115,6 +150,10 @@ final class Calls implements AutoCloseable {
       readers.add(reader);
       return reader;
     };
+  }
+
+  private List<Chunk> statesUpTo(int end) {
+    return aggregators.stream().map(aggregator -> aggregator.stateUpTo(end, task)).toList();
   }
 
   private FrameFinder finder(WindowCall call) {

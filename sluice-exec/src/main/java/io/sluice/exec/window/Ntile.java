@@ -9,9 +9,10 @@ import io.sluice.data.vector.Vector;
 import io.sluice.plan.Column;
 
 /// `ntile`. As in PostgreSQL, a partition's first argument that is not NULL gives the number of
-/// buckets, and the rows before it get NULL.
+/// buckets, and the rows before it get NULL. Across nodes, the argument must be a constant.
 final class Ntile implements CallEvaluator {
   private final Column argument;
+  private final Surroundings around;
 
   /// The partition that the fields below describe.
   private int partition = -1;
@@ -19,7 +20,8 @@ final class Ntile implements CallEvaluator {
   private int firstPosition;
   private int buckets;
 
-  Ntile(Column argument) {
+  Ntile(Column argument, Surroundings around) {
+    this.around = around;
     this.argument = argument;
   }
 
@@ -44,15 +46,16 @@ final class Ntile implements CallEvaluator {
       int row = slice.from() + i - firstPosition;
       nulls[i] = row < 0;
       hasNulls |= row < 0;
-      tiles[i] = row < 0 ? 1 : tile(row, end - start);
+      tiles[i] = row < 0 ? 1 : tile(around.rowsBefore() + row, around.rowCount() + end - start);
     }
-    return new LongVector(tiles, hasNulls ? nulls : null, 1, slice.table().rowCount());
+    return new LongVector(
+        tiles, hasNulls ? nulls : null, 1, around.rowsBefore() + slice.table().rowCount());
   }
 
   /// The first buckets have one row more than the others.
-  private int tile(int row, int rowCount) {
-    int size = rowCount / buckets;
-    int larger = rowCount % buckets;
+  private long tile(long row, long rowCount) {
+    long size = rowCount / buckets;
+    long larger = rowCount % buckets;
     return 1 + (row < larger * (size + 1) ? row / (size + 1) : (row - larger) / size);
   }
 

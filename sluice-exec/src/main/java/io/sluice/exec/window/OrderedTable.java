@@ -55,6 +55,11 @@ final class OrderedTable {
     return requireNonNull(peers);
   }
 
+  /// The peers if a call needs them, and otherwise the partitions.
+  Runs groups() {
+    return peers == null ? partitions : peers;
+  }
+
   /// The values at up to a chunk's worth of positions.
   Vector at(Column column, int[] positions, int count, Scratch scratch) {
     int[] picked = scratch.ints(count);

@@ -21,6 +21,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
+import io.sluice.plan.WindowKeys;
 import io.sluice.plan.function.FunctionKind;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -38,17 +39,21 @@ public final class PartitionTotals {
   private final List<Column> input;
   private final List<Column> keptColumns;
 
-  private final Aggregation aggregation;
+  private final Sink aggregating;
+  private final MorselSource totals;
   private final HashJoin join;
   private final HeldChunks held;
   private volatile @Nullable MorselSource rows;
 
   /// The node must be one that [#suits].
-  public PartitionTotals(Plan.Window node, List<Column> output, QueryContext query) {
+  ///
+  /// @param others if it spans nodes; its totals may be opened once all have told theirs
+  public PartitionTotals(
+      Plan.Window node, List<Column> output, @Nullable OtherNodes others, QueryContext query) {
     List<Column> keys = node.partition().stream().distinct().toList();
     List<SortKey> order = new ArrayList<>();
     keys.forEach(key -> order.add(new SortKey(key, false, false)));
-    order.addAll(Arrangement.rowOrder(node));
+    order.addAll(WindowKeys.rowOrder(node));
     Set<Column> columns = new LinkedHashSet<>(output);
     node.calls().forEach(call -> columns.remove(call.output()));
     order.forEach(key -> columns.add(key.column()));
@@ -56,14 +61,22 @@ public final class PartitionTotals {
     columns.addAll(node.reads());
     input = List.copyOf(columns);
     List<AggregateCall> calls = node.calls().stream().map(PartitionTotals::asAggregate).toList();
-    Plan.Aggregate totals = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
-    aggregation = Aggregation.of(totals, input, query);
-    join = join(totals, keptColumns, output, query);
+    Plan.Aggregate aggregate = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
+    if (others == null) {
+      Aggregation own = Aggregation.of(aggregate, input, query);
+      aggregating = own.sink();
+      totals = own.results();
+    } else {
+      SpanningTotals all = new SpanningTotals(aggregate, input, others, query);
+      aggregating = all.sink();
+      totals = all.results();
+    }
+    join = join(aggregate, keptColumns, output, query);
     held = new HeldChunks(keptColumns, order);
   }
 
   public static boolean suits(Plan.Window node) {
-    boolean promisesOrder = node.partition().isEmpty() && !Arrangement.rowOrder(node).isEmpty();
+    boolean promisesOrder = node.partition().isEmpty() && !WindowKeys.rowOrder(node).isEmpty();
     return !promisesOrder
         && node.calls().stream()
             .allMatch(call -> isBlindToOrder(call) && seesWholePartition(call.frame(), node));
@@ -75,7 +88,6 @@ public final class PartitionTotals {
   }
 
   public Sink sink() {
-    Sink aggregating = aggregation.sink();
     return new Sink() {
       @Override
       public Stage newStage(TaskContext task) {
@@ -100,7 +112,7 @@ public final class PartitionTotals {
 
   /// What the join builds from, once the sink has finished.
   public MorselSource totals() {
-    return aggregation.results();
+    return totals;
   }
 
   public HashJoin join() {

@@ -4,55 +4,75 @@ import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 
 /// The functions that depend on a row's place among its partition and its peers alone.
-final class Ranking {
-  private Ranking() {}
-
-  static Vector rowNumber(Slice slice) {
-    return placeInPartition(slice, Slice.ascending(slice.from(), slice.count(), slice.scratch()));
+record Ranking(Surroundings around) {
+  Vector rowNumber(Slice slice) {
+    int[] positions = Slice.ascending(slice.from(), slice.count(), slice.scratch());
+    return places(slice, rowsBefore(slice, positions, 1));
   }
 
-  static Vector rank(Slice slice) {
-    return placeInPartition(slice, slice.peers().starts());
+  Vector rank(Slice slice) {
+    return places(slice, rowsBeforePeers(slice, 1));
   }
 
-  static Vector denseRank(Slice slice) {
+  Vector denseRank(Slice slice) {
     int[] groups = slice.peers().runs();
     int[] starts = slice.partitions().starts();
     long[] ranks = slice.scratch().longs(slice.count());
+    long firstRank = around.groupsBefore() + 1;
     int firstGroup = slice.table().peers().runOf(starts[0]);
     for (int i = 0; i < slice.count(); i++) {
       firstGroup = starts[i] == slice.from() + i ? groups[i] : firstGroup;
-      ranks[i] = groups[i] - firstGroup + 1L;
+      ranks[i] = groups[i] - firstGroup + firstRank;
     }
-    return new LongVector(ranks, null, 1, slice.table().rowCount());
+    return places(slice, ranks);
   }
 
-  static Vector percentRank(Slice slice) {
-    return shareOfPartition(slice, slice.peers().starts(), 1);
+  Vector percentRank(Slice slice) {
+    return shareOfPartition(slice, rowsBeforePeers(slice, 0), 1);
   }
 
-  static Vector cumulativeDistribution(Slice slice) {
-    return shareOfPartition(slice, slice.peers().ends(), 0);
+  Vector cumulativeDistribution(Slice slice) {
+    int[] ends = slice.peers().ends();
+    long[] rows = rowsBefore(slice, ends, 0);
+    for (int i = slice.count() - 1; i >= 0 && ends[i] == slice.table().rowCount(); i--) {
+      rows[i] += around.peersAfter();
+    }
+    return shareOfPartition(slice, rows, 0);
   }
 
-  private static Vector placeInPartition(Slice slice, int[] positions) {
+  private long[] rowsBeforePeers(Slice slice, int added) {
+    int[] starts = slice.peers().starts();
+    long[] rows = rowsBefore(slice, starts, added);
+    for (int i = 0; i < slice.count() && starts[i] == 0; i++) {
+      rows[i] -= around.peersBefore();
+    }
+    return rows;
+  }
+
+  /// The rows of its partition before each position, and `added` more.
+  private long[] rowsBefore(Slice slice, int[] positions, int added) {
     int[] starts = slice.partitions().starts();
-    long[] places = slice.scratch().longs(slice.count());
+    long[] rows = slice.scratch().longs(slice.count());
+    long first = around.rowsBefore() + added;
     for (int i = 0; i < slice.count(); i++) {
-      places[i] = positions[i] - starts[i] + 1L;
+      rows[i] = positions[i] - starts[i] + first;
     }
-    return new LongVector(places, null, 1, slice.table().rowCount());
+    return rows;
   }
 
-  /// The rows before each position, as a share of its partition's rows but for `uncounted`.
-  private static Vector shareOfPartition(Slice slice, int[] positions, int uncounted) {
+  private Vector places(Slice slice, long[] places) {
+    return new LongVector(places, null, 1, around.rowsBefore() + slice.table().rowCount());
+  }
+
+  /// Overwrites each count with its share of the partition's rows but for `uncounted`.
+  private Vector shareOfPartition(Slice slice, long[] counts, int uncounted) {
     int[] starts = slice.partitions().starts();
     int[] ends = slice.partitions().ends();
-    long[] shares = slice.scratch().longs(slice.count());
+    long others = around.rowCount() - uncounted;
     for (int i = 0; i < slice.count(); i++) {
-      double whole = Math.max(1, ends[i] - starts[i] - uncounted);
-      shares[i] = Double.doubleToRawLongBits((positions[i] - starts[i]) / whole);
+      double whole = (double) Math.max(1, ends[i] - starts[i] + others);
+      counts[i] = Double.doubleToRawLongBits((double) counts[i] / whole);
     }
-    return new LongVector(shares, null);
+    return new LongVector(counts, null);
   }
 }

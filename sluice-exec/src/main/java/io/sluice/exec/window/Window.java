@@ -15,6 +15,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.WindowCall;
+import io.sluice.plan.WindowKeys;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,6 +34,7 @@ public final class Window {
   private final Map<Column, Vector> constants = new HashMap<>();
   private final List<Column> input;
   private final Optional<RankLimit> rankLimit;
+  private final @Nullable OtherNodes others;
   private final CollectedRows collected;
   private final Lease lease;
   private volatile @Nullable Ready ready;
@@ -42,14 +44,17 @@ public final class Window {
   /// @param literals input columns that are known to have one value
   /// @param laterFilter what the output will be filtered by; rows that fail it may be left out, or
   ///   fail it with other values
+  /// @param others if it spans nodes; its results may be opened once all have told their totals
   public Window(
       Plan.Window node,
       List<Column> output,
       Map<Column, Expr.Literal> literals,
       Expr laterFilter,
+      @Nullable OtherNodes others,
       QueryContext query) {
     this.node = node;
     this.output = output;
+    this.others = others;
     Set<Column> carried = new LinkedHashSet<>(node.reads());
     carried.addAll(output);
     node.calls().forEach(call -> carried.remove(call.output()));
@@ -84,6 +89,9 @@ public final class Window {
         Chunk rows = collected.concatenate(task);
         if (rows.rowCount() == 0) {
           collected.close();
+          if (others != null) {
+            others.tell(List.of());
+          }
           return;
         }
         boolean needsPeers = node.calls().stream().anyMatch(Calls::needsPeers);
@@ -91,23 +99,35 @@ public final class Window {
         try (Arrangement arrangement = Arrangement.of(node, input, rows, task, lease)) {
           table = new OrderedTable(input, rows, constants, arrangement, needsPeers);
         }
-        ready = new Ready(table, new Calls(node, table, task, lease));
+        Calls calls = new Calls(node, table, task, lease);
+        ready = new Ready(table, calls);
+        if (others != null) {
+          others.tell(calls.summarize().toChunks());
+        }
       }
     };
   }
 
   public MorselSource results() {
-    return new RangeSource(
-        () -> ready instanceof Ready(OrderedTable table, _) ? table.rowCount() : 0,
-        this::newSlicer,
-        () -> {
-          // Until the sink has finished, its tasks may still be using their memory.
-          if (ready instanceof Ready(_, Calls calls)) {
-            calls.close();
-            collected.close();
-            lease.close();
+    MorselSource rows =
+        new RangeSource(
+            () -> ready instanceof Ready(OrderedTable table, _) ? table.rowCount() : 0,
+            this::newSlicer,
+            () -> {
+              // Until the sink has finished, its tasks may still be using their memory.
+              if (ready instanceof Ready(_, Calls calls)) {
+                calls.close();
+                collected.close();
+                lease.close();
+              }
+            });
+    return new PreparedSource(
+        task -> {
+          if (others != null && ready instanceof Ready(_, Calls calls)) {
+            calls.placeAmong(others, task);
           }
-        });
+        },
+        rows);
   }
 
   private RangeSource.Slicer newSlicer(TaskContext task) {
@@ -133,7 +153,7 @@ public final class Window {
   /// The keys, and what aggregates read. For the others, one chunk of a constant will do.
   private static Set<Column> columnsReadWhole(Plan.Window node) {
     Set<Column> whole = new HashSet<>(node.partition());
-    Arrangement.rowOrder(node).forEach(key -> whole.add(key.column()));
+    WindowKeys.rowOrder(node).forEach(key -> whole.add(key.column()));
     for (WindowCall call : node.calls()) {
       if (WindowFunction.of(call) == WindowFunction.AGGREGATE) {
         whole.addAll(call.arguments());

@@ -26,13 +26,11 @@ enum WindowFunction {
         : AGGREGATE;
   }
 
-  /// Whether a row's value follows from the rows up to it in the order alone.
-  boolean counts() {
-    return this == ROW_NUMBER || this == RANK || this == DENSE_RANK;
-  }
-
   /// Whether PostgreSQL ignores the frame, and any fault in it.
   boolean ranks() {
-    return counts() || this == PERCENT_RANK || this == CUME_DIST || this == NTILE;
+    return switch (this) {
+      case ROW_NUMBER, RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST, NTILE -> true;
+      case LAG, LEAD, FIRST_VALUE, LAST_VALUE, NTH_VALUE, AGGREGATE -> false;
+    };
   }
 }

@@ -246,7 +246,12 @@ class WindowTest {
       Plan input = new Plan.Values(columns, List.of());
       Window window =
           new Window(
-              new Plan.Window(input, partition, order, id, calls), output, literals, filter, task);
+              new Plan.Window(input, partition, order, id, calls),
+              output,
+              literals,
+              filter,
+              null,
+              task);
       int[] carried = Rows.positions(window.input(), columns);
       List<Chunk> chunks =
           RandomRows.chunks(Column.types(columns), rows, random).stream()

@@ -1,42 +1,74 @@
 package io.sluice.planner.distribute;
 
 import io.sluice.plan.Plan;
-import io.sluice.planner.distribute.Placement.Whole;
+import io.sluice.plan.Routing;
+import io.sluice.plan.SortKey;
+import java.util.ArrayList;
 import java.util.List;
 
-/// The ways to sort rows, and to compute windows.
+/// The ways to sort rows.
+///
+///     merged   Gather[merge](Sort(x))      for the coordinator
+///     ranged   Sort(Range(x))              stays on the data nodes, node after node
+///     top-N    Limit(Gather[merge](TopN(x))), or TopN(Broadcast[dn1](TopN(x)))
 record SortPaths(Cluster cluster) {
+  /// Holding rows, and finding their ranges.
+  private static final double RANGING = 2 * Costs.HASH;
 
   List<Candidate> candidates(Plan.Sort sort, List<Candidate> inputs) {
-    return inputs.stream().map(input -> sort(sort, input)).toList();
+    return inputs.stream().flatMap(input -> candidates(sort, input).stream()).toList();
   }
 
   List<Candidate> candidates(Plan.Window window, List<Candidate> inputs) {
-    return inputs.stream().map(input -> window(window, input)).toList();
+    return new WindowPaths(cluster, window).candidates(window, inputs);
   }
 
-  /// Data nodes sort their own rows and the gather merges them. A top-N is then cut again.
-  private Candidate sort(Plan.Sort sort, Candidate input) {
-    Candidate sorted = cluster.above(sort, input.once(), Costs.BUILD * input.busiestBytes());
-    boolean cutsAgain = sort.limit() != Plan.UNLIMITED && input.placement() instanceof Spread;
-    if (sorted.placement() == Whole.COORDINATOR
-        || !(cutsAgain || cluster.orders().mustKeep(sort))) {
-      return sorted;
-    }
-    Candidate merged = cluster.gather(sorted, sort.keys());
-    return cutsAgain
-        ? merged.under(new Plan.Limit(merged.plan(), sort.limit(), 0), merged.bytes(), 0)
-        : merged;
+  /// Whether so many rows are worth the time that the nodes take to agree on ranges.
+  boolean areWorthRanges(double rows) {
+    return cluster.tuning().streams() && rows >= (double) cluster.tuning().streamMinRows();
   }
 
-  private Candidate window(Plan.Window window, Candidate input) {
-    Candidate placed = input.once();
-    if (window.partition().isEmpty()) {
-      placed = cluster.toCoordinator(input);
-    } else if (input.placement() instanceof Spread spread
-        && !spread.keepsTogether(window.partition())) {
-      placed = cluster.redistribute(input, window.partition(), window.input());
+  Candidate ranged(Candidate input, List<SortKey> keys) {
+    double sent = input.busiestBytes() * (input.placement() instanceof Spread ? 1 - share() : 1);
+    return new Candidate(
+        new Plan.Stream(input.plan(), input.placement().senders(), new Routing.Range(keys)),
+        Spread.SCATTERED,
+        input.bytes(),
+        share(),
+        input.cost()
+            + 2 * Costs.STREAM_START
+            + Costs.NETWORK * sent
+            + RANGING * input.busiestBytes());
+  }
+
+  private List<Candidate> candidates(Plan.Sort sort, Candidate input) {
+    boolean keepsOrder = cluster.orders().mustKeep(sort);
+    boolean isCut = sort.limit() != Plan.UNLIMITED;
+    Candidate sorted = sorted(sort, input.once());
+    List<Candidate> candidates = new ArrayList<>();
+    if (!(sorted.placement() instanceof Spread)) {
+      candidates.add(sorted);
+    } else if (isCut) {
+      candidates.add(sorted(sort, cluster.toOneNode(sorted)));
+      if (keepsOrder) {
+        Candidate merged = cluster.gather(sorted, sort.keys());
+        candidates.add(
+            merged.under(new Plan.Limit(merged.plan(), sort.limit(), 0), merged.bytes(), 0));
+      }
+    } else {
+      candidates.add(keepsOrder ? cluster.gather(sorted, sort.keys()) : sorted);
     }
-    return cluster.above(window, placed, Costs.BUILD * placed.busiestBytes());
+    if (keepsOrder && !isCut && areWorthRanges(cluster.estimator().rows(sort))) {
+      candidates.add(sorted(sort, ranged(input, sort.keys())));
+    }
+    return candidates;
+  }
+
+  private Candidate sorted(Plan.Sort sort, Candidate input) {
+    return cluster.above(sort, input, Costs.BUILD * input.busiestBytes());
+  }
+
+  private double share() {
+    return cluster.evenShare();
   }
 }

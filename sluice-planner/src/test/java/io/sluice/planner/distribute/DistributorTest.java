@@ -157,7 +157,7 @@ class DistributorTest {
     Plan t = kit.scan("t", ROUND_ROBIN, BIG);
     assertThat(shape(sort(t, Plan.UNLIMITED))).isEqualTo("Merge(Sort(t))");
     assertThat(shape(new Plan.Limit(sort(t, 15), 10, 5))).isEqualTo("Limit10+5(Merge(Sort(t)))");
-    assertThat(shape(kit.count(sort(t, 15)))).isEqualTo("SINGLE(Limit15+0(Merge(Sort(t))))");
+    assertThat(shape(kit.count(sort(t, 15)))).isEqualTo("Gather(SINGLE(Sort(Broadcast(Sort(t)))))");
     Plan limit = output(new Plan.Limit(t, 10, 5));
     assertThat(describe(distribute(limit, true))).isEqualTo("Limit10+5(Gather(t))");
     assertThat(describe(distribute(limit, false))).isEqualTo("Limit10+5(Gather(Limit15+0(t)))");
@@ -217,7 +217,7 @@ class DistributorTest {
     assertThat(shapeOfInsert(kit.file(BIG), ROUND_ROBIN)).isEqualTo("Insert(RoundRobin(f))");
     assertThat(shapeOfInsert(kit.series(5), REPLICATION)).isEqualTo("Insert(Broadcast(Series))");
     assertThat(shapeOfInsert(sort(t, Plan.UNLIMITED), ROUND_ROBIN))
-        .isEqualTo("Insert(RoundRobin(Merge(Sort(t))))");
+        .isEqualTo("Insert(Sort(Range(t)))");
     assertThat(shape(kit.insert(t, ROUND_ROBIN, true))).isEqualTo("Gather(Insert(t))");
     assertThat(shape(kit.insert(t, REPLICATION, true)))
         .isEqualTo("With(Gather(t),With(Insert(Broadcast(CteScan)),CteScan))");

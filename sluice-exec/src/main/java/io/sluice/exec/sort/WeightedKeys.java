@@ -1,0 +1,115 @@
+package io.sluice.exec.sort;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.Column;
+import io.sluice.plan.SortKey;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+
+/// Sampled keys in their order, each of which stands for some number of rows. In a chunk of them,
+/// the key columns are followed by that weight.
+final class WeightedKeys implements AutoCloseable {
+  private final List<SqlType> types;
+  private final RowOrder order;
+  private final Lease lease;
+  private final Chunk table;
+  private final int[] rows;
+
+  /// The weight before each position, and last that of all.
+  private final long[] weightBefore;
+
+  WeightedKeys(List<SortKey> keys, List<Chunk> parts, TaskContext task) {
+    types = Column.types(columns(keys));
+    order = RowOrder.of(keys, columns(keys));
+    lease = task.query().newLease();
+    RowBuffer all =
+        new RowBuffer(Stream.concat(types.stream(), Stream.of(SqlType.BIGINT)).toList(), lease, 1);
+    parts.stream().filter(part -> part.rowCount() > 0).forEach(all::append);
+    table = all.view();
+    rows = table.rowCount() == 0 ? new int[0] : RadixSort.sort(order, table, 1, task, lease);
+
+    long[] weights = ((LongVector) table.column(types.size())).values();
+    weightBefore = lease.longs(table.rowCount() + 1);
+    weightBefore[0] = 0;
+    for (int position = 0; position < table.rowCount(); position++) {
+      weightBefore[position + 1] = weightBefore[position] + weights[rows[position]];
+    }
+  }
+
+  static List<Column> columns(List<SortKey> keys) {
+    return keys.stream().map(SortKey::column).distinct().toList();
+  }
+
+  static Chunk withWeights(Chunk keys, long[] weights) {
+    Vector[] columns = Arrays.copyOf(keys.columns(), keys.columns().length + 1);
+    columns[columns.length - 1] = new LongVector(weights, null);
+    return new Chunk(columns, keys.rowCount());
+  }
+
+  long totalWeight() {
+    return weightBefore[table.rowCount()];
+  }
+
+  /// At most so many keys of about equal weight, on the heap.
+  Chunk thinned(int maxCount, double phase) {
+    int count = Math.min(maxCount, table.rowCount());
+    long[] places = new long[count];
+    long[] weights = new long[count];
+    for (int i = 0; i < count; i++) {
+      long from = totalWeight() * i / count;
+      weights[i] = totalWeight() * (i + 1) / count - from;
+      places[i] = from + (long) (phase * (double) weights[i]);
+    }
+    return withWeights(keysAt(places), weights);
+  }
+
+  /// The keys of the rows that have so many rows before them, on the heap.
+  Chunk keysAt(long[] places) {
+    RowBuffer keys = new RowBuffer(types, Allocator.HEAP, Math.max(1, places.length));
+    for (long place : places) {
+      int row = rows[positionOf(place)];
+      keys.append(table, _ -> row, 1);
+    }
+    return keys.view();
+  }
+
+  /// The share of the rows with that place's key that come before the place.
+  double shareOfTiesBefore(long place) {
+    int row = rows[positionOf(place)];
+    long first = weightBefore[firstWhere(at -> order.compare(table, rows[at], table, row, 0) >= 0)];
+    long end = weightBefore[firstWhere(at -> order.compare(table, rows[at], table, row, 0) > 0)];
+    return (double) (place - first) / (double) (end - first);
+  }
+
+  @Override
+  public void close() {
+    lease.close();
+  }
+
+  private int positionOf(long place) {
+    return firstWhere(position -> weightBefore[position + 1] > place);
+  }
+
+  private int firstWhere(IntPredicate holdsFromThereOn) {
+    int low = 0;
+    int high = table.rowCount();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (holdsFromThereOn.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
+  }
+}
