@@ -29,27 +29,30 @@ final class LocalSession implements Session {
   @Override
   public Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation) {
     StatementScope scope = begin(cancellation);
-    return scope.run(
-        () -> {
-          if (state.status() == Status.IDLE) {
-            Compaction.runIfDue(database, scope.settings(), cancellation);
-          }
-          List<Result.Warning> warnings = new ArrayList<>();
-          Statement statement =
-              Sql.bind(
-                  sql,
-                  parameters,
-                  new SessionCatalog(database, state, scope, warnings),
-                  database.cluster().files(),
-                  scope.functions(),
-                  scope.ids());
-          Status before = state.status();
-          Result result = new StatementRunner(database, state, scope).run(statement);
-          for (String message : warningsOf(statement, before)) {
-            warnings.add(new Result.Warning(Result.Level.WARNING, message));
-          }
-          return WarnedResult.of(result, warnings);
-        });
+    List<Result.Warning> warnings = new ArrayList<>();
+    Result plain =
+        scope.run(
+            () -> {
+              if (state.status() == Status.IDLE) {
+                Compaction.runIfDue(database, scope.settings(), cancellation);
+              }
+
+              Statement statement =
+                  Sql.bind(
+                      sql,
+                      parameters,
+                      new SessionCatalog(database, state, scope, warnings),
+                      database.cluster().files(),
+                      scope.functions(),
+                      scope.ids());
+              Status before = state.status();
+              Result result = new StatementRunner(database, state, scope).run(statement);
+              for (String message : warningsOf(statement, before)) {
+                warnings.add(new Result.Warning(Result.Level.WARNING, message));
+              }
+              return result;
+            });
+    return WarnedResult.of(plain, warnings);
   }
 
   @Override
