@@ -5,44 +5,66 @@ import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
+import io.sluice.plan.explain.Diagnoses;
+import io.sluice.plan.explain.Estimate;
 import io.sluice.plan.explain.Explanation;
+import io.sluice.plan.explain.OperatorProfile;
 import io.sluice.planner.estimate.Estimator;
 import java.util.List;
 
 /// Carries out `EXPLAIN`.
 record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
   Result explain(Statement.Explain explain) {
-    PlacedPlan placed = runner.plan(explain.statement().plan(), explain.statement().hints());
-    Plan plan = placed.plan();
-    Explanation.Run run = explain.analyze() ? analyze(explain.statement(), placed) : null;
-    List<Double> estimates = null;
-    if (explain.costs()) {
-      estimates =
-          Plans.preorder(plan).stream().map(new Estimator(plan, scope.snapshot())::rows).toList();
-    }
-    Explanation explanation = new Explanation(placed, nodeCount, estimates, run);
+    Statement.Run statement = explain.statement();
+    PlacedPlan placed = runner.plan(statement.plan(), statement.hints());
+    long planningNanos = scope.elapsedNanos();
+    Estimator estimator = new Estimator(placed.plan(), scope.snapshot(), statement.hints());
+    List<Estimate> estimates =
+        Plans.preorder(placed.plan()).stream()
+            .map(node -> new Estimate(estimator.rows(node), estimator.rowBytes(node)))
+            .toList();
+    Explanation explanation =
+        new Explanation(
+            placed,
+            nodeCount,
+            estimates,
+            explain.analyze() ? analyze(statement, placed, estimates, planningNanos) : null,
+            new Explanation.Options(
+                explain.verbose(), explain.costs(), explain.timing(), explain.summary()));
     return FinishedResult.ofLines(
         "EXPLAIN",
         "QUERY PLAN",
-        explain.format() == Statement.ExplainFormat.JSON
-            ? List.of(explanation.json())
-            : explanation.text());
+        switch (explain.format()) {
+          case TEXT -> explanation.text();
+          case JSON -> List.of(explanation.json());
+          case HTML -> List.of(explanation.html());
+        });
   }
 
   /// Runs the plan into its real sink, and throws a query's rows away.
-  private Explanation.Run analyze(Statement.Run statement, PlacedPlan plan) {
-    long planningNanos = scope.elapsedNanos();
+  private Explanation.Run analyze(
+      Statement.Run statement, PlacedPlan plan, List<Estimate> estimates, long planningNanos) {
+    long startNanos = scope.elapsedNanos();
     runner.requireAllowed(statement);
     runner.execute(plan, statement.edits(), true);
     for (boolean hasMore = plan.plan() instanceof Plan.Output; hasMore; ) {
       hasMore = scope.fetch() != null;
     }
-    long executionNanos = scope.elapsedNanos() - planningNanos;
+    long executionNanos = scope.elapsedNanos() - startNanos;
     List<Message.Usage> usages = scope.finishQuery();
+    List<OperatorProfile> profiles =
+        usages.stream().flatMap(usage -> usage.profiles().stream()).toList();
     return new Explanation.Run(
-        usages.stream().flatMap(usage -> usage.profiles().stream()).toList(),
+        profiles,
         planningNanos,
         executionNanos,
-        usages.stream().mapToLong(Message.Usage::peakBytes).sum());
+        usages.stream().mapToLong(Message.Usage::peakBytes).sum(),
+        Diagnoses.of(
+            plan,
+            profiles,
+            estimates,
+            scope.snapshot(),
+            scope.settings().tuning(nodeCount),
+            statement.hints()));
   }
 }

@@ -10,32 +10,38 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// A plan as `EXPLAIN` shows it, in PostgreSQL's layouts.
+/// A plan as `EXPLAIN` shows it: in PostgreSQL's layouts, or as a picture.
 ///
-/// @param estimatedRows by index in [Plans#preorder]; null for `COSTS OFF`
+/// @param estimates by index in [Plans#preorder]
 /// @param run null without `ANALYZE`
 public record Explanation(
     PlacedPlan placed,
     int nodeCount,
-    @Nullable List<Double> estimatedRows,
+    @Nullable List<Estimate> estimates,
     @Nullable Run run,
     Options options) {
   /// What the plan did. An operator may have no profile on a node.
   public record Run(
-      List<OperatorProfile> profiles, long planningNanos, long executionNanos, long peakBytes) {}
+      List<OperatorProfile> profiles,
+      long planningNanos,
+      long executionNanos,
+      long peakBytes,
+      List<Finding> findings) {}
 
   /// @param verbose whether a Data Node Scan shows its operators even if they have not run
+  /// @param costs whether each operator shows its estimated rows
   /// @param timing whether each operator of a run shows its time
   /// @param summary whether a run shows the whole statement's time and memory
-  public record Options(boolean verbose, boolean timing, boolean summary) {}
+  public record Options(boolean verbose, boolean costs, boolean timing, boolean summary) {}
 
   public Explanation(
-      PlacedPlan placed, int nodeCount, @Nullable List<Double> estimatedRows, @Nullable Run run) {
-    this(placed, nodeCount, estimatedRows, run, new Options(false, true, true));
+      PlacedPlan placed, int nodeCount, @Nullable List<Estimate> estimates, @Nullable Run run) {
+    this(placed, nodeCount, estimates, run, new Options(false, true, true, true));
   }
 
+  /// Of a plan that runs on all nodes.
   public Explanation(
-      Plan plan, int nodeCount, @Nullable List<Double> estimatedRows, @Nullable Run run) {
+      Plan plan, int nodeCount, @Nullable List<Estimate> estimates, @Nullable Run run) {
     this(
         new PlacedPlan(
             nodeCount == 1 ? PlacedPlan.Kind.LOCAL : PlacedPlan.Kind.STREAM,
@@ -44,7 +50,7 @@ public record Explanation(
             Map.of(),
             null),
         nodeCount,
-        estimatedRows,
+        estimates,
         run);
   }
 
@@ -62,6 +68,7 @@ public record Explanation(
       lines.add("Execution Time: " + Units.milliseconds(run.executionNanos()) + " ms");
       lines.add("Peak Memory: " + Units.kilobytes(run.peakBytes()) + " kB");
     }
+    findings().forEach(finding -> lines.add(finding.line()));
     // A line break in a name or a literal must not pass for a line of the plan.
     return lines.stream().map(line -> line.replace("\n", "\\n").replace("\r", "\\r")).toList();
   }
@@ -84,17 +91,31 @@ public record Explanation(
           IntStream.range(0, nodeCount).mapToObj(node -> cpuTime(run, node)).toList());
       statement.put("Coordinator CPU Time", cpuTime(run, -1));
     }
+    if (run != null) {
+      statement.put("Diagnoses", findings().stream().map(Finding::members).toList());
+    }
     return JsonLayout.write(List.of(statement));
+  }
+
+  public String html() {
+    ObservedPlan plan = observed();
+    return HtmlLayout.page(this, plan, new Outliner(this, plan, true).outline());
   }
 
   String kind() {
     return placed.kind().name().replace('_', ' ');
   }
 
+  List<Finding> findings() {
+    return run == null ? List.of() : run.findings();
+  }
+
   private Entry outline() {
-    ObservedPlan plan =
-        new ObservedPlan(placed, nodeCount, run == null ? List.of() : run.profiles());
-    return new Outliner(this, plan, run != null || options.verbose()).outline();
+    return new Outliner(this, observed(), run != null || options.verbose()).outline();
+  }
+
+  private ObservedPlan observed() {
+    return new ObservedPlan(placed, nodeCount, run == null ? List.of() : run.profiles());
   }
 
   private static BigDecimal cpuTime(Run run, int node) {

@@ -7,6 +7,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Quoting;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
@@ -16,14 +17,11 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /// Writes expressions as SQL.
 final class ExprPrinter {
   static final ExprPrinter UNQUALIFIED = new ExprPrinter(List.of());
-
-  private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_$]*");
 
   private final Map<Column, String> names;
 
@@ -67,13 +65,9 @@ final class ExprPrinter {
       case FileSet files -> quoted(files.name());
       case TableDefinition table ->
           table.isTemporary() || table.schema().equals(Schemas.PUBLIC)
-              ? identifier(table.name())
-              : identifier(table.schema()) + "." + identifier(table.name());
+              ? Quoting.name(table.name())
+              : Quoting.name(table.schema()) + "." + Quoting.name(table.name());
     };
-  }
-
-  static String identifier(String name) {
-    return PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"';
   }
 
   static String quoted(String text) {
@@ -81,11 +75,11 @@ final class ExprPrinter {
   }
 
   String print(Column column) {
-    return names.getOrDefault(column, identifier(column.name()));
+    return names.getOrDefault(column, Quoting.name(column.name()));
   }
 
   String print(Plan.Assignment assignment) {
-    return print(assignment.value()) + " AS " + identifier(assignment.column().name());
+    return print(assignment.value()) + " AS " + Quoting.name(assignment.column().name());
   }
 
   String print(SortKey key) {
@@ -135,7 +129,7 @@ final class ExprPrinter {
 
   private void qualify(String relation, List<Column> columns) {
     columns.forEach(
-        column -> names.put(column, identifier(relation) + "." + identifier(column.name())));
+        column -> names.put(column, Quoting.name(relation) + "." + Quoting.name(column.name())));
   }
 
   private String call(String name, List<Expr> arguments) {

@@ -2,17 +2,22 @@ package io.sluice.plan.explain;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.plan.JoinRouting;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +35,7 @@ final class ObservedPlan {
   private final ExprPrinter printer;
   private final NeededColumns needed;
   private final IdentityHashMap<Plan, Place> places = new IdentityHashMap<>();
+  private final Map<Integer, Plan.With> ctes = new HashMap<>();
   private final Map<Integer, List<OperatorProfile>> profiles;
 
   private record Place(int index, @Nullable Plan parent, Site site) {}
@@ -52,6 +58,7 @@ final class ObservedPlan {
     switch (node) {
       case Plan.Stream stream -> place(stream.input(), node, stream.senders());
       case Plan.With with -> {
+        ctes.put(with.cteId(), with);
         place(with.definition(), node, with.site());
         place(with.body(), node, site);
       }
@@ -72,6 +79,10 @@ final class ObservedPlan {
     return printer;
   }
 
+  boolean hasRun() {
+    return !profiles.isEmpty();
+  }
+
   NeededColumns needed() {
     return needed;
   }
@@ -82,6 +93,31 @@ final class ObservedPlan {
 
   @Nullable Plan parent(Plan node) {
     return placeOf(node).parent();
+  }
+
+  /// Its inputs or, for the reader of a CTE, that CTE's definition.
+  List<Plan> sourcesOf(Plan node) {
+    return switch (node) {
+      case Plan.CteScan scan -> List.of(requireNonNull(ctes.get(scan.cteId())).definition());
+      case Plan.With with -> List.of(with.body());
+      default -> node.inputs();
+    };
+  }
+
+  /// The node and all that its rows come from, each before its sources.
+  List<Plan> upstreamOf(Plan node) {
+    List<Plan> upstream = new ArrayList<>(List.of(node));
+    Set<Plan> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < upstream.size(); i++) {
+      sourcesOf(upstream.get(i)).stream().filter(seen::add).forEach(upstream::add);
+    }
+    return upstream;
+  }
+
+  List<Plan> readersOf(Plan.With with) {
+    return operators.stream()
+        .filter(node -> node instanceof Plan.CteScan scan && scan.cteId() == with.cteId())
+        .toList();
   }
 
   /// Where the operator puts out its rows: for a stream, its receivers.
@@ -153,10 +189,27 @@ final class ObservedPlan {
 
   /// The type that the stream ran as, or else the one that is planned.
   String streamType(Plan.Stream stream) {
+    return observedType(stream).orElseGet(() -> OperatorLabels.plannedType(stream));
+  }
+
+  /// Whether it is a stream that was held in reserve, and was not needed.
+  boolean isHidden(Plan node) {
+    return node instanceof Plan.Stream stream
+        && stream.routing() instanceof JoinRouting routing
+        && routing.isDormant()
+        && observedType(stream).isEmpty();
+  }
+
+  /// Whether it is a stream that left all its rows where they were.
+  boolean isIdle(Plan node) {
+    return isHidden(node)
+        || node instanceof Plan.Stream stream && streamType(stream).equals("LOCAL");
+  }
+
+  private Optional<String> observedType(Plan.Stream stream) {
     return profilesOf(stream).stream()
         .flatMap(profile -> Optional.ofNullable(profile.details().get(STREAM_TYPE)).stream())
-        .findFirst()
-        .orElseGet(() -> OperatorLabels.plannedType(stream));
+        .findFirst();
   }
 
   private PerNode perNode(

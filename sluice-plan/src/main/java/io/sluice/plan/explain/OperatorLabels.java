@@ -1,14 +1,14 @@
 package io.sluice.plan.explain;
 
-import static io.sluice.plan.explain.ExprPrinter.identifier;
-
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Quoting;
 import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
+import io.sluice.plan.WindowKeys;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.explain.Entry.Heading;
 import java.util.LinkedHashMap;
@@ -19,6 +19,7 @@ import java.util.function.Function;
 /// The words for each operator. A filter right above a scan is described as that scan.
 final class OperatorLabels {
   static final String NODES = "Node/s";
+  static final String SKEW_SOURCE = "Skew Join Optimized by";
 
   private final ObservedPlan plan;
   private final ExprPrinter printer;
@@ -38,7 +39,7 @@ final class OperatorLabels {
               values.output().isEmpty() || values.rows().isEmpty() ? "Result" : "Values Scan");
       case Plan.CteScan scan -> on("CTE Scan", "CTE Name", scan.name());
       case Plan.With with ->
-          new Heading("CTE", " " + identifier(with.name()), Map.of("CTE Name", with.name()));
+          new Heading("CTE", " " + Quoting.name(with.name()), Map.of("CTE Name", with.name()));
       case Plan.Filter _ -> Heading.of("Filter");
       case Plan.Project _ -> Heading.of("Project");
       case Plan.Join join -> Heading.of(joinType(join));
@@ -92,6 +93,13 @@ final class OperatorLabels {
         if (!join.residual().equals(Expr.TRUE)) {
           facts.put("Join Filter", printer.print(join.residual()));
         }
+        for (Plan input : join.inputs()) {
+          if (!plan.hasRun()
+              && input instanceof Plan.Stream(_, _, JoinRouting routing)
+              && routing.plannedSkew() != null) {
+            facts.putIfAbsent(SKEW_SOURCE, routing.plannedSkew().label());
+          }
+        }
       }
       case Plan.Aggregate aggregate -> putAll(facts, "Group Key", aggregate.keys(), printer::print);
       case Plan.Sort sort -> {
@@ -100,7 +108,7 @@ final class OperatorLabels {
       }
       case Plan.Window window -> {
         putAll(facts, "Functions", window.calls(), call -> call.function().name());
-        putAll(facts, "Partition Key", window.partition(), printer::print);
+        putAll(facts, "Partition Key", WindowKeys.partition(window), printer::print);
         putAll(facts, "Sort Key", window.order(), printer::print);
       }
       case Plan.Expand expand ->
@@ -134,6 +142,7 @@ final class OperatorLabels {
     switch (stream.routing()) {
       case Routing.Gather(var keys) -> putAll(facts, "Merge Sort Key", keys, printer::print);
       case Routing.Range(var keys) -> putAll(facts, "Distribute Key", keys, printer::print);
+      case JoinRouting _ when !plan.streamType(stream).matches("PART.*|REDISTRIBUTE") -> {}
       default -> putAll(facts, "Distribute Key", stream.routing().reads(), printer::print);
     }
   }
@@ -146,7 +155,7 @@ final class OperatorLabels {
   }
 
   private static Heading on(String type, String label, String name) {
-    return new Heading(type, " on " + identifier(name), Map.of(label, name));
+    return new Heading(type, " on " + Quoting.name(name), Map.of(label, name));
   }
 
   private static Heading scanHeading(Plan.Scan scan) {
@@ -154,7 +163,7 @@ final class OperatorLabels {
     Map<String, String> names = new LinkedHashMap<>();
     names.put("Relation Name", name);
     names.put("Alias", scan.alias());
-    String alias = scan.alias().equals(name) ? "" : " " + identifier(scan.alias());
+    String alias = scan.alias().equals(name) ? "" : " " + Quoting.name(scan.alias());
     if (scan.relation() instanceof FileSet files) {
       String type =
           switch (files.format()) {
@@ -163,7 +172,7 @@ final class OperatorLabels {
           };
       return new Heading(type, " on " + ExprPrinter.quoted(name) + alias, names);
     }
-    return new Heading("Seq Scan", " on " + identifier(name) + alias, names);
+    return new Heading("Seq Scan", " on " + Quoting.name(name) + alias, names);
   }
 
   private static String joinType(Plan.Join join) {

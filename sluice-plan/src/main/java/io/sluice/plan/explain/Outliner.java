@@ -4,6 +4,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Quoting;
 import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.plan.explain.Entry.Heading;
@@ -56,6 +57,17 @@ final class Outliner {
         merged.add(scan);
         yield entry(node, merged, List.of());
       }
+      case Plan.Stream stream when plan.isHidden(stream) -> outline(stream.input(), merged);
+      case Plan.Join join -> {
+        List<Entry> inputs = new ArrayList<>();
+        for (Plan input : join.inputs()) {
+          if (plan.isHidden(input)) {
+            merged.add(input);
+          }
+          inputs.add(outline(plan.isHidden(input) ? input.inputs().getFirst() : input, List.of()));
+        }
+        yield entry(node, merged, inputs);
+      }
       case Plan.Stream stream when isDataNodeScan(stream) -> dataNodeScan(stream, merged);
       // The plan's reason names the function that keeps these arguments from being shipped.
       case Plan.Aggregate(Plan.Project arguments, var keys, _, _)
@@ -103,10 +115,10 @@ final class Outliner {
   /// @param table empty unless the query reads just one
   private static Heading shippedHeading(String table, String query) {
     Map<String, String> names = new LinkedHashMap<>();
-    String subject = ExprPrinter.identifier(query);
+    String subject = Quoting.name(query);
     if (!table.isEmpty()) {
       names.put("Relation Name", table);
-      subject = ExprPrinter.identifier(table) + " " + subject;
+      subject = Quoting.name(table) + " " + subject;
     }
     names.put("Alias", query);
     return new Heading(DATA_NODE_SCAN, " on " + subject, names);
@@ -133,12 +145,14 @@ final class Outliner {
       Map<String, Object> facts,
       List<Entry> inputs) {
     addRunFacts(merged.stream().flatMap(part -> plan.profilesOf(part).stream()).toList(), facts);
-    List<Double> estimates = explanation.estimatedRows();
+    List<Estimate> estimates = explanation.estimates();
     boolean hasRun = explanation.run() != null;
     return new Entry(
         heading,
         merged.stream().map(plan::indexOf).toList(),
-        estimates == null ? null : Math.round(estimates.get(plan.indexOf(counted))),
+        estimates == null || !explanation.options().costs()
+            ? null
+            : Math.round(estimates.get(plan.indexOf(counted)).rows()),
         hasRun ? plan.rows(counted) : null,
         hasRun && explanation.options().timing() ? plan.cpuNanos(counted, merged) : null,
         !plan.profilesOf(counted).isEmpty(),
@@ -148,7 +162,7 @@ final class Outliner {
   }
 
   /// Where nodes disagree on a detail, each of its values is listed.
-  private static void addRunFacts(List<OperatorProfile> profiles, Map<String, Object> facts) {
+  private void addRunFacts(List<OperatorProfile> profiles, Map<String, Object> facts) {
     Map<String, Set<String>> details = new LinkedHashMap<>();
     Map<String, Long> counters = new LinkedHashMap<>();
     for (OperatorProfile profile : profiles) {
@@ -157,14 +171,22 @@ final class Outliner {
           .forEach(
               (label, value) ->
                   details.computeIfAbsent(label, _ -> new LinkedHashSet<>()).add(value));
-      profile.counters().forEach((label, amount) -> counters.merge(label, amount, Long::sum));
+      boolean isHidden = plan.isHidden(plan.operators().get(profile.operator()));
+      profile
+          .counters()
+          .forEach(
+              (label, amount) -> {
+                if (amount != 0 || !isHidden) {
+                  counters.merge(label, amount, Long::sum);
+                }
+              });
     }
     details.remove(ObservedPlan.STREAM_TYPE);
     details.forEach((label, values) -> facts.put(label, String.join(", ", values)));
     facts.putAll(counters);
   }
 
-  static boolean onlyPassesColumns(Plan.Project project) {
+  private static boolean onlyPassesColumns(Plan.Project project) {
     return project.assignments().stream()
         .allMatch(assignment -> assignment.value() instanceof Expr.ColumnRef);
   }

@@ -1,10 +1,9 @@
 package io.sluice.plan.explain;
 
-import static io.sluice.plan.explain.ExprPrinter.identifier;
-
 import io.sluice.plan.Column;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Quoting;
 import io.sluice.plan.SortKey;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -48,7 +47,7 @@ final class RemoteSql {
   private boolean add(Plan node) {
     if (node instanceof Plan.Scan scan) {
       table = ExprPrinter.relation(scan.relation());
-      scan.output().forEach(column -> texts.put(column, identifier(column.name())));
+      scan.output().forEach(column -> texts.put(column, Quoting.name(column.name())));
       return !scan.ordinals().contains(Plan.ROW_ID);
     }
     if (!(node instanceof Plan.Unary unary) || !add(unary.input())) {

@@ -22,13 +22,18 @@ final class TextLayout {
   private void add(Entry entry, int indent, String arrow, String counts) {
     addLine(indent, arrow + entry.heading().text() + counts);
     int inner = indent + arrow.length() + 2;
-    entry.facts().forEach((label, value) -> addLine(inner, label + ": " + fact(value)));
+    entry.facts().forEach((label, value) -> addLine(inner, label + separator(label) + fact(value)));
     entry.ctes().forEach(cte -> add(cte, inner, "", ""));
     entry.inputs().forEach(input -> add(input, inner, ARROW, rowCounts(input)));
   }
 
   private void addLine(int indent, String text) {
     lines.add(" ".repeat(indent) + text);
+  }
+
+  /// One label reads on into its value, as in GaussDB.
+  static String separator(String label) {
+    return label.equals(OperatorLabels.SKEW_SOURCE) ? " " : ": ";
   }
 
   static String fact(Object value) {

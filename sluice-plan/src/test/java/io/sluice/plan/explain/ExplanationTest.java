@@ -16,6 +16,7 @@ import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.DoubleStream;
 import org.junit.jupiter.api.Test;
 
 class ExplanationTest {
@@ -41,7 +42,10 @@ class ExplanationTest {
 
   @Test
   void runAddsRowsDetailsAndCounters() {
-    List<Double> estimates = List.of(7.0, 7.0, 7.0, 7.0, 33.4, 100.0, 9.0, 9.0);
+    List<Estimate> estimates =
+        DoubleStream.of(7, 7, 7, 7, 33.4, 100, 9, 9)
+            .mapToObj(rows -> new Estimate(rows, 8))
+            .toList();
     assertThat(new Explanation(join(), 3, estimates, run()).text())
         .containsSequence(
             "        ->  Seq Scan on t1  (rows=33) (actual rows=30 [0,20]) (time=13.000 [0.000,7.000] ms)",
@@ -119,7 +123,8 @@ class ExplanationTest {
                 5, 2, 50, 5000_000, Map.of("Tasks", "1"), Map.of("Bytes Read", 7L))),
         1_500_000,
         20_000_000,
-        2000);
+        2000,
+        List.of());
   }
 
   private Plan join() {

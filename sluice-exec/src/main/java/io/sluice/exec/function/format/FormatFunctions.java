@@ -24,6 +24,7 @@ import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Memo;
 import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.scalar.Overloads;
+import io.sluice.plan.Quoting;
 import java.util.List;
 
 /// Declares the functions that write and read values by a template.

@@ -8,6 +8,7 @@ import io.sluice.data.vector.ByteBuilder;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Memo;
+import io.sluice.plan.Quoting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -1,11 +1,11 @@
-package io.sluice.exec.function.format;
+package io.sluice.plan;
 
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// Writes names and values so that SQL reads them back unchanged.
-final class Quoting {
+public final class Quoting {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
 
   /// The key words that are not names everywhere.
@@ -31,13 +31,13 @@ final class Quoting {
 
   private Quoting() {}
 
-  static String name(String name) {
+  public static String name(String name) {
     return PLAIN_NAME.matcher(name).matches() && !KEY_WORDS.contains(name)
         ? name
         : '"' + name.replace("\"", "\"\"") + '"';
   }
 
-  static String literal(@Nullable String text) {
+  public static String literal(@Nullable String text) {
     if (text == null) {
       return "NULL";
     }
