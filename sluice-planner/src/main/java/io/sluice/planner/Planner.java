@@ -86,14 +86,14 @@ public final class Planner {
               "fence_subqueries",
               (plan, tools) -> FenceSubqueries.apply(plan, tools.planning.hints())),
           optional("order_joins", (plan, tools) -> OrderJoins.apply(plan, tools.planning)),
-          required("extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.ids)),
+          required(
+              "extract_join_keys", (plan, tools) -> ExtractJoinKeys.apply(plan, tools.planning)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
           required(
               "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())),
           optional(
               "aggregate_early",
-              (plan, tools) ->
-                  AggregateBelowJoin.apply(plan, tools.statistics, tools.calls, tools.ids)),
+              (plan, tools) -> AggregateBelowJoin.apply(plan, tools.planning, tools.calls)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
           required(
               "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())));

@@ -3,9 +3,11 @@ package io.sluice.planner.check;
 import static io.sluice.planner.check.Violations.require;
 
 import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.planner.check.HashKey.Witness;
 import io.sluice.planner.check.Rows.Layout;
@@ -44,16 +46,43 @@ record JoinCheck(Plan.Join join, Rows left, Rows right) {
     }
     require(leftIsSplit || !isJudged(Judged.LEFT), join, "every node would judge each left row");
     require(rightIsSplit || !isJudged(Judged.RIGHT), join, "every node would judge each right row");
-    if (leftIsSplit && rightIsSplit) {
+    if (join.right() instanceof Plan.Stream(_, _, Routing.NullAware(var key))) {
+      checkAnnounced(key);
+    } else if (leftIsSplit && rightIsSplit) {
+      // A left row of a null-aware join also meets right rows with another last key.
+      int exact = join.keys().size() - (isNullAware() ? 1 : 0);
       require(
-          join.kind() != JoinKind.NULL_AWARE_ANTI && join.kind() != JoinKind.NULL_AWARE_MARK,
+          areColocated(right.key(), join.keys().stream().limit(Math.max(exact, 0)).toList()),
           join,
-          "a null-aware join needs all right rows on every node");
-      require(areColocated(), join, "matching rows may be on different nodes");
+          isNullAware()
+              ? "a null-aware join needs all right rows that a left row can meet"
+              : "matching rows may be on different nodes");
     }
+    require(
+        !(join.left() instanceof Plan.Stream(_, _, Routing.NullAware _)),
+        join,
+        "its left stream repeats rows");
     int size = (leftIsSplit ? left : right).key().size();
     return Rows.unordered(Layout.PARTITIONED, new HashKey(size, witnesses()))
         .withOrder(hasGlobalBatches, List.of());
+  }
+
+  /// The stream adds one right row and one NULL key to each node's own rows. That says all about
+  /// the others only if the join asks nothing else of them.
+  private void checkAnnounced(Column key) {
+    require(isNullAware(), join, "its right stream repeats rows");
+    require(
+        join.keys().size() == 1 && join.residual().equals(Expr.TRUE),
+        join,
+        "one right row cannot stand for those of other nodes");
+    require(
+        areColocated(HashKey.of(List.of(key)), join.keys()),
+        join,
+        "matching rows may be on different nodes");
+  }
+
+  private boolean isNullAware() {
+    return join.kind() == JoinKind.NULL_AWARE_ANTI || join.kind() == JoinKind.NULL_AWARE_MARK;
   }
 
   private boolean isJudged(Judged side) {
@@ -67,17 +96,17 @@ record JoinCheck(Plan.Join join, Rows left, Rows right) {
     return judged == side || judged == Judged.BOTH;
   }
 
-  private boolean areColocated() {
-    return left.key().size() == right.key().size()
+  private boolean areColocated(HashKey rightKey, List<Plan.JoinKey> keys) {
+    return left.key().size() == rightKey.size()
         && left.key()
             .holdsAtEveryPosition(
-                position -> join.keys().stream().anyMatch(key -> equates(position, key)));
+                position -> keys.stream().anyMatch(key -> equates(position, key, rightKey)));
   }
 
-  private boolean equates(int position, Plan.JoinKey key) {
+  private boolean equates(int position, Plan.JoinKey key, HashKey rightKey) {
     return HashFamilies.areAlike(key.left().type(), key.right().type())
         && left.key().shows(position, key.left(), key.nullsEqual())
-        && right.key().shows(position, key.right(), key.nullsEqual());
+        && rightKey.shows(position, key.right(), key.nullsEqual());
   }
 
   private Set<Witness> witnesses() {

@@ -15,7 +15,39 @@ import java.util.List;
 
 /// Moves a candidate's rows between nodes, and adds what that costs. Rows that are already where
 /// they are wanted get no stream.
-record Cluster(Planning planning, Estimator estimator, RowOrders orders) {
+final class Cluster {
+  private final Planning planning;
+  private final Estimator estimator;
+  private final RowOrders orders;
+  private final Network network;
+  private final KeyFilters filters;
+  private final WantedKeys wantedKeys;
+
+  Cluster(Plan root, Planning planning) {
+    this.planning = planning;
+    estimator = new Estimator(root, planning.statistics(), planning.hints());
+    orders = new RowOrders(root, tuning().preserveInsertionOrder());
+    network = new Network(nodeCount());
+    filters = new KeyFilters(root, estimator, tuning());
+    wantedKeys = new WantedKeys(root);
+  }
+
+  Planning planning() {
+    return planning;
+  }
+
+  Estimator estimator() {
+    return estimator;
+  }
+
+  RowOrders orders() {
+    return orders;
+  }
+
+  WantedKeys wantedKeys() {
+    return wantedKeys;
+  }
+
   Tuning tuning() {
     return planning.tuning();
   }
@@ -24,14 +56,23 @@ record Cluster(Planning planning, Estimator estimator, RowOrders orders) {
     return tuning().nodeCount();
   }
 
+  double evenShare() {
+    return network.evenShare();
+  }
+
   /// The operator of the original plan, on the nodes that have its input.
   Candidate above(Plan node, Candidate input, double work) {
     return input.under(Plans.withInputs(node, List.of(input.plan())), bytes(node), work);
   }
 
+  /// Those that the joins above the node do not keep from being read.
+  double rows(Plan node) {
+    return Math.max(1, estimator.rows(node) * filters.passing(node));
+  }
+
   double bytes(Plan node) {
     // Rows without columns are still counted and sent.
-    return estimator.rows(node) * Math.max(estimator.rowBytes(node), 1);
+    return rows(node) * Math.max(estimator.rowBytes(node), 1);
   }
 
   Candidate leaf(Plan node, Placement placement) {
@@ -46,71 +87,68 @@ record Cluster(Planning planning, Estimator estimator, RowOrders orders) {
   }
 
   Candidate gather(Candidate input, List<SortKey> mergeKeys) {
-    return stream(input, new Routing.Gather(mergeKeys), Whole.COORDINATOR, 1, input.bytes(), 0);
+    return stream(input, Move.GATHER, new Routing.Gather(mergeKeys), Whole.COORDINATOR, 1);
   }
 
   Candidate toOneNode(Candidate input) {
-    boolean isThere = input.placement().isOnEveryNode() || input.placement() == Whole.SINGLE;
-    return (isThere ? input : broadcast(input)).at(Whole.SINGLE);
+    return input.placement().isOnEveryNode() || input.placement() == Whole.SINGLE
+        ? input.at(Whole.SINGLE)
+        : stream(input, Move.TO_ONE_NODE, new Routing.Broadcast(), Whole.SINGLE, 1);
   }
 
   Candidate toEveryNode(Candidate input) {
-    return (input.placement().isOnEveryNode() ? input : broadcast(input)).at(Whole.REPLICATED);
+    return input.placement().isOnEveryNode() ? input.at(Whole.REPLICATED) : broadcast(input);
   }
 
   Candidate broadcast(Candidate input) {
-    return stream(input, new Routing.Broadcast(), Whole.REPLICATED, 1, sent(input, 1), 0);
+    return stream(input, Move.BROADCAST, new Routing.Broadcast(), Whole.REPLICATED, 1);
   }
 
   /// Leaves each row on exactly one of all the data nodes.
   Candidate scatter(Candidate input) {
-    if (input.placement() instanceof Spread) {
-      return input;
-    }
-    return stream(input, new Routing.RoundRobin(), Spread.SCATTERED, evenShare(), input.bytes(), 0);
+    return input.placement() instanceof Spread
+        ? input
+        : stream(input, Move.SCATTER, new Routing.RoundRobin(), Spread.SCATTERED, evenShare());
   }
 
   /// @param estimated the operator of the original plan that describes the keys' values
   Candidate redistribute(Candidate input, List<Column> keys, Plan estimated) {
-    if (input.placement() instanceof Spread spread && spread.isHashedOn(keys)) {
-      return input;
-    }
-    double commonest = 1 / Math.max(estimator.groups(estimated, keys), 1);
-    if (keys.size() == 1) {
-      commonest = Math.max(commonest, estimator.column(estimated, keys.getFirst()).nullFraction());
-    }
-    double share = commonest + (1 - commonest) * evenShare();
-    return stream(
+    return input.placement() instanceof Spread spread && spread.isHashedOn(keys)
+        ? input
+        : byKey(input, Move.REDISTRIBUTE, new Routing.Redistribute(keys), estimated);
+  }
+
+  /// For rows that every data node has.
+  Candidate share(Candidate input, List<Column> keys, Plan estimated) {
+    return moved(
         input,
-        new Routing.Redistribute(keys),
+        Move.SHARE,
+        new Plan.Share(input.plan(), keys),
         Spread.hashed(keys),
-        share,
-        sent(input, share),
-        input.busiestBytes());
+        hashedShare(estimated, keys));
   }
 
-  double evenShare() {
-    return 1.0 / nodeCount();
+  /// A stream that hashes the columns which the routing reads.
+  Candidate byKey(Candidate input, Move move, Routing routing, Plan estimated) {
+    List<Column> keys = routing.reads();
+    return stream(input, move, routing, Spread.hashed(keys), hashedShare(estimated, keys));
   }
 
-  /// The bytes that cross the busiest link, when a receiver gets the given share of the rows. It
-  /// has its own part of spread rows already, while a lone sender sends them all.
-  private double sent(Candidate input, double share) {
-    return input.bytes() * (input.placement() instanceof Spread ? share * (1 - evenShare()) : 1);
+  private double hashedShare(Plan estimated, List<Column> keys) {
+    return network.hashedShare(
+        estimator.groups(estimated, keys),
+        keys.size() == 1 ? estimator.column(estimated, keys.getFirst()).nullFraction() : 0);
   }
 
-  private static Candidate stream(
-      Candidate input,
-      Routing routing,
-      Placement placement,
-      double share,
-      double sentBytes,
-      double hashedBytes) {
-    return new Candidate(
-        new Plan.Stream(input.plan(), input.placement().senders(), routing),
-        placement,
-        input.bytes(),
-        share,
-        input.cost() + Costs.STREAM_START + Costs.NETWORK * sentBytes + Costs.HASH * hashedBytes);
+  private Candidate stream(
+      Candidate input, Move move, Routing routing, Placement placement, double share) {
+    Plan stream = new Plan.Stream(input.plan(), input.placement().senders(), routing);
+    return moved(input, move, stream, placement, share);
+  }
+
+  private Candidate moved(
+      Candidate input, Move move, Plan plan, Placement placement, double share) {
+    double cost = network.cost(move, input.placement(), input.bytes(), input.busiestShare(), share);
+    return new Candidate(plan, placement, input.bytes(), share, input.cost() + cost);
   }
 }

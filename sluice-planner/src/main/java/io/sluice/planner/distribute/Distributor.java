@@ -6,12 +6,10 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
-import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Placement.Whole;
-import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.scalar.BooleanLogic;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,11 +26,7 @@ public final class Distributor {
   private final RecursionPaths recursions;
 
   private Distributor(Plan root, Planning planning) {
-    cluster =
-        new Cluster(
-            planning,
-            new Estimator(root, planning.statistics()),
-            new RowOrders(root, planning.tuning().preserveInsertionOrder()));
+    cluster = new Cluster(root, planning);
     ctes = new CtePaths(cluster, this, root);
     recursions = new RecursionPaths(cluster, this);
   }
@@ -109,7 +103,7 @@ public final class Distributor {
     return switch (leaf) {
       case Plan.Scan scan ->
           scan.relation() instanceof TableDefinition table
-              ? placementOf(scan, table)
+              ? Placement.of(scan, table)
               : Whole.COORDINATOR;
       case Plan.WorkScan _ -> recursions.ofWorkScan();
       case Plan.Series _ -> Whole.ANYWHERE;
@@ -120,18 +114,6 @@ public final class Distributor {
               ? Whole.COORDINATOR
               : Whole.ANYWHERE;
       case Plan.CteScan scan -> ctes.scan(scan).placement();
-    };
-  }
-
-  private static Placement placementOf(Plan.Scan scan, TableDefinition table) {
-    return switch (table.distribution()) {
-      case Distribution.Replication _ -> Whole.REPLICATED;
-      case Distribution.RoundRobin _ -> Spread.SCATTERED;
-      case Distribution.Hash(var key) ->
-          scan.ordinals().containsAll(key)
-              ? Spread.hashed(
-                  key.stream().map(scan.ordinals()::indexOf).map(scan.output()::get).toList())
-              : Spread.SCATTERED;
     };
   }
 

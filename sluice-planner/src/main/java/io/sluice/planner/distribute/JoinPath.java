@@ -7,8 +7,9 @@ import java.util.List;
 ///
 /// @param keys those that both sides are hashed on, in order; empty unless the rows meet by key
 /// @param isHinted whether a hint chose it, so that it must not change while the query runs
-record JoinPath(Kind kind, List<Plan.JoinKey> keys, Side left, Side right, boolean isHinted) {
-  enum Kind {
+public record JoinPath(
+    Kind kind, List<Plan.JoinKey> keys, Side left, Side right, boolean isHinted) {
+  public enum Kind {
     /// Both sides are split by key. Either, both or neither may have to move for that.
     BY_KEY,
     /// Every node has all left rows, and its own part of the right ones.

@@ -1,196 +1,178 @@
 package io.sluice.planner.distribute;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
+import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
-import io.sluice.plan.Site;
+import io.sluice.plan.Routing;
+import io.sluice.plan.SortKey;
 import io.sluice.plan.function.Intrinsics;
+import io.sluice.plan.hint.Hint;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.distribute.Placement.Whole;
+import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 
-/// The legal ways to bring the rows of one join together.
-///
-/// A side may be copied to every node only if the join never puts out one of its rows for what the
-/// other side, as a whole, has or lacks. Both sides may be split by key unless the join is
-/// null-aware, when a left row's fate depends on right rows of other keys.
+/// Gives one join the streams of each of its ways in the [JoinTable], and costs them.
 final class JoinPaths {
-  private static final Set<JoinKind> MAY_COPY_LEFT =
-      Set.of(JoinKind.INNER, JoinKind.RIGHT, JoinKind.RIGHT_SEMI, JoinKind.RIGHT_ANTI);
-  private static final Set<JoinKind> MAY_NOT_COPY_RIGHT =
-      Set.of(JoinKind.RIGHT, JoinKind.FULL, JoinKind.RIGHT_SEMI, JoinKind.RIGHT_ANTI);
-  private static final Set<JoinKind> NULL_AWARE =
-      Set.of(JoinKind.NULL_AWARE_MARK, JoinKind.NULL_AWARE_ANTI);
-
   private final Cluster cluster;
   private final Plan.Join join;
   private final boolean keepsOrder;
   private final List<Column> output;
   private final double bytes;
+  private final JoinTable table;
+  private final Hints hints;
+  private final List<Hint.Move> leftHints;
+  private final List<Hint.Move> rightHints;
 
-  /// Inputs that are where the join can run.
-  private record Path(
-      JoinPath.Kind kind, List<Plan.JoinKey> keys, Candidate left, Candidate right) {
-    Path(Candidate left, Candidate right) {
-      this(
-          isWhole(left)
-              ? isWhole(right) ? JoinPath.Kind.WHOLE : JoinPath.Kind.COPY_LEFT
-              : JoinPath.Kind.COPY_RIGHT,
-          List.of(),
-          left,
-          right);
-    }
+  private record Choice(Candidate left, Candidate right, JoinWay way) {}
 
-    Path(List<Plan.JoinKey> keys, Candidate left, Candidate right) {
-      this(JoinPath.Kind.BY_KEY, keys, left, right);
-    }
-  }
-
-  static boolean mayCopyLeft(JoinKind kind) {
-    return MAY_COPY_LEFT.contains(kind);
-  }
-
-  static boolean mayCopyRight(JoinKind kind) {
-    return !MAY_NOT_COPY_RIGHT.contains(kind);
-  }
-
-  /// @param keepsOrder whether the left rows must stay in their order, and so may only be gathered
+  /// @param keepsOrder whether the left rows must stay in their order
   JoinPaths(Cluster cluster, Plan.Join join, boolean keepsOrder) {
     this.cluster = cluster;
     this.join = join;
     this.keepsOrder = keepsOrder;
     output = join.output();
     bytes = cluster.bytes(join);
+    table =
+        new JoinTable(
+            cluster.tuning(),
+            join.kind(),
+            join.keys(),
+            !join.residual().equals(Expr.TRUE),
+            keepsOrder,
+            cluster.wantedKeys().subsetsOf(join.keys()));
+    hints = cluster.planning().hints();
+    leftHints = hints.on(hints.tablesOf(join.left()), Hint.Move.class);
+    rightHints = hints.on(hints.tablesOf(join.right()), Hint.Move.class);
+  }
+
+  static boolean mayCopyLeft(JoinKind kind) {
+    return JoinTable.mayCopyLeft(kind);
+  }
+
+  static boolean mayCopyRight(JoinKind kind) {
+    return JoinTable.mayCopyRight(kind);
   }
 
   List<Candidate> candidates(List<Candidate> lefts, List<Candidate> rights) {
-    List<Candidate> candidates = new ArrayList<>();
+    if (!Intrinsics.isShippable(join.residual())) {
+      return List.of(joined(gathered(lefts), gathered(rights)));
+    }
+    List<Choice> choices = new ArrayList<>();
     for (Candidate left : lefts) {
       for (Candidate right : rights) {
-        for (Path path : paths(left, right)) {
-          candidates.addAll(
-              new NegotiatedJoins(cluster, join, keepsOrder, this)
-                  .candidates(
-                      new JoinPath(
-                          path.kind,
-                          path.keys,
-                          new JoinPath.Side(left, path.left),
-                          new JoinPath.Side(right, path.right),
-                          false),
-                      joined(path.left, path.right)));
+        for (JoinWay way : table.ways(input(left, leftHints), input(right, rightHints))) {
+          choices.add(new Choice(left, right, way));
         }
       }
+    }
+    boolean isHinted = obeyHints(choices);
+    NegotiatedJoins negotiated = new NegotiatedJoins(cluster, join, keepsOrder, this);
+    List<Candidate> candidates = new ArrayList<>();
+    for (Choice choice : choices) {
+      JoinPath path = path(choice, isHinted);
+      candidates.addAll(
+          negotiated.candidates(path, joined(path.left().after(), path.right().after())));
+    }
+    if (keepsOrder && !isHinted && sendsMostToKeepOrder(choices)) {
+      candidates.add(reordered(lefts, rights));
     }
     return candidates;
   }
 
-  /// Inputs that can be joined where they are never move.
-  private List<Path> paths(Candidate left, Candidate right) {
-    if (!Intrinsics.isShippable(join.residual())) {
-      return List.of(onCoordinator(left, right));
-    }
-    if (left.placement() == Whole.ANYWHERE && right.placement() == Whole.ANYWHERE) {
-      return List.of(new Path(left, right));
-    }
-    if (keepsOrder && left.placement().senders() == Site.COORDINATOR) {
-      return List.of(onCoordinator(left, right));
-    }
-    if (left.placement().isOnEveryNode() && right.placement().isOnEveryNode()) {
-      return List.of(new Path(left.at(Whole.REPLICATED), right.at(Whole.REPLICATED)));
-    }
-    List<Path> paths = new ArrayList<>();
-    addSplitPaths(left, right, paths);
-    addCopyPaths(left, right, paths);
-    addOnePlacePaths(left, right, paths);
-    return paths.stream()
-        .filter(path -> path.left.plan() == left.plan() && path.right.plan() == right.plan())
-        .findFirst()
-        .map(List::of)
-        .orElse(paths);
+  private static JoinTable.Input input(Candidate candidate, List<Hint.Move> hints) {
+    return new JoinTable.Input(candidate.placement(), candidate.bytes(), hints);
   }
 
-  private void addSplitPaths(Candidate left, Candidate right, List<Path> paths) {
-    if (join.keys().isEmpty() || NULL_AWARE.contains(join.kind())) {
-      return;
-    }
-    Spread leftSpread = spreadOf(left);
-    Spread rightSpread = spreadOf(right);
-    int leftParts = leftSpread.key().size();
-    int rightParts = rightSpread.key().size();
-    BiPredicate<Integer, Plan.JoinKey> onLeft =
-        (part, key) -> leftSpread.holds(part, key.left(), key.nullsEqual());
-    BiPredicate<Integer, Plan.JoinKey> onRight =
-        (part, key) -> rightSpread.holds(part, key.right(), key.nullsEqual());
-    if (leftParts == rightParts && keysFor(leftParts, onLeft.and(onRight)).isPresent()) {
-      paths.add(new Path(keysFor(leftParts, onLeft.and(onRight)).orElseThrow(), left, right));
-      return;
-    }
-    keysFor(leftParts, onLeft)
-        .ifPresent(keys -> paths.add(new Path(keys, left, moveRight(right, keys))));
-    if (!keepsOrder) {
-      keysFor(rightParts, onRight)
-          .ifPresent(keys -> paths.add(new Path(keys, moveLeft(left, keys), right)));
-      paths.add(new Path(join.keys(), moveLeft(left, join.keys()), moveRight(right, join.keys())));
-    }
+  private Candidate gathered(List<Candidate> candidates) {
+    return Candidate.cheapest(Nodes.map(candidates, cluster::toCoordinator));
   }
 
-  private void addCopyPaths(Candidate left, Candidate right, List<Path> paths) {
-    if (!MAY_NOT_COPY_RIGHT.contains(join.kind())) {
-      Candidate copied = cluster.toEveryNode(right);
-      if (left.placement().isOnEveryNode()) {
-        paths.add(new Path(left.at(Whole.REPLICATED), copied));
-      }
-      if (!keepsOrder || left.placement() instanceof Spread) {
-        paths.add(new Path(cluster.scatter(left), copied));
+  /// Drops the choices that defy a hint which others obey, and says whether any hint is obeyed.
+  private boolean obeyHints(List<Choice> choices) {
+    boolean isHinted = false;
+    for (Hint.Move hint : JoinTable.inWrittenOrder(leftHints, rightHints)) {
+      boolean isLeft = leftHints.contains(hint);
+      Predicate<Choice> obeys = each -> (isLeft ? each.way.left() : each.way.right()).obeys(hint);
+      if (choices.stream().anyMatch(obeys)) {
+        choices.removeIf(obeys.negate());
+        hints.use(hint);
+        isHinted = true;
+      } else {
+        hints.refuse(
+            hint,
+            hint.isForbidden()
+                ? "the join has no other way to get these rows"
+                : "the join cannot use that stream, or these rows are in place without it");
       }
     }
-    if (MAY_COPY_LEFT.contains(join.kind())) {
-      Candidate copied = cluster.toEveryNode(left);
-      if (right.placement().isOnEveryNode()) {
-        paths.add(new Path(copied, right.at(Whole.REPLICATED)));
-      }
-      paths.add(new Path(copied, cluster.scatter(right)));
+    return isHinted;
+  }
+
+  private JoinPath path(Choice choice, boolean isHinted) {
+    JoinWay way = choice.way;
+    List<Column> leftKeys = Nodes.map(way.keys(), Plan.JoinKey::left);
+    List<Column> rightKeys = Nodes.map(way.keys(), Plan.JoinKey::right);
+    Candidate left = moved(choice.left, way.left(), leftKeys, join.left());
+    Candidate right =
+        table.announcesNulls() && way.kind() == JoinPath.Kind.BY_KEY
+            ? cluster.byKey(
+                choice.right,
+                way.right(),
+                new Routing.NullAware(rightKeys.getFirst()),
+                join.right())
+            : moved(choice.right, way.right(), rightKeys, join.right());
+    return new JoinPath(
+        way.kind(),
+        way.keys(),
+        new JoinPath.Side(choice.left, left.at(way.leftAfter(choice.left.placement()))),
+        new JoinPath.Side(choice.right, right.at(way.rightAfter(choice.right.placement()))),
+        isHinted);
+  }
+
+  private Candidate moved(Candidate input, Move move, List<Column> keys, Plan estimated) {
+    return switch (move) {
+      case NONE, ANNOUNCE -> input;
+      case SHARE -> cluster.share(input, keys, estimated);
+      case REDISTRIBUTE -> cluster.redistribute(input, keys, estimated);
+      case SCATTER -> cluster.scatter(input);
+      case BROADCAST -> cluster.broadcast(input);
+      case TO_ONE_NODE -> cluster.toOneNode(input);
+      case GATHER -> cluster.toCoordinator(input);
+    };
+  }
+
+  /// Whether the left rows can stay only if a larger right side comes to them whole.
+  private static boolean sendsMostToKeepOrder(List<Choice> choices) {
+    return choices.stream()
+        .allMatch(
+            choice ->
+                choice.way.kind() != JoinPath.Kind.BY_KEY
+                    && choice.way.right().isStream()
+                    && choice.right.bytes() > choice.left.bytes());
+  }
+
+  /// Numbers the left rows, joins them anywhere, and sorts them back.
+  private Candidate reordered(List<Candidate> lefts, List<Candidate> rights) {
+    Column place = cluster.planning().ids().newColumn("place", SqlType.BIGINT);
+    List<SortKey> order = List.of(new SortKey(place, false, false));
+    Candidate left = gathered(lefts);
+    Candidate numbered = left.under(new Plan.RowNumber(left.plan(), place), left.bytes(), 0);
+    List<Candidate> restored = new ArrayList<>();
+    for (Candidate joined :
+        new JoinPaths(cluster, join, false).candidates(List.of(numbered), rights)) {
+      Plan sort = new Plan.Sort(joined.plan(), order, Plan.UNLIMITED);
+      Candidate sorted = joined.under(sort, bytes, Costs.BUILD * joined.busiestBytes());
+      restored.add(
+          sorted.placement() == Whole.COORDINATOR ? sorted : cluster.gather(sorted, order));
     }
-  }
-
-  /// One node does all the work only if it has a side already, or nothing else is legal.
-  private void addOnePlacePaths(Candidate left, Candidate right, List<Path> paths) {
-    boolean mayMoveLeft = !keepsOrder || !(left.placement() instanceof Spread);
-    if (paths.isEmpty() || mayMoveLeft && hasSideAt(Whole.SINGLE, left, right)) {
-      paths.add(new Path(cluster.toOneNode(left), cluster.toOneNode(right)));
-    }
-    if (hasSideAt(Whole.COORDINATOR, left, right)) {
-      paths.add(onCoordinator(left, right));
-    }
-  }
-
-  private Path onCoordinator(Candidate left, Candidate right) {
-    return new Path(cluster.toCoordinator(left), cluster.toCoordinator(right));
-  }
-
-  /// A join key for each part of a hash key, if every part has one.
-  private Optional<List<Plan.JoinKey>> keysFor(int parts, BiPredicate<Integer, Plan.JoinKey> fits) {
-    List<Plan.JoinKey> keys =
-        IntStream.range(0, parts)
-            .boxed()
-            .flatMap(part -> join.keys().stream().filter(key -> fits.test(part, key)).limit(1))
-            .toList();
-    return parts > 0 && keys.size() == parts ? Optional.of(keys) : Optional.empty();
-  }
-
-  private Candidate moveLeft(Candidate left, List<Plan.JoinKey> keys) {
-    return cluster.redistribute(left, keys.stream().map(Plan.JoinKey::left).toList(), join.left());
-  }
-
-  private Candidate moveRight(Candidate right, List<Plan.JoinKey> keys) {
-    return cluster.redistribute(
-        right, keys.stream().map(Plan.JoinKey::right).toList(), join.right());
+    return Candidate.cheapest(restored);
   }
 
   /// The join of inputs that are where it can run.
@@ -202,10 +184,16 @@ final class JoinPaths {
         Exprs.isVolatile(join.residual()) ? placement.once() : placement,
         bytes,
         leading.busiestShare(),
-        left.cost()
-            + right.cost()
-            + Costs.BUILD * right.busiestBytes()
-            + Costs.PROBE * left.busiestBytes());
+        left.cost() + right.cost() + work(left, right));
+  }
+
+  private double work(Candidate left, Candidate right) {
+    double rightRows = cluster.rows(join.right());
+    double built = rightRows * right.busiestShare();
+    double probed = cluster.rows(join.left()) * left.busiestShare();
+    return Costs.ONE_PROBE
+        * (built * Costs.building(right.bytes() / rightRows / Long.BYTES)
+            + probed * Costs.probing(built, !join.keys().isEmpty()));
   }
 
   private Spread spreadAfter(Candidate left, Candidate right) {
@@ -236,10 +224,6 @@ final class JoinPaths {
       spread = spread.withNullExtended(join.right().output());
     }
     return spread.restrictedTo(output);
-  }
-
-  private static boolean hasSideAt(Whole placement, Candidate left, Candidate right) {
-    return left.placement() == placement || right.placement() == placement;
   }
 
   private static boolean isWhole(Candidate side) {

@@ -1,9 +1,24 @@
 package io.sluice.planner.distribute;
 
+import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
+import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.TableDefinition;
 
 /// Where an operator's rows are.
-sealed interface Placement permits Placement.Whole, Spread {
+public sealed interface Placement permits Placement.Whole, Spread {
+  static Placement of(Plan.Scan scan, TableDefinition table) {
+    return switch (table.distribution()) {
+      case Distribution.Replication _ -> Whole.REPLICATED;
+      case Distribution.RoundRobin _ -> Spread.SCATTERED;
+      case Distribution.Hash(var key) ->
+          scan.ordinals().containsAll(key)
+              ? Spread.hashed(
+                  key.stream().map(scan.ordinals()::indexOf).map(scan.output()::get).toList())
+              : Spread.SCATTERED;
+    };
+  }
+
   /// The site that makes each row exactly once, and so sends it.
   Site senders();
 

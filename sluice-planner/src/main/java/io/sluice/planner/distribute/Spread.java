@@ -6,6 +6,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
+import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -19,11 +20,11 @@ import java.util.stream.IntStream;
 /// @param key for each part of the key, the columns that hold it. All are of one hash family.
 /// @param nullExtended those of the columns that an outer join may have made NULL in place of the
 ///   key. They still serve `=`, but their NULLs are not together.
-record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placement {
-  static final Spread SCATTERED = new Spread(List.of(), Set.of());
+public record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placement {
+  public static final Spread SCATTERED = new Spread(List.of(), Set.of());
 
-  static Spread hashed(List<Column> columns) {
-    return new Spread(columns.stream().map(Set::of).toList(), Set.of());
+  public static Spread hashed(List<Column> columns) {
+    return new Spread(Nodes.map(columns, Set::of), Set.of());
   }
 
   @Override
@@ -42,13 +43,13 @@ record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placem
   }
 
   /// Whether rows that are alike in the columns are on one node.
-  boolean keepsTogether(List<Column> columns) {
+  public boolean keepsTogether(List<Column> columns) {
     return !key.isEmpty()
         && parts().allMatch(part -> columns.stream().anyMatch(column -> holds(part, column, true)));
   }
 
   /// The placement of rows in which each `columns[i]` has the value of `sources[i]`.
-  Spread renamed(List<Column> sources, List<Column> columns) {
+  public Spread renamed(List<Column> sources, List<Column> columns) {
     List<Set<Column>> renamedKey =
         key.stream().map(part -> images(part, sources, columns)).toList();
     return of(renamedKey, images(nullExtended, sources, columns));
@@ -58,7 +59,7 @@ record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placem
     return renamed(columns, columns);
   }
 
-  Spread projected(List<Plan.Assignment> assignments) {
+  public Spread projected(List<Plan.Assignment> assignments) {
     List<Column> sources = new ArrayList<>();
     List<Column> columns = new ArrayList<>();
     for (Plan.Assignment assignment : assignments) {
@@ -82,7 +83,7 @@ record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placem
   }
 
   /// The placement of this input's rows after another's, where both name the same columns.
-  Spread appendedTo(Spread other) {
+  public Spread appendedTo(Spread other) {
     if (key.size() != other.key.size()) {
       return SCATTERED;
     }
@@ -122,7 +123,8 @@ record Spread(List<Set<Column>> key, Set<Column> nullExtended) implements Placem
     }
     if (from.kind() == TypeKind.NUMERIC) {
       return to.isVariableNumeric()
-          || from.isFixedNumeric() && to.isFixedNumeric() && to.scale() >= from.scale();
+          || from.isFixedNumeric() && to.isFixedNumeric() && to.scale() >= from.scale()
+          || from.isFixedNumeric() && from.scale() <= 0 && to.kind().isInteger();
     }
     if (from.kind().isString()) {
       return to.equals(SqlType.TEXT) || to.equals(SqlType.of(TypeKind.VARCHAR));

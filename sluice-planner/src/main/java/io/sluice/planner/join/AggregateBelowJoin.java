@@ -6,7 +6,7 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
-import io.sluice.plan.catalog.Statistics;
+import io.sluice.planner.Planning;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.AggregateCalls;
 import io.sluice.planner.tree.Equality;
@@ -33,15 +33,17 @@ public final class AggregateBelowJoin {
   private final Estimator estimator;
   private final AggregateCalls factory;
   private final Ids ids;
+  private final LeadingSteps leading;
 
-  private AggregateBelowJoin(Estimator estimator, AggregateCalls factory, Ids ids) {
-    this.estimator = estimator;
+  private AggregateBelowJoin(Plan root, Planning planning, AggregateCalls factory) {
     this.factory = factory;
-    this.ids = ids;
+    estimator = new Estimator(root, planning.statistics(), planning.hints());
+    ids = planning.ids();
+    leading = new LeadingSteps(planning.hints());
   }
 
-  public static Plan apply(Plan plan, Statistics statistics, AggregateCalls factory, Ids ids) {
-    AggregateBelowJoin rule = new AggregateBelowJoin(new Estimator(plan, statistics), factory, ids);
+  public static Plan apply(Plan plan, Planning planning, AggregateCalls factory) {
+    AggregateBelowJoin rule = new AggregateBelowJoin(plan, planning, factory);
     return Nodes.rewriteUp(
         plan,
         node ->
@@ -92,7 +94,7 @@ public final class AggregateBelowJoin {
     }
     Plan.Join joined =
         Nodes.rejoin(join, rewrite(lower).orElse(lower), join.right(), join.residual());
-    return Optional.of(split.upper(OrderJoins.buildSmallerSide(joined, estimator)));
+    return Optional.of(split.upper(OrderJoins.buildSmallerSide(joined, estimator, leading)));
   }
 
   private boolean paysOff(Plan.Aggregate aggregate, Plan.Join join, Plan.Aggregate lower) {

@@ -8,6 +8,7 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
+import io.sluice.planner.Planning;
 import io.sluice.planner.tree.Equality;
 import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
@@ -16,13 +17,17 @@ import java.util.List;
 import java.util.Set;
 
 /// Turns the equalities of each join's residual into keys, computing below the join whatever is not
-/// a column yet.
+/// a column yet. A join that a hint makes a nested loop gets none.
 public final class ExtractJoinKeys {
   private ExtractJoinKeys() {}
 
-  public static Plan apply(Plan plan, Ids ids) {
+  public static Plan apply(Plan plan, Planning planning) {
     return Nodes.rewriteUp(
-        plan, node -> node instanceof Plan.Join join ? extract(join, ids) : node);
+        plan,
+        node ->
+            node instanceof Plan.Join join && !JoinMethods.loops(join, planning.hints())
+                ? extract(join, planning.ids())
+                : node);
   }
 
   private static Plan extract(Plan.Join join, Ids ids) {

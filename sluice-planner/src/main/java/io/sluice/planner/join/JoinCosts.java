@@ -3,46 +3,50 @@ package io.sluice.planner.join;
 import io.sluice.plan.Column;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
-import io.sluice.planner.estimate.ColumnEstimate;
+import io.sluice.planner.distribute.Costs;
+import io.sluice.planner.distribute.JoinTable;
+import io.sluice.planner.distribute.KeyFilters;
 import io.sluice.planner.estimate.Estimator;
-import io.sluice.planner.estimate.KeyMatch;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /// What the executor's hash join costs, in units of one probe of a small table.
 ///
 /// A finished build sends a filter on its keys down the probe side to the scan, so a selective
-/// build also saves the work that lies between that scan and the join.
+/// build also saves the work that lies between that scan and the join, streams included.
 final class JoinCosts {
-  private static final double BUILD = 3;
-  private static final double BUILD_PER_LONG = 0.6;
   private static final double OUTPUT = 0.3;
   private static final double OUTPUT_PER_LONG = 0.15;
   private static final double READ = 0.5;
   private static final double GROUP = 3;
   private static final double KEY_FILTER = 0.2;
-  private static final double PAIR = 0.5;
   private static final int LONGS_OF_TEXT = 4;
-
-  /// A table of this many rows doubles the cost of a probe, by missing the cache.
-  private static final double LARGE_TABLE_ROWS = 1_000_000;
-
-  /// Some of the work remains however few rows pass a key filter.
-  private static final double LEAST_FILTERED = 0.02;
 
   private final JoinGraph graph;
   private final JoinEdges edges;
   private final Estimator estimator;
   private final Set<Column> payload;
+  private final JoinHints hints;
+
+  /// Null on one node.
+  private final @Nullable JoinPlaces places;
 
   /// The relations that change in each round of a recursion. They probe, so that the other side's
   /// table is built only once.
   private long changing;
 
-  JoinCosts(JoinGraph graph, Estimator estimator, Set<Column> payload) {
+  JoinCosts(
+      JoinGraph graph,
+      Estimator estimator,
+      Set<Column> payload,
+      JoinHints hints,
+      @Nullable JoinPlaces places) {
+    this.hints = hints;
+    this.places = places;
     this.graph = graph;
     this.edges = new JoinEdges(graph, estimator);
     this.estimator = estimator;
@@ -64,14 +68,22 @@ final class JoinCosts {
     while (!(source instanceof Plan.Filter(Plan.Leaf _, _)) && !source.inputs().isEmpty()) {
       source = source.inputs().getFirst();
     }
-    Candidate.Flow flow = new Candidate.Flow(relation, estimator.rows(source), work(input.plan()));
-    return new Candidate(1L << relation, estimator.rows(input.plan()), width, 0, flow, null);
+    Candidate.Location location =
+        places == null ? Candidate.Location.ONE_NODE : places.of(relation);
+    double share = location.share();
+    Candidate.Flow flow =
+        new Candidate.Flow(relation, share * estimator.rows(source), share * work(input.plan()));
+    return new Candidate(
+        1L << relation, estimator.rows(input.plan()), width, 0, flow, location, 0, null);
   }
 
-  /// The cheaper way round to join the two, or null if they cannot be joined.
-  @Nullable Candidate join(Candidate a, Candidate b, boolean mayCross) {
+  /// Offers the joins of the two, either way round, if they can be joined.
+  void join(Frontier a, Frontier b, boolean mayCross, Frontier joined) {
     if (graph.attached(a.set()) != null) {
-      return graph.attached(b.set()) == null ? join(b, a, mayCross) : null;
+      if (graph.attached(b.set()) == null) {
+        join(b, a, mayCross, joined);
+      }
+      return;
     }
     JoinGraph.Relation attached = graph.attached(b.set());
     boolean isAllowed =
@@ -79,46 +91,81 @@ final class JoinCosts {
             ? mayCross || edges.areConnected(a.set(), b.set())
             : (attached.requires() & ~a.set()) == 0;
     if (!isAllowed) {
-      return null;
+      return;
     }
-    JoinEdges.Edge edge = edges.between(a.set(), b.set(), a.rows(), b.rows());
-    double rows = Math.clamp(a.rows() * edge.growth(), 1, Estimator.MAX_ROWS);
+    long set = a.set() | b.set();
+    double aRows = a.cheapest().rows();
+    JoinEdges.Edge edge = edges.between(a.set(), b.set(), aRows, b.cheapest().rows());
+    double rows = Math.clamp(hints.rows(set, aRows * edge.growth()), 1, Estimator.MAX_ROWS);
     JoinKind kind = attached == null ? JoinKind.INNER : attached.kind();
-    Candidate straight = cost(new Candidate.Step(kind, a, b, edge.keys()), edge.isHashed(), rows);
     JoinKind mirror = Nodes.mirror(kind);
-    if (mirror == null || (a.set() & changing) != 0) {
-      return straight;
+    boolean aMustProbe =
+        hints.fixesSides(set) ? hints.mayBuild(set, b.set()) : (a.set() & changing) != 0;
+    boolean bMustProbe = !aMustProbe && (hints.fixesSides(set) || (b.set() & changing) != 0);
+    if (mirror == null || !bMustProbe) {
+      offer(kind, a, b, edge, rows, joined);
     }
-    List<JoinEdges.Key> mirroredKeys = Nodes.map(edge.keys(), JoinEdges.Key::mirrored);
-    Candidate flipped = cost(new Candidate.Step(mirror, b, a, mirroredKeys), edge.isHashed(), rows);
-    return (b.set() & changing) != 0 || flipped.cost() < straight.cost() ? flipped : straight;
+    if (mirror != null && !aMustProbe) {
+      offer(mirror, b, a, edge.mirrored(), rows, joined);
+    }
   }
 
-  private static Candidate cost(Candidate.Step step, boolean isHashed, double rows) {
+  private void offer(
+      JoinKind kind,
+      Frontier probes,
+      Frontier builds,
+      JoinEdges.Edge edge,
+      double rows,
+      Frontier joined) {
+    long set = probes.set() | builds.set();
+    JoinEdges.Edge used =
+        hints.loops(set) && !JoinTable.isNullAware(kind)
+            ? new JoinEdges.Edge(List.of(), false, edge.growth())
+            : edge;
+    BiFunction<Candidate, Candidate, List<JoinPlaces.Meeting>> meetings =
+        places == null
+            ? (_, _) -> JoinPlaces.Meeting.ON_ONE_NODE
+            : places.between(kind, set, used, rows);
+    for (Candidate probe : probes.candidates) {
+      for (Candidate build : builds.candidates) {
+        Candidate.Step step = new Candidate.Step(kind, probe, build, edge.keys());
+        for (JoinPlaces.Meeting meeting : meetings.apply(probe, build)) {
+          joined.offer(cost(step, used.isHashed(), rows, meeting));
+        }
+      }
+    }
+  }
+
+  private Candidate cost(
+      Candidate.Step step, boolean isHashed, double rows, JoinPlaces.Meeting meeting) {
     Candidate probe = step.probe();
     Candidate build = step.build();
     Candidate.Flow flow = probe.flow();
     double width = probe.width() + build.width();
+    double builtRows = build.rows() * meeting.buildShare();
     double settled =
         probe.settledCost()
             + build.cost()
-            + build.rows() * (BUILD + BUILD_PER_LONG * build.width());
-    double passing = passingKeyFilters(step);
+            + builtRows * Costs.building(build.width())
+            + meeting.settledCost();
+    double passing = isHashed ? passingKeyFilters(step) : 1;
     if (passing < 1) {
       settled += flow.scannedRows() * KEY_FILTER;
     }
-    double perProbe =
-        isHashed ? 1 + Math.min(2, build.rows() / LARGE_TABLE_ROWS) : PAIR * build.rows();
+    double probing = probe.rows() * meeting.probeShare() * Costs.probing(builtRows, isHashed);
     double flowing =
-        (flow.cost() + probe.rows() * perProbe) * (LEAST_FILTERED + (1 - LEAST_FILTERED) * passing)
-            + rows * (OUTPUT + OUTPUT_PER_LONG * width);
+        (flow.cost() + meeting.probeCost() + probing) * KeyFilters.remaining(passing)
+            + rows * meeting.result().share() * (OUTPUT + OUTPUT_PER_LONG * width);
     int source = step.kind().outputsLeft() && step.kind() != JoinKind.RIGHT ? flow.source() : -1;
+    long set = probe.set() | build.set();
     return new Candidate(
-        probe.set() | build.set(),
+        set,
         rows,
         width,
         settled,
         new Candidate.Flow(source, flow.scannedRows() * passing, flowing),
+        meeting.result(),
+        probe.defied() | build.defied() | meeting.defied() | hints.defied(set, isHashed),
         step);
   }
 
@@ -129,9 +176,11 @@ final class JoinCosts {
       if (step.kind().dropsUnmatchedLeft()
           && key.near().reachesScan()
           && key.near().relation() == step.probe().flow().source()) {
-        ColumnEstimate built = key.far().estimate();
-        double values = Math.min(step.build().rows(), built.distinct());
-        passing = Math.min(passing, values / KeyMatch.sharedDomain(key.near().estimate(), built));
+        passing =
+            Math.min(
+                passing,
+                KeyFilters.matching(
+                    key.near().estimate(), key.far().estimate(), step.build().rows()));
       }
     }
     return passing;

@@ -37,7 +37,12 @@ final class JoinEdges {
   ///
   /// @param isHashed whether there is an equality, of columns or expressions
   /// @param growth the rows put out for each row of the near set
-  record Edge(List<Key> keys, boolean isHashed, double growth) {}
+  record Edge(List<Key> keys, boolean isHashed, double growth) {
+    /// For the same join with its inputs exchanged. The growth stays that of the near set.
+    Edge mirrored() {
+      return new Edge(Nodes.map(keys, Key::mirrored), isHashed, growth);
+    }
+  }
 
   private record EqualEnds(List<End> ends, long relations) {}
 
@@ -148,8 +153,10 @@ final class JoinEdges {
 
   private Edge attachment(JoinGraph.Relation relation, double rows) {
     Set<Column> own = new HashSet<>(relation.plan().output());
-    List<Expr> terms = new ArrayList<>(Nodes.map(relation.keys(), Equality::of));
-    terms.addAll(Exprs.conjuncts(relation.condition()));
+    // A null-aware join's own key stays the last.
+    List<Expr> terms =
+        Nodes.concat(
+            Exprs.conjuncts(relation.condition()), Nodes.map(relation.keys(), Equality::of));
     List<Key> keys = new ArrayList<>();
     List<Expr> others = new ArrayList<>();
     boolean isHashed = false;

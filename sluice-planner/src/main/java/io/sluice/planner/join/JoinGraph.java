@@ -11,6 +11,7 @@ import io.sluice.plan.Plan;
 import io.sluice.planner.scalar.BooleanLogic;
 import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -134,7 +135,7 @@ final class JoinGraph {
   }
 
   /// Ignores the columns of relations that are yet to be added.
-  private long relationsOf(Set<Column> columns) {
+  long relationsOf(Collection<Column> columns) {
     long set = 0;
     for (Column column : columns) {
       if (owners.containsKey(column)) {

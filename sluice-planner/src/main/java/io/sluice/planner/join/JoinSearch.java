@@ -20,54 +20,70 @@ final class JoinSearch {
   private static final int MAX_EXHAUSTIVE_WITH_MANY_KEYS = 5;
 
   private final JoinCosts costs;
+  private final int exhaustive;
 
   /// What the greedy search has found for two linked parts, by their union.
-  private final Map<Long, Candidate> pairs = new HashMap<>();
+  private final Map<Long, Frontier> pairs = new HashMap<>();
 
-  private JoinSearch(JoinCosts costs) {
+  private JoinSearch(JoinGraph graph, JoinCosts costs) {
     this.costs = costs;
-  }
-
-  static Candidate cheapest(JoinGraph graph, JoinCosts costs) {
-    JoinSearch search = new JoinSearch(costs);
-    List<Candidate> parts = new ArrayList<>();
-    for (int relation = 0; relation < graph.relations.size(); relation++) {
-      parts.add(costs.single(relation));
-    }
-    int exhaustive =
+    exhaustive =
         graph.equalColumns.size() > MAX_EXHAUSTIVE_KEYS
             ? MAX_EXHAUSTIVE_WITH_MANY_KEYS
             : MAX_EXHAUSTIVE;
-    while (parts.size() > exhaustive) {
-      search.joinBestPair(parts);
-    }
-    parts = search.joinConnected(parts);
-    search.pairs.clear();
-    while (parts.size() > 1) {
-      search.joinBestPair(parts);
-    }
-    return parts.getFirst();
   }
 
-  /// Dynamic programming over the sets of parts. Gives one candidate for each connected group.
-  private List<Candidate> joinConnected(List<Candidate> parts) {
-    @Nullable Candidate[] best = new Candidate[1 << parts.size()];
+  /// @param together sets to join before any other relation joins them, each before those that hold
+  ///   it
+  static Frontier run(JoinGraph graph, JoinCosts costs, List<Long> together) {
+    JoinSearch search = new JoinSearch(graph, costs);
+    List<Frontier> parts = new ArrayList<>();
+    for (int relation = 0; relation < graph.relations.size(); relation++) {
+      Frontier single = new Frontier();
+      single.offer(costs.single(relation));
+      parts.add(single);
+    }
+    for (long set : together) {
+      List<Frontier> inside = new ArrayList<>(parts);
+      inside.removeIf(part -> (part.set() & set) == 0);
+      parts.removeAll(inside);
+      parts.add(search.joinAll(inside));
+    }
+    return search.joinAll(parts);
+  }
+
+  private Frontier joinAll(List<Frontier> parts) {
+    pairs.clear();
+    while (parts.size() > exhaustive) {
+      joinBestPair(parts);
+    }
+    List<Frontier> groups = joinConnected(parts);
+    pairs.clear();
+    while (groups.size() > 1) {
+      joinBestPair(groups);
+    }
+    return groups.getFirst();
+  }
+
+  /// Dynamic programming over the sets of parts. Gives one frontier for each connected group.
+  private List<Frontier> joinConnected(List<Frontier> parts) {
+    @Nullable Frontier[] best = new Frontier[1 << parts.size()];
     for (int set = 1; set < best.length; set++) {
       int lowest = Integer.lowestOneBit(set);
-      Candidate winner = set == lowest ? parts.get(Integer.numberOfTrailingZeros(set)) : null;
+      Frontier found =
+          set == lowest ? parts.get(Integer.numberOfTrailingZeros(set)) : new Frontier();
       // Each split is met once, by keeping the lowest part on the left.
       int rest = set - lowest;
       for (int right = rest; right != 0; right = right - 1 & rest) {
-        Candidate a = best[set - right];
-        Candidate b = best[right];
-        Candidate joined = a == null || b == null ? null : costs.join(a, b, false);
-        if (joined != null && (winner == null || joined.cost() < winner.cost())) {
-          winner = joined;
+        Frontier a = best[set - right];
+        Frontier b = best[right];
+        if (a != null && b != null) {
+          costs.join(a, b, false, found);
         }
       }
-      best[set] = winner;
+      best[set] = found.isEmpty() ? null : found;
     }
-    List<Candidate> groups = new ArrayList<>();
+    List<Frontier> groups = new ArrayList<>();
     for (int remaining = best.length - 1; remaining != 0; ) {
       int largest = Integer.lowestOneBit(remaining);
       for (int set = remaining; set != 0; set = set - 1 & remaining) {
@@ -81,28 +97,35 @@ final class JoinSearch {
     return groups;
   }
 
-  private void joinBestPair(List<Candidate> parts) {
-    Candidate connected = smallestJoin(parts, false);
-    Candidate joined = connected == null ? requireNonNull(smallestJoin(parts, true)) : connected;
+  private void joinBestPair(List<Frontier> parts) {
+    Frontier connected = smallestJoin(parts, false);
+    Frontier joined = connected == null ? requireNonNull(smallestJoin(parts, true)) : connected;
     parts.removeIf(part -> (part.set() & joined.set()) != 0);
     parts.add(joined);
   }
 
-  private @Nullable Candidate smallestJoin(List<Candidate> parts, boolean mayCross) {
-    Candidate smallest = null;
+  private @Nullable Frontier smallestJoin(List<Frontier> parts, boolean mayCross) {
+    Frontier smallest = null;
     for (int i = 0; i < parts.size(); i++) {
       for (int j = i + 1; j < parts.size(); j++) {
-        Candidate a = parts.get(i);
-        Candidate b = parts.get(j);
-        Candidate joined =
+        Frontier a = parts.get(i);
+        Frontier b = parts.get(j);
+        Frontier joined =
             mayCross
-                ? costs.join(a, b, true)
-                : pairs.computeIfAbsent(a.set() | b.set(), _ -> costs.join(a, b, false));
-        if (joined != null && (smallest == null || joined.rows() < smallest.rows())) {
+                ? join(a, b, true)
+                : pairs.computeIfAbsent(a.set() | b.set(), _ -> join(a, b, false));
+        if (!joined.isEmpty()
+            && (smallest == null || joined.cheapest().rows() < smallest.cheapest().rows())) {
           smallest = joined;
         }
       }
     }
     return smallest;
+  }
+
+  private Frontier join(Frontier a, Frontier b, boolean mayCross) {
+    Frontier joined = new Frontier();
+    costs.join(a, b, mayCross, joined);
+    return joined;
   }
 }

@@ -8,7 +8,7 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
-import io.sluice.plan.catalog.Statistics;
+import io.sluice.plan.hint.Hint;
 import io.sluice.planner.Planning;
 import io.sluice.planner.estimate.Estimator;
 import io.sluice.planner.tree.Equality;
@@ -18,17 +18,30 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// Rebuilds each tree of inner, left, semi and anti joins in its cheapest order, with the cheaper
-/// build sides. The joins that keep an order stay as they are.
+/// build sides. In a cluster that counts the streams that each order needs. The joins that keep an
+/// order stay as they are.
 public final class OrderJoins {
+  private final Planning planning;
   private final Estimator estimator;
+  private final LeadingSteps leading;
+  private final WrittenOrder written;
+
+  /// Null on one node.
+  private final @Nullable Whereabouts whereabouts;
 
   /// The columns that something other than a join or a filter reads.
   private final Set<Column> payload = new HashSet<>();
 
-  private OrderJoins(Plan root, Statistics statistics) {
-    estimator = new Estimator(root, statistics);
+  private OrderJoins(Plan root, Planning planning) {
+    this.planning = planning;
+    estimator = new Estimator(root, planning.statistics(), planning.hints());
+    leading = new LeadingSteps(planning.hints());
+    written =
+        new WrittenOrder(planning.hints().writtenJoins(), planning.tuning().joinCollapseLimit());
+    whereabouts = planning.tuning().nodeCount() > 1 ? new Whereabouts(root) : null;
     for (Plan node : Plans.preorder(root)) {
       if (!(node instanceof Plan.Join || node instanceof Plan.Filter)) {
         payload.addAll(node instanceof Plan.CteScan scan ? scan.sources() : Nodes.reads(node));
@@ -37,12 +50,16 @@ public final class OrderJoins {
   }
 
   public static Plan apply(Plan plan, Planning planning) {
-    return new OrderJoins(plan, planning.statistics()).order(plan);
+    return new OrderJoins(plan, planning).order(plan, List.of());
   }
 
-  /// Swaps the inputs, if the kind allows it, so that the one with fewer rows is built. What
-  /// changes in each round of a recursion always probes.
-  static Plan buildSmallerSide(Plan.Join join, Estimator estimator) {
+  /// Swaps the inputs, if the kind allows it, so that the one with fewer rows is built, unless a
+  /// hint names the sides. What changes in each round of a recursion always probes.
+  static Plan buildSmallerSide(Plan.Join join, Estimator estimator, LeadingSteps leading) {
+    Plan hinted = leading.oriented(join);
+    if (hinted != null) {
+      return hinted;
+    }
     if (Nodes.mirror(join.kind()) == null || Recursions.readsWork(join.left())) {
       return join;
     }
@@ -52,14 +69,47 @@ public final class OrderJoins {
         : join;
   }
 
-  private Plan order(Plan node) {
+  /// @param grouping the keys by which the operator above wants the rows together
+  private Plan order(Plan node, List<Column> grouping) {
     if (JoinGraph.isReorderable(node)) {
-      JoinGraph graph = new JoinGraph(ConnectedOrder.apply(node), this::order);
-      JoinCosts costs = new JoinCosts(graph, estimator, payload);
-      return toPlan(JoinSearch.cheapest(graph, costs), graph);
+      return search(node, grouping);
     }
-    Plan ordered = Plans.mapInputs(node, this::order);
-    return ordered instanceof Plan.Join join ? buildSmallerSide(join, estimator) : ordered;
+    List<Column> wanted =
+        switch (node) {
+          case Plan.Aggregate aggregate -> aggregate.keys();
+          case Plan.Window window -> window.partition();
+          case Plan.Project _, Plan.Filter _ -> grouping;
+          default -> List.of();
+        };
+    Plan ordered = Plans.mapInputs(node, input -> order(input, wanted));
+    return ordered instanceof Plan.Join join ? buildSmallerSide(join, estimator, leading) : ordered;
+  }
+
+  /// A hint that turns out impossible must not shape the order, so the search is run again.
+  private Plan search(Plan tree, List<Column> grouping) {
+    JoinGraph graph = new JoinGraph(ConnectedOrder.apply(tree), input -> order(input, List.of()));
+    List<Long> kept = written.setsOf(graph);
+    Set<Hint> dropped = new HashSet<>();
+    while (true) {
+      JoinHints hints = new JoinHints(graph, planning, leading, dropped, kept);
+      JoinPlaces places =
+          whereabouts == null
+              ? null
+              : new JoinPlaces(
+                  graph, estimator, planning.tuning(), hints, whereabouts, payload, grouping);
+      JoinCosts costs = new JoinCosts(graph, estimator, payload, hints, places);
+      Frontier found = JoinSearch.run(graph, costs, hints.together());
+      Candidate best = places == null ? found.cheapest() : places.best(found);
+      if (!dropped.addAll(hints.defiedBy(best))) {
+        hints.useAvoided(best);
+        Plan plan = toPlan(best, graph);
+        if (whereabouts != null && places != null) {
+          whereabouts.remember(plan, places.placementOf(best, plan));
+          whereabouts.remember(tree, whereabouts.of(plan));
+        }
+        return plan;
+      }
+    }
   }
 
   private static Plan toPlan(Candidate candidate, JoinGraph graph) {

@@ -49,30 +49,29 @@ class DistributorTest {
   private final PlanKit kit = new PlanKit();
 
   /// The table of join paths. `r` redistributes a side, `b` broadcasts it, and `1` sends it to one
-  /// node. A replica is split by redistributing one copy, and what is broadcast to a replica goes
-  /// only to the node whose result is read.
+  /// node. `s` keeps each node's share of a replica, and `n` is the stream of `NOT IN`.
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
           """
           # left     | right      | small | inner | left  | right | full  | null-aware
-          key        | key        | none  | local | local | local | local | bR
-          key        | key        | right | local | local | local | local | bR
-          key        | other      | none  | rR    | rR    | rR    | rR    | bR
-          key        | other      | left  | bL    | rR    | bL    | rR    | bR
-          other      | key        | none  | rL    | rL    | rL    | rL    | bR
+          key        | key        | none  | local | local | local | local | nR
+          key        | key        | right | local | local | local | local | nR
+          key        | other      | none  | rR    | rR    | rR    | rR    | nR
+          key        | other      | left  | bL    | rR    | bL    | rR    | nR
+          other      | key        | none  | rL    | rL    | rL    | rL    | rLnR
           other      | key        | right | bR    | bR    | rL    | rL    | bR
-          other      | other      | none  | rLrR  | rLrR  | rLrR  | rLrR  | bR
-          other      | other      | left  | bL    | rLrR  | bL    | rLrR  | bR
+          other      | other      | none  | rLrR  | rLrR  | rLrR  | rLrR  | rLnR
+          other      | other      | left  | bL    | rLrR  | bL    | rLrR  | rLnR
           other      | other      | right | bR    | bR    | rLrR  | rLrR  | bR
           keyless    | keyless    | left  | bL    | bR    | bL    | 1L1R  | bR
           keyless    | keyless    | right | bR    | bR    | bL    | 1L1R  | bR
-          replicated | key        | left  | local | rL    | local | rL    | 1R
-          replicated | key        | right | local | 1R    | local | rL    | 1R
-          replicated | other      | left  | local | rLrR  | local | rLrR  | 1R
-          key        | replicated | right | local | local | rR    | rR    | local
-          key        | replicated | left  | local | local | 1L    | rR    | local
+          replicated | key        | left  | local | sL    | local | sL    | sLnR
+          replicated | key        | right | local | sL    | local | sL    | sLnR
+          replicated | other      | left  | local | sLrR  | local | sLrR  | sLnR
+          key        | replicated | right | local | local | sR    | sR    | local
+          key        | replicated | left  | sR    | sR    | sR    | sR    | local
           replicated | replicated | none  | local | local | local | local | local
           """)
   void joinsFollowTheTable(
@@ -113,7 +112,7 @@ class DistributorTest {
   @Test
   void innerJoinMakesBothKeysServeAGrouping() {
     Plan l = kit.scan("l", HASH_A, BIG);
-    Plan r = kit.scan("r", REPLICATION, BIG);
+    Plan r = kit.scan("r", REPLICATION, SMALL);
     assertThat(shape(kit.count(kit.join(INNER, l, r, key(l, 0, r, 1)), column(r, 1))))
         .isEqualTo("Gather(SINGLE(Join(l,r)))");
   }
@@ -280,11 +279,12 @@ class DistributorTest {
 
   private static String move(Plan input, Site site, String side) {
     if (!(input instanceof Plan.Stream stream)) {
-      return "";
+      return input instanceof Plan.Share ? "s" + side : "";
     }
     return switch (stream.routing()) {
       case Routing.Redistribute _ -> "r" + side;
       case Routing.Broadcast _ -> (site == Site.ONE_NODE ? "1" : "b") + side;
+      case Routing.NullAware _ -> "n" + side;
       case Routing.Gather _ -> "g" + side;
       case Routing.RoundRobin _ -> "s" + side;
       default -> stream.routing().getClass().getSimpleName() + "(";
