@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -29,12 +30,14 @@ final class BenchCommand implements Callable<Integer> {
     LANGUAGE,
     CTE,
     FILES,
-    FUNCTIONS
+    FUNCTIONS,
+    CLUSTER,
+    TUNING
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "tpch, tpcds, language, cte, files or functions.",
+      description = "tpch, tpcds, language, cte, files, functions, cluster or tuning.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -95,17 +98,35 @@ final class BenchCommand implements Callable<Integer> {
     if (threads < 1 || runs < 1 || warmUpMillis < 0 || !(scale > 0)) {
       throw new BenchException("--threads, --runs and --scale must be positive");
     }
-    Workload workload =
-        switch (name) {
-          case TPCH -> new TpchWorkload(scale);
-          case TPCDS -> new TpcdsWorkload(scale);
-          case LANGUAGE -> new LanguageWorkload(scale);
-          case CTE -> new CteWorkload(scale);
-          case FILES -> new FilesWorkload(scale);
-          case FUNCTIONS -> new FunctionsWorkload(scale);
-        };
-    List<Case> cases = selected(workload.cases());
     Path directory = Files.createTempDirectory("bench");
+    var lab = new Laboratory(scale, method(), jvmOptions, directory, new Report(System.out));
+    try {
+      return switch (name) {
+        case TPCH -> compare(new TpchWorkload(scale), directory);
+        case TPCDS -> compare(new TpcdsWorkload(scale), directory);
+        case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
+        case CTE -> compare(new CteWorkload(scale), directory);
+        case FILES -> compare(new FilesWorkload(scale), directory);
+        case FUNCTIONS -> compare(new FunctionsWorkload(scale), directory);
+        case CLUSTER -> conduct(new ClusterStudy(lab));
+        case TUNING -> conduct(new TuningStudy(lab));
+      };
+    } finally {
+      try (var files = Files.walk(directory)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private int conduct(Study study) {
+    study.run(selected(study.parts(), Function.identity()));
+    return 0;
+  }
+
+  private int compare(Workload workload, Path directory) throws IOException {
+    List<Case> cases = selected(workload.cases(), Case::name);
     Map<Contender, EngineProcess> engines = new EnumMap<>(Contender.class);
     try {
       for (Contender contender : Contender.values()) {
@@ -120,25 +141,25 @@ final class BenchCommand implements Callable<Integer> {
       return run(cases, engines) ? 0 : 1;
     } finally {
       engines.values().forEach(EngineProcess::close);
-      try (var files = Files.walk(directory)) {
-        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
     }
   }
 
-  private List<Case> selected(List<Case> cases) {
-    List<String> names = cases.stream().map(Case::name).toList();
+  private Benchmark.Method method() {
+    return new Benchmark.Method(threads, warmUpMillis, runs, printsPlans);
+  }
+
+  private <T> List<T> selected(List<T> cases, Function<T, String> nameOf) {
+    List<String> names = cases.stream().map(nameOf).toList();
     if (!names.containsAll(only)) {
       throw new BenchException("--only takes some of " + String.join(",", names));
     }
-    return cases.stream().filter(one -> only.isEmpty() || only.contains(one.name())).toList();
+    return cases.stream()
+        .filter(one -> only.isEmpty() || only.contains(nameOf.apply(one)))
+        .toList();
   }
 
   private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) {
-    var benchmark =
-        new Benchmark(engines, new Benchmark.Method(threads, warmUpMillis, runs, printsPlans));
+    var benchmark = new Benchmark(engines, method());
     List<Measurement> measurements = new ArrayList<>();
     for (Case subject : cases) {
       System.err.println("Timing " + subject.name());

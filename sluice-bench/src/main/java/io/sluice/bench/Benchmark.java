@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /// Times cases on engines that hold the same tables, and then checks Sluice's answers.
@@ -15,7 +14,8 @@ final class Benchmark {
   ///   then its compiler threads take processor time from whichever engine has the turn.
   record Method(int threads, int warmUpMillis, int runs, boolean printsPlans) {}
 
-  private record Turn(String title, Engine engine, Case variant) {}
+  /// @param isChecked whether its answers are compared with the oracle's
+  record Turn(String title, Engine engine, Case variant, boolean isChecked) {}
 
   private static final Pattern PLAN_FACT =
       Pattern.compile("(CTE Mode|Scan Mode|Directory Ranges|Peak Bytes|Spooled Bytes): \\w+");
@@ -33,8 +33,11 @@ final class Benchmark {
 
   /// The engines take turns at every run, so that a busy moment slows all of them.
   Measurement time(Case subject) {
+    return time(subject, turns(subject));
+  }
+
+  Measurement time(Case subject, List<Turn> turns) {
     var measurement = new Measurement(subject);
-    List<Turn> turns = turns(subject);
     try {
       long[] first = round(turns, false, measurement);
       for (long left = method.warmUpMillis() * 1_000_000L; left > 0; ) {
@@ -66,37 +69,35 @@ final class Benchmark {
       }
       Step query = Objects.requireNonNullElse(subject.withBuiltIns(), subject.timed());
       var expected = new Expectation(oracle, Objects.requireNonNullElse(subject.check(), query));
-      measurement.answers.forEach(answer -> require(expected, answer));
+      measurement.answers.forEach(expected::require);
       if (subject.audit() != null) {
         sluice.run(subject.timed());
-        require(new Expectation(oracle, subject.audit()), sluice.run(subject.audit()));
+        new Expectation(oracle, subject.audit()).require(sluice.run(subject.audit()));
       }
     } catch (BenchException failure) {
       measurement.fault = failure.getMessage();
     }
   }
 
-  private static void require(Expectation expected, Answer answer) {
-    Optional<String> difference = expected.difference(answer);
-    if (difference.isPresent()) {
-      throw new BenchException("wrong answer: " + difference.get());
-    }
-  }
-
   private List<Turn> turns(Case subject) {
     if (subject.isAgainstChunkScan()) {
       return List.of(
-          new Turn(Contender.SLUICE.title(), sluice, subject),
-          new Turn("Sluice, CHUNK", sluice, subject.with("enable_cte_batch_scan", "off")));
+          new Turn(Contender.SLUICE.title(), sluice, subject, true),
+          new Turn("Sluice, CHUNK", sluice, subject.with("enable_cte_batch_scan", "off"), true));
     }
     if (subject.withBuiltIns() != null) {
       return List.of(
-          new Turn(Contender.SLUICE.title(), sluice, subject),
+          new Turn(Contender.SLUICE.title(), sluice, subject, true),
           new Turn(
-              "Sluice, built-ins", sluice, Case.query(subject.name(), subject.withBuiltIns())));
+              "Sluice, built-ins",
+              sluice,
+              Case.query(subject.name(), subject.withBuiltIns()),
+              true));
     }
     List<Turn> turns = new ArrayList<>();
-    engines.forEach((contender, engine) -> turns.add(new Turn(contender.title(), engine, subject)));
+    engines.forEach(
+        (contender, engine) ->
+            turns.add(new Turn(contender.title(), engine, subject, contender == Contender.SLUICE)));
     return turns;
   }
 
@@ -108,7 +109,7 @@ final class Benchmark {
   private long take(Turn turn, boolean isLast, Measurement measurement) {
     Answer answer = run(turn.engine(), turn.variant(), turn.variant().timed());
     Step check = turn.variant().check();
-    if (turn.engine() == sluice && (check == null || isLast)) {
+    if (turn.isChecked() && (check == null || isLast)) {
       measurement.answers.add(check == null ? answer : sluice.run(check));
     }
     return answer.nanos();
@@ -126,13 +127,10 @@ final class Benchmark {
   }
 
   private Answer run(Engine engine, Case subject, Step step) {
-    Map<String, String> settings = subject.settings();
     try {
-      settings.forEach((name, value) -> engine.run(Step.of("SET " + name + " = " + value)));
-      return engine.run(step);
+      return engine.run(subject, step);
     } finally {
-      settings.keySet().forEach(name -> engine.run(Step.of("RESET " + name)));
-      if (settings.containsKey("threads")) {
+      if (subject.settings().containsKey("threads")) {
         setThreads(engine);
       }
     }

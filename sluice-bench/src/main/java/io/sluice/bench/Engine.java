@@ -6,6 +6,16 @@ import java.util.List;
 interface Engine extends AutoCloseable {
   Answer run(Step step);
 
+  /// Runs the step under the case's settings.
+  default Answer run(Case subject, Step step) {
+    try {
+      subject.settings().forEach((name, value) -> run(Step.of("SET " + name + " = " + value)));
+      return run(step);
+    } finally {
+      subject.settings().keySet().forEach(name -> run(Step.of("RESET " + name)));
+    }
+  }
+
   default void execute(List<String> statements) {
     statements.forEach(sql -> run(Step.of(sql)));
   }

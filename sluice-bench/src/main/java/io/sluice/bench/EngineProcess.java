@@ -37,7 +37,7 @@ final class EngineProcess implements Engine {
   EngineProcess(Contender contender, int nodeCount, List<String> sluiceOptions, Path directory)
       throws IOException {
     this.contender = contender;
-    Path scratch = Files.createDirectory(directory.resolve(contender.name()));
+    Path scratch = Files.createTempDirectory(directory, contender.name());
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     if (contender == Contender.SLUICE) {

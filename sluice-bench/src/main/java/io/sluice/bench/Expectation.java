@@ -26,6 +26,13 @@ final class Expectation {
     keys = ending.tiedColumns(answer.labels());
   }
 
+  void require(Answer answer) {
+    Optional<String> difference = difference(answer);
+    if (difference.isPresent()) {
+      throw new BenchException("wrong answer: " + difference.get());
+    }
+  }
+
   /// The first way in which the answer is wrong.
   Optional<String> difference(Answer answer) {
     List<List<@Nullable Object>> rows = answer.rows();

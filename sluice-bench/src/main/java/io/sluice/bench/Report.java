@@ -1,11 +1,14 @@
 package io.sluice.bench;
 
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
 
 /// Prints measurements as Markdown.
 final class Report {
@@ -13,6 +16,49 @@ final class Report {
 
   Report(PrintStream out) {
     this.out = out;
+  }
+
+  /// A table whose rows are printed as they come.
+  final class Table {
+    void row(Object... cells) {
+      printRow(
+          Arrays.stream(cells)
+              .map(cell -> cell instanceof Double value ? format("%.2f", value) : cell.toString())
+              .toArray(String[]::new));
+    }
+
+    /// Closes a table of times that are followed by the ratio of the first to each other.
+    void totals(List<double[]> times) {
+      int width = times.getFirst().length;
+      summary(
+          "Total",
+          IntStream.range(0, width)
+              .mapToDouble(column -> times.stream().mapToDouble(row -> row[column]).sum())
+              .toArray());
+      summary(
+          "Geometric mean",
+          IntStream.range(0, width)
+              .mapToDouble(
+                  column ->
+                      Math.exp(
+                          times.stream().mapToDouble(row -> Math.log(row[column])).sum()
+                              / times.size()))
+              .toArray());
+    }
+
+    private void summary(String name, double[] times) {
+      List<Object> cells = new ArrayList<>(List.of(name));
+      Arrays.stream(times).forEach(cells::add);
+      Arrays.stream(times).skip(1).forEach(time -> cells.add(times[0] / time));
+      row(cells.toArray());
+    }
+  }
+
+  Table table(String title, String... headings) {
+    out.println("\n" + title + ":\n");
+    printRow(headings);
+    out.println("|---" + "|--:".repeat(headings.length - 1) + "|");
+    return new Table();
   }
 
   void printTimes(List<Measurement> measurements, boolean wasChecked) {

@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.DynamicContainer.dynamicContainer;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
@@ -17,6 +20,13 @@ class TpcTest {
   private static final double SCALE =
       Double.parseDouble(System.getProperty("sluice.tpc.scale", "0.1"));
 
+  private static final List<Layout> SAMPLE =
+      List.of(
+          new Layout(3, Layout.Distribution.HASH, Layout.Kind.FQS),
+          new Layout(5, Layout.Distribution.ROUNDROBIN, Layout.Kind.STREAM),
+          new Layout(2, Layout.Distribution.HASH, Layout.Kind.REMOTE_QUERY));
+
+  private final Map<Case, Expectation> expectations = new HashMap<>();
   @TempDir Path scratch;
   private Workload workload;
 
@@ -32,23 +42,35 @@ class TpcTest {
 
   private Stream<DynamicNode> compare(Workload chosen) {
     workload = chosen;
-    Engine duckDb = load(Contender.DUCKDB_MEMORY, 1);
-    return Stream.of(1, 3)
-        .<DynamicNode>map(nodes -> dynamicContainer("nodes=" + nodes, queries(nodes, duckDb)))
+    Engine duckDb = load(Contender.DUCKDB_MEMORY, 1, Layout.Distribution.HASH);
+    Layout alone = new Layout(1, Layout.Distribution.HASH, Layout.Kind.FQS);
+    return Stream.concat(Stream.of(alone), (Layout.USES_ALL ? Layout.all() : SAMPLE).stream())
+        .<DynamicNode>map(layout -> dynamicContainer(layout.toString(), queries(layout, duckDb)))
         .onClose(duckDb::close);
   }
 
-  private Stream<DynamicNode> queries(int nodeCount, Engine duckDb) {
-    Engine sluice = load(Contender.SLUICE, nodeCount);
+  private Stream<DynamicNode> queries(Layout layout, Engine duckDb) {
+    Engine sluice = load(Contender.SLUICE, layout.nodes(), layout.distribution());
+    sluice.execute(layout.kind().settings());
     return workload.cases().stream()
-        .<DynamicNode>map(query -> dynamicTest(query.name(), () -> check(query, sluice, duckDb)))
+        .<DynamicNode>map(
+            query ->
+                dynamicTest(
+                    query.name(),
+                    () -> {
+                      check(query, sluice, duckDb);
+                      if (layout.kind() != Layout.Kind.REMOTE_QUERY) {
+                        assertThat(sluice.run(Step.of("EXPLAIN " + query.timed().sql())).text())
+                            .doesNotContain("REMOTE QUERY");
+                      }
+                    }))
         .onClose(sluice::close);
   }
 
-  private static void check(Case query, Engine sluice, Engine duckDb) {
+  private void check(Case query, Engine sluice, Engine duckDb) {
     Expectation expected;
     try {
-      expected = new Expectation(duckDb, query.timed());
+      expected = expectations.computeIfAbsent(query, _ -> new Expectation(duckDb, query.timed()));
     } catch (BenchException failure) {
       // Below about half the scale, TPC-DS's query 90 divides by a count of no rows.
       assertThat(query.name()).as(failure.getMessage()).isEqualTo("q90");
@@ -58,9 +80,15 @@ class TpcTest {
     assertThat(expected.difference(sluice.run(query.timed()))).as(query.name()).isEmpty();
   }
 
-  private Engine load(Contender contender, int nodeCount) {
+  /// `HASH` stands for the workload's own keys.
+  private Engine load(Contender contender, int nodeCount, Layout.Distribution distribution) {
     Engine engine = new JdbcEngine(contender, nodeCount, scratch);
-    engine.execute(contender.load(workload, nodeCount));
+    String clause =
+        distribution == Layout.Distribution.HASH ? "$0" : "DISTRIBUTE BY " + distribution;
+    engine.execute(
+        contender.load(workload, nodeCount).stream()
+            .map(sql -> sql.replaceFirst("DISTRIBUTE BY (REPLICATION|HASH \\(\\w+\\))", clause))
+            .toList());
     return engine;
   }
 }

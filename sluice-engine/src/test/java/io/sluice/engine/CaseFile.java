@@ -9,8 +9,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Runs a file of statements whose outcomes are PostgreSQL's. docs/testing.md has the format.
 final class CaseFile {
@@ -18,27 +20,42 @@ final class CaseFile {
   private static final String BY_VALUE = "# Numbers by value";
   private static final double FLOAT_TOLERANCE = 1e-12;
 
-  private final TestDatabase db;
-  private final List<String> differences = new ArrayList<>();
+  private static final Pattern CREATE_TABLE =
+      Pattern.compile("CREATE TABLE \\w+ \\((\\w+) (?!.* AS ).*\\)");
+  private static final Pattern HASHED_ON = Pattern.compile("# Hashed on \\((.*)\\)");
 
-  private CaseFile(TestDatabase db) {
+  private final TestDatabase db;
+  private final List<String> distributions;
+  private final List<String> differences = new ArrayList<>();
+  private int tableCount;
+
+  private CaseFile(TestDatabase db, List<String> distributions) {
     this.db = db;
+    this.distributions = distributions;
   }
 
-  /// Returns a description of each record that came out otherwise.
-  static List<String> run(Path file, TestDatabase db, String distribution) throws IOException {
-    CaseFile run = new CaseFile(db);
+  static List<Path> below(String folder) throws IOException {
+    try (Stream<Path> all = Files.walk(Path.of(folder))) {
+      return all.filter(file -> file.toString().endsWith(".test")).sorted().toList();
+    }
+  }
+
+  /// Returns a description of each record that came out otherwise. The tables take the
+  /// distributions in turn.
+  static List<String> run(Path file, TestDatabase db, List<String> distributions)
+      throws IOException {
+    CaseFile run = new CaseFile(db, distributions);
     for (String record : Files.readString(file).replaceAll("\\n+$", "").split("\n\n+", -1)) {
-      run.check(record, distribution);
+      run.check(record);
     }
     return run.differences;
   }
 
-  private void check(String record, String distribution) {
+  private void check(String record) {
     List<String> lines = record.lines().dropWhile(line -> line.startsWith("#")).toList();
     int divider = lines.contains("----") ? lines.indexOf("----") : lines.size();
     String header = lines.getFirst();
-    String sql = distributed(String.join("\n", lines.subList(1, divider)), distribution);
+    String sql = distributed(String.join("\n", lines.subList(1, divider)), record);
     try (Result result = db.session.execute(sql)) {
       List<List<String>> rows = TestDatabase.cells(result);
       if (header.startsWith("statement error")) {
@@ -100,9 +117,16 @@ final class CaseFile {
         && Math.abs(Double.parseDouble(shown) - wanted) <= FLOAT_TOLERANCE * Math.abs(wanted);
   }
 
-  private static String distributed(String sql, String distribution) {
-    return sql.replaceFirst(
-        "^CREATE TABLE \\w+ \\((\\w+) (?!.* AS ).*\\)$",
-        "$0 DISTRIBUTE BY " + (distribution.equals("HASH") ? "HASH ($1)" : distribution));
+  private String distributed(String sql, String record) {
+    Matcher table = CREATE_TABLE.matcher(sql);
+    if (!table.matches()) {
+      return sql;
+    }
+    String distribution = distributions.get(tableCount++ % distributions.size());
+    Matcher named = HASHED_ON.matcher(record);
+    String key = (named.find() ? named : table).group(1);
+    return sql
+        + " DISTRIBUTE BY "
+        + (distribution.equals("HASH") ? "HASH (" + key + ")" : distribution);
   }
 }

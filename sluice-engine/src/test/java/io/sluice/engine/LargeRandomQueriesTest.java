@@ -3,6 +3,7 @@ package io.sluice.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.engine.TestDatabase.PlanKind;
 import io.sluice.engine.TestDatabase.Topology;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -44,6 +45,10 @@ class LargeRandomQueriesTest {
           db.run(
               "SET threads = %d; SET exchange_buffer = %d; SET statement_timeout = '60s'"
                   .formatted(1 + seed % 4, seed % 5 == 0 ? 1 : 0));
+          db.force(seed % 11 < 3 ? PlanKind.values()[seed % 11] : PlanKind.FQS);
+          db.run(
+              "SET stream_min_rows = %s; SET enable_broadcast = %s"
+                  .formatted(seed % 3 == 0 ? "DEFAULT" : 0, seed % 13 > 4));
           String difference = difference(db, sql, target, expected);
           if (difference != null) {
             differences.add(

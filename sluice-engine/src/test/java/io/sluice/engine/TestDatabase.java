@@ -24,9 +24,13 @@ final class TestDatabase implements AutoCloseable {
   /// How many nodes there are, and whether their messages pass through bytes.
   enum Topology {
     ONE_NODE(1, false),
+    TWO_NODES_ENCODED(2, true),
     THREE_NODES(3, false),
     THREE_NODES_ENCODED(3, true),
     FIVE_NODES_ENCODED(5, true);
+
+    static final List<Topology> CLUSTERS =
+        List.of(TWO_NODES_ENCODED, THREE_NODES, FIVE_NODES_ENCODED);
 
     final int nodes;
     final boolean isEncoded;
@@ -35,6 +39,13 @@ final class TestDatabase implements AutoCloseable {
       this.nodes = nodes;
       this.isEncoded = isEncoded;
     }
+  }
+
+  /// The first kind of plan that is allowed.
+  enum PlanKind {
+    FQS,
+    STREAM,
+    REMOTE_QUERY
   }
 
   final Database database;
@@ -52,6 +63,11 @@ final class TestDatabase implements AutoCloseable {
     this.database = database;
     session = database.connect();
     run("SET threads = 4");
+  }
+
+  void force(PlanKind kind) {
+    run("SET enable_fast_query_shipping = " + (kind == PlanKind.FQS));
+    run("SET enable_stream_operator = " + (kind != PlanKind.REMOTE_QUERY));
   }
 
   void run(String script) {

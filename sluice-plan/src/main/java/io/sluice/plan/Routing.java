@@ -38,8 +38,8 @@ public sealed interface Routing
   /// Whole batches, to each node in turn.
   record RoundRobin() implements Routing {}
 
-  /// To the node that owns the key's range. The ranges ascend with the nodes, and keep peers
-  /// together.
+  /// To the node that owns the key's range. The ranges ascend with the nodes. Rows with equal keys
+  /// may be split among neighbours.
   record Range(List<SortKey> keys) implements Routing {
     @Override
     public List<Column> reads() {

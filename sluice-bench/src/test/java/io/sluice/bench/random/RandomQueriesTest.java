@@ -2,6 +2,7 @@ package io.sluice.bench.random;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.bench.Layout;
 import io.sluice.bench.Postgres;
 import io.sluice.planner.Planner;
 import java.io.IOException;
@@ -19,15 +20,18 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/// Random queries give PostgreSQL's rows and types: on one thread, on three nodes, and with random
-/// rewrites turned off. `-Dsluice.random.queries` and `-Dsluice.random.seed` choose others.
+/// Random queries give PostgreSQL's rows and types: on one thread, with random rewrites turned off,
+/// and on 2, 3 and 5 nodes under each distribution and each kind of plan in turn.
+/// `-Dsluice.random.queries` and `-Dsluice.random.seed` choose others.
 class RandomQueriesTest {
   private static final int COUNT = Integer.getInteger("sluice.random.queries", 1500);
   private static final long SEED = Long.getLong("sluice.random.seed", 0);
@@ -59,23 +63,18 @@ class RandomQueriesTest {
     assertThat(withRows).isGreaterThan(compared / 2);
   }
 
+  /// A database of Sluice's, and the statements that brought it to where it is.
+  private record Subject(Connection connection, int nodes, List<String> tables) {}
+
   private void compareOnNewTables(long seed, Connection oracle) throws SQLException, IOException {
     Dice dice = new Dice(seed);
     Tables tables = Tables.random(dice);
     List<String> local = tables.statements(_ -> "");
-    List<String> distributed =
-        tables.statements(
-            table ->
-                "DISTRIBUTE BY "
-                    + dice.pick(
-                        "ROUNDROBIN",
-                        "REPLICATION",
-                        "HASH (k)",
-                        "HASH (" + dice.pick(table.columns()).sql() + ")"));
     execute(oracle, local);
-    try (Connection serial = sluice(1, 1, local);
-        Connection cluster = sluice(3, 2, distributed);
-        Connection untuned = sluice(1, 4, local)) {
+    Subject serial = sluice(1, 1, local);
+    Subject untuned = sluice(1, 4, local);
+    List<Subject> clusters = clusters(seed, tables, dice);
+    try {
       for (int i = 0; i < QUERIES_PER_DATABASE; i++) {
         Queries queries = new Queries(dice);
         List<Kind> kinds = dice.some(4, dice::kind);
@@ -98,7 +97,16 @@ class RandomQueriesTest {
                 // holds.
                 .filter(name -> !name.equals("push_predicates") || !sql.contains("large"))
                 .collect(Collectors.joining(",", "SET disabled_rewrites = '", "'"));
-        execute(untuned, List.of(setting));
+        List<Map.Entry<Subject, List<String>>> runs = new ArrayList<>();
+        runs.add(Map.entry(serial, List.of()));
+        runs.add(Map.entry(untuned, List.of(setting)));
+        for (int turn = 0; turn < clusters.size(); turn++) {
+          for (Layout.Kind kind : Layout.Kind.values()) {
+            if (Layout.USES_ALL || kind.ordinal() == (i + turn) % Layout.Kind.values().length) {
+              runs.add(Map.entry(clusters.get(turn), clusterSettings(kind, dice)));
+            }
+          }
+        }
 
         List<String> expected = outcome(oracle, sql, isOrdered);
         if (NO_ANSWER.stream().anyMatch(expected.getFirst()::startsWith)) {
@@ -106,8 +114,10 @@ class RandomQueriesTest {
         }
         compared++;
         withRows += expected.size() > 1 ? 1 : 0;
-        for (Connection sluice : List.of(serial, cluster, untuned)) {
-          List<String> actual = outcome(sluice, sql, isOrdered);
+        for (Map.Entry<Subject, List<String>> run : runs) {
+          Subject sluice = run.getKey();
+          execute(sluice.connection(), run.getValue());
+          List<String> actual = outcome(sluice.connection(), sql, isOrdered);
           // Which bad value comes first depends on the order of rows.
           boolean failAlike =
               mayFail
@@ -118,27 +128,68 @@ class RandomQueriesTest {
             Path script = Path.of("target", "random-%d-%d.sql".formatted(seed, i));
             Files.writeString(
                 script,
-                String.join(";\n", sluice == cluster ? distributed : local)
-                    + ";\n"
-                    + (sluice == untuned ? setting + ";\n" : "")
-                    + sql);
-            String where =
-                sluice == serial ? "one thread" : sluice == cluster ? "three nodes" : setting;
+                Stream.of(sluice.tables(), run.getValue(), List.of(sql))
+                    .flatMap(List::stream)
+                    .collect(Collectors.joining(";\n")));
+            String where = sluice.nodes() + " nodes";
             differences.add(
                 "%s (%s)%n%s%n%s".formatted(script, where, sql, firstDifference(actual, expected)));
             break;
           }
         }
       }
+    } finally {
+      for (Subject subject :
+          Stream.concat(Stream.of(serial, untuned), clusters.stream()).toList()) {
+        subject.connection().close();
+      }
     }
   }
 
-  private static Connection sluice(int nodes, int threads, List<String> tables)
-      throws SQLException {
+  /// One for each number of nodes, with the distributions in turn, and one that mixes them.
+  private static List<Subject> clusters(long seed, Tables tables, Dice dice) throws SQLException {
+    List<Layout.Distribution> distributions = List.of(Layout.Distribution.values());
+    List<Subject> clusters = new ArrayList<>();
+    for (int turn = 0; turn < Layout.NODE_COUNTS.size(); turn++) {
+      for (Layout.Distribution distribution : distributions) {
+        if (Layout.USES_ALL || distribution.ordinal() == (seed + turn) % distributions.size()) {
+          clusters.add(
+              sluice(
+                  Layout.NODE_COUNTS.get(turn),
+                  1 + turn % 2,
+                  tables.statements(table -> clause(distribution, table, dice))));
+        }
+      }
+    }
+    clusters.add(
+        sluice(
+            dice.pick(Layout.NODE_COUNTS),
+            2,
+            tables.statements(table -> clause(dice.pick(distributions), table, dice))));
+    return clusters;
+  }
+
+  private static String clause(Layout.Distribution distribution, Source table, Dice dice) {
+    String key = dice.pick("k", dice.pick(table.columns()).sql());
+    return "DISTRIBUTE BY "
+        + (distribution == Layout.Distribution.HASH ? "HASH (" + key + ")" : distribution);
+  }
+
+  /// Without thresholds, even these small tables take the paths that are meant for large ones.
+  private static List<String> clusterSettings(Layout.Kind kind, Dice dice) {
+    List<String> settings = new ArrayList<>(kind.settings());
+    settings.add("SET stream_min_rows = " + (dice.chance(0.7) ? "0" : "DEFAULT"));
+    settings.add("SET broadcast_limit = " + dice.pick("0", "'1kB'", "DEFAULT"));
+    settings.add("SET enable_broadcast = " + dice.chance(0.7));
+    settings.add("SET best_agg_plan = " + (dice.chance(0.7) ? 0 : 1 + dice.below(3)));
+    return settings;
+  }
+
+  private static Subject sluice(int nodes, int threads, List<String> tables) throws SQLException {
     Connection connection = DriverManager.getConnection("jdbc:sluice:?nodes=" + nodes);
     execute(connection, List.of("SET threads = " + threads, "SET statement_timeout = '20s'"));
     execute(connection, tables);
-    return connection;
+    return new Subject(connection, nodes, tables);
   }
 
   private static void execute(Connection connection, List<String> statements) throws SQLException {

@@ -11,6 +11,13 @@ record Tables(List<Source> sources, List<String> inserts) {
   private static final List<Integer> SIZES = List.of(0, 1, 4, 7, 12, 20);
   private static final int COPIES_IN_LARGE = 250;
 
+  /// Even, with hot keys that the small tables have too, and mostly NULL.
+  private static final List<String> LARGE_KEYS =
+      List.of(
+          "k / 2 + i * i % 997",
+          "CASE WHEN i % 3 = 0 THEN 1 WHEN i % 7 = 0 THEN 2 ELSE k / 2 + i * i % 997 END",
+          "CASE WHEN i % 5 < 2 THEN k / 2 + i * i % 997 END");
+
   static Tables random(Dice dice) {
     List<Source> sources = new ArrayList<>();
     List<String> inserts = new ArrayList<>();
@@ -37,8 +44,9 @@ record Tables(List<Source> sources, List<String> inserts) {
     Source last = sources.getLast();
     sources.add(new Source("large", last.columns(), last.rows() * COPIES_IN_LARGE));
     inserts.add(
-        "INSERT INTO large SELECT k / 2 + i * i %% 997, %s FROM %s, generate_series(1, %d) i"
+        "INSERT INTO large SELECT %s, %s FROM %s, generate_series(1, %d) i"
             .formatted(
+                dice.pick(LARGE_KEYS),
                 Term.list(last.columns().subList(1, last.columns().size())),
                 last.sql(),
                 COPIES_IN_LARGE)
