@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
+import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.settings.Setting;
@@ -19,8 +20,7 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.hint.Hints;
 import io.sluice.planner.Planner;
 import io.sluice.planner.Planning;
-import io.sluice.planner.check.PlacementChecker;
-import io.sluice.planner.distribute.Distributor;
+import io.sluice.planner.distribute.Shipper;
 import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
@@ -99,12 +99,9 @@ final class PlanRunner {
   PlacedPlan plan(Plan bound, Hints hints) {
     Tuning tuning = settings.tuning(nodeCount);
     Planning planning = new Planning(snapshot, scope.functions(), scope.ids(), tuning, hints);
-    Plan plan = Planner.optimize(bound, planning, scope::throwIfCancelled);
-    if (nodeCount > 1) {
-      plan = Distributor.distribute(plan, planning);
-      PlacementChecker.check(plan, tuning.preserveInsertionOrder());
-    }
-    return PlacedPlan.onAllNodes(plan, nodeCount);
+    Plan optimized = Planner.optimize(bound, planning, scope::throwIfCancelled);
+    Cluster cluster = database.cluster();
+    return Shipper.place(optimized, planning, cluster.shards(), cluster.nextRoundRobinNode());
   }
 
   /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.
@@ -130,7 +127,7 @@ final class PlanRunner {
 
   private RunningQuery start(
       PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
-    RunningQuery query = scope.own(database.cluster().newQuery(plan.plan()));
+    RunningQuery query = scope.own(database.cluster().newQuery(plan));
     query.start(
         executionSettings(plan, isProfiled),
         new Message.TempSpace(
@@ -150,7 +147,8 @@ final class PlanRunner {
         budget(Settings.EXCHANGE_BUFFER),
         budget(Settings.RESULT_BUFFER),
         scope.clock(),
-        database.cluster().nextRoundRobinNode());
+        database.cluster().nextRoundRobinNode(),
+        plan.claims());
   }
 
   private Budget budget(Setting<Long> setting) {

@@ -98,9 +98,9 @@ class ShippingTest {
       String plan =
           String.join(
               "\n", db.rows("EXPLAIN SELECT i FROM a WHERE sent(i) = 0 AND kept(i) = 0 AND k = 3"));
-      assertThat(plan).containsSubsequence("% 11", "GATHER", "% 13", "k = 3");
+      assertThat(plan).containsSubsequence("% 11", "Data Node Scan", "% 13", "k = 3");
       assertThat(String.join("\n", db.rows("EXPLAIN SELECT * FROM listed(9)")))
-          .containsSubsequence("% 17", "< 9", "GATHER");
+          .containsSubsequence("% 17", "< 9", "Data Node Scan");
     }
   }
 }

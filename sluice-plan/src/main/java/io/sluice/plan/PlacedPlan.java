@@ -2,7 +2,6 @@ package io.sluice.plan;
 
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A plan that is ready to run, with the data nodes that take part.
@@ -12,12 +11,23 @@ import org.jspecify.annotations.Nullable;
 /// @param scanNodes for each table scan that only some nodes can have rows for, by its index in
 ///   [Plans#preorder], those nodes
 /// @param reason why it is a Remote Query
+/// @param claims by operator index, for the executor to assert; none unless assertions are on
 public record PlacedPlan(
     Kind kind,
     Plan plan,
     List<Integer> nodes,
     Map<Integer, List<Integer>> scanNodes,
-    @Nullable String reason) {
+    @Nullable String reason,
+    Map<Integer, HashClaim> claims) {
+  public PlacedPlan(
+      Kind kind,
+      Plan plan,
+      List<Integer> nodes,
+      Map<Integer, List<Integer>> scanNodes,
+      @Nullable String reason) {
+    this(kind, plan, nodes, scanNodes, reason, Map.of());
+  }
+
   public enum Kind {
     /// The database is one node, or the statement needs no data node.
     LOCAL,
@@ -28,12 +38,17 @@ public record PlacedPlan(
     REMOTE_QUERY
   }
 
-  public static PlacedPlan onAllNodes(Plan plan, int nodeCount) {
-    return new PlacedPlan(
-        nodeCount == 1 ? Kind.LOCAL : Kind.STREAM,
-        plan,
-        IntStream.range(0, nodeCount).boxed().toList(),
-        Map.of(),
-        null);
+  /// For a database of one node.
+  public static PlacedPlan local(Plan plan) {
+    return new PlacedPlan(Kind.LOCAL, plan, List.of(0), Map.of(), null);
+  }
+
+  public PlacedPlan withClaims(Map<Integer, HashClaim> proved) {
+    return new PlacedPlan(kind, plan, nodes, scanNodes, reason, proved);
+  }
+
+  /// Whether one data node runs all of the statement.
+  public boolean isOnOneNode() {
+    return kind == Kind.FQS && nodes.size() == 1;
   }
 }

@@ -1,7 +1,11 @@
 package io.sluice.plan;
 
+import io.sluice.plan.catalog.TableDefinition;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,9 +36,21 @@ public final class Plans {
     return below == null && node instanceof Plan.Write write ? write : below;
   }
 
-  /// Where a statement's root runs: a write into a table on the data nodes, if there are several.
+  /// Where a statement's root runs. If there are several nodes, an insert runs on the data nodes,
+  /// and so does a delete unless its rows are on the coordinator.
   public static Site rootSite(Plan root, int nodeCount) {
-    return nodeCount > 1 && root instanceof Plan.Insert ? Site.ALL_NODES : Site.COORDINATOR;
+    return nodeCount > 1
+            && (root instanceof Plan.Insert
+                || root instanceof Plan.Delete && readsOnDataNodes(root, new HashMap<>()))
+        ? Site.ALL_NODES
+        : Site.COORDINATOR;
+  }
+
+  /// Where each node runs. A stream's site is that of its receivers.
+  public static IdentityHashMap<Plan, Site> sites(Plan root, int nodeCount) {
+    IdentityHashMap<Plan, Site> sites = new IdentityHashMap<>();
+    collectSites(root, rootSite(root, nodeCount), sites);
+    return sites;
   }
 
   /// Returns the same node when no input changes.
@@ -92,6 +108,32 @@ public final class Plans {
           new Plan.Export(first, columns, names, target);
       case Plan.Output(_, var output, var names) -> new Plan.Output(first, output, names);
     };
+  }
+
+  private static boolean readsOnDataNodes(Plan node, Map<Integer, Site> ctes) {
+    return switch (node) {
+      case Plan.Stream stream -> !(stream.routing() instanceof Routing.Gather);
+      case Plan.Share _ -> true;
+      case Plan.Scan scan -> scan.relation() instanceof TableDefinition;
+      case Plan.CteScan scan -> ctes.get(scan.cteId()) != Site.COORDINATOR;
+      case Plan.With with -> {
+        ctes.put(with.cteId(), with.site());
+        yield readsOnDataNodes(with.body(), ctes);
+      }
+      default -> node.inputs().stream().anyMatch(input -> readsOnDataNodes(input, ctes));
+    };
+  }
+
+  private static void collectSites(Plan node, Site site, IdentityHashMap<Plan, Site> sites) {
+    sites.put(node, site);
+    switch (node) {
+      case Plan.Stream stream -> collectSites(stream.input(), stream.senders(), sites);
+      case Plan.With with -> {
+        collectSites(with.definition(), with.site(), sites);
+        collectSites(with.body(), site, sites);
+      }
+      default -> node.inputs().forEach(input -> collectSites(input, site, sites));
+    }
   }
 
   private static void collect(Plan plan, List<Plan> nodes) {

@@ -2,9 +2,10 @@ package io.sluice.storage;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntConsumer;
 import java.util.function.LongPredicate;
 
 /// A set of the ids that scans of one version of a table give its rows. Any thread may add to it.
@@ -25,7 +26,7 @@ public final class RowIds {
       public boolean test(long id) {
         if (id >>> PAGE_BITS != number) {
           number = id >>> PAGE_BITS;
-          page = pages.computeIfAbsent(number, _ -> new long[PAGE_ROWS / Long.SIZE]);
+          page = page(number);
         }
         long bit = 1L << id;
         return ((long) WORDS.getAndBitwiseOr(page, (int) (id % PAGE_ROWS) / Long.SIZE, bit) & bit)
@@ -34,18 +35,46 @@ public final class RowIds {
     };
   }
 
-  /// Visits the ids among `count` from `first` on, each as its distance from `first`.
-  void forEach(long first, int count, IntConsumer action) {
+  /// The ids, in a form that can cross between nodes. No thread may be adding any.
+  public Map<Long, BitSet> toPages() {
+    Map<Long, BitSet> copies = new HashMap<>();
+    pages.forEach((number, words) -> copies.put(number, BitSet.valueOf(words)));
+    return copies;
+  }
+
+  /// For one thread: adds another set's [#toPages].
+  public void addAll(Map<Long, BitSet> others) {
+    others.forEach(
+        (number, bits) -> {
+          long[] page = page(number);
+          long[] words = bits.toLongArray();
+          for (int i = 0; i < words.length; i++) {
+            page[i] |= words[i];
+          }
+        });
+  }
+
+  /// Sets a bit for each id among `count` from `first` on. That of `first` is `firstBit`.
+  void copyTo(long first, int count, BitSet target, int firstBit) {
     long end = first + count;
     for (long id = first; id < end; ) {
       long[] page = pages.get(id >>> PAGE_BITS);
       long pageEnd = Math.min(end, (id | (PAGE_ROWS - 1)) + 1);
-      for (; page != null && id < pageEnd; id++) {
-        if ((page[(int) (id % PAGE_ROWS) / Long.SIZE] & 1L << id) != 0) {
-          action.accept((int) (id - first));
+      while (page != null && id < pageEnd) {
+        long word = page[(int) (id % PAGE_ROWS) / Long.SIZE] >>> id;
+        long wordEnd = Math.min(pageEnd, (id | (Long.SIZE - 1)) + 1);
+        int alike = Long.numberOfTrailingZeros((word & 1) == 0 ? word : ~word);
+        long next = Math.min(id + alike, wordEnd);
+        if ((word & 1) != 0) {
+          target.set(firstBit + (int) (id - first), firstBit + (int) (next - first));
         }
+        id = next;
       }
       id = pageEnd;
     }
+  }
+
+  private long[] page(long number) {
+    return pages.computeIfAbsent(number, _ -> new long[PAGE_ROWS / Long.SIZE]);
   }
 }

@@ -11,12 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// One version of a table: its segments, the order of their rows, and which are deleted. Immutable.
 ///
-/// A row's id is its place in that order, with deleted rows counted. The replicas of a table are
-/// written in one order, so a row has the same id on every node.
+/// A row's id is its node's number, followed by its place among that node's rows with deleted ones
+/// counted. The replicas of a table are written in one order and leave the number out, so a row has
+/// the same id on every node.
 public final class TableManifest {
   /// A list that versions share, so that a small append costs little.
   private static final class Link {
@@ -34,6 +37,7 @@ public final class TableManifest {
   }
 
   private static final int ALL_NODES = -1;
+  private static final int PLACE_BITS = 48;
 
   private static final int MIN_DELETED_ROWS_TO_COMPACT = 4096;
   private static final int MIN_COMMITS_TO_COMPACT = 128;
@@ -45,6 +49,7 @@ public final class TableManifest {
   private final @Nullable Link last;
   private final long rowCount;
   private final Map<Integer, List<Morsel>> morselsByNode = new ConcurrentHashMap<>();
+  private volatile @Nullable Map<Integer, List<Integer>> placesByNode;
 
   private TableManifest(TableDefinition definition, @Nullable Link last, long rowCount) {
     this.definition = definition;
@@ -95,10 +100,8 @@ public final class TableManifest {
       for (Commit.PlacedRun placed : commit.runs()) {
         SegmentInfo segment = placed.segment();
         SegmentInfo.Run run = placed.run();
-        int copy = isReplicated() ? segment.node() : ALL_NODES;
-        long endId = nextIds.merge(copy, (long) run.rowCount(), Long::sum);
         BitSet found = rows.computeIfAbsent(segment.id(), _ -> new BitSet(0));
-        ids.forEach(endId - run.rowCount(), run.rowCount(), row -> found.set(run.firstRow() + row));
+        ids.copyTo(takeIds(placed, nextIds), run.rowCount(), found, run.firstRow());
       }
     }
     return rows.entrySet().stream()
@@ -158,6 +161,20 @@ public final class TableManifest {
     return morselsByNode.computeIfAbsent(node, this::cutMorsels);
   }
 
+  /// Where one node's morsels stand in [#morsels()].
+  public List<Integer> places(int node) {
+    Map<Integer, List<Integer>> places = placesByNode;
+    if (places == null) {
+      List<Morsel> all = morsels();
+      places =
+          IntStream.range(0, all.size())
+              .boxed()
+              .collect(Collectors.groupingBy(place -> all.get(place).node()));
+      placesByNode = places;
+    }
+    return places.getOrDefault(node, List.of());
+  }
+
   private TableManifest append(Commit commit) {
     int countedNode = commit.segments().getFirst().node();
     long stored = 0;
@@ -194,18 +211,25 @@ public final class TableManifest {
 
   private List<Morsel> cutMorsels(int node) {
     MorselCutter cutter = new MorselCutter();
-    long nextId = 0;
+    Map<Integer, Long> nextIds = new HashMap<>();
     for (Commit commit : commits()) {
       for (Commit.PlacedRun placed : commit.runs()) {
         SegmentInfo segment = placed.segment();
-        SegmentInfo.Run run = placed.run();
         if (node == ALL_NODES || segment.node() == node) {
-          cutter.add(segment, run, nextId, commit.deleted().get(segment.id()));
-          nextId += run.rowCount();
+          cutter.add(
+              segment, placed.run(), takeIds(placed, nextIds), commit.deleted().get(segment.id()));
         }
       }
     }
     return cutter.finish();
+  }
+
+  /// The id of a run's first row, given how many rows each node has had before it.
+  private long takeIds(Commit.PlacedRun placed, Map<Integer, Long> rowsBefore) {
+    int node = placed.segment().node();
+    long count = placed.run().rowCount();
+    long place = rowsBefore.merge(node, count, Long::sum) - count;
+    return isReplicated() ? place : (long) node << PLACE_BITS | place;
   }
 
   private boolean isReplicated() {

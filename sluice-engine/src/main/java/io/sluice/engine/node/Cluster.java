@@ -14,7 +14,7 @@ import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
 import io.sluice.plan.DeepStack;
-import io.sluice.plan.Plan;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.Statistics;
@@ -90,7 +90,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   /// A query that has not started yet, and that the caller closes.
-  public RunningQuery newQuery(Plan plan) {
+  public RunningQuery newQuery(PlacedPlan plan) {
     long id = queryCount.incrementAndGet();
     RunningQuery query = new RunningQuery(this, id, plan);
     running.put(id, query);
@@ -134,7 +134,7 @@ public final class Cluster implements AutoCloseable {
     nodes.values().forEach(Node::close);
   }
 
-  ShardMap shards() {
+  public ShardMap shards() {
     return shards;
   }
 

@@ -13,6 +13,7 @@ import io.sluice.plan.explain.OperatorProfile;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.Morsel;
 import io.sluice.storage.SegmentInfo;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +34,15 @@ public sealed interface Message {
   /// Builds a node's part of a query.
   ///
   /// @param scans what this node reads, for each table scan by its operator index
+  /// @param tableRows the size of each scan's table
   record Prepare(
       long query,
       Plan plan,
       ExecutionSettings settings,
       TempSpace tempSpace,
       ShardMap shards,
-      Map<Integer, ScanShare> scans)
+      Map<Integer, ScanShare> scans,
+      Map<Integer, Long> tableRows)
       implements Request<Done> {
     @Override
     public Done answer(Node node) {
@@ -89,6 +92,15 @@ public sealed interface Message {
 
   record Failed(long query, SluiceException.Report cause) implements Progress {}
 
-  /// One node has written all its rows: the segments of each insert, by its operator index.
-  record Written(long query, Map<Integer, List<SegmentInfo>> segments) implements Progress {}
+  /// One node has written all its rows.
+  ///
+  /// @param segments those of each insert, by its operator index
+  /// @param deleted for each table's id, the ids of the rows that it marked
+  /// @param countedRows its part of the count for the command tag, unless that counts an insert
+  record Written(
+      long query,
+      Map<Integer, List<SegmentInfo>> segments,
+      Map<Long, Map<Long, BitSet>> deleted,
+      long countedRows)
+      implements Progress {}
 }

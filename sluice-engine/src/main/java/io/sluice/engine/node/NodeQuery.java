@@ -29,6 +29,7 @@ import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableWriter;
 import java.nio.file.Path;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +46,7 @@ final class NodeQuery implements NodeServices {
   private final TempFiles tempFiles;
   private final NodeExecution execution;
   private final Map<Integer, TableWriter> tableWriters = new HashMap<>();
-  private final Map<TableDefinition, RowIds> deletedRows = new ConcurrentHashMap<>();
+  private final Map<Long, RowIds> deletedRows = new ConcurrentHashMap<>();
   private Runnable commitFiles = () -> {};
   private Runnable closeFiles = () -> {};
 
@@ -67,11 +68,6 @@ final class NodeQuery implements NodeServices {
 
   NodeExecution execution() {
     return execution;
-  }
-
-  /// Deletes run on the coordinator, so these need no message.
-  Map<TableDefinition, RowIds> deletedRows() {
-    return deletedRows;
   }
 
   /// Puts what `COPY TO` wrote in its place.
@@ -140,6 +136,11 @@ final class NodeQuery implements NodeServices {
   }
 
   @Override
+  public long tableRows(int operator) {
+    return requireNonNull(request.tableRows().get(operator));
+  }
+
+  @Override
   public MorselFeed.@Nullable Lanes lanes(int operator) {
     Message.ScanShare share = request.scans().get(operator);
     return share == null ? null : share.lanes();
@@ -153,7 +154,7 @@ final class NodeQuery implements NodeServices {
 
   @Override
   public LongPredicate newDeleter(TableDefinition table) {
-    return deletedRows.computeIfAbsent(table, _ -> new RowIds()).newAdder();
+    return deletedRows.computeIfAbsent(table.id(), _ -> new RowIds()).newAdder();
   }
 
   @Override
@@ -194,7 +195,10 @@ final class NodeQuery implements NodeServices {
   private void reportWritten() {
     Map<Integer, List<SegmentInfo>> segments = new HashMap<>();
     tableWriters.forEach((operator, writer) -> segments.put(operator, writer.segments()));
-    tellCoordinator(new Message.Written(request.query(), segments));
+    Map<Long, Map<Long, BitSet>> deleted = new HashMap<>();
+    deletedRows.forEach((table, ids) -> deleted.put(table, ids.toPages()));
+    tellCoordinator(
+        new Message.Written(request.query(), segments, deleted, execution.writtenRows()));
   }
 
   private void reportFailure(SluiceException cause) {

@@ -7,21 +7,27 @@ import io.sluice.data.error.SqlState;
 import io.sluice.exchange.task.Caller;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.ResultCursor;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.Deletion;
+import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One plan on the cluster, as its coordinator runs it: every node prepares, then every node
@@ -31,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunningQuery {
   private final Cluster cluster;
   private final long id;
+  private final PlacedPlan placed;
   private final Plan plan;
 
   /// The data nodes that take part, apart from the coordinator.
@@ -46,15 +53,12 @@ public final class RunningQuery {
   /// What the statement did to one table. A table that it inserts into twice has two.
   public record Write(TableDefinition table, TableChange change) {}
 
-  RunningQuery(Cluster cluster, long id, Plan plan) {
+  RunningQuery(Cluster cluster, long id, PlacedPlan placed) {
     this.cluster = cluster;
     this.id = id;
-    this.plan = plan;
-    boolean leavesCoordinator =
-        cluster.nodeCount() > 1
-            && Plans.preorder(plan).stream()
-                .anyMatch(node -> node instanceof Plan.Stream || node instanceof Plan.Insert);
-    others = IntStream.range(0, leavesCoordinator ? cluster.nodeCount() : 0).boxed().toList();
+    this.placed = placed;
+    plan = placed.plan();
+    others = placed.kind() == PlacedPlan.Kind.LOCAL ? List.of() : placed.nodes();
   }
 
   /// Whether the plan writes a table or a file, and so ends in a commit.
@@ -67,10 +71,17 @@ public final class RunningQuery {
       Message.TempSpace tempSpace,
       Function<TableDefinition, TableManifest> manifests) {
     this.manifests = manifests;
-    ScanShares shares = new ScanShares(plan, manifests, cluster.nodeCount());
+    ScanShares shares = new ScanShares(placed, manifests);
     IntFunction<Message.Prepare> prepare =
         node ->
-            new Message.Prepare(id, plan, settings, tempSpace, cluster.shards(), shares.of(node));
+            new Message.Prepare(
+                id,
+                plan,
+                settings,
+                tempSpace,
+                cluster.shards(),
+                shares.of(node),
+                shares.tableRows());
     NodeQuery own = cluster.coordinator().prepare(prepare.apply(cluster.coordinator().id()));
     local = own;
     others.forEach(node -> cluster.transport().ask(node, prepare.apply(node)));
@@ -95,16 +106,15 @@ public final class RunningQuery {
   public long commitTo(Publisher publisher) {
     List<Message.Written> all = awaitWritten();
     NodeQuery own = requireNonNull(local);
-    long rowCount = own.execution().writtenRows();
-    List<Write> writes = new ArrayList<>();
-    own.deletedRows()
-        .forEach(
-            (table, ids) -> {
-              List<Deletion> deleted = requireNonNull(manifests).apply(table).locate(ids);
-              writes.add(new Write(table, new TableChange(List.of(), deleted)));
-            });
-    // The rows of CTEs go in first, as they may be for a table that the root replaces.
+    long rowCount = countedRows(all);
     List<Plan> nodes = Plans.preorder(plan);
+    List<Write> writes = new ArrayList<>();
+    nodes.stream()
+        .flatMap(
+            node -> node instanceof Plan.Delete delete ? Stream.of(delete.table()) : Stream.empty())
+        .distinct()
+        .forEach(table -> deletionFrom(table, all).ifPresent(writes::add));
+    // The rows of CTEs go in first, as they may be for a table that the root replaces.
     for (int operator = nodes.size() - 1; operator >= 0; operator--) {
       if (nodes.get(operator) instanceof Plan.Insert insert) {
         List<SegmentInfo> added = segmentsOf(operator, all);
@@ -117,6 +127,25 @@ public final class RunningQuery {
     publisher.publish(writes, own::commitFiles);
     isCommitted = true;
     return rowCount;
+  }
+
+  private long countedRows(List<Message.Written> all) {
+    LongStream counts = all.stream().mapToLong(Message.Written::countedRows);
+    boolean isRepeatedOnEachNode =
+        placed.kind() == PlacedPlan.Kind.FQS
+            && plan instanceof Plan.Insert insert
+            && insert.table().distribution() instanceof Distribution.Replication;
+    return isRepeatedOnEachNode ? counts.max().orElseThrow() : counts.sum();
+  }
+
+  /// A row that any node has marked goes from every replica.
+  private Optional<Write> deletionFrom(TableDefinition table, List<Message.Written> all) {
+    RowIds ids = new RowIds();
+    all.forEach(report -> ids.addAll(report.deleted().getOrDefault(table.id(), Map.of())));
+    List<Deletion> deleted = requireNonNull(manifests).apply(table).locate(ids);
+    return deleted.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Write(table, new TableChange(List.of(), deleted)));
   }
 
   private static List<SegmentInfo> segmentsOf(int operator, List<Message.Written> reports) {

@@ -2,6 +2,7 @@ package io.sluice.engine.node;
 
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.NodeServices;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Distribution;
@@ -12,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /// Says which morsels each node reads for the table scans of a plan.
 ///
@@ -20,40 +20,43 @@ import java.util.stream.IntStream;
 /// can put the rows of all nodes back in order.
 final class ScanShares {
   private final Map<Integer, TableManifest> manifests = new HashMap<>();
-  private final int nodeCount;
+  private final Map<Integer, Long> tableRows = new HashMap<>();
+  private final PlacedPlan placed;
 
-  ScanShares(Plan plan, Function<TableDefinition, TableManifest> manifestOf, int nodeCount) {
-    this.nodeCount = nodeCount;
-    List<Plan> nodes = Plans.preorder(plan);
+  ScanShares(PlacedPlan placed, Function<TableDefinition, TableManifest> manifestOf) {
+    this.placed = placed;
+    List<Plan> nodes = Plans.preorder(placed.plan());
     for (int operator = 0; operator < nodes.size(); operator++) {
-      if (nodes.get(operator) instanceof Plan.Scan scan
-          && scan.relation() instanceof TableDefinition table) {
-        manifests.put(operator, manifestOf.apply(table));
+      if (nodes.get(operator) instanceof Plan.Scan(TableDefinition table, _, _, _)) {
+        TableManifest manifest = manifestOf.apply(table);
+        manifests.put(operator, manifest);
+        tableRows.put(operator, manifest.rowCount());
       }
     }
+  }
+
+  Map<Integer, Long> tableRows() {
+    return tableRows;
   }
 
   Map<Integer, Message.ScanShare> of(int node) {
     Map<Integer, Message.ScanShare> shares = new HashMap<>();
     if (node != NodeServices.COORDINATOR) {
-      manifests.forEach((operator, manifest) -> shares.put(operator, share(manifest, node)));
+      manifests.forEach(
+          (operator, manifest) -> shares.put(operator, share(operator, manifest, node)));
     }
     return shares;
   }
 
-  private Message.ScanShare share(TableManifest manifest, int node) {
-    if (manifest.definition().distribution() instanceof Distribution.Replication) {
-      return new Message.ScanShare(manifest.morsels(node), null);
+  private Message.ScanShare share(int operator, TableManifest manifest, int node) {
+    boolean isPruned = !placed.scanNodes().getOrDefault(operator, List.of(node)).contains(node);
+    if (placed.kind() == PlacedPlan.Kind.LOCAL
+        || placed.isOnOneNode()
+        || manifest.definition().distribution() instanceof Distribution.Replication) {
+      return new Message.ScanShare(isPruned ? List.of() : manifest.morsels(node), null);
     }
     List<Morsel> all = manifest.morsels();
-    if (nodeCount == 1) {
-      return new Message.ScanShare(all, null);
-    }
-    List<Integer> lanes =
-        IntStream.range(0, all.size())
-            .filter(lane -> all.get(lane).node() == node)
-            .boxed()
-            .toList();
+    List<Integer> lanes = isPruned ? List.of() : manifest.places(node);
     return new Message.ScanShare(
         lanes.stream().map(all::get).toList(),
         new MorselFeed.Lanes(Math.max(all.size(), 1), lanes));

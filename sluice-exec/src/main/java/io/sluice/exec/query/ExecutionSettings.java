@@ -2,8 +2,10 @@ package io.sluice.exec.query;
 
 import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.Budget;
+import io.sluice.plan.HashClaim;
 import io.sluice.plan.Tuning;
 import java.util.List;
+import java.util.Map;
 
 /// What every node needs to know to run one statement alike.
 ///
@@ -13,6 +15,7 @@ import java.util.List;
 /// @param budget for each CTE, stream and other exchange inside the plan
 /// @param resultBudget for the exchange that the client reads
 /// @param firstRoundRobinNode differs between statements, so that small writes spread evenly too
+/// @param claims where the rows of operators must be, by their indexes
 public record ExecutionSettings(
     int threads,
     Tuning tuning,
@@ -23,4 +26,5 @@ public record ExecutionSettings(
     Budget budget,
     Budget resultBudget,
     SessionClock clock,
-    int firstRoundRobinNode) {}
+    int firstRoundRobinNode,
+    Map<Integer, HashClaim> claims) {}

@@ -50,6 +50,9 @@ public interface NodeServices {
       List<ColumnFilter> filters,
       QueryContext query);
 
+  /// The rows of a scan's table, with replicas counted once. All nodes get the same number.
+  long tableRows(int operator);
+
   /// Null unless several nodes share the scan.
   MorselFeed.@Nullable Lanes lanes(int operator);
 

@@ -1,18 +1,26 @@
 package io.sluice.plan.function;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
 import io.sluice.plan.catalog.FunctionDefinition;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /// The calls that the binder makes for user functions and shared values. No SQL text names one of
 /// them.
 public final class Intrinsics {
   private static final FunctionId LET = new FunctionId("let", List.of());
   private static final FunctionId VARIABLE = new FunctionId("variable", List.of());
-  private static final FunctionId ON_COORDINATOR = new FunctionId("on_coordinator", List.of());
+
+  /// Followed by what only the coordinator has, as a message names it.
+  private static final String ON_COORDINATOR = "on_coordinator.";
+
+  private static final String VIEW = "view ";
 
   /// Keeps a Java function apart from built-ins of its name, about which the planner knows more.
   private static final String JAVA_PREFIX = "java.";
@@ -40,12 +48,46 @@ public final class Intrinsics {
         Position.NONE);
   }
 
-  /// The same value, which no data node may compute.
+  /// The same value, which no data node may compute, since it is part of the function.
+  public static Expr onCoordinator(Expr value, FunctionDefinition function) {
+    return confined(value, "function " + function.signature(), Volatility.IMMUTABLE);
+  }
+
   public static Expr onCoordinator(Expr value) {
-    return isOnCoordinator(value)
-        ? value
-        : new Expr.Call(
-            ON_COORDINATOR, List.of(value), value.type(), Volatility.IMMUTABLE, Position.NONE);
+    return confined(value, "a function", Volatility.IMMUTABLE);
+  }
+
+  /// The rows of a system view, which only the coordinator may put out.
+  public static Plan.Values systemView(String name, List<Column> output, List<List<Expr>> rows) {
+    List<List<Expr>> marked = new ArrayList<>(rows);
+    if (!rows.isEmpty()) {
+      // Unlike an immutable mark, a stable one is not folded away.
+      marked.set(
+          0,
+          rows.getFirst().stream()
+              .map(cell -> confined(cell, VIEW + name, Volatility.STABLE))
+              .toList());
+    }
+    return new Plan.Values(output, List.copyOf(marked));
+  }
+
+  /// What keeps the expression on the coordinator, as in `function score(integer)`.
+  public static Optional<String> coordinatorOnly(Expr expr) {
+    if (expr instanceof Expr.Call call && isOnCoordinator(call)) {
+      return Optional.of(call.function().name().substring(ON_COORDINATOR.length()));
+    }
+    for (Expr child : Exprs.children(expr)) {
+      Optional<String> found = coordinatorOnly(child);
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /// @param cause from [#coordinatorOnly]
+  public static boolean isView(String cause) {
+    return cause.startsWith(VIEW);
   }
 
   /// The name by which each node looks a Java function up.
@@ -64,7 +106,7 @@ public final class Intrinsics {
   }
 
   public static boolean isOnCoordinator(Expr expr) {
-    return calls(expr, ON_COORDINATOR);
+    return expr instanceof Expr.Call call && call.function().name().startsWith(ON_COORDINATOR);
   }
 
   public static boolean isJava(Expr expr) {
@@ -74,6 +116,13 @@ public final class Intrinsics {
   /// Whether a data node may compute all of the expression.
   public static boolean isShippable(Expr expr) {
     return !Exprs.anyMatch(expr, Intrinsics::isOnCoordinator);
+  }
+
+  private static Expr confined(Expr value, String cause, Volatility volatility) {
+    FunctionId mark = new FunctionId(ON_COORDINATOR + cause, List.of());
+    return isOnCoordinator(value)
+        ? value
+        : new Expr.Call(mark, List.of(value), value.type(), volatility, Position.NONE);
   }
 
   private static boolean calls(Expr expr, FunctionId function) {

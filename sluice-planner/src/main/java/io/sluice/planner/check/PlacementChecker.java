@@ -5,10 +5,14 @@ import static io.sluice.planner.check.Violations.require;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.HashClaim;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
@@ -16,6 +20,7 @@ import io.sluice.planner.check.Rows.Layout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,23 +29,66 @@ import java.util.Set;
 ///
 /// Sites flow down from the root, through streams and CTE definitions, and [Rows] flow back up.
 public final class PlacementChecker {
+  private static final int SEVERAL_NODES = 2;
+
   final RowOrders orders;
   private final OrderCheck ordered = new OrderCheck(this);
   private final GroupCheck groups = new GroupCheck(this);
   private final SortCheck sorts = new SortCheck(this, groups);
   private final StreamCheck streams = new StreamCheck(this);
+  private final DeleteCheck deletes = new DeleteCheck(this);
+  private final IdentityHashMap<Plan, HashKey> keys = new IdentityHashMap<>();
 
   private PlacementChecker(RowOrders orders) {
     this.orders = orders;
   }
 
+  /// Returns the plan with the claims that the executor is to assert.
+  public static PlacedPlan checked(PlacedPlan placed, Tuning tuning) {
+    if (new ShippingCheck(placed, tuning).check()) {
+      return placed;
+    }
+    PlacementChecker checker = run(placed.plan(), tuning.preserveInsertionOrder());
+    return PlacementChecker.class.desiredAssertionStatus()
+        ? placed.withClaims(checker.claims(placed.plan()))
+        : placed;
+  }
+
+  /// Checks the operators alone, as if all data nodes took part.
   public static void check(Plan distributed, boolean preserveInsertionOrder) {
-    Site site =
-        distributed instanceof Plan.Insert insert && !insert.returning()
-            ? Site.ALL_NODES
-            : Site.COORDINATOR;
-    new PlacementChecker(new RowOrders(distributed, preserveInsertionOrder))
-        .finished(distributed, site);
+    var _ = run(distributed, preserveInsertionOrder);
+  }
+
+  private static PlacementChecker run(Plan root, boolean preserveInsertionOrder) {
+    PlacementChecker checker = new PlacementChecker(new RowOrders(root, preserveInsertionOrder));
+    boolean isWrite = root instanceof Plan.Write write && !write.returning();
+    checker.finished(root, isWrite ? Plans.rootSite(root, SEVERAL_NODES) : Site.COORDINATOR);
+    return checker;
+  }
+
+  private Map<Integer, HashClaim> claims(Plan root) {
+    Map<Integer, HashClaim> claims = new HashMap<>();
+    List<Plan> operators = Plans.preorder(root);
+    for (int i = 0; i < operators.size(); i++) {
+      HashKey key = keys.get(operators.get(i));
+      if (key != null) {
+        claims.put(i, claim(key, operators.get(i).output()));
+      }
+    }
+    return claims;
+  }
+
+  private static HashClaim claim(HashKey key, List<Column> output) {
+    List<List<Column>> parts = new ArrayList<>();
+    List<Column> nullExtended = new ArrayList<>();
+    for (int i = 0; i < key.size(); i++) {
+      int position = i;
+      parts.add(output.stream().filter(column -> key.shows(position, column, false)).toList());
+      parts.getLast().stream()
+          .filter(column -> !key.shows(position, column, true))
+          .forEach(nullExtended::add);
+    }
+    return new HashClaim(parts, nullExtended);
   }
 
   Rows finished(Plan node, Site site) {
@@ -56,7 +104,10 @@ public final class PlacementChecker {
           case Plan.Scan scan -> scan(scan, site);
           case Plan.Series _, Plan.Values _ -> Rows.complete(site);
           case Plan.CteScan scan -> ordered.cteScan(scan, site);
-          case Plan.Filter filter -> finished(filter.input(), site);
+          case Plan.Filter filter -> {
+            sorts.noteFilter(filter);
+            yield finished(filter.input(), site);
+          }
           case Plan.Project project -> project(project, finished(project.input(), site));
           case Plan.Join join -> JoinCheck.check(this, join, site);
           case Plan.Aggregate aggregate -> groups.aggregate(aggregate, site);
@@ -74,7 +125,8 @@ public final class PlacementChecker {
           case Plan.Expand expand -> finished(expand.input(), site);
           case Plan.GroupingSets _ ->
               throw new IllegalArgumentException("the plan is not optimized");
-          case Plan.Delete _, Plan.Output _ -> {
+          case Plan.Delete delete -> deletes.delete(delete, site);
+          case Plan.Output _ -> {
             require(site == Site.COORDINATOR, node, "it must run on the coordinator");
             yield finished(node.inputs().getFirst(), site);
           }
@@ -89,6 +141,9 @@ public final class PlacementChecker {
             || ColumnCheck.expressions(node).stream().allMatch(Intrinsics::isShippable),
         node,
         "a function that is not shippable must run on the coordinator");
+    if (rows.layout() == Layout.PARTITIONED && rows.key().size() > 0) {
+      keys.put(node, rows.key());
+    }
     return rows;
   }
 

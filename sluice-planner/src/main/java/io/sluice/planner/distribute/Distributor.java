@@ -5,7 +5,6 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
-import io.sluice.plan.Site;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.Planning;
@@ -24,22 +23,32 @@ public final class Distributor {
   private final Cluster cluster;
   private final CtePaths ctes;
   private final RecursionPaths recursions;
+  private final WindowPaths windows;
+  private final DeletePaths deletes;
+  private final RemotePaths remote;
 
   private Distributor(Plan root, Planning planning) {
     cluster = new Cluster(root, planning);
     ctes = new CtePaths(cluster, this, root);
     recursions = new RecursionPaths(cluster, this);
+    windows = new WindowPaths(cluster, root);
+    deletes = new DeletePaths(cluster, root);
+    remote = new RemotePaths(cluster);
   }
 
   /// For at least two nodes.
   public static Plan distribute(Plan optimized, Planning planning) {
-    if (Plans.preorder(optimized).stream().noneMatch(Distributor::touchesTable)) {
+    if (!needsDataNodes(optimized)) {
       return optimized;
     }
     Distributor distributor = new Distributor(optimized, planning);
-    return Plans.rootSite(optimized, planning.tuning().nodeCount()) == Site.COORDINATOR
-        ? distributor.onCoordinator(optimized).plan()
-        : Candidate.cheapest(distributor.candidates(optimized)).plan();
+    return optimized instanceof Plan.Write
+        ? Candidate.cheapest(distributor.candidates(optimized)).plan()
+        : distributor.onCoordinator(optimized).plan();
+  }
+
+  static boolean needsDataNodes(Plan optimized) {
+    return Plans.preorder(optimized).stream().anyMatch(Distributor::touchesTable);
   }
 
   private static boolean touchesTable(Plan node) {
@@ -49,46 +58,47 @@ public final class Distributor {
 
   /// The cheapest ways to compute the node's rows, one for each useful placement.
   List<Candidate> candidates(Plan node) {
+    List<Candidate> paths = paths(node);
+    return cluster.tuning().streams() ? Candidate.prune(paths) : remote.allowed(node, paths);
+  }
+
+  private List<Candidate> paths(Plan node) {
     RowOrders orders = cluster.orders();
-    return Candidate.prune(
-        switch (node) {
-          case Plan.CteScan scan -> List.of(ctes.scan(scan));
-          case Plan.Leaf leaf -> List.of(cluster.leaf(leaf, placementOf(leaf)));
-          case Plan.Filter filter -> each(filter.input(), input -> filter(filter, input));
-          case Plan.Project project -> each(project.input(), input -> project(project, input));
-          case Plan.Join join ->
-              new JoinPaths(cluster, join, orders.mustKeep(join))
-                  .candidates(candidates(join.left()), candidates(join.right()));
-          case Plan.Aggregate aggregate ->
-              new AggregateShapes(cluster).candidates(aggregate, candidates(aggregate.input()));
-          case Plan.Sort sort -> new SortPaths(cluster).candidates(sort, candidates(sort.input()));
-          case Plan.Window window ->
-              new SortPaths(cluster).candidates(window, candidates(window.input()));
-          case Plan.Limit limit ->
-              new LimitPaths(cluster).candidates(limit, candidates(limit.input()));
-          case Plan.UnionAll union ->
-              new UnionPaths(cluster, union, orders)
-                  .candidates(union.inputs().stream().map(this::candidates).toList());
-          case Plan.With with -> ctes.with(with);
-          case Plan.Expand expand -> each(expand.input(), input -> cluster.above(expand, input, 0));
-          case Plan.Recursive recursive -> List.of(recursions.recursive(recursive));
-          case Plan.Insert insert ->
-              each(
-                  insert.input(),
-                  input ->
-                      new Writes(cluster, orders, cluster.planning().ids())
-                          .place(insert, input, orders.mustKeep(insert)));
-          case Plan.RowNumber numbered ->
-              new OrderPaths(cluster).candidates(numbered, candidates(numbered.input()));
-          case Plan.Export export ->
-              new OrderPaths(cluster).candidates(export, candidates(export.input()));
-          case Plan.Delete _, Plan.Output _ ->
-              List.of(cluster.above(node, onCoordinator(node.inputs().getFirst()), 0));
-          case Plan.GroupingSets _ ->
-              throw new IllegalArgumentException("the plan is not optimized");
-          case Plan.Stream _, Plan.Share _ ->
-              throw new IllegalArgumentException("the plan has streams already");
-        });
+    return switch (node) {
+      case Plan.CteScan scan -> List.of(ctes.scan(scan));
+      case Plan.Leaf leaf -> List.of(cluster.leaf(leaf, placementOf(leaf)));
+      case Plan.Filter filter -> each(filter.input(), input -> filter(filter, input));
+      case Plan.Project project -> each(project.input(), input -> project(project, input));
+      case Plan.Join join ->
+          new JoinPaths(cluster, join, orders.mustKeep(join))
+              .candidates(candidates(join.left()), candidates(join.right()));
+      case Plan.Aggregate aggregate ->
+          new AggregateShapes(cluster).candidates(aggregate, candidates(aggregate.input()));
+      case Plan.Sort sort -> new SortPaths(cluster).candidates(sort, candidates(sort.input()));
+      case Plan.Window window -> windows.candidates(window, candidates(window.input()));
+      case Plan.Limit limit -> new LimitPaths(cluster).candidates(limit, candidates(limit.input()));
+      case Plan.UnionAll union ->
+          new UnionPaths(cluster, union, orders)
+              .candidates(union.inputs().stream().map(this::candidates).toList());
+      case Plan.With with -> ctes.with(with);
+      case Plan.Expand expand -> each(expand.input(), input -> cluster.above(expand, input, 0));
+      case Plan.Recursive recursive -> List.of(recursions.recursive(recursive));
+      case Plan.Insert insert ->
+          each(
+              insert.input(),
+              input ->
+                  new Writes(cluster, orders, cluster.planning().ids())
+                      .place(insert, input, orders.mustKeep(insert)));
+      case Plan.RowNumber numbered ->
+          new OrderPaths(cluster).candidates(numbered, candidates(numbered.input()));
+      case Plan.Export export ->
+          new OrderPaths(cluster).candidates(export, candidates(export.input()));
+      case Plan.Delete delete -> deletes.candidates(delete, candidates(delete.input()));
+      case Plan.Output output -> List.of(cluster.above(output, onCoordinator(output.input()), 0));
+      case Plan.GroupingSets _ -> throw new IllegalArgumentException("the plan is not optimized");
+      case Plan.Stream _, Plan.Share _ ->
+          throw new IllegalArgumentException("the plan has streams already");
+    };
   }
 
   List<Candidate> each(Plan input, UnaryOperator<Candidate> place) {
