@@ -49,7 +49,7 @@ public final class ConstantFolding {
   static Constant evaluate(
       Expr expr, MemoryAccount memory, SessionClock clock, JavaKernels javaKernels) {
     try (Scratch scratch = new Scratch(memory)) {
-      return new NodeCompiler(List.of(), scratch, clock, javaKernels).evaluate(expr);
+      return new NodeCompiler(List.of(), scratch, clock, javaKernels, false).evaluate(expr);
     }
   }
 }

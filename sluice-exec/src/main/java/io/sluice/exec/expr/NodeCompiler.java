@@ -33,6 +33,7 @@ final class NodeCompiler {
   private final Workspace workspace;
   private final SessionClock clock;
   private final JavaKernels javaKernels;
+  private final boolean cachesFunctions;
 
   /// The slots of the variables in sight, by their numbers.
   private final Map<Expr, Node.Input> variables = new HashMap<>();
@@ -42,9 +43,16 @@ final class NodeCompiler {
   private final Map<Expr, Node> compiled = new HashMap<>();
   private final Map<Column, Node.Input> inputs = new HashMap<>();
   private boolean isWithinPerEntry;
+  private boolean isWithinCached;
 
   /// Constants are computed in the scratch, and keep nothing of it.
-  NodeCompiler(List<Column> input, Scratch scratch, SessionClock clock, JavaKernels javaKernels) {
+  NodeCompiler(
+      List<Column> input,
+      Scratch scratch,
+      SessionClock clock,
+      JavaKernels javaKernels,
+      boolean cachesFunctions) {
+    this.cachesFunctions = cachesFunctions;
     this.input = input;
     this.workspace = Workspace.forConstants(scratch);
     this.clock = clock;
@@ -141,10 +149,17 @@ final class NodeCompiler {
       isWithinPerEntry = false;
       return new PerEntry(input(text).slot(), text.type().mayBeEmpty(), body);
     }
+    Node whole = cachesFunctions && !isWithinCached ? cachedWhole(expr) : null;
+    if (whole != null) {
+      return whole;
+    }
     List<Node> children = nodes(Exprs.children(expr));
+    boolean isConstant = children.stream().allMatch(Constant.class::isInstance);
+    if (!isConstant && cachesFunctions && CostlyCalls.isCostly(expr)) {
+      return cachedCall(expr, children);
+    }
     Node node = combine(expr, children);
-    if (expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE
-        || !children.stream().allMatch(Constant.class::isInstance)) {
+    if (!isConstant || expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE) {
       return node;
     }
     try {
@@ -153,6 +168,36 @@ final class NodeCompiler {
       // The node raises the same again, if a row reaches it.
       return node;
     }
+  }
+
+  /// Null unless the expression is long, and reads only a few values.
+  private @Nullable Node cachedWhole(Expr expr) {
+    Set<Expr> read =
+        CostlyCalls.inputsOfLongExpression(
+            expr, variable -> variables.containsKey(Exprs.children(variable).getFirst()));
+    if (read.isEmpty()) {
+      return null;
+    }
+    List<Node> arguments = nodes(List.copyOf(read));
+    isWithinCached = true;
+    Node body = computed(expr);
+    isWithinCached = false;
+    List<Integer> slots = arguments.stream().map(each -> ((Node.Input) each).slot()).toList();
+    return new Cached(arguments, slots, body, expr.type());
+  }
+
+  private Node cachedCall(Expr expr, List<Node> children) {
+    List<Node> arguments = new ArrayList<>();
+    List<Integer> slots = new ArrayList<>();
+    List<Node> parameters = new ArrayList<>(children);
+    for (int i = 0; i < children.size(); i++) {
+      if (!(children.get(i) instanceof Constant)) {
+        arguments.add(children.get(i));
+        slots.add(newSlot(-1));
+        parameters.set(i, new Node.Input(slots.getLast()));
+      }
+    }
+    return new Cached(arguments, slots, combine(expr, parameters), expr.type());
   }
 
   private @Nullable Column soleTextColumn(Expr expr) {

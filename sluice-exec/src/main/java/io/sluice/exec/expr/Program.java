@@ -14,7 +14,9 @@ import java.util.List;
 record Program(List<Node> roots, int[] slotColumns) {
   static Program compile(List<Expr> exprs, List<Column> input, QueryContext query) {
     try (Scratch scratch = new Scratch(query.memory())) {
-      return new NodeCompiler(input, scratch, query.clock(), query.javaKernels()).compile(exprs);
+      return new NodeCompiler(
+              input, scratch, query.clock(), query.javaKernels(), query.cachesFunctions())
+          .compile(exprs);
     }
   }
 

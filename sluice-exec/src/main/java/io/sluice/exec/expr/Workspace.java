@@ -1,13 +1,15 @@
 package io.sluice.exec.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
+import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
 import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What nodes keep for one task from chunk to chunk.
@@ -17,18 +19,18 @@ final class Workspace {
 
   private final Scratch scratch;
   private final Runnable checkpoint;
-  private final Supplier<Allocator> newLastingAllocator;
+  private final @Nullable QueryContext query;
   private final IdentityHashMap<Node, Object> states = new IdentityHashMap<>(4);
   private @Nullable Allocator lastingAllocator;
 
-  private Workspace(Scratch scratch, Supplier<Allocator> newLastingAllocator, Runnable checkpoint) {
+  private Workspace(Scratch scratch, @Nullable QueryContext query, Runnable checkpoint) {
     this.checkpoint = checkpoint;
     this.scratch = scratch;
-    this.newLastingAllocator = newLastingAllocator;
+    this.query = query;
   }
 
   static Workspace of(TaskContext task) {
-    return new Workspace(task.scratch(), () -> task.query().newLease(), task::checkpoint);
+    return new Workspace(task.scratch(), task.query(), task::checkpoint);
   }
 
   /// Long work raises 57014 here, and so is left to a task.
@@ -36,7 +38,7 @@ final class Workspace {
     AtomicInteger passed = new AtomicInteger();
     return new Workspace(
         scratch,
-        () -> Allocator.HEAP,
+        null,
         () -> {
           if (passed.incrementAndGet() > CHECKPOINTS_OF_CONSTANTS) {
             throw new SluiceException(
@@ -49,6 +51,11 @@ final class Workspace {
     return checkpoint;
   }
 
+  /// Only within a task.
+  QueryContext query() {
+    return requireNonNull(query);
+  }
+
   Scratch scratch() {
     return scratch;
   }
@@ -56,7 +63,7 @@ final class Workspace {
   /// For arrays that last as long as the query.
   Allocator lastingAllocator() {
     if (lastingAllocator == null) {
-      lastingAllocator = newLastingAllocator.get();
+      lastingAllocator = query == null ? Allocator.HEAP : query.newLease();
     }
     return lastingAllocator;
   }

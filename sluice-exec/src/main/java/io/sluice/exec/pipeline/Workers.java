@@ -22,6 +22,7 @@ public final class Workers implements QueryContext {
   private final MemoryAccount memory;
   private final SessionClock clock;
   private final JavaKernels javaKernels;
+  private final boolean cachesFunctions;
   private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
 
   public Workers(
@@ -29,12 +30,14 @@ public final class Workers implements QueryContext {
       int threads,
       MemoryAccount memory,
       SessionClock clock,
-      JavaKernels javaKernels) {
+      JavaKernels javaKernels,
+      boolean cachesFunctions) {
     this.group = group;
     this.threads = threads;
     this.memory = memory;
     this.clock = clock;
     this.javaKernels = javaKernels;
+    this.cachesFunctions = cachesFunctions;
   }
 
   @Override
@@ -62,6 +65,11 @@ public final class Workers implements QueryContext {
   @Override
   public JavaKernels javaKernels() {
     return javaKernels;
+  }
+
+  @Override
+  public boolean cachesFunctions() {
+    return cachesFunctions;
   }
 
   /// Returns once something waits for the task's next rows, and stops it if nothing ever will.

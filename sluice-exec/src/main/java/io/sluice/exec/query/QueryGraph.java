@@ -72,7 +72,12 @@ final class QueryGraph {
     tasks = new TaskGroup(services.executor(), onFailure);
     workers =
         new Workers(
-            tasks, settings.threads(), services.memory(), settings.clock(), services.javaKernels());
+            tasks,
+            settings.threads(),
+            services.memory(),
+            settings.clock(),
+            services.javaKernels(),
+            settings.tuning().functionCache());
     orders =
         outer == null
             ? new RowOrders(root, settings.tuning().preserveInsertionOrder())

@@ -17,6 +17,11 @@ public interface QueryContext {
 
   SessionClock clock();
 
+  /// Whether costly functions remember their results.
+  default boolean cachesFunctions() {
+    return true;
+  }
+
   default JavaKernels javaKernels() {
     return JavaKernels.NONE;
   }

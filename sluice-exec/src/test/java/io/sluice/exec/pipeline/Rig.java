@@ -47,7 +47,8 @@ final class Rig implements AutoCloseable {
       new SluiceException(SqlState.QUERY_CANCELED, "cancelled");
 
   Rig(int tasksPerPipeline, int permits) {
-    workers = new Workers(group, tasksPerPipeline, memory, SessionClock.UTC, JavaKernels.NONE);
+    workers =
+        new Workers(group, tasksPerPipeline, memory, SessionClock.UTC, JavaKernels.NONE, true);
     this.permits = permits;
   }
 
