@@ -46,6 +46,7 @@ final class ScanRanges {
       long low = Math.max(ranges[i].min(), values.min());
       long high = Math.min(ranges[i].max(), values.max());
       if (low > high) {
+        ranges[i].onRemoved().accept(selection.count());
         return false;
       }
       shares[i] =
@@ -61,8 +62,13 @@ final class ScanRanges {
       }
       Block.Lanes block = block(segment, blockIndex, next);
       Lane nulls = block.nulls();
-      if (!matcher.retain(block.lanes()[0], ranges[next].min(), ranges[next].max())
-          || nulls != null && !matcher.retain(nulls, 0, 0)) {
+      int before = matcher.count();
+      if (matcher.retain(block.lanes()[0], ranges[next].min(), ranges[next].max())
+          && nulls != null) {
+        matcher.retain(nulls, 0, 0);
+      }
+      ranges[next].onRemoved().accept(before - matcher.count());
+      if (matcher.count() == 0) {
         return false;
       }
     }
@@ -75,7 +81,8 @@ final class ScanRanges {
         left.ordinal(),
         Math.max(left.min(), right.min()),
         Math.min(left.max(), right.max()),
-        left.isOptional());
+        left.isOptional(),
+        left.onRemoved());
   }
 
   private Block.Lanes block(Segment segment, int blockIndex, int range) {

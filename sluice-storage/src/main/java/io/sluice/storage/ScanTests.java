@@ -6,6 +6,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.RowTest;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spi.TestRecord;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.Selection;
@@ -17,11 +18,6 @@ import java.util.function.IntFunction;
 /// Applies a scan's tests, each to the rows that the earlier ones left. It learns which drop the
 /// most for their cost, and rests an optional test that drops little. One task's.
 final class ScanTests {
-  private static final int ROWS_PER_VERDICT = 4096;
-  private static final double MAX_USEFUL_PASS_RATE = 0.8;
-  private static final int MIN_REST_BLOCKS = 16;
-  private static final int MAX_REST_BLOCKS = 256;
-
   /// What testing a string costs, against a number or a dictionary code.
   private static final int STRING_COST = 10;
 
@@ -40,7 +36,7 @@ final class ScanTests {
     passed = allocator.ints(Chunk.MAX_ROWS);
     for (ColumnFilter filter : filters) {
       if (filter instanceof ColumnFilter.Test test) {
-        Step step = new Step(test, test.newTest().apply(task), newReader.apply(test.ordinal()));
+        Step step = new Step(test, test.testFor(task), newReader.apply(test.ordinal()));
         (test.isOptional() ? optional : required).add(step);
       }
     }
@@ -73,26 +69,22 @@ final class ScanTests {
     private final ColumnFilter.Test filter;
     private final RowTest test;
     private final ColumnReader reader;
-    private int testedRows;
-    private int passedRows;
-    private double passRate = 0.5;
+    private final TestRecord record;
     private int cost = 1;
-    private int restingBlocks;
-    private int nextRestBlocks = MIN_REST_BLOCKS;
 
     Step(ColumnFilter.Test filter, RowTest test, ColumnReader reader) {
       this.filter = filter;
       this.test = test;
       this.reader = reader;
+      record = new TestRecord(filter.isOptional());
     }
 
     double worth() {
-      return (1 - passRate) / cost;
+      return (1 - record.passRate()) / cost;
     }
 
     void apply(Block block, Selection selection) {
-      if (restingBlocks > 0) {
-        restingBlocks--;
+      if (record.rests()) {
         return;
       }
       cost = block instanceof Block.Strings ? STRING_COST : 1;
@@ -102,25 +94,8 @@ final class ScanTests {
           test.select(
               reader.take().decompress(selection.count(), scratch), selection.count(), passed);
       scratch.release(mark);
-      testedRows += selection.count();
-      passedRows += count;
+      record.add(selection.count(), count);
       selection.retain(passed, count);
-      if (testedRows >= ROWS_PER_VERDICT) {
-        judge();
-      }
-    }
-
-    /// A rested test gets another try, since later rows may differ.
-    private void judge() {
-      passRate = (double) passedRows / testedRows;
-      testedRows = 0;
-      passedRows = 0;
-      if (filter.isOptional() && passRate > MAX_USEFUL_PASS_RATE) {
-        restingBlocks = nextRestBlocks;
-        nextRestBlocks = Math.min(2 * nextRestBlocks, MAX_REST_BLOCKS);
-      } else {
-        nextRestBlocks = MIN_REST_BLOCKS;
-      }
     }
   }
 }

@@ -112,10 +112,21 @@ public final class HashJoin {
   ///
   /// @param ordinal the key's column in the scan that will apply the filters
   public List<ColumnFilter> keyFilters(int keyIndex, int ordinal) {
-    if (!join.kind().dropsUnmatchedLeft() || join.keys().get(keyIndex).nullsEqual()) {
+    if (!join.kind().dropsUnmatchedLeft()) {
       return List.of();
     }
     return KeyFilters.of(built().side().index, keyIndex, ordinal, query);
+  }
+
+  /// One key's value in every row of the finished build.
+  public Chunk keyColumn(int keyIndex) {
+    return built().side().index.buildKeys().select(new int[] {keyIndex});
+  }
+
+  public KeySummary keySummary(int keyIndex) {
+    Chunk column = keyColumn(keyIndex);
+    return KeySummary.of(
+        join.keys().get(keyIndex).right().type(), column.column(0), column.rowCount());
   }
 
   /// Frees the build side before the query ends. Its probes, trailing rows and key filters must all

@@ -31,15 +31,23 @@ final class KeyBitmap implements WordTable, WordFilter {
 
   KeyBitmap(BuildWords build, KeyRange range, TaskContext task, Lease lease) {
     this.range = range;
-    blockCount = (int) ((range.max() - range.min()) >>> 6) + 1;
+    blockCount = blockCount(range);
     blocks = lease.longs(blockCount);
     Arrays.fill(blocks, 0);
     forEachOwned(build, task, (rows, count) -> set(build.words().values(), rows, count));
-    int distinct = 0;
-    for (int block = 0; block < blockCount; block++) {
-      distinct += Long.bitCount(blocks[block]);
-    }
-    distinctCount = distinct;
+    distinctCount = countBits();
+  }
+
+  /// Over a leased array whose bits are set already.
+  KeyBitmap(KeyRange range, long[] blocks) {
+    this.range = range;
+    this.blocks = blocks;
+    blockCount = blockCount(range);
+    distinctCount = countBits();
+  }
+
+  static int blockCount(KeyRange range) {
+    return (int) ((range.max() - range.min()) >>> 6) + 1;
   }
 
   static boolean suits(KeyRange range, int rowCount) {
@@ -139,6 +147,14 @@ final class KeyBitmap implements WordTable, WordFilter {
   @Override
   public WordFilter filter() {
     return this;
+  }
+
+  private int countBits() {
+    int count = 0;
+    for (int block = 0; block < blockCount; block++) {
+      count += Long.bitCount(blocks[block]);
+    }
+    return count;
   }
 
   private void set(long[] words, int[] rows, int count) {

@@ -18,18 +18,19 @@ import java.util.List;
 final class KeyFilters {
   private KeyFilters() {}
 
-  /// The key's NULLs must match nothing.
   static List<ColumnFilter> of(JoinIndex index, int keyIndex, int ordinal, QueryContext query) {
     Plan.JoinKey key = index.keys().get(keyIndex);
     Chunk column = index.buildKeys().select(new int[] {keyIndex});
     List<ColumnFilter> filters = new ArrayList<>();
     if (key.right().type().comparesAsLong()) {
       KeyRange range = KeyRange.measure((LongVector) column.column(0), column.rowCount());
-      filters.add(new ColumnFilter.Range(ordinal, range.min(), range.max(), true));
+      if (!(key.nullsEqual() && range.hasNulls())) {
+        filters.add(ColumnFilter.Range.optional(ordinal, range.min(), range.max()));
+      }
     }
     JoinIndex single = index.keys().size() == 1 ? index : indexColumn(key, column, query);
     WordFilter filter = single.table().filter();
-    if (!(filter instanceof KeyBitmap bitmap && bitmap.isFull())) {
+    if (filters.isEmpty() || !(filter instanceof KeyBitmap bitmap && bitmap.isFull())) {
       filters.add(
           new ColumnFilter.Test(
               ordinal, task -> newTest(single.words(), filter, task.scratch()), true));

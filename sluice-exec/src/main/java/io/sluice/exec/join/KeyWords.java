@@ -32,10 +32,7 @@ final class KeyWords {
   private final @Nullable KeyPacking packing;
 
   KeyWords(List<Plan.JoinKey> keys, Chunk buildKeys) {
-    types =
-        keys.stream()
-            .map(key -> (key.left().type().hasSuffix() ? key.left() : key.right()).type())
-            .toList();
+    types = keys.stream().map(KeyWords::hashedType).toList();
     matchesNull = new boolean[keys.size()];
     for (int column = 0; column < matchesNull.length; column++) {
       matchesNull[column] =
@@ -44,6 +41,11 @@ final class KeyWords {
     boolean areIntegers = types.stream().allMatch(SqlType::comparesAsLong);
     isOneInteger = areIntegers && keys.size() == 1 && !matchesNull[0];
     packing = areIntegers && !isOneInteger ? packing(buildKeys, matchesNull) : null;
+  }
+
+  /// The type by which both sides of a key hash alike.
+  static SqlType hashedType(Plan.JoinKey key) {
+    return (key.left().type().hasSuffix() ? key.left() : key.right()).type();
   }
 
   List<SqlType> types() {

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.LongAdder;
 
 /// Lets every data node learn what each has found, such as its row count or a sample of its keys.
 /// All get the same list, so all can take the same decision from it.
@@ -18,33 +17,47 @@ import java.util.concurrent.atomic.LongAdder;
 /// for the outcome any more.
 final class Agreement {
   private final QueryGraph graph;
+  private final Plan operator;
   private final Contribution.Topic topic;
-  private final List<Integer> nodes;
+  private final List<Integer> contributors;
+  private final List<Integer> receivers;
   private final Map<Integer, byte[]> received = new ConcurrentHashMap<>();
   private final AtomicInteger missing;
-  private final LongAdder sentBytes = new LongAdder();
   private final Gate reached = Gate.ofOtherNodes();
 
   /// @param subject tells apart the agreements of one operator
   Agreement(QueryGraph graph, Plan operator, String subject) {
+    this(graph, operator, subject, graph.nodes(Site.ALL_NODES), graph.nodes(Site.ALL_NODES));
+  }
+
+  /// One in which only some nodes contribute, and only some learn. All of those make it.
+  Agreement(
+      QueryGraph graph,
+      Plan operator,
+      String subject,
+      List<Integer> contributors,
+      List<Integer> receivers) {
     this.graph = graph;
     topic = new Contribution.Topic(graph.operator(operator), subject);
-    nodes = graph.nodes(Site.ALL_NODES);
-    missing = new AtomicInteger(nodes.size());
+    this.contributors = contributors;
+    this.receivers = receivers;
+    missing = new AtomicInteger(contributors.size());
     graph.agreements.put(topic, this);
-    graph.profiler().counter(operator, "Bytes Sent", sentBytes::sum);
+    this.operator = operator;
   }
 
   /// Nobody may change the bytes afterwards.
   void contribute(byte[] finding) {
     Contribution own = new Contribution(topic, graph.services.node(), finding);
-    for (int node : nodes) {
+    for (int node : receivers) {
       if (node != own.sender()) {
-        sentBytes.add(finding.length);
+        graph.profiler().counter(operator, "Bytes Sent", () -> finding.length);
         graph.services.send(node, own);
       }
     }
-    accept(own);
+    if (receivers.contains(own.sender())) {
+      accept(own);
+    }
   }
 
   /// Opens once all nodes have contributed, perhaps on a thread of the transport. So only start
@@ -53,9 +66,9 @@ final class Agreement {
     return reached;
   }
 
-  /// In the order of the nodes.
+  /// In the order of the contributors.
   List<byte[]> findings() {
-    return nodes.stream().map(node -> requireNonNull(received.get(node))).toList();
+    return contributors.stream().map(node -> requireNonNull(received.get(node))).toList();
   }
 
   void accept(Contribution contribution) {

@@ -19,6 +19,7 @@ final class HashRouter implements FanOut.Router {
   private final int[] sentIndexes;
   private final ShardMap shards;
 
+  private final int[] nodeOfShard;
   private final Scratch scratch;
 
   HashRouter(
@@ -28,6 +29,7 @@ final class HashRouter implements FanOut.Router {
     sentIndexes = sent.stream().mapToInt(input::indexOf).toArray();
     this.shards = shards;
 
+    nodeOfShard = shards.nodeOfShard().stream().mapToInt(Integer::intValue).toArray();
     this.scratch = scratch;
   }
 
@@ -39,7 +41,7 @@ final class HashRouter implements FanOut.Router {
     Arrays.setAll(rows, _ -> scratch.ints(chunk.rowCount()));
     int[] counts = new int[rows.length];
     for (int row = 0; row < chunk.rowCount(); row++) {
-      int node = shards.nodeOf(hashes[row]);
+      int node = nodeOfShard[shards.shardOf(hashes[row])];
       rows[node][counts[node]++] = row;
     }
     Chunk sent = chunk.select(sentIndexes);

@@ -13,43 +13,48 @@ import java.util.List;
 import java.util.Set;
 
 /// Connects a join to its inputs, and offers its keys to the scans that probe it.
-record JoinWiring(QueryGraph graph, PipelineBuilder builder, Given given) {
-  Flow flow(Plan.Join node, Site site, List<KeyFilter> filters) {
+record JoinWiring(
+    QueryGraph graph,
+    PipelineBuilder builder,
+    JoinStreams streams,
+    RuntimeFilters filters,
+    Given given) {
+  Flow flow(Plan.Join node, Site site) {
     List<Column> output = graph.needed.of(node);
     HashJoin ready = given.joins().get(node);
     if (ready != null) {
-      return builder.flow(node.left(), site, List.of()).through(ready.probe(), output);
+      return builder.flow(node.left(), site).through(ready.probe(), output);
     }
-    Flow right =
-        builder
-            .flow(node.right(), site, KeyFilter.below(filters, node, node.right()))
-            .decompressed();
+    Flow right = builder.flow(node.right(), site).decompressed();
     HashJoin join =
         new HashJoin(node, graph.needed.of(node.left()), right.columns(), output, graph.workers);
     Gate built =
         right.endAt(Outlet.of(join.buildSink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
 
-    List<KeyFilter> leftFilters = new ArrayList<>(KeyFilter.below(filters, node, node.left()));
-    for (int key = 0; node.kind().dropsUnmatchedLeft() && key < node.keys().size(); key++) {
-      leftFilters.add(new KeyFilter(node.keys().get(key).left(), join, key, built));
+    JoinFilter filter = filters.of(node);
+    if (filter != null) {
+      filter.setBuild(join, built);
     }
     Set<Column> compared = Exprs.columns(node.residual());
     node.keys().forEach(key -> compared.add(key.left()));
     Flow probed =
-        builder
-            .flow(node.left(), site, leftFilters)
-            .decompressed(compared)
-            .through(join.probe(), output);
+        builder.flow(node.left(), site).decompressed(compared).through(join.probe(), output);
     probed.routes().forEach(route -> route.after(built));
 
     List<Route> routes = new ArrayList<>(probed.routes());
+    Negotiation negotiation = streams.of(node);
+    if (negotiation != null) {
+      routes.addAll(negotiation.joinHotKeys(join, output));
+    }
     MorselSource trailing = join.trailingRows();
     if (trailing != null) {
       Route last = graph.add(Route.of(() -> trailing));
       routes.forEach(route -> last.after(route.branch.ended()));
       routes.add(last);
     }
-    Gate.whenAllOpen(routes.stream().map(route -> route.branch.ended()).toList(), join::close);
+    List<Gate> readers = new ArrayList<>(filter == null ? List.of() : filter.readers());
+    routes.forEach(route -> readers.add(route.branch.ended()));
+    Gate.whenAllOpen(readers, join::close);
     return new Flow(routes, output);
   }
 }

@@ -30,6 +30,7 @@ final class PipelineBuilder {
   private final QueryGraph graph;
   private final StreamWiring streams;
   private final Given given;
+  private final RuntimeFilters filters;
   private final ScanWiring scans;
   private final WriteWiring writes;
   private final IdentityHashMap<Plan, Expr> filtersAbove = new IdentityHashMap<>();
@@ -39,14 +40,18 @@ final class PipelineBuilder {
     this.given = given;
     this.graph = graph;
     this.streams = streams;
+    filters = new RuntimeFilters(graph, streams.joins());
     scans = new ScanWiring(graph);
     writes = new WriteWiring(graph);
   }
 
   void build() {
     Site site = Plans.rootSite(graph.root, graph.services.shards().nodeCount());
+    if (graph.settings.tuning().runtimeFilter()) {
+      filters.plan(graph.root, site);
+    }
     if (graph.runsHere(site)) {
-      flow(graph.root, site, List.of());
+      flow(graph.root, site);
     } else {
       passOver(graph.root, site);
     }
@@ -55,7 +60,7 @@ final class PipelineBuilder {
 
   /// Builds one round of a recursion.
   void buildInto(Sink sink, Plan step, List<Column> columns) {
-    flow(step, Site.COORDINATOR, List.of())
+    flow(step, Site.COORDINATOR)
         .select(columns)
         .decompressed()
         .endAt(Outlet.of(sink), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
@@ -80,7 +85,7 @@ final class PipelineBuilder {
     }
   }
 
-  Flow flow(Plan node, Site site, List<KeyFilter> filters) {
+  Flow flow(Plan node, Site site) {
     graph.place(node, site);
     StoredRows ready = given.rows().get(node);
     if (ready != null && !(node instanceof Plan.WorkScan)) {
@@ -88,20 +93,20 @@ final class PipelineBuilder {
     }
     Flow flow =
         switch (node) {
-          case Plan.Scan scan -> scans.flow(scan, Expr.TRUE, graph.needed.of(scan), filters);
+          case Plan.Scan scan -> scan(scan, Expr.TRUE, graph.needed.of(scan));
           case Plan.Series series -> leaf(series, () -> new SeriesSource(series));
           case Plan.Values values -> leaf(values, () -> new ValuesSource(values));
           case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId())).newConsumer(scan);
-          case Plan.Filter filter -> filter(filter, site, filters);
-          case Plan.Project project -> project(project, site, filters);
-          case Plan.Join join -> new JoinWiring(graph, this, given).flow(join, site, filters);
-          case Plan.Aggregate aggregate -> aggregate(aggregate, site, filters);
+          case Plan.Filter filter -> filter(filter, site);
+          case Plan.Project project -> project(project, site);
+          case Plan.Join join ->
+              new JoinWiring(graph, this, streams.joins(), filters, given).flow(join, site);
+          case Plan.Aggregate aggregate -> aggregate(aggregate, site);
           case Plan.Sort sort -> new SortWiring(graph).flow(sort, input(sort, site));
           case Plan.Limit limit -> new SequenceWiring(graph).limit(limit, input(limit, site));
           case Plan.RowNumber rowNumber ->
               new SequenceWiring(graph).rowNumber(rowNumber, input(rowNumber, site));
-          case Plan.Share share ->
-              new ShareWiring(graph).flow(share, flow(share.input(), site, filters));
+          case Plan.Share share -> new ShareWiring(graph).flow(share, flow(share.input(), site));
           case Plan.Window window ->
               WindowWiring.flow(
                   graph,
@@ -115,12 +120,11 @@ final class PipelineBuilder {
           case Plan.Delete delete -> new DeleteWiring(graph).flow(delete, input(delete, site));
           case Plan.WorkScan scan -> leaf(scan, requireNonNull(ready)::source);
           case Plan.Recursive recursive ->
-              new RecursionWiring(graph, part -> flow(part, site, List.of()), given)
-                  .flow(recursive);
-          case Plan.UnionAll union -> union(union, site, filters);
+              new RecursionWiring(graph, part -> flow(part, site), given).flow(recursive);
+          case Plan.UnionAll union -> union(union, site);
           case Plan.With with -> {
             buildDefinition(with);
-            yield flow(with.body(), site, filters);
+            yield flow(with.body(), site);
           }
           case Plan.Stream stream -> {
             buildSenders(stream, site);
@@ -130,28 +134,33 @@ final class PipelineBuilder {
           case Plan.Export export -> writes.export(export, input(export, site));
           case Plan.Output output -> writes.output(output, input(output, site));
         };
-    return graph.profiler().counted(node, flow).select(graph.needed.of(node));
+    flow = ClaimAssertion.added(graph, node, flow);
+    return graph.profiler().counted(node, filters.tested(node, flow)).select(graph.needed.of(node));
   }
 
   private Flow input(Plan.Unary node, Site site) {
-    return flow(node.input(), site, List.of());
+    return flow(node.input(), site);
   }
 
   private Flow leaf(Plan.Leaf node, Supplier<MorselSource> source) {
     return new Flow(graph.add(Route.of(source)), node.output());
   }
 
-  private Flow filter(Plan.Filter filter, Site site, List<KeyFilter> filters) {
-    List<Column> output = graph.needed.of(filter);
-    if (filter.input() instanceof Plan.Scan scan) {
-      return scans.flow(scan, filter.predicate(), output, filters);
-    }
-    filtersAbove.put(filter.input(), filter.predicate());
-    return flow(filter.input(), site, filters).filtered(filter.predicate(), output, graph.workers);
+  private Flow scan(Plan.Scan scan, Expr predicate, List<Column> output) {
+    return filters.scanned(scan, keys -> scans.flow(scan, predicate, output, keys));
   }
 
-  private Flow project(Plan.Project project, Site site, List<KeyFilter> filters) {
-    Flow input = flow(project.input(), site, KeyFilter.below(filters, project));
+  private Flow filter(Plan.Filter filter, Site site) {
+    List<Column> output = graph.needed.of(filter);
+    if (filter.input() instanceof Plan.Scan scan) {
+      return scan(scan, filter.predicate(), output);
+    }
+    filtersAbove.put(filter.input(), filter.predicate());
+    return flow(filter.input(), site).filtered(filter.predicate(), output, graph.workers);
+  }
+
+  private Flow project(Plan.Project project, Site site) {
+    Flow input = flow(project.input(), site);
     List<Column> output = graph.needed.of(project);
     List<Expr> values = NeededColumns.values(project, output);
     List<Expr> computed =
@@ -166,24 +175,21 @@ final class PipelineBuilder {
         .through(new ProjectOperator(values, input.columns(), graph.workers), output);
   }
 
-  private Flow aggregate(Plan.Aggregate node, Site site, List<KeyFilter> filters) {
-    Flow input = flow(node.input(), site, KeyFilter.on(filters, node.keys())).decompressed();
+  private Flow aggregate(Plan.Aggregate node, Site site) {
+    Flow input = flow(node.input(), site).decompressed();
     Aggregation aggregate = Aggregation.of(node, input.columns(), graph.workers);
     Gate done =
         input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
     return new Flow(graph.add(Route.of(aggregate::results).after(done)), node.output());
   }
 
-  private Flow union(Plan.UnionAll union, Site site, List<KeyFilter> filters) {
+  private Flow union(Plan.UnionAll union, Site site) {
     List<Column> output = graph.needed.of(union);
     List<Route> routes = new ArrayList<>();
     for (int i = 0; i < union.inputs().size(); i++) {
       List<Column> sources = union.sources().get(i);
-      List<KeyFilter> below =
-          KeyFilter.mapped(
-              filters, column -> NeededColumns.sourcesOf(List.of(column), union.output(), sources));
       routes.addAll(
-          flow(union.inputs().get(i), site, below)
+          flow(union.inputs().get(i), site)
               .select(NeededColumns.sourcesOf(output, union.output(), sources))
               .routes());
     }
@@ -195,7 +201,7 @@ final class PipelineBuilder {
       passOver(with.definition(), with.site());
       return;
     }
-    Flow rows = flow(with.definition(), with.site(), List.of());
+    Flow rows = flow(with.definition(), with.site());
     // An insert that returns nothing has no rows to share.
     if (!rows.routes().isEmpty()) {
       ctes.put(with.cteId(), new SharedCte(graph, with, rows));

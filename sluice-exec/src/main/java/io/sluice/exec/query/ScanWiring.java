@@ -27,7 +27,7 @@ final class ScanWiring {
   Flow flow(Plan.Scan scan, Expr predicate, List<Column> output, List<KeyFilter> keyFilters) {
     boolean isTable = scan.relation() instanceof TableDefinition;
     // Storage has no block of ids to test.
-    Predicate<Column> isStored = column -> ordinal(scan, column) != Plan.ROW_ID;
+    Predicate<Column> isStored = column -> ordinal(scan, column) >= 0;
     ScanFilters split =
         Exprs.columns(predicate).stream().allMatch(isStored)
             ? ScanFilters.split(predicate, scan, graph.workers)
@@ -46,7 +46,7 @@ final class ScanWiring {
         () -> {
           List<ColumnFilter> filters = new ArrayList<>(split.pushed());
           for (KeyFilter key : applied) {
-            filters.addAll(key.join().keyFilters(key.keyIndex(), ordinal(scan, key.column())));
+            filters.addAll(key.forOrdinal().apply(ordinal(scan, key.column())));
           }
           return graph.services.scan(operator, scan.relation(), ordinals, filters, graph.workers);
         };
@@ -54,7 +54,6 @@ final class ScanWiring {
     Route route =
         graph.add(
             new Route(lanes == null ? 1 : lanes.count(), _ -> new MorselFeed(morsels, lanes)));
-    applied.forEach(key -> route.after(key.built()));
 
     Flow flow = new Flow(route, List.copyOf(read));
     return residual.equals(Expr.TRUE) ? flow : flow.filtered(residual, output, graph.workers);

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /// Builds this node's ends of the streams: exchanges, and the links between them.
 final class StreamWiring {
@@ -38,6 +39,7 @@ final class StreamWiring {
   private final Map<LinkId, LinkSender> senders = new HashMap<>();
   private final Map<LinkId, Consumer<Frame.Forward>> receivers = new HashMap<>();
   private final List<Inbox> inboxes = new ArrayList<>();
+  private @Nullable AwaitedStreams awaited;
 
   StreamWiring(QueryGraph graph, Consumer<Throwable> onFailure) {
     this.graph = graph;
@@ -64,12 +66,15 @@ final class StreamWiring {
   void send(Plan.Stream stream, Flow input, Site site) {
     List<Integer> destinations = graph.nodes(site);
     ShardMap shards = graph.services.shards();
+    Budget budget = graph.settings.budget();
     switch (stream.routing()) {
-      case Routing.Gather _, Routing.Broadcast _ ->
+      case Routing.Broadcast _ ->
+          end(stream, input, collecting(stream, outbox(stream, destinations, budget), budget));
+      case Routing.Gather _ ->
           end(
               stream,
               ExportWiring.sent(graph, stream, input),
-              outbox(stream, destinations, graph.settings.budget()));
+              outbox(stream, destinations, budget));
       case Routing.Redistribute(var keys) ->
           route(
               stream,
@@ -90,8 +95,23 @@ final class StreamWiring {
     List<Integer> destinations = graph.nodes(Site.ALL_NODES);
     FanOut outlets = new FanOut(newRouter);
     Budget share = graph.settings.budget().dividedBy(destinations.size());
-    destinations.forEach(destination -> outlets.add(outbox(stream, List.of(destination), share)));
+    destinations.forEach(
+        destination ->
+            outlets.add(collecting(stream, outbox(stream, List.of(destination), share), share)));
     end(stream, input, outlets);
+  }
+
+  /// Fills up small chunks of the [#sentColumns] on their way to an outbox with that budget.
+  Outlet collecting(Plan.Stream stream, Outlet outbox, Budget budget) {
+    if (awaited == null) {
+      awaited = new AwaitedStreams(graph.root);
+    }
+    return awaited.contains(stream)
+        ? outbox
+        : new CollectingOutlet(
+            outbox,
+            Column.types(sentColumns(stream)),
+            budget.publishedBytes() / graph.settings.threads());
   }
 
   private void end(Plan.Stream stream, Flow input, Outlet outlet) {
@@ -100,6 +120,9 @@ final class StreamWiring {
   }
 
   Flow receive(Plan.Stream stream) {
+    if (stream.routing() instanceof JoinRouting) {
+      return joins.receive(stream);
+    }
     List<Integer> origins = graph.nodes(stream.senders());
     List<Column> columns = sentColumns(stream);
     Budget budget = graph.settings.budget();

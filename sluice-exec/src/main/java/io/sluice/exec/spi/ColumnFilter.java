@@ -1,6 +1,8 @@
 package io.sluice.exec.spi;
 
+import io.sluice.data.vector.LongVector;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 
 /// A condition on one column, for a scan to apply before it decodes the others.
 public sealed interface ColumnFilter {
@@ -11,15 +13,63 @@ public sealed interface ColumnFilter {
   /// rows.
   boolean isOptional();
 
+  /// One task's test of decoded values.
+  RowTest testFor(TaskContext task);
+
+  /// The same condition, which reports how many rows it removes.
+  ColumnFilter countedBy(LongConsumer removed);
+
   /// Passes the values from `min` to `max`, and no NULL. The column's type compares as a `long`.
-  record Range(int ordinal, long min, long max, boolean isOptional) implements ColumnFilter {
+  record Range(int ordinal, long min, long max, boolean isOptional, LongConsumer onRemoved)
+      implements ColumnFilter {
     public Range(int ordinal, long min, long max) {
-      this(ordinal, min, max, false);
+      this(ordinal, min, max, false, _ -> {});
+    }
+
+    public static Range optional(int ordinal, long min, long max) {
+      return new Range(ordinal, min, max, true, _ -> {});
+    }
+
+    @Override
+    public RowTest testFor(TaskContext task) {
+      return (values, rowCount, selected) -> {
+        long[] longs = ((LongVector) values).values();
+        int found = 0;
+        for (int row = 0; row < rowCount; row++) {
+          selected[found] = row;
+          found += longs[row] >= min && longs[row] <= max && !values.isNull(row) ? 1 : 0;
+        }
+        onRemoved.accept(rowCount - found);
+        return found;
+      };
+    }
+
+    @Override
+    public Range countedBy(LongConsumer removed) {
+      return new Range(ordinal, min, max, isOptional, removed);
     }
   }
 
   /// Tests run after the ranges. One that is not optional may raise errors, so it keeps its place
   /// after the earlier ones that are not.
   record Test(int ordinal, Function<TaskContext, RowTest> newTest, boolean isOptional)
-      implements ColumnFilter {}
+      implements ColumnFilter {
+    @Override
+    public RowTest testFor(TaskContext task) {
+      return newTest.apply(task);
+    }
+
+    @Override
+    public Test countedBy(LongConsumer removed) {
+      return new Test(ordinal, task -> counted(testFor(task), removed), isOptional);
+    }
+
+    private static RowTest counted(RowTest test, LongConsumer removed) {
+      return (values, rowCount, selected) -> {
+        int found = test.select(values, rowCount, selected);
+        removed.accept(rowCount - found);
+        return found;
+      };
+    }
+  }
 }

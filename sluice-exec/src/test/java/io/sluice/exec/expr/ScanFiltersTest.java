@@ -96,7 +96,7 @@ class ScanFiltersTest {
 
   private boolean passes(ColumnFilter filter, Long value) {
     return switch (filter) {
-      case ColumnFilter.Range(_, long min, long max, _) ->
+      case ColumnFilter.Range(_, long min, long max, _, _) ->
           value != null && value >= min && value <= max;
       case ColumnFilter.Test test ->
           test.newTest().apply(task).select(Values.repeat(A.type(), value, 1), 1, new int[1]) == 1;

@@ -212,7 +212,7 @@ class HashJoinTest {
     Set<Integer> rows = new HashSet<>(IntStream.range(0, count).boxed().toList());
     for (ColumnFilter filter : filters) {
       switch (filter) {
-        case ColumnFilter.Range(_, long min, long max, _) -> {
+        case ColumnFilter.Range(_, long min, long max, _, _) -> {
           long[] longs = ((LongVector) values).values();
           rows.removeIf(row -> values.isNull(row) || longs[row] < min || longs[row] > max);
         }

@@ -36,6 +36,11 @@ public final class RangeMatcher {
     }
   }
 
+  /// The rows that are left.
+  public int count() {
+    return count;
+  }
+
   /// Keeps the rows from `min` to `max`, and says whether any is left.
   public boolean retain(Lane lane, long min, long max) {
     long low = Math.max(min, lane.min());
