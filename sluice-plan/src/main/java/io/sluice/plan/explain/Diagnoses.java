@@ -30,13 +30,17 @@ public final class Diagnoses {
       Hints hints) {
     Inquiry inquiry =
         new Inquiry(
-            new ObservedPlan(placed, tuning.nodeCount(), profiles), tuning, hints, statistics);
+            new ObservedPlan(placed, tuning.nodeCount(), profiles),
+            tuning,
+            hints,
+            statistics,
+            estimates);
     JoinFindings joins = new JoinFindings(inquiry);
     StreamFindings streams = new StreamFindings(inquiry);
     // Each looks at what those before it have found, and leaves out mere effects.
     checkShipping(inquiry);
     inquiry.all(Plan.Join.class).forEach(joins::checkCondition);
-    new EstimateFindings(inquiry, estimates).check();
+    new EstimateFindings(inquiry).check();
     inquiry.all(Plan.Window.class).forEach(window -> checkPartition(inquiry, window));
     new SkewFindings(inquiry, streams).check();
     inquiry.all(Plan.Stream.class).forEach(streams::check);
@@ -53,25 +57,30 @@ public final class Diagnoses {
     if (reason == null) {
       return;
     }
-    Matcher function = FUNCTION.matcher(reason);
-    String remedy;
-    if (!inquiry.tuning.streams()) {
-      remedy = "SET enable_stream_operator = on;";
-    } else if (function.find()) {
-      remedy = "declare %s SHIPPABLE, if every node can run it".formatted(function.group(1));
-    } else {
-      remedy =
-          inquiry.all(Plan.Scan.class).stream()
-              .filter(scan -> scan.relation() instanceof FileSet)
-              .findFirst()
-              .map(EstimateFindings::loading)
-              .orElse("store what only the coordinator has in a temporary table, and read that");
-    }
     inquiry
         .findings()
         .add(
             new Finding(
-                Finding.Kind.NOT_SHIPPED, Finding.STATEMENT, "Remote Query", reason, remedy));
+                Finding.Kind.NOT_SHIPPED,
+                Finding.STATEMENT,
+                "Remote Query",
+                reason,
+                shippingRemedy(inquiry, reason)));
+  }
+
+  private static String shippingRemedy(Inquiry inquiry, String reason) {
+    if (!inquiry.tuning.streams()) {
+      return "SET enable_stream_operator = on;";
+    }
+    Matcher function = FUNCTION.matcher(reason);
+    if (function.lookingAt()) {
+      return "declare %s SHIPPABLE, if every node can run it".formatted(function.group(1));
+    }
+    return inquiry.all(Plan.Scan.class).stream()
+        .filter(scan -> scan.relation() instanceof FileSet files && reason.contains(files.name()))
+        .findFirst()
+        .map(EstimateFindings::loading)
+        .orElse("store its rows in a temporary table, and join that");
   }
 
   /// A window may stand twice, as each node's early cut and then for all rows.

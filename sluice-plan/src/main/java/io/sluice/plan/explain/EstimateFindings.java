@@ -3,11 +3,10 @@ package io.sluice.plan.explain;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Quoting;
 import io.sluice.plan.catalog.FileSet;
-import java.util.List;
 import java.util.Locale;
 
 /// Finds sources without statistics, and estimates that are far off.
-record EstimateFindings(Inquiry inquiry, List<Estimate> estimates) {
+record EstimateFindings(Inquiry inquiry) {
   private static final double TOLERANCE = 10;
 
   void check() {
@@ -116,6 +115,6 @@ record EstimateFindings(Inquiry inquiry, List<Estimate> estimates) {
   }
 
   private double estimate(Plan node) {
-    return estimates.get(inquiry.plan.indexOf(node)).rows();
+    return inquiry.estimate(node).rows();
   }
 }

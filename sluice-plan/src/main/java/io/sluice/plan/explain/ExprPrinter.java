@@ -13,6 +13,7 @@ import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.Intrinsics;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -104,6 +105,8 @@ final class ExprPrinter {
     return switch (expr) {
       case Expr.ColumnRef(Column column) -> print(column);
       case Expr.Literal literal -> literal(literal);
+      case Expr.Call call when Intrinsics.isOnCoordinator(call) ->
+          print(call.arguments().getFirst());
       case Expr.Call call -> call(call.function().name(), call.arguments());
       case Expr.Cast cast -> "(" + print(cast.input()) + ")::" + cast.type();
       case Expr.Compare(var operator, var left, var right) ->

@@ -180,7 +180,9 @@ final class HtmlLayout {
     html.append("\">");
     String label = "";
     if (sent.isPresent()) {
-      label = (explanation.run() == null ? "about " : "") + Units.bytes(sent.get());
+      label =
+          "<b>%s%s</b>"
+              .formatted(explanation.run() == null ? "about " : "", Units.bytes(sent.get()));
     } else if (!isCte && parts(parent).anyMatch(Plan.Join.class::isInstance)) {
       label = child == parent.inputs().getFirst() ? "probe" : "build";
     }

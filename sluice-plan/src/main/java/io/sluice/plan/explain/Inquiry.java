@@ -21,10 +21,17 @@ final class Inquiry {
   final Tuning tuning;
   final Hints hints;
   final Statistics statistics;
+  private final List<Estimate> estimates;
   private final OperatorLabels labels;
   private final List<Finding> findings = new ArrayList<>();
 
-  Inquiry(ObservedPlan plan, Tuning tuning, Hints hints, Statistics statistics) {
+  Inquiry(
+      ObservedPlan plan,
+      Tuning tuning,
+      Hints hints,
+      Statistics statistics,
+      List<Estimate> estimates) {
+    this.estimates = estimates;
     this.statistics = statistics;
     this.plan = plan;
     this.tuning = tuning;
@@ -47,6 +54,10 @@ final class Inquiry {
   private static void addBottomUp(Plan node, List<Plan> nodes) {
     node.inputs().forEach(input -> addBottomUp(input, nodes));
     nodes.add(node);
+  }
+
+  Estimate estimate(Plan node) {
+    return estimates.get(plan.indexOf(node));
   }
 
   boolean isLarge(long rows) {
@@ -109,16 +120,21 @@ final class Inquiry {
 
   /// The names by which a hint means the node; none if no hint can.
   List<String> hintNames(Plan node) {
-    List<String> names = new ArrayList<>();
     for (Plan part : Plans.preorder(node)) {
       switch (part) {
-        case Plan.Scan scan -> names.add(Quoting.name(scan.alias()));
-        case Plan.Filter _, Plan.Project _, Plan.Join _, Plan.Stream _, Plan.Share _ -> {}
+        case Plan.Leaf _,
+            Plan.Filter _,
+            Plan.Project _,
+            Plan.Join _,
+            Plan.Stream _,
+            Plan.Share _ -> {}
         default -> {
           return List.of();
         }
       }
     }
+    List<String> names =
+        hints.tablesOf(node).stream().map(alias -> Quoting.name(alias.name())).toList();
     return Set.copyOf(names).size() == names.size() ? names : List.of();
   }
 

@@ -34,11 +34,11 @@ final class ObservedPlan {
   private final List<Plan> operators;
   private final ExprPrinter printer;
   private final NeededColumns needed;
-  private final IdentityHashMap<Plan, Place> places = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Integer> indexes = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Plan> parents = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, Site> sites;
   private final Map<Integer, Plan.With> ctes = new HashMap<>();
   private final Map<Integer, List<OperatorProfile>> profiles;
-
-  private record Place(int index, @Nullable Plan parent, Site site) {}
 
   ObservedPlan(PlacedPlan placed, int nodeCount, List<OperatorProfile> profiles) {
     this.placed = placed;
@@ -46,24 +46,18 @@ final class ObservedPlan {
     operators = Plans.preorder(placed.plan());
     printer = new ExprPrinter(operators);
     needed = new NeededColumns(placed.plan());
-    place(placed.plan(), null, Plans.rootSite(placed.plan(), nodeCount));
+    sites = Plans.sites(placed.plan(), nodeCount);
+    for (Plan node : operators) {
+      indexes.put(node, indexes.size());
+      node.inputs().forEach(input -> parents.put(input, node));
+      if (node instanceof Plan.With with) {
+        ctes.put(with.cteId(), with);
+      }
+    }
     this.profiles =
         profiles.stream()
             .sorted(Comparator.comparingInt(OperatorProfile::node))
             .collect(Collectors.groupingBy(OperatorProfile::operator));
-  }
-
-  private void place(Plan node, @Nullable Plan parent, Site site) {
-    places.put(node, new Place(places.size(), parent, site));
-    switch (node) {
-      case Plan.Stream stream -> place(stream.input(), node, stream.senders());
-      case Plan.With with -> {
-        ctes.put(with.cteId(), with);
-        place(with.definition(), node, with.site());
-        place(with.body(), node, site);
-      }
-      default -> node.inputs().forEach(input -> place(input, node, site));
-    }
   }
 
   PlacedPlan placed() {
@@ -88,11 +82,11 @@ final class ObservedPlan {
   }
 
   int indexOf(Plan node) {
-    return placeOf(node).index();
+    return requireNonNull(indexes.get(node));
   }
 
   @Nullable Plan parent(Plan node) {
-    return placeOf(node).parent();
+    return parents.get(node);
   }
 
   /// Its inputs or, for the reader of a CTE, that CTE's definition.
@@ -122,7 +116,7 @@ final class ObservedPlan {
 
   /// Where the operator puts out its rows: for a stream, its receivers.
   Site site(Plan node) {
-    return placeOf(node).site();
+    return requireNonNull(sites.get(node));
   }
 
   /// The data nodes on which the operator can have rows.
@@ -226,9 +220,5 @@ final class ObservedPlan {
         .filter(part -> part.node() >= 0)
         .forEach(part -> amounts[part.node()] += amount.applyAsLong(part));
     return new PerNode(Arrays.stream(amounts).boxed().toList(), nodes, total);
-  }
-
-  private Place placeOf(Plan node) {
-    return requireNonNull(places.get(node));
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.plan.explain;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
@@ -16,6 +17,9 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
   /// With this share of distinct values, no value of a column can be hot.
   private static final double NEARLY_UNIQUE = 0.9;
 
+  /// Round robin deals out whole segments, so one node may be ahead by so many rows.
+  private static final long SEGMENT_ROWS = 1 << 16;
+
   private static final String SEPARATELY =
       "join the most frequent keys in a query of their own, and add it with UNION ALL";
 
@@ -24,6 +28,7 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
       switch (node) {
         case Plan.Scan scan when scan.relation() instanceof TableDefinition table ->
             checkTable(scan, table);
+        case Plan.Stream(_, _, Routing.RoundRobin _) -> {}
         case Plan.Stream stream when !inquiry.plan.isIdle(stream) -> checkStream(stream);
         case Plan.Join join -> checkJoin(join);
         default -> {}
@@ -34,6 +39,10 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
   private void checkTable(Plan.Scan scan, TableDefinition table) {
     Plan read = inquiry.scanWithFilter(scan);
     PerNode rows = inquiry.counts.found(read);
+    if (table.distribution() instanceof Distribution.RoundRobin
+        && (double) rows.max() <= rows.mean() + SEGMENT_ROWS) {
+      return;
+    }
     // A scan that leaves nodes out asks for keys that are where they are.
     if (isUneven(read, rows) && rows.nodes().size() == inquiry.tuning.nodeCount()) {
       Distribution better =

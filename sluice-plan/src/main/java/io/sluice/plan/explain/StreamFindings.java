@@ -4,6 +4,7 @@ import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.TableDefinition;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,7 @@ record StreamFindings(Inquiry inquiry) {
       checkBroadcast(stream);
     }
     TableRead read = betterKey(stream);
-    if (read != null) {
+    if (read != null && carriesMostOf(stream, read.table())) {
       inquiry.report(
           Finding.Kind.LARGE_REDISTRIBUTE,
           stream,
@@ -61,6 +62,11 @@ record StreamFindings(Inquiry inquiry) {
         : null;
   }
 
+  /// A stream of a small part of a table is no reason to move the whole.
+  private boolean carriesMostOf(Plan.Stream stream, TableDefinition table) {
+    return 2 * inquiry.counts.of(stream) > inquiry.statistics.rowCount(table);
+  }
+
   /// Another read of the table may depend on where its rows are now.
   private boolean isOnlyRead(TableRead read) {
     return inquiry.all(Plan.Scan.class).stream()
@@ -86,17 +92,16 @@ record StreamFindings(Inquiry inquiry) {
 
   /// Null if the broadcast is the cheapest way, and no table could be kept on every node instead.
   private @Nullable String broadcastRemedy(Plan.Stream stream, Plan.Join join, long rows) {
-    long otherRows = inquiry.counts.unfiltered(inquiry.otherInput(join, stream));
+    Plan other = inquiry.otherInput(join, stream);
+    double bytes = (double) rows * inquiry.estimate(stream).rowBytes();
+    double otherBytes = (double) inquiry.counts.of(other) * inquiry.estimate(other).rowBytes();
     boolean canRedistribute = !join.keys().isEmpty() && join.kind() != JoinKind.NULL_AWARE_MARK;
     String hint = inquiry.hint("no broadcast", stream, "");
-    if (canRedistribute && rows * (inquiry.tuning.nodeCount() - 1) > otherRows && hint != null) {
+    if (canRedistribute && bytes * (inquiry.tuning.nodeCount() - 1) > otherBytes && hint != null) {
       return hint;
     }
     TableRead read = TableRead.of(stream.input(), List.of());
-    return read != null
-            && isOnlyRead(read)
-            && inquiry.counts.unfiltered(stream.input()) * 2
-                > inquiry.statistics.rowCount(read.table())
+    return read != null && isOnlyRead(read) && carriesMostOf(stream, read.table())
         ? TableRead.alter(read.table(), new Distribution.Replication())
         : null;
   }
