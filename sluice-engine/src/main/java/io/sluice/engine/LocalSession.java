@@ -36,7 +36,8 @@ final class LocalSession implements Session {
               if (state.status() == Status.IDLE) {
                 Compaction.runIfDue(database, scope.settings(), cancellation);
               }
-
+              // After a conflict, the statement runs again.
+              warnings.clear();
               Statement statement =
                   Sql.bind(
                       sql,
