@@ -6,6 +6,7 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.Intrinsics;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,18 +16,18 @@ import java.util.List;
 ///
 /// The planner takes subqueries apart, so each computation in one is marked by itself. Comparisons
 /// stay bare, and so can still be the keys of a join.
-record Confinement(Ids ids) {
+record Confinement(Ids ids, FunctionDefinition function) {
   Expr of(Expr expr) {
     if (expr instanceof Expr.ColumnRef || expr instanceof Expr.Literal) {
       return expr;
     }
     if (!(expr instanceof Expr.Condition)
         && !Exprs.anyMatch(expr, Expr.Subquery.class::isInstance)) {
-      return Intrinsics.onCoordinator(expr);
+      return Intrinsics.onCoordinator(expr, function);
     }
     Expr mapped = BoundPlans.mapQuery(Exprs.mapChildren(expr, this::of), this::of);
     return expr instanceof Expr.Call || expr instanceof Expr.Cast
-        ? Intrinsics.onCoordinator(mapped)
+        ? Intrinsics.onCoordinator(mapped, function)
         : mapped;
   }
 
@@ -38,7 +39,8 @@ record Confinement(Ids ids) {
     List<Plan.Assignment> gathered = new ArrayList<>();
     for (Column column : output) {
       stored.add(ids.newColumn(column.name(), column.type()));
-      gathered.add(new Plan.Assignment(column, Intrinsics.onCoordinator(stored.getLast().ref())));
+      gathered.add(
+          new Plan.Assignment(column, Intrinsics.onCoordinator(stored.getLast().ref(), function)));
     }
     return new Plan.Project(new Plan.Scan(relation, alias, stored, ordinals), gathered);
   }

@@ -71,7 +71,9 @@ final class FunctionBodies {
     }
     if (!function.traits().isShippable()) {
       boolean isPlain = !Exprs.anyMatch(value, Expr.Subquery.class::isInstance);
-      value = Intrinsics.onCoordinator(isPlain ? value : new Confinement(context.ids).of(value));
+      value =
+          Intrinsics.onCoordinator(
+              isPlain ? value : new Confinement(context.ids, function).of(value), function);
     }
     return new Template(parameters, value);
   }
@@ -92,7 +94,7 @@ final class FunctionBodies {
       Plan first = new Plan.Limit(rows, 1, 0);
       rows = new Plan.Join(JoinKind.LEFT, Rows.single().plan(), first, List.of(), Expr.TRUE, null);
     }
-    return function.traits().isShippable() ? rows : new Confinement(context.ids).of(rows);
+    return function.traits().isShippable() ? rows : new Confinement(context.ids, function).of(rows);
   }
 
   /// Checks a new function's body. A standard one's names become the statement's own sources.

@@ -14,6 +14,7 @@ import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.sql.type.TypeNames;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -108,7 +109,7 @@ final class InformationSchema {
                         .toList())
             .toList();
     context.grow(rows.size(), offset);
-    return new Plan.Values(output, rows);
+    return Intrinsics.systemView(Schemas.INFORMATION + "." + view.name(), output, rows);
   }
 
   /// @param columns their names, with `#` before that of an integer

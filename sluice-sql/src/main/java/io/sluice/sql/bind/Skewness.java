@@ -12,6 +12,7 @@ import io.sluice.plan.catalog.NodeShare;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.type.Operand;
@@ -119,7 +120,8 @@ final class Skewness {
         rows.add(summary(table));
       }
     }
-    return values(VIEW.columns(), rows);
+    Plan.Values values = values(VIEW.columns(), rows);
+    return Intrinsics.systemView(VIEW.name(), values.output(), values.rows());
   }
 
   private List<@Nullable Object> summary(TableDefinition table) {
@@ -210,7 +212,7 @@ final class Skewness {
         .toList();
   }
 
-  private Plan values(List<ColumnDefinition> columns, List<List<@Nullable Object>> rows) {
+  private Plan.Values values(List<ColumnDefinition> columns, List<List<@Nullable Object>> rows) {
     context.grow(rows.size(), offset);
     List<List<Expr>> literals = new ArrayList<>();
     for (List<@Nullable Object> row : rows) {

@@ -103,7 +103,9 @@ final class UserCalls {
     if (function.returnsSet()) {
       return SetCalls.call(context, "unnest", List.of(new Operand(value, offset)), offset);
     }
-    return isJava && !function.traits().isShippable() ? Intrinsics.onCoordinator(value) : value;
+    return isJava && !function.traits().isShippable()
+        ? Intrinsics.onCoordinator(value, function)
+        : value;
   }
 
   /// A plan that puts out exactly the function's columns.
