@@ -9,6 +9,7 @@ import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
 import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.exec.query.ShippedResult;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
@@ -143,7 +144,7 @@ final class PlanRunner {
         plan.nodes(),
         settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
         isProfiled,
-        isSmall(plan.plan()),
+        isSmall(plan, isProfiled),
         budget(Settings.EXCHANGE_BUFFER),
         budget(Settings.RESULT_BUFFER),
         scope.clock(),
@@ -164,12 +165,20 @@ final class PlanRunner {
     return new Budget(each, each, grant);
   }
 
-  /// Whether the plan reads one small source, cannot multiply its rows, and fits a caller's stack.
-  private boolean isSmall(Plan plan) {
+  /// Whether one node runs the plan, which reads one small source, cannot multiply its rows, and
+  /// fits a caller's stack.
+  private boolean isSmall(PlacedPlan placed, boolean isProfiled) {
+    Plan plan = placed.plan();
+    if (placed.isOnOneNode() && !isProfiled) {
+      plan = ShippedResult.gatherOf(plan).map(Plan.Stream::input).orElse(plan);
+    } else if (placed.kind() != PlacedPlan.Kind.LOCAL) {
+      return false;
+    }
     long rows = 0;
     for (Plan node : Plans.preorder(plan)) {
       switch (node) {
-        case Plan.Scan(TableDefinition table, _, _, _) -> rows += snapshot.rowCount(table);
+        case Plan.Scan(TableDefinition table, _, _, _) ->
+            rows += snapshot.manifest(table).scannedRows(placed.nodes().getFirst());
         case Plan.Series series -> rows += Math.min(series.rowCount(), Integer.MAX_VALUE);
         case Plan.Values values -> rows += values.rows().size();
         case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {
@@ -178,8 +187,6 @@ final class PlanRunner {
         default -> {}
       }
     }
-    return rows <= MAX_ROWS_ON_CALLER
-        && (nodeCount == 1 || !Plans.writes(plan))
-        && !DeepStack.isInUse();
+    return rows <= MAX_ROWS_ON_CALLER && !DeepStack.isInUse();
   }
 }

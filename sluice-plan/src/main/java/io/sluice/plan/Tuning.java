@@ -57,4 +57,24 @@ public record Tuning(
         DEFAULT_BROADCAST_LIMIT,
         DEFAULT_STREAM_MIN_ROWS);
   }
+
+  /// For a Remote Query.
+  public Tuning withoutStreams() {
+    return new Tuning(
+        nodeCount,
+        preserveInsertionOrder,
+        disabledRewrites,
+        joinCollapseLimit,
+        fastQueryShipping,
+        false,
+        broadcast,
+        aggregateShape,
+        skew,
+        adaptiveStream,
+        runtimeFilter,
+        rangedWindow,
+        functionCache,
+        broadcastLimit,
+        streamMinRows);
+  }
 }

@@ -49,6 +49,7 @@ public final class TableManifest {
   private final @Nullable Link last;
   private final long rowCount;
   private final Map<Integer, List<Morsel>> morselsByNode = new ConcurrentHashMap<>();
+  private final Map<Integer, Long> scannedRowsByNode = new ConcurrentHashMap<>();
   private volatile @Nullable Map<Integer, List<Integer>> placesByNode;
 
   private TableManifest(TableDefinition definition, @Nullable Link last, long rowCount) {
@@ -73,6 +74,12 @@ public final class TableManifest {
   /// Replicas count once.
   public long rowCount() {
     return rowCount;
+  }
+
+  /// The rows that a scan on one node passes over, deleted ones among them.
+  public long scannedRows(int node) {
+    return scannedRowsByNode.computeIfAbsent(
+        node, _ -> morsels(node).stream().mapToLong(Morsel::rowCount).sum());
   }
 
   /// The segments that have rows left, on all nodes, replicas included.

@@ -87,8 +87,9 @@ public final class RunningQuery {
     others.forEach(node -> cluster.transport().ask(node, prepare.apply(node)));
     // Only now is there anything to stop. A failure that came earlier stops it at once.
     var _ = failure.thenAccept(cause -> stopEverywhere(own, cause));
-    others.forEach(node -> cluster.transport().tell(node, new Message.Start(id)));
+    // A data node may do all its work before the message returns, so its rows must have a way.
     own.execution().start();
+    others.forEach(node -> cluster.transport().tell(node, new Message.Start(id)));
   }
 
   public void abort(SluiceException cause) {

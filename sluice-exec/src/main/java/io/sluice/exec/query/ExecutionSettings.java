@@ -10,8 +10,8 @@ import java.util.Map;
 /// What every node needs to know to run one statement alike.
 ///
 /// @param nodes the data nodes that take part
-/// @param runsOnCaller for a small plan without streams, where a hand-off between threads would
-///   cost more than the work. Its whole result is computed at once.
+/// @param runsOnCaller for a small plan on one node, where a hand-off between threads would cost
+///   more than the work. Its whole result is computed at once.
 /// @param budget for each CTE, stream and other exchange inside the plan
 /// @param resultBudget for the exchange that the client reads
 /// @param firstRoundRobinNode differs between statements, so that small writes spread evenly too

@@ -21,6 +21,7 @@ public final class NodeExecution implements AutoCloseable {
   private final StreamWiring streams;
   private final Consumer<SluiceException> onFailure;
   private final AtomicBoolean hasEnded = new AtomicBoolean();
+  private volatile boolean isAborted;
 
   /// Set by whichever comes first: the end of this node's writes, or a failure.
   private final AtomicBoolean hasOutcome = new AtomicBoolean();
@@ -38,7 +39,9 @@ public final class NodeExecution implements AutoCloseable {
 
   /// Makes the pipelines. Close the execution even if this fails.
   public void build() {
-    new PipelineBuilder(graph, streams, Given.nothing()).build();
+    if (!new ShippedResult(graph, streams).tryBuild()) {
+      new PipelineBuilder(graph, streams, Given.nothing()).build();
+    }
   }
 
   /// Runs the action once this node has written all its rows and, if the plan writes, computed its
@@ -55,6 +58,7 @@ public final class NodeExecution implements AutoCloseable {
 
   public void start() {
     if (graph.settings.runsOnCaller()) {
+      streams.open();
       graph.start(0, true);
     } else {
       graph.start(graph.settings.threads(), false);
@@ -87,12 +91,16 @@ public final class NodeExecution implements AutoCloseable {
   public void abort(SluiceException cause) {
     hasEnded.set(true);
     graph.abort(cause);
+    isAborted = true;
   }
 
   /// Stops whatever still runs, waits for it, and frees everything.
   @Override
   public void close() {
-    abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    // Its stack trace makes an exception a good part of a point query.
+    if (!isAborted) {
+      abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    }
     graph.free();
   }
 

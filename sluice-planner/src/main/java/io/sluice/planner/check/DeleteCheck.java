@@ -140,13 +140,28 @@ final class DeleteCheck {
     };
   }
 
-  /// The columns that are alike in all repeats of a row, as they come from the scan of its id.
+  /// The columns that are alike in all repeats of a row: they come from the scan of its id, or are
+  /// constant wherever there is an id.
   private static List<Column> columnsOfRow(Plan.Delete delete, List<Plan> pathOfId) {
-    Plan source = pathOfId.getLast();
-    return source instanceof Plan.Scan
-        ? delete.input().output().stream()
-            .filter(column -> pathOf(delete.input(), column).getLast() == source)
-            .toList()
-        : List.of(delete.rowId());
+    List<Column> alike = new ArrayList<>(List.of(delete.rowId()));
+    for (Column column : delete.input().output()) {
+      Plan source = pathOf(delete.input(), column).getLast();
+      if (source instanceof Plan.Scan && source == pathOfId.getLast()
+          || source instanceof Plan.Project project
+              && project.assignments().stream()
+                  .anyMatch(
+                      each ->
+                          each.column().equals(column)
+                              && variesOnlyWithoutId(each.value(), delete))) {
+        alike.add(column);
+      }
+    }
+    return alike;
+  }
+
+  private static boolean variesOnlyWithoutId(Expr value, Plan.Delete delete) {
+    Expr lacksId = new Expr.IsNull(delete.rowId().ref());
+    return value instanceof Expr.Case(var branches, Expr.Literal _)
+        && branches.stream().allMatch(branch -> branch.condition().equals(lacksId));
   }
 }

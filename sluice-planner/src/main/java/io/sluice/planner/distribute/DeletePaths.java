@@ -2,16 +2,20 @@ package io.sluice.planner.distribute;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Position;
 import io.sluice.plan.Routing;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Intrinsics;
+import io.sluice.plan.function.Volatility;
 import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +32,8 @@ final class DeletePaths {
     ON_ONE_NODE,
     ON_SEVERAL_NODES
   }
+
+  private static final FunctionId RANDOM = new FunctionId("random", List.of());
 
   private final Cluster cluster;
   private final Plan root;
@@ -54,15 +60,33 @@ final class DeletePaths {
     for (Candidate input : inputs) {
       Candidate placed = input.once();
       if (mustMeet || !canMarkInPlace(delete, placed)) {
-        List<Column> keys = mustMeet ? List.of(delete.rowId()) : meetingKey(delete);
-        placed =
-            mayMove
-                ? cluster.redistribute(placed, keys, delete.input())
-                : cluster.toCoordinator(placed);
+        placed = mayMove ? moved(delete, placed, mustMeet) : cluster.toCoordinator(placed);
       }
       candidates.add(cluster.above(delete, placed, 0));
     }
     return candidates;
+  }
+
+  private Candidate moved(Plan.Delete delete, Candidate input, boolean mustGoById) {
+    if (mustGoById) {
+      return cluster.redistribute(input, List.of(delete.rowId()), delete.input());
+    }
+    if (delete.repeats() == Plan.Repeats.SKIP) {
+      return cluster.redistribute(input, meetingKey(delete), delete.input());
+    }
+    // The new rows of a MERGE have no id, and would all go to one node.
+    Expr random =
+        new Expr.Call(RANDOM, List.of(), SqlType.DOUBLE, Volatility.VOLATILE, Position.NONE);
+    Expr lot =
+        new Expr.Case(
+            List.of(new Expr.When(new Expr.IsNull(delete.rowId().ref()), random)),
+            new Expr.Literal(SqlType.DOUBLE, null));
+    List<Plan.Assignment> drawn =
+        List.of(new Plan.Assignment(cluster.planning().ids().newColumn("lot", lot.type()), lot));
+    return cluster.redistribute(
+        input.under(Nodes.extend(input.plan(), drawn), input.bytes(), 0),
+        List.of(delete.rowId(), drawn.getFirst().column()),
+        Nodes.extend(delete.input(), drawn));
   }
 
   private boolean canMarkInPlace(Plan.Delete delete, Candidate input) {
@@ -139,7 +163,7 @@ final class DeletePaths {
                   instanceof Expr.ColumnRef(var source)
               ? copies(project.input(), source)
               : Copies.ON_SEVERAL_NODES;
-      case Plan.Stream(var input, _, Routing.Redistribute _) -> moved(copies(input, id));
+      case Plan.Stream(var input, _, Routing.Redistribute _) -> afterStream(copies(input, id));
       case Plan.Join join -> afterJoin(join, id);
       default -> Copies.ON_SEVERAL_NODES;
     };
@@ -157,13 +181,13 @@ final class DeletePaths {
     // Whatever the nodes settle on, they never copy a preserved side.
     Copies before =
         isPreserved && side instanceof Plan.Stream(var input, _, JoinRouting _)
-            ? moved(copies(input, id))
+            ? afterStream(copies(input, id))
             : copies(side, id);
     boolean repeats = outputsPairs && !(isLeft && kind == JoinKind.SINGLE);
     return repeats && before == Copies.ONE ? Copies.ON_ONE_NODE : before;
   }
 
-  private static Copies moved(Copies before) {
+  private static Copies afterStream(Copies before) {
     return before == Copies.ONE ? before : Copies.ON_SEVERAL_NODES;
   }
 }

@@ -90,27 +90,8 @@ public final class Shipper {
                 planning.statistics(),
                 planning.functions(),
                 planning.ids(),
-                withoutStreams(tuning),
+                tuning.withoutStreams(),
                 planning.hints()));
-  }
-
-  private static Tuning withoutStreams(Tuning given) {
-    return new Tuning(
-        given.nodeCount(),
-        given.preserveInsertionOrder(),
-        given.disabledRewrites(),
-        given.joinCollapseLimit(),
-        given.fastQueryShipping(),
-        false,
-        given.broadcast(),
-        given.aggregateShape(),
-        given.skew(),
-        given.adaptiveStream(),
-        given.runtimeFilter(),
-        given.rangedWindow(),
-        given.functionCache(),
-        given.broadcastLimit(),
-        given.streamMinRows());
   }
 
   /// Whether each data node runs all of the statement by itself, and the coordinator at most passes

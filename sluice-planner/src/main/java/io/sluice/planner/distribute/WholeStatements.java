@@ -75,7 +75,7 @@ final class WholeStatements {
 
   private static boolean isRepeatable(Plan node) {
     return switch (node) {
-      case Plan.Scan scan -> isReplicated(scan.relation()) && !readsNodeId(scan);
+      case Plan.Scan scan -> isReplicated(scan.relation());
       case Plan.Series _, Plan.Delete _ -> true;
       case Plan.Values _, Plan.Filter _, Plan.Project _ ->
           Nodes.exprs(node).stream()
@@ -86,10 +86,6 @@ final class WholeStatements {
                           && !Exprs.anyMatch(expr, Intrinsics::isJava));
       default -> false;
     };
-  }
-
-  private static boolean readsNodeId(Plan.Scan scan) {
-    return scan.ordinals().contains(Plan.NODE_ID);
   }
 
   private static boolean isReplicated(Relation relation) {
