@@ -4,6 +4,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Routing;
 import io.sluice.plan.SortKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /// The ways to sort rows.
@@ -44,6 +45,9 @@ record SortPaths(Cluster cluster) {
   private List<Candidate> candidates(Plan.Sort sort, Candidate input) {
     boolean keepsOrder = cluster.orders().mustKeep(sort);
     boolean isCut = sort.limit() != Plan.UNLIMITED;
+    if (keepsOrder && !isCut && comesSorted(input.plan(), sort.keys())) {
+      return List.of(input);
+    }
     Candidate sorted = sorted(sort, input.once());
     List<Candidate> candidates = new ArrayList<>();
     if (!(sorted.placement() instanceof Spread)) {
@@ -62,6 +66,21 @@ record SortPaths(Cluster cluster) {
       candidates.add(sorted(sort, ranged(input, sort.keys())));
     }
     return candidates;
+  }
+
+  /// Whether a window without a partition has left the rows in this order already.
+  private static boolean comesSorted(Plan node, List<SortKey> keys) {
+    return switch (node) {
+      case Plan.Filter filter -> comesSorted(filter.input(), keys);
+      case Plan.Project project ->
+          keys.stream()
+                  .allMatch(
+                      key -> project.assignments().contains(Plan.Assignment.identity(key.column())))
+              && comesSorted(project.input(), keys);
+      case Plan.Window window ->
+          window.partition().isEmpty() && Collections.indexOfSubList(window.order(), keys) == 0;
+      default -> false;
+    };
   }
 
   private Candidate sorted(Plan.Sort sort, Candidate input) {
