@@ -15,6 +15,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -34,14 +35,12 @@ record RangeStreams(QueryGraph graph, StreamWiring streams) {
     Gate summarized;
     Function<TaskContext, List<Chunk>> summaries;
     if (stream.senders() == Site.ALL_NODES) {
-      ChunkAgreement agreement = new ChunkAgreement(graph, stream, "bounds");
-      double phase = (agreement.ownPlace() + 0.5) / rangeCount;
-      step(held.complete(), task -> agreement.tell(List.of(sample.summarize(phase, task))));
+      ChunkAgreement agreement = shareSummaries(stream, sample, held.complete());
       summarized = agreement.reached();
       summaries = _ -> agreement.told().stream().map(List::getFirst).toList();
     } else {
       summarized = held.complete();
-      summaries = task -> List.of(sample.summarize(0.5, task));
+      summaries = task -> List.of(sample.summarize(sample.rowCount(), 0.5, task));
     }
     CompletableFuture<RangeBounds> bounds = new CompletableFuture<>();
     Gate bounded =
@@ -56,6 +55,25 @@ record RangeStreams(QueryGraph graph, StreamWiring streams) {
         stream,
         held.after(bounded),
         task -> new RangeRouter(bounds.resultNow(), keyIndexes, sentIndexes, task.scratch()));
+  }
+
+  /// The nodes first count their rows, so that each can send its share of a fixed number of keys.
+  private ChunkAgreement shareSummaries(Plan.Stream stream, KeySample sample, Gate sampled) {
+    Agreement counts = new Agreement(graph, stream, "rows");
+    step(
+        sampled,
+        _ -> counts.contribute(ByteBuffer.allocate(Long.BYTES).putLong(sample.rowCount()).array()));
+
+    ChunkAgreement summaries = new ChunkAgreement(graph, stream, "keys");
+    double phase = (summaries.ownPlace() + 0.5) / graph.nodes(Site.ALL_NODES).size();
+    step(
+        counts.reached(),
+        task -> {
+          long total =
+              counts.findings().stream().mapToLong(count -> ByteBuffer.wrap(count).getLong()).sum();
+          summaries.tell(List.of(sample.summarize(total, phase, task)));
+        });
+    return summaries;
   }
 
   private static Flow sampled(Flow input, KeySample sample) {

@@ -21,8 +21,9 @@ public final class KeySample {
   private static final int KEYS_PER_RANGE = 1024;
 
   private static final int MAX_KEYS = 1 << 15;
-  private static final int POINTS_PER_RANGE = 16;
-  private static final int MIN_POINTS = 256;
+
+  /// In the summaries of all nodes together, each of which gives its share.
+  private static final int POINTS_PER_RANGE = 128;
 
   private final List<SortKey> keys;
   private final int[] keyPositions;
@@ -42,15 +43,22 @@ public final class KeySample {
     return sampler;
   }
 
+  /// Once all rows have come.
+  public long rowCount() {
+    return samplers.stream().mapToLong(sampler -> sampler.seenRows).sum();
+  }
+
   /// Evenly spaced keys with their weights, for [RangeBounds]. Called once, after all rows.
   ///
+  /// @param totalRows those of all nodes
   /// @param phase from 0 to 1, where in its stretch each key is taken. Nodes with like rows should
   ///   differ in it, so that their errors cancel.
-  public Chunk summarize(double phase, TaskContext task) {
+  public Chunk summarize(long totalRows, double phase, TaskContext task) {
+    long points = Math.ceilDiv(rowCount() * POINTS_PER_RANGE * rangeCount, Math.max(totalRows, 1));
     try (WeightedKeys all =
         new WeightedKeys(keys, samplers.stream().map(Sampler::weighted).toList(), task)) {
       samplers.forEach(sampler -> sampler.lease.close());
-      return all.thinned(Math.max(MIN_POINTS, POINTS_PER_RANGE * rangeCount), phase);
+      return all.thinned((int) points, phase);
     }
   }
 

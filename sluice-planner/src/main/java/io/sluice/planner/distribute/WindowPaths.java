@@ -96,20 +96,9 @@ final class WindowPaths {
     }
     if (input.placement() == Whole.REPLICATED
         && sorts.areWorthRanges(cluster.estimator().rows(window))) {
-      return List.of(input.once(), ownShares(window, keys, input));
+      return List.of(input.once(), cluster.share(input, keys, window.input()));
     }
     return List.of(input.once());
-  }
-
-  /// Each node takes some partitions from its replica.
-  private Candidate ownShares(Plan.Window window, List<Column> keys, Candidate input) {
-    Candidate hashed = cluster.redistribute(input, keys, window.input());
-    return new Candidate(
-        new Plan.Share(input.plan(), keys),
-        hashed.placement(),
-        input.bytes(),
-        hashed.busiestShare(),
-        input.cost() + Costs.HASH * input.bytes());
   }
 
   private RankCut cut(Plan.Window window) {
