@@ -84,9 +84,12 @@ class RangesTest {
   @Test
   void peersThatSpanNodesGetOneRankAndOneTotal() throws SQLException {
     for (String order : ORDERS) {
-      agrees("SELECT id, %s FROM t WINDOW w AS (ORDER BY %s) ORDER BY id", BY_PEERS, order);
+      agrees(
+          "SELECT id, %s FROM t WINDOW w AS (ORDER BY %s) ORDER BY id".formatted(BY_PEERS, order));
     }
-    agrees("SELECT id, %s FROM t WINDOW w AS (PARTITION BY 1 ORDER BY v) ORDER BY id", BY_PEERS);
+    agrees(
+        "SELECT id, %s FROM t WINDOW w AS (PARTITION BY 1 ORDER BY v) ORDER BY id"
+            .formatted(BY_PEERS));
   }
 
   @Test
@@ -100,16 +103,18 @@ class RangesTest {
             "CAST(name AS char(30))",
             "ARRAY[id % 2, id % 3]")) {
       agrees(
-          "SELECT r, d, count(*), sum(id) FROM (SELECT id, rank() OVER w r, dense_rank() OVER w d"
-              + " FROM t WINDOW w AS (ORDER BY %s)) s GROUP BY r, d ORDER BY r",
-          key);
+          ("SELECT r, d, count(*), sum(id) FROM (SELECT id, rank() OVER w r, dense_rank() OVER w d"
+                  + " FROM t WINDOW w AS (ORDER BY %s)) s GROUP BY r, d ORDER BY r")
+              .formatted(key));
     }
   }
 
   @Test
   void rowsAreNumberedAcrossNodes() throws SQLException {
     for (String order : ORDERS) {
-      agrees("SELECT id, %s FROM t WINDOW w AS (ORDER BY %s, id) ORDER BY id", BY_ROWS, order);
+      agrees(
+          "SELECT id, %s FROM t WINDOW w AS (ORDER BY %s, id) ORDER BY id"
+              .formatted(BY_ROWS, order));
     }
     agrees(
         "SELECT few, min(n), max(n), count(DISTINCT n) FROM (SELECT few, row_number() OVER"
@@ -131,9 +136,11 @@ class RangesTest {
   void fewRowsOrNoneLeaveRangesEmpty() throws SQLException {
     for (String filter : List.of("id < 0", "id % 9000 = 17", "id % 3000 = 5", "id % 1000 < 2")) {
       agrees(
-          "SELECT id, %s FROM t WHERE %s WINDOW w AS (ORDER BY few NULLS LAST) ORDER BY id",
-          BY_PEERS, filter);
-      agrees("SELECT id, sum(v) OVER (), count(*) OVER () FROM t WHERE %s ORDER BY id", filter);
+          "SELECT id, %s FROM t WHERE %s WINDOW w AS (ORDER BY few NULLS LAST) ORDER BY id"
+              .formatted(BY_PEERS, filter));
+      agrees(
+          "SELECT id, sum(v) OVER (), count(*) OVER () FROM t WHERE %s ORDER BY id"
+              .formatted(filter));
     }
   }
 
@@ -187,8 +194,8 @@ class RangesTest {
               "rank() OVER (%s ORDER BY f DESC)", "dense_rank() OVER (%s ORDER BY price)")) {
         for (String test : List.of("n <= 30", "4 > n", "n = 1")) {
           agrees(
-              "SELECT id, n FROM (SELECT id, %s n FROM t) s WHERE %s ORDER BY id",
-              call.formatted(partition), test);
+              "SELECT id, n FROM (SELECT id, %s n FROM t) s WHERE %s ORDER BY id"
+                  .formatted(call.formatted(partition), test));
         }
       }
     }
@@ -281,8 +288,7 @@ class RangesTest {
     }
   }
 
-  private static void agrees(String template, Object... arguments) throws SQLException {
-    String query = arguments.length == 0 ? template : template.formatted(arguments);
+  private static void agrees(String query) throws SQLException {
     List<String> expected = Duck.comparable(duck.cells(query));
     for (TestDatabase cluster : CLUSTERS) {
       List<String> actual = Duck.comparable(cluster.cells(query));

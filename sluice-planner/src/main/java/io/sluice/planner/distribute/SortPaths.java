@@ -20,10 +20,6 @@ record SortPaths(Cluster cluster) {
     return inputs.stream().flatMap(input -> candidates(sort, input).stream()).toList();
   }
 
-  List<Candidate> candidates(Plan.Window window, List<Candidate> inputs) {
-    return new WindowPaths(cluster, window).candidates(window, inputs);
-  }
-
   /// Whether so many rows are worth the time that the nodes take to agree on ranges.
   boolean areWorthRanges(double rows) {
     return cluster.tuning().streams() && rows >= (double) cluster.tuning().streamMinRows();
