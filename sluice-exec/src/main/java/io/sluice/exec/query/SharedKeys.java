@@ -40,7 +40,7 @@ final class SharedKeys {
   private static final double MAX_COST_SHARE = 0.25;
 
   /// The share of the probe rows that a build is expected to drop when it has all its table's rows.
-  private static final double MIN_DROP_RATE = 0.02;
+  private static final double MIN_DROP_RATE = 0.08;
 
   /// The share of the probe side's bytes that counts and bounds may cost.
   private static final double MAX_SUMMARY_SHARE = 0.02;
