@@ -53,10 +53,6 @@ public final class Intrinsics {
     return confined(value, "function " + function.signature(), Volatility.IMMUTABLE);
   }
 
-  public static Expr onCoordinator(Expr value) {
-    return confined(value, "a function", Volatility.IMMUTABLE);
-  }
-
   /// The rows of a system view, which only the coordinator may put out.
   public static Plan.Values systemView(String name, List<Column> output, List<List<Expr>> rows) {
     List<List<Expr>> marked = new ArrayList<>(rows);

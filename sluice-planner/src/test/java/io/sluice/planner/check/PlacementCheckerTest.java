@@ -39,6 +39,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
 import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Volatility;
 import io.sluice.planner.distribute.PlanKit;
@@ -62,7 +63,18 @@ class PlacementCheckerTest {
 
   @Test
   void whatIsNotShippableRunsOnTheCoordinator() {
-    Expr test = new Expr.IsNull(Intrinsics.onCoordinator(column(hashed, 0).ref()));
+    FunctionDefinition function =
+        new FunctionDefinition(
+            "public",
+            "f",
+            List.of(),
+            false,
+            List.of(),
+            new FunctionDefinition.Traits(Volatility.STABLE, false, false),
+            FunctionDefinition.Form.JAVA,
+            "",
+            List.of());
+    Expr test = new Expr.IsNull(Intrinsics.onCoordinator(column(hashed, 0).ref(), function));
     rejects(gather(new Plan.Filter(hashed, test)), "not shippable");
     rejects(gather(kit.project(hashed, test)), "not shippable");
     rejects(gather(new Plan.Join(INNER, hashed, replica, List.of(), test, null)), "not shippable");
