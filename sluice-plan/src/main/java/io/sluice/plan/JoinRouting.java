@@ -35,7 +35,7 @@ public record JoinRouting(Role role, List<Column> keys, JoinTerms terms) impleme
   /// The type of the stream as planned.
   public String label() {
     if (role == Role.RESULT) {
-      return planned().label(false, false, false);
+      return planned().label();
     }
     Input own = terms.input(role);
     boolean isHashed = planned() == Move.REDISTRIBUTE;

@@ -2,6 +2,7 @@ package io.sluice.plan;
 
 import io.sluice.plan.JoinRouting.Role;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,21 +10,32 @@ import org.jspecify.annotations.Nullable;
 /// What the planner leaves to the data nodes about one join, and what it knows that helps them.
 ///
 /// @param ways the planned one first
-/// @param probeKeyCount how many different keys the probe side could have
+/// @param coveringBytes the size of a build side that has every probe key. A smaller one filters
+///   the probe side in proportion. Zero for a join without a filter.
 /// @param broadcastLimit the most bytes of a broadcast that has an alternative
 public record JoinTerms(
-    List<Way> ways, Input probe, Input build, double probeKeyCount, long broadcastLimit) {
+    List<Way> ways, Input probe, Input build, double coveringBytes, long broadcastLimit) {
   /// How much the planned way must lose before it is given up.
   private static final double SWITCH_MARGIN = 1.1;
+
+  /// The most that the planner's other reasons are taken to be worth.
+  private static final double MOST_ACCEPTED_LOSS = 1.5;
+
+  /// What any way costs, so that a small gain counts for little.
+  private static final double BASE_COST = 32 * 1024;
 
   public enum Move {
     STAY,
     REDISTRIBUTE,
     BROADCAST;
 
+    public String label() {
+      return this == STAY ? "LOCAL" : name();
+    }
+
     /// The type of a stream that moves its ordinary rows like this.
     public String label(boolean spreadsKeys, boolean copiesKeys, boolean keepsNulls) {
-      List<String> parts = new ArrayList<>(List.of(this == STAY ? "LOCAL" : name()));
+      List<String> parts = new ArrayList<>(List.of(label()));
       if (spreadsKeys) {
         parts.add("ROUNDROBIN");
       }
@@ -50,10 +62,6 @@ public record JoinTerms(
     public boolean isByKey() {
       return probe != Move.BROADCAST && build != Move.BROADCAST;
     }
-
-    double cost(double probeBytes, double buildBytes) {
-      return probeCost * probeBytes + buildCost * buildBytes;
-    }
   }
 
   public record Input(Size size, Skew skew) {}
@@ -62,23 +70,29 @@ public record JoinTerms(
   ///
   /// @param isGuess whether the estimate rests on a hint, or on a condition that statistics say
   ///   nothing about
-  public record Size(double expected, double least, double most, boolean isGuess) {
+  public record Size(double expected, double least, double most, double rowBytes, boolean isGuess) {
     public boolean isKnown() {
       return least == most;
+    }
+
+    public double likely() {
+      return Math.clamp(expected, least, most);
     }
   }
 
   /// What may be done about an input's frequent keys, when it is redistributed.
   ///
+  /// @param minKeyRows a key with fewer rows is not worth copying the other side's rows for
   /// @param knownKeys the hashes of the keys that are expected to be hot
   /// @param source where they, or the expectation of many NULL keys, come from
   public record Skew(
       boolean splitsKeys,
+      long minKeyRows,
       NullKeys nullKeys,
       List<Long> knownKeys,
       boolean expectsNulls,
       @Nullable SkewSource source) {
-    public static final Skew NONE = new Skew(false, NullKeys.HASH, List.of(), false, null);
+    public static final Skew NONE = new Skew(false, 0, NullKeys.HASH, List.of(), false, null);
 
     boolean expectsLocalNulls() {
       return expectsNulls && nullKeys == NullKeys.KEEP_LOCAL;
@@ -118,7 +132,12 @@ public record JoinTerms(
     return role == Role.PROBE ? probe : build;
   }
 
-  /// The way for inputs of these sizes.
+  /// The share of the probe rows that the join's filter lets pass.
+  public double passingShare(double buildBytes) {
+    return buildBytes >= coveringBytes ? 1 : buildBytes / coveringBytes;
+  }
+
+  /// The way for inputs of these sizes, with the probe side not yet filtered by this join.
   ///
   /// The planner weighed more than these costs. So its way stands unless it does worse against the
   /// best one than it did with the estimates.
@@ -128,24 +147,27 @@ public record JoinTerms(
             .filter(way -> way.probe != Move.BROADCAST || probeBytes <= broadcastLimit)
             .filter(way -> way.build != Move.BROADCAST || buildBytes <= broadcastLimit)
             .toList();
-    Way best = cheapest(allowed.isEmpty() ? ways : allowed, probeBytes, buildBytes);
-    if (!allowed.isEmpty() && !allowed.contains(planned())) {
-      return best;
-    }
-    double probeEstimate = probe.size.expected;
-    double buildEstimate = build.size.expected;
-    double acceptedLoss =
-        planned().cost(probeEstimate, buildEstimate)
-            / cheapest(ways, probeEstimate, buildEstimate).cost(probeEstimate, buildEstimate);
-    return planned().cost(probeBytes, buildBytes)
-            > SWITCH_MARGIN * acceptedLoss * best.cost(probeBytes, buildBytes)
-        ? best
-        : planned();
+    List<Way> among = allowed.isEmpty() ? ways : allowed;
+    double accepted =
+        Math.min(MOST_ACCEPTED_LOSS, loss(ways, probe.size.expected, build.size.expected));
+    boolean keepsPlan =
+        among.contains(planned())
+            && loss(among, probeBytes, buildBytes) <= SWITCH_MARGIN * accepted;
+    return keepsPlan ? planned() : cheapest(among, probeBytes, buildBytes);
   }
 
-  private static Way cheapest(List<Way> among, double probeBytes, double buildBytes) {
-    return among.stream()
-        .min(Comparator.comparingDouble(way -> way.cost(probeBytes, buildBytes)))
-        .orElseThrow();
+  private double loss(List<Way> among, double probeBytes, double buildBytes) {
+    return cost(planned(), probeBytes, buildBytes)
+        / cost(cheapest(among, probeBytes, buildBytes), probeBytes, buildBytes);
+  }
+
+  private Way cheapest(List<Way> among, double probeBytes, double buildBytes) {
+    return Collections.min(
+        among, Comparator.comparingDouble(way -> cost(way, probeBytes, buildBytes)));
+  }
+
+  private double cost(Way way, double probeBytes, double buildBytes) {
+    double passing = way.probe == Move.BROADCAST ? 1 : passingShare(buildBytes);
+    return BASE_COST + way.probeCost * probeBytes * passing + way.buildCost * buildBytes;
   }
 }

@@ -56,6 +56,8 @@ final class ColumnSummarizer {
     long valueCount = 0;
     int segmentMark = scratch.mark();
     Marks marks = null;
+    CommonValues common =
+        new CommonValues(type, Arrays.stream(blocks).mapToLong(Block::rowCount).sum());
     for (Block block : blocks) {
       if (marks == null || !marks.covers(block)) {
         addMarked(marks);
@@ -69,12 +71,14 @@ final class ColumnSummarizer {
       valueCount += count;
       if (values != null) {
         add(values, count, marks);
+        common.sample(values, count, scratch);
       }
       scratch.release(blockMark);
     }
     addMarked(marks);
     scratch.release(segmentMark);
-    return new ColumnSummary(rowCount, rowCount - valueCount, valueBytes, min, max, sketch);
+    return new ColumnSummary(
+        rowCount, rowCount - valueCount, valueBytes, min, max, sketch, common.counts());
   }
 
   /// How often each entry of a dictionary occurs, or whether each number from `first` on does.

@@ -1,11 +1,13 @@
 package io.sluice.storage;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.FrequentKeys;
 import io.sluice.exec.aggregate.DistinctSketch;
 import io.sluice.plan.catalog.Statistics;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Facts about one column of some segments, which merge with those of other segments and nodes.
@@ -14,15 +16,17 @@ import org.jspecify.annotations.Nullable;
 /// @param min with `max`, boxed like a literal. Both are null without values, and for intervals and
 ///   bytes. They leave out NaN, and long strings are cut short.
 /// @param sketch for the number of distinct values
+/// @param commonValues the most frequent first
 public record ColumnSummary(
     long rowCount,
     long nullCount,
     long valueBytes,
     @Nullable Object min,
     @Nullable Object max,
-    byte[] sketch) {
+    byte[] sketch,
+    List<FrequentKeys.Count> commonValues) {
   public static final ColumnSummary EMPTY =
-      new ColumnSummary(0, 0, 0, null, null, new byte[DistinctSketch.BYTES]);
+      new ColumnSummary(0, 0, 0, null, null, new byte[DistinctSketch.BYTES], List.of());
 
   public ColumnSummary merge(ColumnSummary other) {
     byte[] union = sketch.clone();
@@ -33,7 +37,8 @@ public record ColumnSummary(
         valueBytes + other.valueBytes,
         least(min, other.min),
         greatest(max, other.max),
-        union);
+        union,
+        CommonValues.merge(commonValues, other.commonValues));
   }
 
   public Statistics.ColumnStatistics toStatistics(SqlType type) {
@@ -47,7 +52,8 @@ public record ColumnSummary(
         rowCount == 0 ? 0 : (double) nullCount / rowCount,
         valueCount == 0 ? Long.BYTES * type.lanes() : (double) valueBytes / valueCount,
         min,
-        max);
+        max,
+        CommonValues.toStatistics(commonValues, rowCount));
   }
 
   static @Nullable Object least(@Nullable Object left, @Nullable Object right) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.Hashes;
 import io.sluice.plan.catalog.Statistics.ColumnStatistics;
 import java.util.HashSet;
 import java.util.List;
@@ -66,11 +67,30 @@ class ColumnSummaryTest {
   }
 
   @Test
+  void commonValuesAreFoundWhereverTheyStand() {
+    List<List<Object>> rows =
+        TestTable.rows(300_000, row -> row >= 270_000 ? -1L : row % 4 == 0 ? -2L : (long) row);
+
+    assertThat(statistics(SqlType.BIGINT, rows).commonValues())
+        .satisfiesExactly(
+            first -> {
+              assertThat(first.hash()).isEqualTo(Hashes.ofLong(-2));
+              assertThat(first.fraction()).isCloseTo(0.225, withinPercentage(10));
+            },
+            second -> {
+              assertThat(second.hash()).isEqualTo(Hashes.ofLong(-1));
+              assertThat(second.fraction()).isCloseTo(0.1, withinPercentage(10));
+            });
+  }
+
+  @Test
   void nullsAreLeftOut() {
     assertThat(
             statistics(
                 SqlType.TEXT,
                 TestTable.rows(4000, row -> row % 2 == 0 ? null : row % 4 == 1 ? "ab" : "cdef")))
+        .usingRecursiveComparison()
+        .ignoringFields("commonValues")
         .isEqualTo(new ColumnStatistics(2, 0.5, 3, "ab", "cdef"));
     assertThat(statistics(SqlType.BIGINT, TestTable.rows(10, _ -> null)))
         .isEqualTo(new ColumnStatistics(0, 1, 8, null, null));

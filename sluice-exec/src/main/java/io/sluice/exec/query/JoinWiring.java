@@ -44,7 +44,7 @@ record JoinWiring(
     List<Route> routes = new ArrayList<>(probed.routes());
     Negotiation negotiation = streams.of(node);
     if (negotiation != null) {
-      routes.addAll(negotiation.joinHotKeys(join, output));
+      routes.addAll(negotiation.joinHotKeys(join, built, output));
     }
     MorselSource trailing = join.trailingRows();
     if (trailing != null) {

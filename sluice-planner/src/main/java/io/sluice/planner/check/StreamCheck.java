@@ -12,6 +12,9 @@ import java.util.List;
 /// Checks that a stream suits its senders and receivers, and says where it leaves the rows.
 record StreamCheck(PlacementChecker checker) {
   Rows stream(Plan.Stream stream, Site receivers, boolean feedsInsert) {
+    if (stream.routing() instanceof JoinRouting) {
+      return NegotiatedCheck.result(checker, stream, receivers);
+    }
     Rows input = checker.visit(stream.input(), stream.senders(), false);
     require(input.layout() != Layout.COPIED, stream, "a replica must be sent by one node");
     boolean isOrdered = checker.orders.mustKeep(stream);
