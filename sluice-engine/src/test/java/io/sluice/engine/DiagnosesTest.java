@@ -108,6 +108,15 @@ class DiagnosesTest {
   }
 
   @Test
+  void hotJoinKeyThatIsNotSplit() {
+    db.run("SET skew_option = off; SET enable_broadcast = off");
+    String query = "SELECT * FROM t1 LEFT JOIN t2 ON t1.hot = t2.a";
+    String finding = only(query);
+    assertThat(finding).startsWith("DataSkew: Streaming (type: REDISTRIBUTE) of t1: dn");
+    assertCuredByStatement(query, finding);
+  }
+
+  @Test
   void hotGroupThatMovesWhole() {
     db.run("SET best_agg_plan = 2");
     String query = "SELECT hot, sum(b) FROM t1 GROUP BY hot";
@@ -238,6 +247,16 @@ class DiagnosesTest {
     String finding = only(query);
     assertThat(finding).startsWith("SQL is not plan-shipping: Remote Query: ");
     assertCuredByStatement(query, finding);
+  }
+
+  @Test
+  void functionThatIsNotShippable() {
+    String function = "CREATE OR REPLACE FUNCTION score(x bigint) RETURNS bigint %s RETURN x + 1";
+    db.run(function.formatted("NOT SHIPPABLE"));
+    String query = "SELECT sum(score(b)) FROM t1";
+    assertThat(only(query)).endsWith("declare score(bigint) SHIPPABLE, if every node can run it");
+    db.run(function.formatted("SHIPPABLE"));
+    assertThat(findings(query)).isEmpty();
   }
 
   @Test

@@ -47,6 +47,18 @@ class ExplainTest {
         .containsExactly("dn" + node);
   }
 
+  @Test
+  void remoteQueryGivesItsReason() {
+    assertThat(db.rows("EXPLAIN (COSTS OFF) SELECT sum(score(b)) FROM t1 WHERE a > 5"))
+        .containsExactly(
+            "Plan: REMOTE QUERY",
+            "Reason: function score(integer) exists only on the coordinator",
+            "Aggregate",
+            "  ->  Data Node Scan on t1 \"_REMOTE_TABLE_QUERY_\"",
+            "        Node/s: All datanodes",
+            "        Remote query: SELECT b FROM t1 WHERE a > 5");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {
