@@ -1,24 +1,25 @@
 package io.sluice.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.engine.TestDatabase.Topology;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.SQLException;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import io.sluice.engine.TestDatabase.Topology;
+
 /// What sizes, settings and hints make of a join's order, method and streams.
 class JoinChoiceTest {
   private static final Map<String, Integer> SIZES =
-      Map.of("t1", 50_000, "t2", 49_000, "t3", 48_000, "small", 20, "tiny", 10);
+      Map.of("t1", 50_000, "t2", 49_000, "t3", 48_000, "medium", 1000, "small", 20, "tiny", 10);
 
   private static TestDatabase cluster;
   private static TestDatabase single;
@@ -61,6 +62,7 @@ class JoinChoiceTest {
           t1 JOIN t2 ON t1.a = t2.b                              | Hash Join(t1, r(t2))
           t1 JOIN t2 ON t1.b = t2.b                              | Hash Join(r(t1), r(t2))
           t1 JOIN small ON t1.b = small.b                        | Hash Join(t1, b(small))
+          t1 LEFT JOIN medium ON t1.b = medium.b                 | Hash Left Join(t1, b(medium))
           t1 JOIN t2 ON t1.a = t2.n                              | Hash Join(t1, r(t2))
           t1 JOIN t2 ON t1.a::bigint = t2.a::numeric             | Hash Join(t1, t2)
           t1 JOIN t2 ON t1.a::float8 = t2.a::float8              | Hash Join(r(t1), r(t2))
@@ -89,18 +91,19 @@ class JoinChoiceTest {
 
   @Test
   void correlatedNotInIsSplitOnItsCorrelation() throws SQLException {
-    String from = "t1 WHERE nullif(t1.b, 7) NOT IN (SELECT nullif(t2.b, 14) + t2.a % 2 FROM t2 WHERE t2.a = t1.a)";
+    String from =
+        "t1 WHERE nullif(t1.b, 7) NOT IN (SELECT nullif(t2.b, 14) + t2.a % 2 FROM t2 WHERE t2.a = t1.a)";
     check(cluster, "", from, "Hash Null-Aware Anti Join(t1, t2)");
   }
 
   @Test
   void settingsAvoidBroadcastsThatHaveAnAlternative() throws SQLException {
-    for (String setting : List.of("enable_broadcast = off", "broadcast_limit = 1")) {
+    for (String setting : List.of("enable_broadcast = off", "broadcast_limit = '1kB'")) {
       resetSettings();
       cluster.run("SET " + setting);
-      String from = "t1 JOIN small ON t1.b = small.b";
-      check(cluster, "", from, "Hash Join(r(t1), r(small))");
-      check(cluster, "broadcast(small)", from, "Hash Join(t1, b(small))");
+      String from = "t1 LEFT JOIN medium ON t1.b = medium.b";
+      check(cluster, "", from, "Hash Left Join(r(t1), r(medium))");
+      check(cluster, "broadcast(medium)", from, "Hash Left Join(t1, b(medium))");
       assertThat(JoinShape.of(cluster, query("", "t1 JOIN small ON t1.b < small.b")))
           .contains("b(small)");
     }
@@ -160,7 +163,11 @@ class JoinChoiceTest {
   void forbiddenStreamsAreAvoided() throws SQLException {
     String sides = "leading((t1 small)) ";
     String from = "t1 JOIN small ON t1.b = small.b";
-    check(cluster, sides + "no broadcast(small) no broadcast(t1)", from, "Hash Join(r(t1), r(small))");
+    check(
+        cluster,
+        sides + "no broadcast(small) no broadcast(t1)",
+        from,
+        "Hash Join(r(t1), r(small))");
     check(
         cluster,
         "leading((t1 t2)) no redistribute(t2) no broadcast(t1)",
@@ -196,7 +203,7 @@ class JoinChoiceTest {
   @Test
   void collapseLimitKeepsExplicitJoinsInTheirOrder() throws SQLException {
     String written = "t1 JOIN t2 ON t1.b = t2.b JOIN tiny ON tiny.a = t2.a";
-    String first = "Hash Join\\((r\\()?t[12]\\)?, (r\\()?t[12]\\)";
+    String first = "Hash Join\\(([rb]\\()?t[12]\\)?, ([rb]\\()?t[12]\\)";
     for (TestDatabase db : List.of(single, cluster)) {
       assertThat(JoinShape.of(db, query("", written))).doesNotContainPattern(first);
       db.run("SET join_collapse_limit = 3");

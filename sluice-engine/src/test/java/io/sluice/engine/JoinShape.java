@@ -5,8 +5,8 @@ import java.util.List;
 
 /// The joins, streams and tables of a plan, on one line: `Hash Join(t1, r(t2))`.
 ///
-/// `r` redistributes, `b` broadcasts, `one` sends to one node, `g` gathers below a join, `s` keeps
-/// a share of a replica, and `n` is the stream of `NOT IN`.
+/// `r` redistributes, `b` broadcasts, `one` sends to one node, `g` gathers below a join, `s` splits
+/// a replica, and `n` is the stream of `NOT IN`.
 final class JoinShape {
   private static final String ARROW = "->  ";
 
@@ -44,7 +44,7 @@ final class JoinShape {
           case "Streaming (type: BROADCAST)" -> hasOneConsumer ? "one" : "b";
           case "Streaming (type: PART REDISTRIBUTE PART BROADCAST)" -> "n";
           case "Streaming (type: GATHER)" -> isBelowJoin ? "g" : "";
-          case "Own Share" -> "s";
+          case "Own Share", "Streaming (type: ROUNDROBIN)" -> "s";
           default -> isJoin || heading.startsWith("Streaming") ? heading : "";
         };
     String below = String.join(", ", inputs);

@@ -1,17 +1,19 @@
 package io.sluice.engine;
 
-import org.junit.jupiter.api.AfterAll;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.sluice.engine.TestDatabase.Topology;
+import java.sql.SQLException;
 import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import java.sql.SQLException;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import io.sluice.engine.TestDatabase.Topology;
+
 /// Every path in every cell of the table of joins: that it can be had, and gives DuckDB's answer.
 class JoinTableTest {
   private static final String ROWS =
@@ -76,6 +78,7 @@ class JoinTableTest {
   }
 
   /// A path says what happens to the left and the right input, as in [JoinShape]; `-` is nothing.
+  /// Cost decides between two that a slash joins.
   @ParameterizedTest(name = "{0} with {1}, equality {2}")
   @CsvSource(
       delimiter = '|',
@@ -89,10 +92,10 @@ class JoinTableTest {
           other   | other   | false | b- -b    | -b    | b-    | 11   | -b
           replica | key     | true  | --       | s- -1 | --    | s-   | sn -1
           replica | other   | true  | --       | sr -1 | --    | sr   | sn -1
-          replica | other   | false | --       | -1    | --    | -1   | -1
+          replica | other   | false | --       | -1/sb | --    | -1   | -1
           key     | replica | true  | -- -s    | -- -s | -s 1- | -s   | --
           other   | replica | true  | --       | --    | rs 1- | rs   | --
-          other   | replica | false | --       | --    | 1-    | 1-   | --
+          other   | replica | false | --       | --    | 1-/bs | 1-   | --
           replica | replica | true  | --       | --    | --    | --   | --
           """)
   void everyPathGivesTheSameAnswer(
@@ -120,7 +123,7 @@ class JoinTableTest {
           kind.sql
               .replace("{on}", isEqual ? "l.a = r.a" : "l.a <= r.a AND l.a + 1 > r.a")
               .replace("{if}", isEqual ? "" : " WHERE r.id > l.id");
-      for (String path : paths.split(" ")) {
+      for (String path : paths.split(" ", -1)) {
         String select = "SELECT /*+ leading((l r)) %s */ ".formatted(hints(path, kinds == FULL));
         String first = select + over(text, 0, "_" + left, "_" + right);
         String join =
@@ -129,7 +132,7 @@ class JoinTableTest {
                 : "Nested Loop" + (kind.name.isEmpty() ? "" : kind.name + " Join");
         assertThat(JoinShape.of(db, first))
             .as(first)
-            .isEqualTo("%s(%s, %s)", join, input(path.charAt(0), "l"), input(path.charAt(1), "r"));
+            .isIn(Arrays.stream(path.split("/")).map(each -> shape(join, each)).toList());
         for (int variant = 0; variant < VARIANTS.size(); variant++) {
           String sql = select + over(text, variant, "_" + left, "_" + right);
           assertThat(sorted(db.cells(sql))).as(sql).isEqualTo(answer(over(text, variant, "", "")));
@@ -152,6 +155,10 @@ class JoinTableTest {
           });
     }
     return String.join(" ", hints);
+  }
+
+  private static String shape(String join, String path) {
+    return "%s(%s, %s)".formatted(join, input(path.charAt(0), "l"), input(path.charAt(1), "r"));
   }
 
   private static String input(char move, String table) {
@@ -179,6 +186,7 @@ class JoinTableTest {
     duck.run("CREATE TABLE %s AS %s".formatted(table, query));
     DISTRIBUTIONS.forEach(
         (suffix, by) ->
-            db.run("CREATE TABLE %s_%s DISTRIBUTE BY %s AS %s".formatted(table, suffix, by, query)));
+            db.run(
+                "CREATE TABLE %s_%s DISTRIBUTE BY %s AS %s".formatted(table, suffix, by, query)));
   }
 }

@@ -67,7 +67,9 @@ final class JoinPaths {
     List<Choice> choices = new ArrayList<>();
     for (Candidate left : lefts) {
       for (Candidate right : rights) {
-        for (JoinWay way : table.ways(input(left, leftHints), input(right, rightHints))) {
+        for (JoinWay way :
+            table.ways(
+                input(left, join.left(), leftHints), input(right, join.right(), rightHints))) {
           choices.add(new Choice(left, right, way));
         }
       }
@@ -86,8 +88,9 @@ final class JoinPaths {
     return candidates;
   }
 
-  private static JoinTable.Input input(Candidate candidate, List<Hint.Move> hints) {
-    return new JoinTable.Input(candidate.placement(), candidate.bytes(), hints);
+  private JoinTable.Input input(Candidate candidate, Plan node, List<Hint.Move> hints) {
+    double unfiltered = candidate.bytes() * cluster.estimator().rows(node) / cluster.rows(node);
+    return new JoinTable.Input(candidate.placement(), unfiltered, hints);
   }
 
   private Candidate gathered(List<Candidate> candidates) {

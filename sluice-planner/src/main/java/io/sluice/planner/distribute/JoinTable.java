@@ -32,6 +32,7 @@ public record JoinTable(
   /// Sending this much takes no longer than starting a stream.
   private static final double FEW_BYTES = Costs.STREAM_START / Costs.NETWORK;
 
+  /// @param bytes without counting on runtime filters
   /// @param hints those on the stream above it
   public record Input(Placement placement, double bytes, List<Hint.Move> hints) {}
 
@@ -59,11 +60,7 @@ public record JoinTable(
     }
     // A copy probes about as fast as it is hashed.
     ways = preferring(ways, way -> way.left() != Move.SHARE || !mayCopyLeft(kind));
-    ways =
-        preferring(
-            ways,
-            way ->
-                !collectsMost(way.left(), left, right) && !collectsMost(way.right(), right, left));
+    ways = preferring(ways, way -> !collectsMost(way, left, right));
     return preferring(ways, way -> maySend(way.left(), left) && maySend(way.right(), right));
   }
 
@@ -173,10 +170,12 @@ public record JoinTable(
         && input.bytes > other.bytes;
   }
 
-  /// Whether the larger input goes to the one node that has the smaller.
-  private static boolean collectsMost(Move move, Input input, Input other) {
-    return (move == Move.GATHER || move == Move.TO_ONE_NODE)
-        && input.bytes > Math.max(other.bytes, FEW_BYTES);
+  /// Whether the larger input goes whole to a node that has the smaller.
+  private static boolean collectsMost(JoinWay way, Input left, Input right) {
+    boolean isLeftLarger = left.bytes > right.bytes;
+    return way.kind() == JoinPath.Kind.WHOLE
+        && (isLeftLarger ? way.left() : way.right()).isStream()
+        && Math.max(left.bytes, right.bytes) > FEW_BYTES;
   }
 
   private boolean maySend(Move move, Input input) {

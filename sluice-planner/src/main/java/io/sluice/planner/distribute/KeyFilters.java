@@ -19,10 +19,11 @@ import java.util.TreeMap;
 /// Estimates what the filters of finished builds leave of each operator's rows. They drop rows at
 /// the scans, so those rows cross no stream.
 public final class KeyFilters {
-  /// Some of the work remains however few rows pass.
-  private static final double LEAST_FILTERED = 0.02;
+  /// Rows that pass without a match. They make a few built rows move rather than a huge table.
+  private static final double FALSE_MATCHES = 0.002;
 
   private final Estimator estimator;
+  private final Tuning tuning;
   private final IdentityHashMap<Plan, Double> passing = new IdentityHashMap<>();
 
   /// One build's keys, on their way down.
@@ -38,20 +39,19 @@ public final class KeyFilters {
 
   KeyFilters(Plan root, Estimator estimator, Tuning tuning) {
     this.estimator = estimator;
-    if (tuning.runtimeFilter()) {
-      visit(root, List.of());
-    }
+    this.tuning = tuning;
+    visit(root, List.of());
+  }
+
+  /// Whether a scan of so many rows waits for the keys that other nodes have built.
+  public static boolean crossStreams(double scannedRows, Tuning tuning) {
+    return tuning.runtimeFilter() && scannedRows >= (double) tuning.streamMinRows();
   }
 
   /// The fraction of a column's rows whose value is among the built ones.
   public static double matching(ColumnEstimate probed, ColumnEstimate built, double builtRows) {
     return Math.min(
         1, Math.min(builtRows, built.distinct()) / KeyMatch.sharedDomain(probed, built));
-  }
-
-  /// The fraction of the work that is left when so many rows match.
-  public static double remaining(double matching) {
-    return LEAST_FILTERED + (1 - LEAST_FILTERED) * matching;
   }
 
   double passing(Plan node) {
@@ -66,7 +66,7 @@ public final class KeyFilters {
       filters.removeIf(filter -> !output.contains(filter.column));
     }
     BitSet applied = new BitSet();
-    if (node instanceof Plan.Scan) {
+    if (node instanceof Plan.Scan && crossStreams(estimator.rows(node), tuning)) {
       filters.forEach(filter -> applied.set(filter.join));
     }
     List<Plan> inputs = node.inputs();
@@ -80,7 +80,9 @@ public final class KeyFilters {
         byJoin.merge(filter.join, matching(probed, filter.built, filter.builtRows), Math::min);
       }
     }
-    byJoin.values().forEach(each -> passing.merge(node, remaining(each), (a, b) -> a * b));
+    for (double matching : byJoin.values()) {
+      passing.merge(node, Math.min(1, matching + FALSE_MATCHES), (a, b) -> a * b);
+    }
     return applied;
   }
 

@@ -26,6 +26,9 @@ final class JoinCosts {
   private static final double KEY_FILTER = 0.2;
   private static final int LONGS_OF_TEXT = 4;
 
+  /// Some of the work remains however few rows pass a key filter.
+  private static final double LEAST_FILTERED = 0.02;
+
   private final JoinGraph graph;
   private final JoinEdges edges;
   private final Estimator estimator;
@@ -154,7 +157,8 @@ final class JoinCosts {
     }
     double probing = probe.rows() * meeting.probeShare() * Costs.probing(builtRows, isHashed);
     double flowing =
-        (flow.cost() + meeting.probeCost() + probing) * KeyFilters.remaining(passing)
+        (flow.cost() + meeting.probeCost() + probing)
+                * (LEAST_FILTERED + (1 - LEAST_FILTERED) * passing)
             + rows * meeting.result().share() * (OUTPUT + OUTPUT_PER_LONG * width);
     int source = step.kind().outputsLeft() && step.kind() != JoinKind.RIGHT ? flow.source() : -1;
     long set = probe.set() | build.set();

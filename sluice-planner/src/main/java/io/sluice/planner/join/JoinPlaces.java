@@ -10,6 +10,7 @@ import io.sluice.planner.distribute.Costs;
 import io.sluice.planner.distribute.JoinPath;
 import io.sluice.planner.distribute.JoinTable;
 import io.sluice.planner.distribute.JoinWay;
+import io.sluice.planner.distribute.KeyFilters;
 import io.sluice.planner.distribute.Move;
 import io.sluice.planner.distribute.Network;
 import io.sluice.planner.distribute.Placement;
@@ -70,6 +71,7 @@ final class JoinPlaces {
 
   private final List<Carried> carried = new ArrayList<>();
   private final Map<Long, Double> rowBytes = new HashMap<>();
+  private final double[] scannedRows;
   private final double groups;
 
   /// @param grouping the keys by which the operator above the joins wants rows together
@@ -99,6 +101,8 @@ final class JoinPlaces {
     }
     graph.conjuncts.forEach(each -> addJoiners(Exprs.columns(each.predicate()), each.relations()));
     findCarried(payload);
+    scannedRows =
+        graph.relations.stream().mapToDouble(each -> estimator.scannedRows(each.plan())).toArray();
     this.grouping = Nodes.map(grouping, this::representative);
     groups =
         grouping.stream()
@@ -150,11 +154,12 @@ final class JoinPlaces {
                 || way.kind() == JoinPath.Kind.BY_KEY && kind.hasTrailingRows();
         Placement result =
             followsRight ? way.rightAfter(right.placement()) : way.leftAfter(left.placement());
-        double start = cost(way.left(), probe, 0, probeShare);
+        double probeCost = cost(way.left(), probe, left.bytes(), probeShare);
+        double fixed = isFiltered(probe) ? cost(way.left(), probe, 0, probeShare) : probeCost;
         meetings.add(
             new Meeting(
-                cost(way.left(), probe, left.bytes(), probeShare) - start,
-                cost(way.right(), build, right.bytes(), buildShare) + start,
+                probeCost - fixed,
+                cost(way.right(), build, right.bytes(), buildShare) + fixed,
                 probeShare,
                 buildShare,
                 location(result, followsRight ? buildShare : probeShare, set, rows),
@@ -186,6 +191,12 @@ final class JoinPlaces {
     double rows = Math.min(candidate.rows(), groups * tuning.nodeCount());
     return cost(
         Move.REDISTRIBUTE, candidate, rows * rowBytes(candidate.set()), network.evenShare());
+  }
+
+  /// Whether the keys of a build could reach its scan through a stream.
+  private boolean isFiltered(Candidate probe) {
+    int source = probe.flow().source();
+    return source >= 0 && KeyFilters.crossStreams(scannedRows[source], tuning);
   }
 
   private JoinTable.Input input(Candidate candidate) {

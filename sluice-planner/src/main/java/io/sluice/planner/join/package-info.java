@@ -1,4 +1,5 @@
 /// Chooses, by estimated cost, the order of joins, their build sides and their keys.
 ///
-/// Start reading at [OrderJoins]; [JoinCosts] is the model of the executor.
+/// Start reading at [OrderJoins]; [JoinCosts] is the model of the executor, and [JoinPlaces] that
+/// of the cluster.
 package io.sluice.planner.join;

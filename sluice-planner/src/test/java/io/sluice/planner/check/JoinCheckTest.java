@@ -1,20 +1,21 @@
 package io.sluice.planner.check;
 
-import io.sluice.plan.Expr;
-import io.sluice.plan.JoinKind;
-import java.util.List;
-import io.sluice.plan.Plan;
-import io.sluice.plan.Routing;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.sluice.plan.Site.ALL_NODES;
 import static io.sluice.planner.distribute.PlanKit.HASH_A;
 import static io.sluice.planner.distribute.PlanKit.REPLICATION;
 import static io.sluice.planner.distribute.PlanKit.column;
 import static io.sluice.planner.distribute.PlanKit.key;
 import static io.sluice.planner.distribute.PlanKit.output;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.sluice.plan.Expr;
+import io.sluice.plan.JoinKind;
+import io.sluice.plan.Plan;
+import io.sluice.plan.Routing;
 import io.sluice.planner.distribute.PlanKit;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class JoinCheckTest {
   private final PlanKit kit = new PlanKit();
   private final Plan left = kit.scan("l", HASH_A, 1);
