@@ -65,6 +65,22 @@ class InvariantsTest {
 
   @ParameterizedTest
   @EnumSource
+  void invariant6AllTablesShareOneShardMap(Topology topology) {
+    try (TestDatabase db = new TestDatabase(topology)) {
+      db.run(
+          """
+          CREATE TABLE loaded DISTRIBUTE BY HASH (k) AS SELECT generate_series(1, 500) k;
+          CREATE TEMP TABLE altered AS SELECT k::numeric(9, 2) FROM loaded;
+          ALTER TABLE altered DISTRIBUTE BY HASH (k)""");
+      assertThat(
+              db.rows(
+                  "SELECT count(*), count(DISTINCT l.xc_node_id) FROM loaded l JOIN altered a USING (k) WHERE l.xc_node_id = a.xc_node_id"))
+          .containsExactly("500|" + topology.nodes);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void invariant27ASortedWriteStaysSorted(Topology topology) {
     try (TestDatabase db = new TestDatabase(topology)) {
       db.run("SET stream_min_rows = 0; SET exchange_buffer = '8kB'");

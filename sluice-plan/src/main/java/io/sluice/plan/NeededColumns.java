@@ -88,7 +88,7 @@ public final class NeededColumns {
       case Plan.Filter filter -> Exprs.columns(filter.predicate());
       case Plan.Aggregate aggregate -> readBy(aggregate);
       case Plan.GroupingSets _ -> throw new IllegalArgumentException("the plan is not optimized");
-      case Plan.Window window -> window.reads();
+      case Plan.Window window -> WindowKeys.withoutConstants(window).reads();
       case Plan.Expand expand ->
           expand.calls().stream().flatMap(call -> call.arguments().stream()).toList();
       case Plan.Delete delete -> List.of(delete.rowId());

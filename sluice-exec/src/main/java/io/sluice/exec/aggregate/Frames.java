@@ -19,4 +19,14 @@ public record Frames(int[][] starts, int[][] ends, int count) {
     }
     return total;
   }
+
+  int longestPiece() {
+    int longest = 0;
+    for (int piece = 0; piece < pieceCount(); piece++) {
+      for (int frame = 0; frame < count; frame++) {
+        longest = Math.max(longest, ends[piece][frame] - starts[piece][frame]);
+      }
+    }
+    return longest;
+  }
 }

@@ -50,10 +50,7 @@ final class StateTree {
     return new FrameStates() {
       @Override
       public Chunk compute(Frames frames) {
-        long excessRows = frames.totalLength() - (long) MAX_DIRECT_ROWS_PER_FRAME * frames.count();
-        boolean isDirect =
-            excessRows <= 0 || rowsReadDirectly.addAndGet(excessRows) <= arguments.rowCount();
-        List<Chunk> tree = isDirect ? List.of(arguments) : levels(folding, task.scratch());
+        List<Chunk> tree = isDirect(frames) ? List.of(arguments) : levels(folding, task.scratch());
         folding.begin(frames.count());
         for (int piece = 0; piece < frames.pieceCount(); piece++) {
           add(tree, frames.starts()[piece], frames.ends()[piece], frames.count(), folding);
@@ -68,6 +65,15 @@ final class StateTree {
     };
   }
 
+  /// Floats round by the order of their additions, which must be the same for equal frames.
+  private boolean isDirect(Frames frames) {
+    if (call.arguments().stream().anyMatch(argument -> argument.type().kind().isFloat())) {
+      return frames.longestPiece() <= MAX_DIRECT_ROWS_PER_FRAME;
+    }
+    long excessRows = frames.totalLength() - (long) MAX_DIRECT_ROWS_PER_FRAME * frames.count();
+    return excessRows <= 0 || rowsReadDirectly.addAndGet(excessRows) <= arguments.rowCount();
+  }
+
   private static void add(List<Chunk> tree, int[] starts, int[] ends, int count, Folding folding) {
     int[] from = Arrays.copyOf(starts, count);
     int[] to = Arrays.copyOf(ends, count);
@@ -78,7 +84,8 @@ final class StateTree {
       for (int frame = 0; frame < count; frame++) {
         int parentFrom = Math.ceilDiv(from[frame], FANOUT);
         int parentTo = to[frame] / FANOUT;
-        if (parentFrom >= parentTo || level == tree.size() - 1) {
+        boolean isShort = level == 0 && to[frame] - from[frame] <= MAX_DIRECT_ROWS_PER_FRAME;
+        if (isShort || parentFrom >= parentTo || level == tree.size() - 1) {
           folding.addRange(from[frame], to[frame], frame);
           from[frame] = 0;
           to[frame] = 0;

@@ -131,7 +131,7 @@ final class RuntimeFilters {
     }
   }
 
-  /// Null if few rows would wait for the keys of other nodes.
+  /// Null if little would wait for the keys of other nodes.
   private SharedKeys.@Nullable Stakes stakes(
       Plan.Join join, JoinFilter filter, List<KeyTarget> targets) {
     SortedMap<Integer, Double> probeBytes = new TreeMap<>();
@@ -145,7 +145,9 @@ final class RuntimeFilters {
         receivers.addAll(graph.nodes(target.way().site()));
       }
     }
-    if (receivers.isEmpty() || probeRows < graph.settings.tuning().streamMinRows()) {
+    // Few rows may still be wide, or be copied to every node.
+    double load = probeBytes.values().stream().reduce(probeRows, Math::max);
+    if (receivers.isEmpty() || load < graph.settings.tuning().streamMinRows()) {
       return null;
     }
     targets.stream()
