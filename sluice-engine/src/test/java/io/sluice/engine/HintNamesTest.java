@@ -71,7 +71,7 @@ class HintNamesTest {
           redistribute(s) | SELECT %s count(*) FROM a WHERE k > (SELECT /*+ blockname(s) */ avg(k) FROM a i WHERE i.v = a.v) OR true = (k = 1)
           hashjoin(a b) | SELECT %s count(*) FROM a JOIN b USING (v) WHERE a.k > (SELECT min(k) FROM c WHERE c.v < a.v)
           leading((b a)) | WITH w AS NOT MATERIALIZED (SELECT %s a.k FROM a JOIN b USING (v)) SELECT count(*) FROM w JOIN w x USING (k)
-          redistribute(s) redistribute(b) | SELECT %s count(*) FROM (SELECT k, v FROM a) s (m, n) JOIN b ON n = b.v
+          skew(s (n) (0 NULL)) redistribute(s) redistribute(b) | SELECT %s count(*) FROM (SELECT k, v FROM a) s (m, n) JOIN b ON n = b.v
           no merge | SELECT count(*) FROM (SELECT %s b.v FROM a JOIN b USING (k)) s JOIN c USING (v)
           """)
   void hintsAreObeyedAndChangeNoAnswer(String hints, String query) {
