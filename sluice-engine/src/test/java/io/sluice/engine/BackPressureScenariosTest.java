@@ -42,9 +42,7 @@ class BackPressureScenariosTest {
   @Test
   void scenario10FetchedALittleAtATime() {
     db.run("SET result_buffer = '16kB'");
-    // On a cluster a gather joins the branches into one pipeline, which can push.
-    assertThat(db.analyze(U + "SELECT i FROM t").modes())
-        .containsExactly(db.database.cluster().nodeCount() == 1 ? "BATCH" : "DIRECT");
+    assertThat(db.analyze(U + "SELECT i FROM t").modes()).containsExactly("BATCH");
     try (Result result = db.session.execute(U + "SELECT i FROM t")) {
       long expected = 0;
       for (Chunk chunk = result.next(); chunk != null; chunk = result.next()) {

@@ -41,11 +41,8 @@ class CteScenariosTest {
     db.close();
   }
 
-  /// On a cluster a gather joins a union's branches into one pipeline, so other modes apply.
-  private void assertModes(Analysis analysis, String... modes) {
-    if (isOneNode) {
-      assertThat(analysis.modes()).as("%s", analysis).containsExactlyInAnyOrder(modes);
-    }
+  private static void assertModes(Analysis analysis, String... modes) {
+    assertThat(analysis.modes()).as("%s", analysis).containsExactlyInAnyOrder(modes);
   }
 
   private void assertOnOneNode(Analysis analysis, String counter, long expected) {

@@ -69,12 +69,12 @@ class StreamScenariosTest {
             })) {
       // Two batches fill two of the three nodes.
       db.run(
-          "CREATE TABLE l AS SELECT i FROM generate_series(0::bigint, 99999) AS s(i); CREATE TABLE r (i bigint)");
+          "CREATE TABLE l AS SELECT i FROM generate_series(0::bigint, 149999) AS s(i) WHERE i < 100000; CREATE TABLE r (i bigint)");
       assertSame(db.longs(U + "SELECT i FROM t"), LongStream.range(0, 100_000));
-      assertThat(db.analyze(U + "SELECT i FROM t UNION ALL SELECT -1").modes())
-          .containsExactly("DIRECT");
-      assertThat(db.analyze(U + "SELECT i FROM t LIMIT 99999").modes()).containsExactly("BATCH");
       assertThat(senders).hasSize(2);
+      assertThat(db.analyze(U + "SELECT i FROM t UNION ALL SELECT -1").modes())
+          .containsExactly("BATCH");
+      assertThat(db.analyze(U + "SELECT i FROM t LIMIT 99999").modes()).containsExactly("BATCH");
     }
   }
 
@@ -109,7 +109,9 @@ class StreamScenariosTest {
       database.set(db.database);
       ExchangeScenarios.withTables(db);
       for (String statement :
-          List.of(U + "SELECT i FROM t", "CREATE TABLE out AS " + U + "SELECT i FROM t")) {
+          List.of(
+              U + "SELECT i FROM t",
+              "CREATE TABLE out DISTRIBUTE BY HASH (i) AS " + U + "TABLE t")) {
         framesLeft.set(40);
         assertThat(db.failure(statement).state()).isEqualTo(SqlState.CONNECTION_FAILURE);
       }

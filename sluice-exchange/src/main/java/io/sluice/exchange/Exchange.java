@@ -213,7 +213,7 @@ public final class Exchange implements AutoCloseable {
     change(
         () -> {
           assert log.isUnwritten() : "a consumer subscribed after the first write";
-          if (subscription.mode == ScanMode.BATCH) {
+          if (subscription.mode.claimsBatches()) {
             log.directory();
           }
           subscriptions.add(subscription);

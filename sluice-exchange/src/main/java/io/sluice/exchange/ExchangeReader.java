@@ -83,6 +83,11 @@ public final class ExchangeReader implements AutoCloseable {
     return batchNumber;
   }
 
+  /// The claim's place among the batches that the consumer puts out.
+  public BatchIndex batchIndex() {
+    return subscription.mode == ScanMode.RELAY ? producerBatch : new BatchIndex(0, batchNumber);
+  }
+
   /// The producer's index of the chunk just read, or the frontier that a link was told of.
   public BatchIndex producerBatch() {
     return producerBatch;
@@ -108,8 +113,9 @@ public final class ExchangeReader implements AutoCloseable {
   /// Whether its own claim, or the frontier that it forwards, has moved on.
   boolean hasNews(ChunkLog log) {
     return switch (subscription.mode) {
-      case BATCH ->
-          hasRange(log) && (claimedPosition(log) < log.rangeEnd(claim) || log.isRangeClosed(claim));
+      case BATCH, RELAY ->
+          hasRange(log) && (claimedPosition(log) < log.rangeEnd(claim) || log.isRangeClosed(claim))
+              || hasStaleIndex(log);
       case FORWARD -> producerBatch.isBefore(log.frontier());
       case CHUNK -> false;
     };
@@ -127,7 +133,7 @@ public final class ExchangeReader implements AutoCloseable {
     if (subscription.isCancelled) {
       throw new TaskStopped();
     }
-    Signal signal = subscription.mode == ScanMode.BATCH ? stepClaim(log) : stepCursor(log);
+    Signal signal = subscription.mode.claimsBatches() ? stepClaim(log) : stepCursor(log);
     isWaiting = signal == null;
     isWaitingUrgently = isWaiting && waiter.urgency() == Urgency.URGENT;
     if (isWaiting) {
@@ -151,6 +157,10 @@ public final class ExchangeReader implements AutoCloseable {
   }
 
   private @Nullable Signal stepClaim(ChunkLog log) {
+    if (hasStaleIndex(log)) {
+      producerBatch = indexOfClaim(log);
+      return Signal.BATCH_ADVANCED;
+    }
     if (hasRange(log) && claimedPosition(log) < log.rangeEnd(claim)) {
       Slot slot = log.get(claimedPosition(log));
       chunksReadOfClaim++;
@@ -167,7 +177,21 @@ public final class ExchangeReader implements AutoCloseable {
     }
     claim = subscription.cursor++;
     batchNumber = claim;
+    producerBatch = indexOfClaim(log);
     return Signal.BATCH_ADVANCED;
+  }
+
+  /// A reservation has no index yet, but will get none before the frontier.
+  private BatchIndex indexOfClaim(ChunkLog log) {
+    return hasRange(log) ? log.directory().get(claim).producerBatch() : log.frontier();
+  }
+
+  /// A relay announces a reservation again once its index is known. The first reservation also
+  /// follows the frontier, so that batches without rows hold no other node back.
+  private boolean hasStaleIndex(ChunkLog log) {
+    return subscription.mode == ScanMode.RELAY
+        && (hasRange(log) || claim == log.rangeCount() && !log.isComplete())
+        && producerBatch.isBefore(indexOfClaim(log));
   }
 
   private boolean hasRange(ChunkLog log) {

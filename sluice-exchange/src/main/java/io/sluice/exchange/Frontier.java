@@ -26,17 +26,20 @@ public final class Frontier {
   }
 
   /// Closes a task's old batch, opens its next, and returns the minimum. With [BatchIndex#END],
-  /// `number` is the count of batches that had rows to give; any later one closes as empty.
+  /// `number` is the count of batches that had rows to give; any later one closes as empty. With
+  /// its old number, a task keeps its batch and only raises its index.
   public BatchIndex move(long oldNumber, long number, BatchIndex index) {
     lock.lock();
     try {
-      if (index.equals(BatchIndex.END)) {
+      boolean isLast = index.equals(BatchIndex.END);
+      if (isLast) {
         batchCount = Math.min(batchCount, number);
       } else {
         BatchIndex earlier = open.put(number, index);
-        assert earlier == null && number >= firstOpen : "a batch is issued once";
+        assert (earlier == null || number == oldNumber) && number >= firstOpen
+            : "a batch is issued once";
       }
-      if (oldNumber != NONE) {
+      if (oldNumber != NONE && (isLast || number != oldNumber)) {
         BatchIndex closed = open.remove(oldNumber);
         assert closed != null : "a batch is closed once";
         closedAhead.add(oldNumber);
@@ -46,7 +49,8 @@ public final class Frontier {
         first++;
       }
       firstOpen = first;
-      minimum = first >= batchCount ? BatchIndex.END : open.getOrDefault(first, minimum);
+      BatchIndex least = first >= batchCount ? BatchIndex.END : open.getOrDefault(first, minimum);
+      minimum = minimum.isBefore(least) ? least : minimum;
       return minimum;
     } finally {
       lock.unlock();

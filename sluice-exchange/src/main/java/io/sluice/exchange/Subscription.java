@@ -13,7 +13,7 @@ public final class Subscription {
   // The rest is guarded by the exchange's lock.
   final List<ExchangeReader> readers = new ArrayList<>();
 
-  /// The next unclaimed range in BATCH mode, else the next unread position.
+  /// The next unclaimed range if it claims batches, else the next unread position.
   long cursor;
 
   boolean isCancelled;
@@ -48,7 +48,7 @@ public final class Subscription {
   /// The first position that is still needed: the cursor's, or the least of the next unclaimed
   /// range and each claim's next unread chunk.
   long firstNeededPosition(ChunkLog log) {
-    if (mode != ScanMode.BATCH) {
+    if (!mode.claimsBatches()) {
       return cursor;
     }
     long first = cursor < log.rangeCount() ? log.directory().get(cursor).start() : log.end();
@@ -59,7 +59,7 @@ public final class Subscription {
   }
 
   long firstNeededRange() {
-    long first = mode == ScanMode.BATCH ? cursor : Long.MAX_VALUE;
+    long first = mode.claimsBatches() ? cursor : Long.MAX_VALUE;
     for (ExchangeReader reader : readers) {
       first = reader.claim == Frontier.NONE ? first : Math.min(first, reader.claim);
     }
@@ -71,7 +71,7 @@ public final class Subscription {
     long unread = log.end() - cursor;
     for (ExchangeReader reader : readers) {
       if (reader.isWaiting
-          && (log.isComplete() || reader.hasNews(log) || mode != ScanMode.BATCH && unread-- > 0)) {
+          && (log.isComplete() || reader.hasNews(log) || !mode.claimsBatches() && unread-- > 0)) {
         reader.wakeLater();
       }
     }

@@ -11,6 +11,7 @@ import io.sluice.files.csv.CsvFormat;
 import io.sluice.files.format.FileEncoder;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
+import io.sluice.files.format.LineEncoder;
 import io.sluice.files.parquet.ParquetFormat;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
@@ -65,7 +66,10 @@ public final class LocalFiles implements FileCatalog {
 
   public BlockWriter writer(
       FileTarget target, List<String> names, List<SqlType> types, QueryContext query) {
-    return new SingleFileWriter(target.path(), encoders(target, names, types, query).get(), query);
+    FileEncoder encoder = encoders(target, names, types, query).get();
+    return encoder instanceof LineEncoder lines
+        ? new LineFileWriter(target.path(), lines, query)
+        : new SingleFileWriter(target.path(), encoder, query);
   }
 
   public PartitionedWriter partitionedWriter(

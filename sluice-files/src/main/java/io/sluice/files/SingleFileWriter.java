@@ -9,10 +9,11 @@ import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.files.format.FileEncoder;
 import io.sluice.files.format.OutputFile;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /// Writes one file, in any format.
-final class SingleFileWriter implements BlockWriter {
+class SingleFileWriter implements BlockWriter {
   private final String name;
   private final FileEncoder encoder;
   private final QueryContext query;
@@ -39,8 +40,13 @@ final class SingleFileWriter implements BlockWriter {
 
   @Override
   public Block newBlock(TaskContext task) {
+    return newBlock(encoder::newBlock);
+  }
+
+  /// @param newEncoding starts a block in a lease, for about so many rows
+  Block newBlock(BiFunction<Lease, Integer, FileEncoder.Block> newEncoding) {
     Lease lease = query.newLease();
-    FileEncoder.Block block = encoder.newBlock(lease, expectedRows);
+    FileEncoder.Block block = newEncoding.apply(lease, expectedRows);
     return new Block() {
       private int rowCount;
 

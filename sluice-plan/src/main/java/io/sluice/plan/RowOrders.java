@@ -17,6 +17,8 @@ public final class RowOrders {
   private final Map<Integer, Plan> definitions = new HashMap<>();
   private final Set<Integer> observedCtes = new HashSet<>();
   private final Set<Plan> promised = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Plan> total = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final IdentityHashMap<Plan, Double> limits = new IdentityHashMap<>();
   private final Set<Plan> observed = Collections.newSetFromMap(new IdentityHashMap<>());
 
   /// Without `preserveInsertionOrder`, only a sort gives an order.
@@ -36,6 +38,17 @@ public final class RowOrders {
     return observed.contains(node);
   }
 
+  /// Whether each of the node's rows has a promised place. A union promises the order of its
+  /// branches even if some of them have none of their own.
+  public boolean isTotal(Plan node) {
+    return total.contains(node);
+  }
+
+  /// How many of the node's first rows a limit above it needs at most, or infinity.
+  public double rowsWanted(Plan node) {
+    return limits.getOrDefault(node, Double.POSITIVE_INFINITY);
+  }
+
   private void findPromises(Plan node) {
     if (node instanceof Plan.With with) {
       definitions.put(with.cteId(), with.definition());
@@ -43,6 +56,33 @@ public final class RowOrders {
     node.inputs().forEach(this::findPromises);
     if (promises(node)) {
       promised.add(node);
+      if (leavesNoChoice(node)) {
+        total.add(node);
+      }
+    }
+    if (node instanceof Plan.Limit(Plan input, long count, long offset)) {
+      findLimited(input, (double) count + offset);
+    }
+  }
+
+  private boolean leavesNoChoice(Plan node) {
+    return switch (node) {
+      case Plan.CteScan scan -> total.contains(definitions.get(scan.cteId()));
+      case Plan.Sort _, Plan.RowNumber _, Plan.Recursive _, Plan.Window _ -> true;
+      case Plan.Join join -> total.contains(join.left());
+      case Plan.With with -> total.contains(with.body());
+      default -> total.containsAll(node.inputs());
+    };
+  }
+
+  private void findLimited(Plan node, double rowCount) {
+    limits.put(node, rowCount);
+    switch (node) {
+      case Plan.Project _, Plan.RowNumber _, Plan.UnionAll _ ->
+          node.inputs().forEach(input -> findLimited(input, rowCount));
+      case Plan.With with -> findLimited(with.body(), rowCount);
+      case Plan.Join join when join.kind().keepsLeftOrder() -> findLimited(join.left(), rowCount);
+      default -> {}
     }
   }
 
@@ -95,13 +135,8 @@ public final class RowOrders {
       case Plan.Aggregate _, Plan.GroupingSets _, Plan.Window _, Plan.Sort _ -> false;
       case Plan.Limit _, Plan.RowNumber _, Plan.Insert _, Plan.Export _, Plan.Output _ -> true;
       case Plan.Stream(_, _, Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
-      case Plan.Filter _,
-          Plan.Project _,
-          Plan.Expand _,
-          Plan.Delete _,
-          Plan.Stream _,
-          Plan.Share _ ->
-          isObserved;
+      case Plan.Delete delete -> isObserved && delete.returning();
+      case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.Stream _, Plan.Share _ -> isObserved;
     };
   }
 }

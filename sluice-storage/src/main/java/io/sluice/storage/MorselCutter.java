@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
 /// Cuts runs, given in order, into morsels.
 ///
 /// The cuts depend only on row counts and nodes, and not on where tasks happened to end their
-/// segments. Morsels become the batches of what is written from them, whose order must not vary.
+/// segments. Morsels become the batches of what is written from them, whose order must not vary,
+/// and nodes take turns at the morsels of their replicas. So deleted rows count too.
 final class MorselCutter {
-  private static final int MORSEL_ROWS = 1 << 16;
+  static final int MORSEL_ROWS = 1 << 16;
 
   /// The last morsel of a node's stretch takes a remainder rather than leave it alone.
   private static final int MAX_MORSEL_ROWS = MORSEL_ROWS * 3 / 2;
@@ -28,9 +29,6 @@ final class MorselCutter {
 
   void add(SegmentInfo segment, SegmentInfo.Run run, long firstId, @Nullable BitSet deleted) {
     if (deleted != null) {
-      if (deleted.nextClearBit(run.firstRow()) >= run.firstRow() + run.rowCount()) {
-        return;
-      }
       deletedBySegment.put(segment.id(), deleted);
     }
     if (segment.node() != node) {
@@ -73,13 +71,15 @@ final class MorselCutter {
       Slice next = waiting.removeFirst();
       int taken = Math.min(missing, next.rowCount());
       BitSet deleted = deletedBySegment.get(next.segmentId());
-      slices.add(
-          new Slice(
-              next.segmentId(),
-              next.firstRow(),
-              taken,
-              next.firstId(),
-              deleted == null ? null : deleted.get(next.firstRow(), next.firstRow() + taken)));
+      if (deleted == null || deleted.nextClearBit(next.firstRow()) < next.firstRow() + taken) {
+        slices.add(
+            new Slice(
+                next.segmentId(),
+                next.firstRow(),
+                taken,
+                next.firstId(),
+                deleted == null ? null : deleted.get(next.firstRow(), next.firstRow() + taken)));
+      }
       if (taken < next.rowCount()) {
         waiting.addFirst(
             new Slice(
@@ -92,6 +92,8 @@ final class MorselCutter {
       missing -= taken;
     }
     waitingRows -= rowCount;
-    morsels.add(new Morsel(node, slices));
+    if (!slices.isEmpty()) {
+      morsels.add(new Morsel(node, slices));
+    }
   }
 }

@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.node.Cluster;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableManifest;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -48,6 +51,20 @@ public final class Snapshot implements Statistics, AutoCloseable {
   @Override
   public ColumnStatistics column(TableDefinition table, int ordinal) {
     return stored(table).statistics(ordinal, cluster);
+  }
+
+  @Override
+  public double busiestShare(TableDefinition table) {
+    if (table.distribution() instanceof Distribution.Replication) {
+      return 0;
+    }
+    Map<Integer, Long> rowsOfNode = new HashMap<>();
+    manifest(table.id()).stream()
+        .flatMap(manifest -> manifest.morsels().stream())
+        .forEach(morsel -> rowsOfNode.merge(morsel.node(), (long) morsel.rowCount(), Long::sum));
+    LongSummaryStatistics rows =
+        rowsOfNode.values().stream().mapToLong(Long::longValue).summaryStatistics();
+    return rowsOfNode.isEmpty() ? 0 : (double) rows.getMax() / rows.getSum();
   }
 
   public TableManifest manifest(TableDefinition table) {

@@ -1,10 +1,12 @@
 package io.sluice.exec.pipeline;
 
+import io.sluice.exchange.BatchIndex;
 import io.sluice.exchange.Signal;
 import io.sluice.exchange.Subscription;
 import io.sluice.exec.spi.TaskContext;
 
-/// Scan mode BATCH: tasks read whole batches at once, and the exchange's indexes become theirs.
+/// Scan mode BATCH: tasks read whole batches at once. The exchange's indexes become theirs or, with
+/// a relay, its producer's.
 public final class BatchScan extends ExchangeSource {
   public BatchScan(Subscription subscription) {
     super(subscription);
@@ -21,6 +23,11 @@ public final class BatchScan extends ExchangeSource {
       @Override
       public long batchNumber() {
         return input.batchNumber();
+      }
+
+      @Override
+      public BatchIndex batchIndex() {
+        return input.batchIndex();
       }
     };
   }

@@ -11,12 +11,14 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/// Cuts an exchange's stream into batches of exactly one file block each, whatever the sizes of the
+/// Cuts an exchange's stream into blocks of exact sizes, each a batch, whatever the sizes of the
 /// batches that were written. Tasks take turns to collect a block, and work on theirs in parallel.
 public final class BlockScan extends ExchangeSource {
-  private final int rowsPerBlock;
+  private final LongToIntFunction blockRows;
+  private final long maxBlockBytes;
   private final AtomicLong nextBlock = new AtomicLong();
   private final Map<Long, Task> waiting = new ConcurrentHashMap<>();
   private volatile long turn;
@@ -24,12 +26,20 @@ public final class BlockScan extends ExchangeSource {
   // Only the task whose turn it is touches these.
   private @Nullable Part leftOver;
   private long blockCount = Long.MAX_VALUE;
+  private long collectedRows;
 
   private record Part(SealedChunk chunk, int from, int rowCount) {}
 
   public BlockScan(Subscription subscription, int rowsPerBlock) {
+    this(subscription, _ -> rowsPerBlock, Long.MAX_VALUE);
+  }
+
+  /// @param blockRows the size of a block, from the number of rows before it
+  /// @param maxBlockBytes ends a block of wide rows sooner
+  public BlockScan(Subscription subscription, LongToIntFunction blockRows, long maxBlockBytes) {
     super(subscription);
-    this.rowsPerBlock = rowsPerBlock;
+    this.blockRows = blockRows;
+    this.maxBlockBytes = maxBlockBytes;
   }
 
   @Override
@@ -87,7 +97,9 @@ public final class BlockScan extends ExchangeSource {
       }
 
       private void collect() {
-        for (int missing = rowsPerBlock; missing > 0; missing -= parts.getLast().rowCount()) {
+        long bytes = 0;
+        for (int missing = blockRows.applyAsInt(collectedRows);
+            missing > 0 && bytes < maxBlockBytes; ) {
           Part part = leftOver;
           leftOver = null;
           if (part == null) {
@@ -102,6 +114,9 @@ public final class BlockScan extends ExchangeSource {
             part = new Part(part.chunk(), part.from(), missing);
           }
           parts.add(part);
+          missing -= part.rowCount();
+          collectedRows += part.rowCount();
+          bytes += part.chunk().sizeBytes();
         }
       }
 

@@ -10,17 +10,20 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Writes a file from numbered batches of one block each: a task encodes its own block, and blocks
 /// are appended as the minimum passes them.
 public final class BlockSink implements Sink {
-  private final BlockWriter writer;
+  private final int rowsPerBlock;
+  private final Function<TaskContext, BlockWriter.Block> newBlock;
   private final NavigableMap<BatchIndex, BlockWriter.Block> encoded = new TreeMap<>();
   private final ReentrantLock lock = new ReentrantLock();
 
-  public BlockSink(BlockWriter writer) {
-    this.writer = writer;
+  public BlockSink(int rowsPerBlock, Function<TaskContext, BlockWriter.Block> newBlock) {
+    this.rowsPerBlock = rowsPerBlock;
+    this.newBlock = newBlock;
   }
 
   @Override
@@ -33,13 +36,13 @@ public final class BlockSink implements Sink {
       @Override
       public void push(Chunk chunk) {
         if (block == null) {
-          block = writer.newBlock(task);
+          block = newBlock.apply(task);
           rowCount = 0;
         }
         block.add(chunk);
         rowCount += chunk.rowCount();
         // Encoding before the next batch is drawn keeps other tasks from waiting for its turn.
-        if (rowCount == writer.rowsPerBlock()) {
+        if (rowCount == rowsPerBlock) {
           block.encode();
         }
       }
@@ -47,7 +50,7 @@ public final class BlockSink implements Sink {
       @Override
       public void nextBatch(BatchIndex next) {
         if (block != null) {
-          if (rowCount < writer.rowsPerBlock()) {
+          if (rowCount < rowsPerBlock) {
             block.encode();
           }
           keep(batch, block);

@@ -32,7 +32,7 @@ public final class Junction {
     this.isNumbered = isNumbered;
     firstLanes = new int[branches.size()];
     for (int i = 1; i < firstLanes.length; i++) {
-      firstLanes[i] = firstLanes[i - 1] + branches.get(i - 1).laneCount();
+      firstLanes[i] = Math.addExact(firstLanes[i - 1], branches.get(i - 1).laneCount());
     }
     minimums =
         new Minimums(Arrays.stream(firstLanes).mapToObj(lane -> new BatchIndex(lane, 0)).toList());

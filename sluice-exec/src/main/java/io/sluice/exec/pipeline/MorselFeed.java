@@ -19,6 +19,8 @@ public final class MorselFeed implements Source {
   private final AtomicInteger nextMorsel = new AtomicInteger();
   private @Nullable MorselSource source;
   private int morselCount;
+  private int firstTurn;
+  private int turnEvery = 1;
 
   /// Where one node's morsels stand among those of all nodes. Each is a lane of its own.
   public record Lanes(int count, List<Integer> ofMorsel) {}
@@ -29,10 +31,17 @@ public final class MorselFeed implements Source {
     this.lanes = lanes;
   }
 
+  /// Skips all morsels but every so many, for a source that several nodes have alike.
+  public MorselFeed takingTurns(int first, int every) {
+    firstTurn = first;
+    turnEvery = every;
+    return this;
+  }
+
   @Override
   public int open(TaskContext task) {
     source = newSource.get();
-    morselCount = source.open(task);
+    morselCount = Math.ceilDiv(source.open(task) - firstTurn, turnEvery);
     return morselCount;
   }
 
@@ -53,7 +62,7 @@ public final class MorselFeed implements Source {
         if (morsel == morselCount) {
           return Signal.END;
         }
-        reader.start(morsel);
+        reader.start(ofSource());
         return Signal.BATCH_ADVANCED;
       }
 
@@ -70,8 +79,12 @@ public final class MorselFeed implements Source {
       @Override
       public BatchIndex batchIndex() {
         return lanes == null
-            ? new BatchIndex(0, morsel)
-            : new BatchIndex(lanes.ofMorsel().get(morsel), 0);
+            ? new BatchIndex(0, ofSource())
+            : new BatchIndex(lanes.ofMorsel().get(ofSource()), 0);
+      }
+
+      private int ofSource() {
+        return firstTurn + morsel * turnEvery;
       }
 
       @Override

@@ -16,7 +16,7 @@ public interface Source {
   void close();
 
   interface Reader {
-    /// May wait. A batch is announced before its first chunk.
+    /// May wait. A batch is announced before its first chunk, and again if its index rises.
     Signal next();
 
     /// The chunk just read, which is good until the next call.

@@ -5,7 +5,6 @@ import io.sluice.exchange.ScanMode;
 import io.sluice.exchange.Subscription;
 import io.sluice.exec.pipeline.BatchScan;
 import io.sluice.exec.pipeline.ChunkScan;
-import io.sluice.exec.pipeline.RelayScan;
 import io.sluice.exec.pipeline.Source;
 
 /// An exchange as its readers see it.
@@ -25,7 +24,7 @@ record Buffer(Exchange exchange, Intake intake) {
   }
 
   Source source(Route reader, ScanMode mode, Subscription subscription) {
-    if (mode == ScanMode.BATCH) {
+    if (mode != ScanMode.CHUNK) {
       return new BatchScan(subscription);
     }
     if (intake != Intake.UNORDERED && reader.intake != Intake.UNORDERED) {
@@ -37,7 +36,7 @@ record Buffer(Exchange exchange, Intake intake) {
   /// For a data node whose batches must keep their place among those of the other nodes.
   Source relay(Route reader) {
     return scanMode(reader) == ScanMode.BATCH
-        ? new RelayScan(exchange.subscribe(ScanMode.CHUNK))
+        ? new BatchScan(exchange.subscribe(ScanMode.RELAY))
         : source(reader);
   }
 }

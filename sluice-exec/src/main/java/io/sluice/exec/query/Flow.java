@@ -70,7 +70,7 @@ record Flow(List<Route> routes, List<Column> columns) {
         .through(new FilterOperator(predicate, columns, output, query), output);
   }
 
-  private Flow mapped(BiFunction<Chunk, Scratch, Chunk> mapper, List<Column> output) {
+  Flow mapped(BiFunction<Chunk, Scratch, Chunk> mapper, List<Column> output) {
     return through(
         (task, following) ->
             new ForwardingStage(following) {

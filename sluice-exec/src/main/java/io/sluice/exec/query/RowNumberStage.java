@@ -18,12 +18,16 @@ final class RowNumberStage extends ForwardingStage {
     scratch = task.scratch();
   }
 
+  /// The rows with one more column, which counts from `first`.
+  static Chunk numbered(Chunk rows, long first, Scratch scratch) {
+    Vector[] columns = Arrays.copyOf(rows.columns(), rows.columns().length + 1);
+    columns[columns.length - 1] = SeriesSource.sequence(first, 1, rows.rowCount(), scratch);
+    return new Chunk(columns, rows.rowCount());
+  }
+
   @Override
   public void push(Chunk chunk) {
-    Vector[] columns = Arrays.copyOf(chunk.columns(), chunk.columns().length + 1);
-    columns[columns.length - 1] =
-        SeriesSource.sequence(rowsSoFar + 1, 1, chunk.rowCount(), scratch);
+    next.push(numbered(chunk, rowsSoFar + 1, scratch));
     rowsSoFar += chunk.rowCount();
-    next.push(new Chunk(columns, chunk.rowCount()));
   }
 }

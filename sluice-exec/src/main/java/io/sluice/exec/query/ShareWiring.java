@@ -1,18 +1,48 @@
 package io.sluice.exec.query;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.BatchIndex;
+import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.pipeline.Source;
 import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.Stage;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import io.sluice.plan.Site;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /// Keeps this node's share of rows that every node has.
 record ShareWiring(QueryGraph graph) {
   Flow flow(Plan.Share share, Flow input) {
+    return share.keys().isEmpty() ? inTurns(share.input(), input) : byHash(share, input);
+  }
+
+  /// The source skips the other nodes' morsels, so their rows are never made.
+  private Flow inTurns(Plan source, Flow input) {
+    List<Integer> nodes = graph.nodes(Site.ALL_NODES);
+    int count = nodes.size();
+    int turn =
+        Math.floorMod(
+            nodes.indexOf(graph.services.node()) - graph.settings.firstRoundRobinNode(), count);
+    Route route = input.routes().getFirst();
+    Function<Route, Source> whole =
+        switch (source) {
+          case Plan.Series series ->
+              _ -> new MorselFeed(() -> new SeriesSource(series).cutFor(count), null);
+          case Plan.Values values ->
+              _ -> new MorselFeed(() -> new ValuesSource(values).cutFor(count), null);
+          default -> requireNonNull(route.newSource);
+        };
+    route.newSource = reader -> ((MorselFeed) whole.apply(reader)).takingTurns(turn, count);
+    return input;
+  }
+
+  private Flow byHash(Plan.Share share, Flow input) {
     List<Column> output = graph.needed.of(share);
     ShardMap shards = graph.services.shards();
     return input

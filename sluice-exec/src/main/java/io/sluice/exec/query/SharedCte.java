@@ -42,6 +42,10 @@ final class SharedCte {
   private final Plan.With with;
   private final Flow producer;
   private final Intake intake;
+
+  /// Whether its batches have a place among those of other nodes, which its consumers pass on.
+  private final boolean isRelayed;
+
   private final FanOut outlets = new FanOut();
   private final Gate produced;
   private final Map<Route, Plan.CteScan> consumers = new LinkedHashMap<>();
@@ -52,6 +56,7 @@ final class SharedCte {
     this.with = with;
     this.producer = producer;
     intake = producer.intakeOfExchange(graph.orders.mustKeep(with.definition()));
+    isRelayed = intake == Intake.BATCHED && graph.nodes(with.site()).size() > 1;
     produced = producer.endAt(outlets, intake, Route.Ending.ACCEPTS_PUSH);
     if (Plans.writes(with.definition())) {
       // An error in any row of RETURNING undoes the write, however few rows are read.
@@ -61,7 +66,7 @@ final class SharedCte {
   }
 
   Flow newConsumer(Plan.CteScan scan) {
-    Route route = graph.add(new Route(1, null));
+    Route route = graph.add(new Route(isRelayed ? producer.laneCount() : 1, null));
     route.feeders.addAll(producer.routes());
     route.isSequential = intake == Intake.SERIAL;
     consumers.put(route, scan);
@@ -94,13 +99,17 @@ final class SharedCte {
         : Mode.MATERIALIZED;
   }
 
-  /// A batch-aware end can take the producer's own indexes only if they are one lane, and its
-  /// first.
+  /// A batch-aware end can take the producer's own indexes only if they come from one pipeline, and
+  /// feed its first branch.
   private boolean acceptsPush(Route consumer) {
     return consumer.ending == Route.Ending.ACCEPTS_PUSH
         && switch (consumer.intake) {
           case UNORDERED -> true;
-          case BATCHED -> intake == Intake.BATCHED && producer.laneCount() == 1 && consumer.isFirst;
+          case BATCHED ->
+              intake == Intake.BATCHED
+                  && producer.routes().size() == 1
+                  && producer.laneCount() == consumer.branch.laneCount()
+                  && consumer.isFirst;
           case SERIAL -> false;
         };
   }
@@ -138,15 +147,21 @@ final class SharedCte {
   private void scanExchange(Route route, Plan.CteScan scan, Mode mode) {
     Buffer shared = buffer();
     ScanMode scanMode = graph.settings.cteBatchScan() ? shared.scanMode(route) : ScanMode.CHUNK;
+    boolean relays = isRelayed && route.intake == Intake.BATCHED;
+    if (relays && scanMode == ScanMode.CHUNK) {
+      // The one task that keeps the order needs the indexes all the same.
+      route.maxTasks = 1;
+    }
+    ScanMode reading = relays ? ScanMode.RELAY : scanMode;
     Subscription subscription;
     if (mode == Mode.MATERIALIZED) {
-      subscription = shared.exchange().hold(scanMode);
+      subscription = shared.exchange().hold(reading);
       route.after(produced);
     } else {
-      subscription = shared.exchange().subscribe(scanMode);
+      subscription = shared.exchange().subscribe(reading);
       graph.profiler().detail(scan, "Scan Mode", scanMode.name());
     }
-    route.newSource = reader -> shared.source(reader, scanMode, subscription);
+    route.newSource = reader -> shared.source(reader, reading, subscription);
     graph.profiler().counter(scan, "Tasks", () -> requireNonNull(route.pipeline).taskCount());
   }
 

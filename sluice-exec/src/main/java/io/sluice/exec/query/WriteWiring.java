@@ -2,13 +2,10 @@ package io.sluice.exec.query;
 
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.ScanMode;
-import io.sluice.exec.pipeline.BlockScan;
-import io.sluice.exec.pipeline.BlockSink;
 import io.sluice.exec.pipeline.ExchangeOutlet;
 import io.sluice.exec.pipeline.FanOut;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
-import io.sluice.exec.spi.BlockWriter;
 import io.sluice.exec.spi.Sink;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -53,33 +50,15 @@ final class WriteWiring {
   Flow readBack(Buffer returned, Flow written) {
     Route reader =
         graph.add(
-            new Route(1, graph.runsHere(Site.COORDINATOR) ? returned::source : returned::relay));
+            graph.runsHere(Site.COORDINATOR)
+                ? new Route(1, returned::source)
+                : new Route(written.laneCount(), returned::relay));
     reader.feeders.addAll(written.routes());
     return new Flow(reader, written.columns());
   }
 
   Flow export(Plan.Export export, Flow input) {
-    Flow rows =
-        counted(export, input.decompressed().select(export.columns()))
-            .countedBy(graph.writtenRows());
-    if (!export.target().partitionOrdinals().isEmpty()) {
-      Sink writer = graph.services.partitionedWriter(export, graph.workers);
-      Intake intake = graph.orders.mustKeep(export.input()) ? Intake.SERIAL : Intake.UNORDERED;
-      write(rows, Outlet.of(writer), intake, Route.Ending.REFUSES_PUSH);
-      return nothing(export);
-    }
-    BlockWriter writer = graph.services.fileWriter(export, graph.workers);
-    Exchange ordered =
-        graph.buffer(export.input(), rows, graph.settings.budget(), Route.Ending.ACCEPTS_PUSH);
-    Route blocks =
-        graph.add(
-            new Route(
-                1, _ -> new BlockScan(ordered.subscribe(ScanMode.CHUNK), writer.rowsPerBlock())));
-    write(
-        new Flow(blocks, rows.columns()),
-        Outlet.of(new BlockSink(writer)),
-        Intake.BATCHED,
-        Route.Ending.REFUSES_PUSH);
+    new ExportWiring(graph, this).export(export, input);
     return nothing(export);
   }
 

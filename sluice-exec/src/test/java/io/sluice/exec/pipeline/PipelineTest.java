@@ -144,7 +144,7 @@ class PipelineTest {
       Numbers numbers = new Numbers(0, shape.rowsPerChunk(), 1, 2, 1, 0, 3, 1);
       Exchange first = rig.buffer(shape.budget(), rig.from(numbers.feed(List.of(1, 3, 4))));
       Exchange second =
-          rig.buffer(shape.budget(), rig.from(new RelayScan(first.subscribe(ScanMode.CHUNK))));
+          rig.buffer(shape.budget(), rig.from(new BatchScan(first.subscribe(ScanMode.RELAY))));
       Caller caller = new Caller();
       ExchangeReader reader = second.subscribe(ScanMode.CHUNK).newReader(caller);
       rig.start();
@@ -165,7 +165,7 @@ class PipelineTest {
       BlockList file = new BlockList(shape.random().nextInt(1, 5 * shape.rowsPerChunk()));
       Exchange exchange = rig.buffer(shape.budget(), rig.from(numbers.feed()));
       Source blocks = new BlockScan(exchange.subscribe(ScanMode.CHUNK), file.rowsPerBlock());
-      rig.ordered(Outlet.of(new BlockSink(file)), rig.from(blocks));
+      rig.ordered(Outlet.of(new BlockSink(file.rowsPerBlock(), file::newBlock)), rig.from(blocks));
       rig.start();
 
       rig.awaitTasks();

@@ -1,13 +1,12 @@
 package io.sluice.files.csv;
 
 import io.sluice.data.memory.Allocator;
-import io.sluice.data.memory.Lease;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
-import io.sluice.files.format.FileEncoder;
+import io.sluice.files.format.LineEncoder;
 import io.sluice.files.format.OutputFile;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
@@ -16,7 +15,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /// Writes rows as PostgreSQL's COPY does. It keeps no state, so files share it.
-final class CsvEncoder implements FileEncoder {
+final class CsvEncoder implements LineEncoder {
   private static final int ROWS_PER_BLOCK = 16 * Chunk.MAX_ROWS;
 
   private final Dialect dialect;
@@ -62,24 +61,8 @@ final class CsvEncoder implements FileEncoder {
   }
 
   @Override
-  public Block newBlock(Lease lease, int expectedRows) {
-    ByteBuilder out = new ByteBuilder(lease, expectedRows * Math.min(forms.length, 64) * 8);
-    return new Block() {
-      @Override
-      public void add(Chunk chunk) {
-        for (int row = 0; row < chunk.rowCount(); row++) {
-          writeRow(chunk, row, out);
-        }
-      }
-
-      @Override
-      public void encode() {}
-
-      @Override
-      public void writeTo(OutputFile file) {
-        file.write(out);
-      }
-    };
+  public ByteBuilder newBuffer(Allocator allocator, int lineCount) {
+    return new ByteBuilder(allocator, lineCount * Math.min(forms.length, 64) * 8);
   }
 
   @Override
@@ -95,7 +78,8 @@ final class CsvEncoder implements FileEncoder {
     return isSpecial;
   }
 
-  private void writeRow(Chunk chunk, int row, ByteBuilder out) {
+  @Override
+  public void writeLine(Chunk chunk, int row, ByteBuilder out) {
     for (int column = 0; column < forms.length; column++) {
       Vector values = chunk.column(column);
       if (values.isNull(row)) {

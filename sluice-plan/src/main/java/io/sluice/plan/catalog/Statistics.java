@@ -31,5 +31,11 @@ public interface Statistics {
 
   long rowCount(TableDefinition table);
 
+  /// The fraction of the table's rows on the node that has most. It is zero where that is unknown,
+  /// and for a replicated table.
+  default double busiestShare(TableDefinition table) {
+    return 0;
+  }
+
   ColumnStatistics column(TableDefinition table, int ordinal);
 }

@@ -25,11 +25,12 @@ final class OrderCheck {
   }
 
   Rows with(Plan.With with, Site site) {
-    require(
-        with.site() == Site.COORDINATOR || !checker.orders.mustKeep(with.definition()),
-        with,
-        "a CTE keeps its order only on the coordinator");
-    ctes.put(with.cteId(), new Cte(with.site(), checker.finished(with.definition(), with.site())));
+    Rows defined = checker.finished(with.definition(), with.site());
+    boolean isOrdered = checker.orders.mustKeep(with.definition());
+    if (isOrdered && defined.layout() == Layout.PARTITIONED) {
+      requireOneOrder(defined, with);
+    }
+    ctes.put(with.cteId(), new Cte(with.site(), defined.withOrder(isOrdered, List.of())));
     Rows body = checker.finished(with.body(), site);
     ctes.remove(with.cteId());
     return body;
@@ -43,7 +44,8 @@ final class OrderCheck {
     }
     require(site == cte.site, scan, "its CTE is on other nodes");
     return Rows.unordered(
-        cte.rows.layout(), cte.rows.key().carriedTo(scan.output(), scan.sources()));
+            cte.rows.layout(), cte.rows.key().carriedTo(scan.output(), scan.sources()))
+        .withOrder(cte.rows.hasGlobalBatches(), List.of());
   }
 
   Rows union(Plan.UnionAll union, Site site) {
@@ -59,22 +61,30 @@ final class OrderCheck {
             .mapToObj(i -> branches.get(i).key().carriedTo(union.output(), union.sources().get(i)))
             .reduce(HashKey::commonWith)
             .orElseThrow();
-    return Rows.unordered(layout, key)
-        .withOrder(branches.stream().allMatch(Rows::hasGlobalBatches), List.of());
+    // A branch without an order of its own still has its own lanes, between its neighbours'.
+    boolean hasGlobalBatches =
+        IntStream.range(0, branches.size())
+            .allMatch(
+                i ->
+                    branches.get(i).hasGlobalBatches()
+                        || !checker.orders.mustKeep(union.inputs().get(i)));
+    return Rows.unordered(layout, key).withOrder(hasGlobalBatches, List.of());
   }
 
   Rows insert(Plan.Insert insert, Site site) {
     require(site == Site.ALL_NODES, insert, "a write runs on all data nodes");
     Rows input = checker.visit(insert.input(), site, true);
     require(!input.arePartialStates(), insert, "partial aggregates cannot be stored");
-    if (checker.orders.mustKeep(insert.input()) && !(insert.input() instanceof Plan.Stream)) {
+    if (checker.orders.mustKeep(insert.input())
+        && input.layout() == Layout.PARTITIONED
+        && !splitsBatches(insert.input())) {
       requireOneOrder(input, insert);
     }
     HashKey key = input.key();
     boolean isPlaced =
         switch (insert.table().distribution()) {
           case Distribution.Replication _ ->
-              input.layout() == Layout.COPIED && checker.orders.mustKeep(insert.input());
+              input.layout() == Layout.COPIED && hasOneOrderInAllCopies(insert.input());
           case Distribution.RoundRobin _ -> input.layout() == Layout.PARTITIONED;
           case Distribution.Hash(var ordinals) ->
               key.size() == ordinals.size()
@@ -86,6 +96,30 @@ final class OrderCheck {
     return input;
   }
 
+  /// A table keeps the order within each shard, so the last step before it may tear batches apart.
+  private boolean splitsBatches(Plan rows) {
+    return rows instanceof Plan.Stream
+        || rows instanceof Plan.Share share && isCutAlike(share.input());
+  }
+
+  /// A row's place is its id, and so must be the same in every replica.
+  private boolean hasOneOrderInAllCopies(Plan rows) {
+    return checker.orders.mustKeep(rows)
+        && switch (rows) {
+          case Plan.Stream stream ->
+              stream.senders() != Site.ALL_NODES || checker.orders.isTotal(stream);
+          case Plan.Scan _, Plan.Series _, Plan.Values _ -> true;
+          case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.UnionAll _ ->
+              rows.inputs().stream().allMatch(this::isCutAlike);
+          default -> false;
+        };
+  }
+
+  /// Whether every node makes the same batches of these rows, by itself.
+  private boolean isCutAlike(Plan rows) {
+    return !(rows instanceof Plan.Stream) && hasOneOrderInAllCopies(rows);
+  }
+
   static void requireOneOrder(Rows rows, Plan consumer) {
     require(
         rows.layout() == Layout.TOGETHER || rows.hasGlobalBatches(),
@@ -94,14 +128,35 @@ final class OrderCheck {
   }
 
   Rows inSequence(Plan.Unary node, Site site) {
-    require(site == Site.COORDINATOR, node, "it must run on the coordinator");
-    return checker.finished(node.input(), site);
+    require(
+        site == Site.COORDINATOR || !(node instanceof Plan.Export),
+        node,
+        "it must run on the coordinator");
+    Rows input = checker.finished(node.input(), site);
+    require(input.layout() != Layout.COPIED, node, "every copy of a row would be counted");
+    if (input.layout() == Layout.TOGETHER) {
+      return input;
+    }
+    if (checker.orders.mustKeep(node.input())) {
+      requireOneOrder(input, node);
+    }
+    return input.withOrder(true, List.of());
   }
 
   Rows share(Plan.Share share, Site site) {
     Rows input = checker.finished(share.input(), site);
     require(input.layout() == Layout.COPIED, share, "only copies can be shared out");
-    require(!share.keys().isEmpty(), share, "it has no key to hash");
-    return Rows.unordered(Layout.PARTITIONED, HashKey.of(share.keys()));
+    if (!share.keys().isEmpty()) {
+      return Rows.unordered(Layout.PARTITIONED, HashKey.of(share.keys()));
+    }
+    require(
+        switch (share.input()) {
+          case Plan.Scan _, Plan.Series _, Plan.Values _ -> true;
+          case Plan.Filter filter -> filter.input() instanceof Plan.Scan;
+          default -> false;
+        },
+        share,
+        "nodes can take turns only at a source");
+    return Rows.unordered(Layout.PARTITIONED, HashKey.NONE).withOrder(true, List.of());
   }
 }

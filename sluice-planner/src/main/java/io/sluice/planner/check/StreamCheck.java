@@ -21,10 +21,12 @@ record StreamCheck(PlacementChecker checker) {
     if (stream.routing() instanceof Routing.Gather(var keys) && !keys.isEmpty()) {
       require(input.sortedBy().equals(keys), stream, "its senders do not sort by the merge keys");
     } else if (isOrdered) {
+      boolean isDealtByOne =
+          stream.routing() instanceof Routing.RoundRobin && stream.senders() != Site.ALL_NODES;
       require(
-          feedsInsert || stream.routing() instanceof Routing.Gather,
+          feedsInsert || receivers != Site.ALL_NODES || isDealtByOne,
           stream,
-          "only a gather or the stream into a table keeps an order");
+          "only a stream to one node, dealt by one node or into a table keeps an order");
       OrderCheck.requireOneOrder(input, stream);
     }
     Rows received =

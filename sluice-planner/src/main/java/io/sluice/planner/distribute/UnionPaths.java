@@ -17,27 +17,25 @@ record UnionPaths(Cluster cluster, Plan.UnionAll union, RowOrders orders) {
       return List.of(appended(best));
     }
     Candidate gathered = moved(branches, cluster::toCoordinator);
-    if (places.stream().allMatch(place -> place.senders() == Site.COORDINATOR)
-        || orders.mustKeep(union) && !canKeepOrderOnDataNodes(places)) {
+    if (places.stream().allMatch(place -> place.senders() == Site.COORDINATOR)) {
       return List.of(gathered);
     }
     Candidate onDataNodes;
     if (places.stream().allMatch(Placement::isOnEveryNode)) {
       onDataNodes = appended(best).at(Whole.REPLICATED);
     } else if (places.stream().anyMatch(Spread.class::isInstance)) {
-      onDataNodes = moved(branches, cluster::scatter);
+      onDataNodes = moved(branches, this::scatter);
     } else {
       onDataNodes = moved(branches, cluster::toOneNode);
     }
-    boolean staysInPlace = places.stream().map(Placement::senders).distinct().count() == 1;
-    return staysInPlace ? List.of(onDataNodes) : List.of(onDataNodes, gathered);
+    boolean movesRows =
+        onDataNodes.plan().inputs().stream().anyMatch(Plan.Stream.class::isInstance);
+    return movesRows ? List.of(onDataNodes, gathered) : List.of(onDataNodes);
   }
 
-  /// On data nodes only the batches of table scans have an order, and they must not move.
-  private boolean canKeepOrderOnDataNodes(List<Placement> places) {
-    Site first = places.getFirst().senders();
-    return places.stream().allMatch(place -> place.senders() == first)
-        && union.inputs().stream().allMatch(orders::mustKeep);
+  /// Beside a distributed branch, rows that every node has are read once.
+  private Candidate scatter(Candidate branch) {
+    return Shares.divided(cluster, branch).orElseGet(() -> cluster.scatter(branch));
   }
 
   private Candidate moved(List<List<Candidate>> branches, UnaryOperator<Candidate> move) {
@@ -45,6 +43,12 @@ record UnionPaths(Cluster cluster, Plan.UnionAll union, RowOrders orders) {
         branches.stream()
             .map(branch -> Candidate.cheapest(branch.stream().map(move).toList()))
             .toList());
+  }
+
+  private double busiestShare(List<Candidate> branches) {
+    double bytes = branches.stream().mapToDouble(Candidate::bytes).sum();
+    double onBusiest = branches.stream().mapToDouble(Candidate::busiestBytes).sum();
+    return bytes > 0 ? onBusiest / bytes : cluster.evenShare();
   }
 
   private Candidate appended(List<Candidate> branches) {
@@ -60,7 +64,7 @@ record UnionPaths(Cluster cluster, Plan.UnionAll union, RowOrders orders) {
         Plans.withInputs(union, branches.stream().map(Candidate::plan).toList()),
         placement,
         cluster.bytes(union),
-        placement instanceof Spread ? cluster.evenShare() : 1,
+        placement instanceof Spread ? busiestShare(branches) : 1,
         branches.stream().mapToDouble(Candidate::cost).sum());
   }
 }

@@ -5,6 +5,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.Routing;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.catalog.Distribution;
@@ -12,11 +13,12 @@ import io.sluice.planner.distribute.Placement.Whole;
 import java.util.ArrayList;
 import java.util.List;
 
-/// Sends rows to the nodes that store them, and gathers those that an insert returns.
+/// Brings rows to the nodes that store them.
 record Writes(Cluster cluster, RowOrders orders, Ids ids) {
   /// @param returnsInOrder whether returned rows must keep the order of the input
   Candidate place(Plan.Insert insert, Candidate input, boolean returnsInOrder) {
     Candidate routed = route(insert, insert.columns(), input);
+    boolean hasMoved = routed.plan() instanceof Plan.Stream;
     boolean returnsFromNodes =
         switch (insert.table().distribution()) {
           case Distribution.RoundRobin _ -> true;
@@ -28,17 +30,55 @@ record Writes(Cluster cluster, RowOrders orders, Ids ids) {
     }
     Plan write = Plans.withInputs(insert, List.of(routed.plan()));
     Candidate written = routed.under(write, input.bytes(), 0).at(Spread.SCATTERED);
-    return insert.returning() ? cluster.toCoordinator(written) : written;
+    // Receivers do not know their senders' lanes, so nothing can be put behind them but a gather.
+    return insert.returning() && returnsInOrder && hasMoved
+        ? cluster.toCoordinator(written)
+        : written;
   }
 
   private Candidate route(Plan.Insert insert, List<Column> columns, Candidate input) {
     return switch (insert.table().distribution()) {
-      case Distribution.RoundRobin _ -> cluster.scatter(input);
+      case Distribution.RoundRobin _ -> evenly(insert, input);
       case Distribution.Hash(var key) ->
-          cluster.redistribute(input, key.stream().map(columns::get).toList(), insert.input());
-      case Distribution.Replication _ ->
-          cluster.broadcast(orders.mustKeep(insert.input()) ? input : inOneOrder(input));
+          byHash(insert, key.stream().map(columns::get).toList(), input);
+      case Distribution.Replication _ -> toEveryNode(insert.input(), input);
     };
+  }
+
+  private Candidate evenly(Plan.Insert insert, Candidate input) {
+    if (!(input.placement() instanceof Spread)) {
+      return Shares.evenlyDivided(cluster, input).orElseGet(() -> cluster.scatter(input));
+    }
+    if (!cluster.tuning().streams() || !new Unevenness(cluster).spoils(insert, input)) {
+      return input;
+    }
+    return new Candidate(
+        new Plan.Stream(input.plan(), Site.ALL_NODES, new Routing.RoundRobin()),
+        Spread.SCATTERED,
+        input.bytes(),
+        cluster.evenShare(),
+        input.cost() + Costs.STREAM_START + Costs.NETWORK * input.busiestBytes());
+  }
+
+  /// Of a few rows that every node can make, each keeps its own. Of many, each makes a part.
+  private Candidate byHash(Plan.Insert insert, List<Column> key, Candidate input) {
+    if (cluster.estimator().rows(insert.input()) >= cluster.tuning().streamMinRows()) {
+      return cluster.redistribute(
+          Shares.evenlyDivided(cluster, input).orElse(input), key, insert.input());
+    }
+    if (cluster.tuning().streams() && Shares.isAlikeEverywhere(input)) {
+      return cluster.share(input, key, insert.input());
+    }
+    return cluster.redistribute(input, key, insert.input());
+  }
+
+  private Candidate toEveryNode(Plan rows, Candidate input) {
+    if (!orders.mustKeep(rows) || input.placement() instanceof Spread && !orders.isTotal(rows)) {
+      return cluster.broadcast(inOneOrder(input));
+    }
+    return cluster.tuning().streams() && Shares.isAlikeEverywhere(input)
+        ? input.at(Whole.REPLICATED)
+        : cluster.broadcast(input);
   }
 
   /// A row must have the same place in every replica, since that is its id.

@@ -161,7 +161,6 @@ class PlacementCheckerTest {
     rejects(
         new Plan.Limit(gather(new Plan.Limit(sort(hashed, Plan.UNLIMITED), 5, 0)), 5, 0),
         "share no order");
-    rejects(gather(new Plan.RowNumber(hashed, kit.newColumn("n"))), "on the coordinator");
   }
 
   @Test
@@ -172,7 +171,7 @@ class PlacementCheckerTest {
     rejects(gather(sorted), "share no order");
     rejects(stream(hashed, ALL_NODES, merge), "do not sort");
     rejects(kit.insert(sorted, ROUND_ROBIN, false), "share no order");
-    rejects(gather(kit.union(other, kit.count(hashed, column(hashed, 0)))), "share no order");
+    rejects(gather(kit.union(other, sorted)), "share no order");
 
     Plan moved = gather(joinOnFirst(SINGLE, redistribute(hashed, 0), other));
     rejects(moved, "keeps an order");
@@ -184,7 +183,7 @@ class PlacementCheckerTest {
     Plan counted = kit.count(gather(kit.cteScan(7, hashed)));
     accepts(with(7, ALL_NODES, hashed, counted));
     rejects(with(7, COORDINATOR, gather(hashed), counted), "on other nodes");
-    rejects(with(7, ALL_NODES, hashed, gather(kit.cteScan(7, hashed))), "only on the coordinator");
+    accepts(with(7, ALL_NODES, hashed, gather(kit.cteScan(7, hashed))));
     accepts(with(7, ALL_NODES, replica, kit.count(gather(kit.cteScan(7, replica), ONE_NODE))));
     rejects(
         with(7, ALL_NODES, hashed, kit.count(gather(kit.cteScan(7, hashed), ONE_NODE))),

@@ -179,16 +179,15 @@ class DistributorTest {
     assertThat(shape(hashed)).isEqualTo("Gather(UnionAll(t,u))");
     assertThat(shape(kit.count(hashed, column(hashed, 0))))
         .isEqualTo("Gather(SINGLE(UnionAll(t,u)))");
-    assertThat(shape(mixed)).isEqualTo("UnionAll(Gather(t),Gather(r))");
-    assertThat(shape(kit.count(mixed)))
-        .isEqualTo("FINAL(Gather(PARTIAL(UnionAll(t,RoundRobin(r)))))");
+    assertThat(shape(mixed)).isEqualTo("Gather(UnionAll(t,Share(r)))");
+    assertThat(shape(kit.count(mixed))).isEqualTo("FINAL(Gather(PARTIAL(UnionAll(t,Share(r)))))");
   }
 
   @Test
-  void cteIsGatheredOnlyForItsOrder() {
+  void cteStaysWhereItsRowsAre() {
     Plan t = kit.scan("t", HASH_A, BIG);
     Plan scan = kit.cteScan(99, t);
-    assertThat(shape(with(99, Site.COORDINATOR, t, scan))).isEqualTo("With(Gather(t),CteScan)");
+    assertThat(shape(with(99, Site.COORDINATOR, t, scan))).isEqualTo("Gather(With(t,CteScan))");
     assertThat(shape(with(99, Site.COORDINATOR, t, kit.count(scan, column(scan, 0)))))
         .isEqualTo("Gather(With(t,SINGLE(CteScan)))");
   }
@@ -214,7 +213,7 @@ class DistributorTest {
     assertThat(shapeOfInsert(t, ROUND_ROBIN)).isEqualTo("Insert(t)");
     assertThat(shapeOfInsert(t, HASH_AB)).isEqualTo("Insert(Redistribute(t))");
     assertThat(shapeOfInsert(kit.file(BIG), ROUND_ROBIN)).isEqualTo("Insert(RoundRobin(f))");
-    assertThat(shapeOfInsert(kit.series(5), REPLICATION)).isEqualTo("Insert(Broadcast(Series))");
+    assertThat(shapeOfInsert(kit.series(5), REPLICATION)).isEqualTo("Insert(Series)");
     assertThat(shapeOfInsert(sort(t, Plan.UNLIMITED), ROUND_ROBIN))
         .isEqualTo("Insert(Sort(Range(t)))");
     assertThat(shape(kit.insert(t, ROUND_ROBIN, true))).isEqualTo("Gather(Insert(t))");

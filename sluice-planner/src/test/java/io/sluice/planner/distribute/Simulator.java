@@ -6,6 +6,7 @@ import io.sluice.data.vector.Hashes;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Routing;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -85,6 +87,9 @@ final class Simulator {
       return run(with.body(), site);
     }
     List<List<List<Row>>> inputs = node.inputs().stream().map(input -> run(input, site)).toList();
+    if (node instanceof Plan.RowNumber numbered) {
+      return number(numbered.column(), inputs.getFirst());
+    }
     if (node instanceof Plan.Insert insert) {
       written =
           inputs.getFirst().stream()
@@ -106,7 +111,7 @@ final class Simulator {
               .toList();
       case Plan.CteScan scan ->
           ctes.get(scan.cteId()).get(at).stream()
-              .map(row -> EMPTY.with(scan.output(), row.get(scan.sources())))
+              .map(row -> EMPTY.with(scan.output(), row.get(scan.sources())).ranked(row.rank))
               .toList();
       case Plan.Filter filter ->
           input.stream().filter(row -> holds(filter.predicate(), row)).toList();
@@ -124,21 +129,26 @@ final class Simulator {
       case Plan.Aggregate aggregate -> count(aggregate, input);
       case Plan.Sort sort ->
           input.stream()
-              .map(row -> row.ranked(null))
+              .map(
+                  row ->
+                      sort.input() instanceof Plan.Stream(_, _, Routing.Range _)
+                          ? row
+                          : row.ranked(null))
               .sorted(by(sort.keys()))
               .limit(sort.limit())
               .toList();
       case Plan.Limit limit -> input.stream().skip(limit.offset()).limit(limit.count()).toList();
-      case Plan.RowNumber numbered ->
+      case Plan.Share(_, var keys) ->
           IntStream.range(0, input.size())
-              .mapToObj(i -> input.get(i).with(numbered.column(), i + 1L))
+              .filter(i -> at == (keys.isEmpty() ? i % nodeCount : nodeOf(input.get(i).get(keys))))
+              .mapToObj(i -> input.get(i).ranked(keys.isEmpty() ? rank(i) : null))
               .toList();
       case Plan.UnionAll union -> {
         List<Row> rows = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
           for (Row row : inputs.get(i)) {
             Row renamed = EMPTY.with(union.output(), row.get(union.sources().get(i)));
-            rows.add(renamed.ranked(row.rank == null ? null : i + row.rank));
+            rows.add(renamed.ranked(i + Objects.requireNonNullElse(row.rank, "")));
           }
         }
         yield rows;
@@ -147,6 +157,30 @@ final class Simulator {
       case Plan.Output _ -> input;
       default -> throw new AssertionError(node);
     };
+  }
+
+  /// Counts through the rows of all nodes, and leaves each where it is.
+  private static List<List<Row>> number(Column column, List<List<Row>> nodes) {
+    List<Map.Entry<Integer, Row>> all = new ArrayList<>();
+    for (int at = nodes.size() - 1; at >= 0; at--) {
+      for (Row row : nodes.get(at)) {
+        all.add(Map.entry(at, row));
+      }
+    }
+    if (nodes.size() > 1 && all.stream().allMatch(each -> each.getValue().rank != null)) {
+      all.sort(Comparator.comparing(each -> each.getValue().rank));
+    }
+    List<List<Row>> numbered = nodes.stream().<List<Row>>map(_ -> new ArrayList<>()).toList();
+    for (int i = 0; i < all.size(); i++) {
+      numbered
+          .get(all.get(i).getKey())
+          .add(all.get(i).getValue().with(column, i + 1L).ranked(rank(i)));
+    }
+    return numbered;
+  }
+
+  private static String rank(int place) {
+    return "%09d".formatted(place);
   }
 
   private List<Row> scan(Plan.Scan scan, int at) {
@@ -170,34 +204,56 @@ final class Simulator {
   }
 
   private List<List<Row>> route(Routing routing, List<List<Row>> senders, int width) {
+    if (routing instanceof JoinRouting ofJoin) {
+      return switch (ofJoin.planned()) {
+        case STAY -> senders;
+        case REDISTRIBUTE -> route(new Routing.Redistribute(ofJoin.keys()), senders, width);
+        case BROADCAST -> route(new Routing.Broadcast(), senders, width);
+      };
+    }
     List<Row> rows = new ArrayList<>(senders.reversed().stream().flatMap(List::stream).toList());
     if (routing instanceof Routing.Gather(var keys) && !keys.isEmpty()) {
       senders.forEach(sent -> assertThat(sent).isSortedAccordingTo(by(keys)));
       rows.sort(by(keys));
+    } else if (routing instanceof Routing.Range(var keys)) {
+      rows.sort(by(keys));
     } else if (senders.size() > 1 && rows.stream().allMatch(row -> row.rank != null)) {
       rows.sort(Comparator.comparing(Row::rank));
     }
+    boolean keepsPlaces = routing instanceof Routing.RoundRobin || routing instanceof Routing.Range;
     List<List<Row>> received = new ArrayList<>();
     for (int at = 0; at < width; at++) {
       List<Row> own = new ArrayList<>();
       for (int i = 0; i < rows.size(); i++) {
-        boolean arrives =
-            switch (routing) {
-              case Routing.Redistribute(var keys) -> nodeOf(rows.get(i).get(keys)) == at;
-              case Routing.RoundRobin _ -> i % width == at;
-              default -> true;
-            };
-        if (arrives) {
-          own.add(
-              rows.get(i)
-                  .ranked(routing instanceof Routing.RoundRobin ? "%09d".formatted(i) : null));
+        if (arrives(routing, rows, i, at)) {
+          own.add(rows.get(i).ranked(keepsPlaces ? rank(i) : null));
         }
       }
-      boolean keepsOrder =
-          routing instanceof Routing.Gather || routing instanceof Routing.RoundRobin;
-      received.add(keepsOrder ? own : own.reversed());
+      received.add(width == 1 || keepsPlaces ? own : own.reversed());
     }
     return received;
+  }
+
+  private boolean arrives(Routing routing, List<Row> rows, int index, int at) {
+    Row row = rows.get(index);
+    return switch (routing) {
+      case Routing.Redistribute(var keys) -> nodeOf(row.get(keys)) == at;
+      case Routing.NullAware(var key) ->
+          nodeOf(row.get(List.of(key))) == at
+              || index == 0
+              || index == first(rows, other -> other.values.get(key) == null);
+      case Routing.RoundRobin _ -> index % nodeCount == at;
+      case Routing.Range(var keys) ->
+          first(rows, other -> by(keys).compare(other, row) == 0) * nodeCount / rows.size() == at;
+      default -> true;
+    };
+  }
+
+  private static int first(List<Row> rows, Predicate<Row> test) {
+    return IntStream.range(0, rows.size())
+        .filter(i -> test.test(rows.get(i)))
+        .findFirst()
+        .orElse(-1);
   }
 
   private static List<Row> join(Plan.Join join, List<Row> lefts, List<Row> rights) {

@@ -1,0 +1,47 @@
+package io.sluice.files.format;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.memory.Lease;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.Chunk;
+import java.util.function.BiConsumer;
+
+/// An encoder whose rows are lines that depend on no other row.
+public interface LineEncoder extends FileEncoder {
+  /// Appends the row, with its line end. Thread-safe.
+  void writeLine(Chunk chunk, int row, ByteBuilder out);
+
+  /// Has about the room that so many lines need.
+  ByteBuilder newBuffer(Allocator allocator, int lineCount);
+
+  @Override
+  default Block newBlock(Lease lease, int expectedRows) {
+    return newBlock(
+        lease,
+        expectedRows,
+        (chunk, out) -> {
+          for (int row = 0; row < chunk.rowCount(); row++) {
+            writeLine(chunk, row, out);
+          }
+        });
+  }
+
+  /// A block to which `writeLines` appends each chunk.
+  default Block newBlock(Lease lease, int expectedRows, BiConsumer<Chunk, ByteBuilder> writeLines) {
+    ByteBuilder out = newBuffer(lease, expectedRows);
+    return new Block() {
+      @Override
+      public void add(Chunk chunk) {
+        writeLines.accept(chunk, out);
+      }
+
+      @Override
+      public void encode() {}
+
+      @Override
+      public void writeTo(OutputFile file) {
+        file.write(out);
+      }
+    };
+  }
+}
