@@ -232,8 +232,9 @@ class CteScenariosTest {
         db.analyze(
             "COPY (%sSELECT i, i %% 3 AS k FROM t) TO '%s' (FORMAT parquet, PARTITION_BY (k))"
                 .formatted(U, folder.resolve("parts")));
-    assertThat(analysis.modes()).containsExactly("CHUNK");
-    assertThat(analysis.total("Tasks")).isEqualTo(1);
+    // On a cluster the one task that writes reads the gather, and the data nodes read the CTE.
+    assertThat(analysis.modes()).containsExactly(isOneNode ? "CHUNK" : "BATCH");
+    assertThat(analysis.total("Tasks")).isEqualTo(isOneNode ? 1 : 12);
     for (int k : List.of(0, 1, 2)) {
       assertSame(
           db.longs("SELECT i FROM '%s/parts/k=%d/*.parquet'".formatted(folder, k)),
@@ -255,7 +256,9 @@ class CteScenariosTest {
   void scenario20SequentialProducer() {
     String query =
         "WITH t AS MATERIALIZED (SELECT row_number() OVER () - 1 AS i FROM l) SELECT i FROM t";
-    assertThat(assertCreates(query, all().limit(600_000), "CHUNK").total("Tasks")).isEqualTo(1);
+    // Data nodes number their rows with many tasks.
+    Analysis analysis = assertCreates(query, all().limit(600_000), isOneNode ? "CHUNK" : "DIRECT");
+    assertOnOneNode(analysis, "Tasks", 1);
   }
 
   @Test
@@ -285,9 +288,7 @@ class CteScenariosTest {
   void scenario23SelfJoinBreaksTheCycle() {
     String query = U + "SELECT count(*) FROM t a JOIN t b ON a.i = b.i";
     assertThat(db.longs(query)).containsExactly(ROWS);
-    // On a cluster, a stream's exchange stands between the CTE and the join.
-    assertThat(db.analyze(query).modes())
-        .containsExactlyInAnyOrder("DIRECT", isOneNode ? "MATERIALIZED" : "DIRECT");
+    assertModes(db.analyze(query), "DIRECT", "MATERIALIZED");
   }
 
   @Test

@@ -12,9 +12,7 @@ record LimitPaths(Cluster cluster) {
     for (Candidate input : inputs) {
       if (input.placement() instanceof Spread) {
         Candidate cut = cutOnEachNode(limit, input);
-        if (!cluster.orders().mustKeep(limit.input())) {
-          candidates.add(cluster.above(limit, cluster.toOneNode(cut), 0));
-        }
+        candidates.add(cluster.above(limit, cluster.toOneNode(cut), 0));
         candidates.add(cluster.above(limit, cluster.toCoordinator(cut), 0));
       } else {
         candidates.add(cluster.above(limit, withoutLooserCut(limit, input.once()), 0));
@@ -30,10 +28,7 @@ record LimitPaths(Cluster cluster) {
       return input;
     }
     double kept = (double) needed * cluster.nodeCount() / cluster.estimator().rows(limit.input());
-    Plan cut =
-        cluster.orders().mustKeep(limit.input())
-            ? input.plan()
-            : new Plan.Limit(input.plan(), needed, 0);
+    Plan cut = new Plan.Limit(input.plan(), needed, 0);
     return input.under(cut, input.bytes() * Math.min(kept, 1), 0);
   }
 

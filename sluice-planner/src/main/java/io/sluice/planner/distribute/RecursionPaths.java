@@ -32,11 +32,6 @@ record RecursionPaths(Cluster cluster, Distributor distributor) {
     boolean isOnDataNode =
         cluster.tuning().streams()
             && isShippable(node.step(), invariants)
-            && parts.stream()
-                .allMatch(
-                    part ->
-                        !cluster.orders().mustKeep(part)
-                            || isOnEveryOrOneNode(requireNonNull(choices.get(part))))
             && choices.values().stream()
                 .anyMatch(
                     each -> Candidate.cheapest(each).placement().senders() != Site.COORDINATOR);
@@ -50,11 +45,6 @@ record RecursionPaths(Cluster cluster, Distributor distributor) {
         cluster.bytes(node),
         1,
         parts.stream().mapToDouble(part -> requireNonNull(placed.get(part)).cost()).sum());
-  }
-
-  private static boolean isOnEveryOrOneNode(List<Candidate> candidates) {
-    return candidates.stream()
-        .allMatch(each -> each.placement().isOnEveryNode() || each.placement() == Whole.SINGLE);
   }
 
   private static boolean isShippable(Plan node, Set<Plan> invariants) {

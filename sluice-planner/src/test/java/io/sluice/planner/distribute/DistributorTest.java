@@ -158,7 +158,7 @@ class DistributorTest {
     assertThat(shape(new Plan.Limit(sort(t, 15), 10, 5))).isEqualTo("Limit10+5(Merge(Sort(t)))");
     assertThat(shape(kit.count(sort(t, 15)))).isEqualTo("Gather(SINGLE(Sort(Broadcast(Sort(t)))))");
     Plan limit = output(new Plan.Limit(t, 10, 5));
-    assertThat(describe(distribute(limit, true))).isEqualTo("Limit10+5(Gather(t))");
+    assertThat(describe(distribute(limit, true))).isEqualTo("Limit10+5(Gather(Limit15+0(t)))");
     assertThat(describe(distribute(limit, false))).isEqualTo("Limit10+5(Gather(Limit15+0(t)))");
   }
 
