@@ -33,7 +33,9 @@ final class Shares {
 
   /// Leaves each row on one node, in its order. Empty for rows that one node has to make.
   static Optional<Candidate> divided(Cluster cluster, Candidate whole) {
-    return new Shares(cluster, whole, false).divided();
+    return cluster.tuning().streams()
+        ? new Shares(cluster, whole, false).divided()
+        : Optional.empty();
   }
 
   /// Also empty for a replica with too few batches to keep all nodes busy.
@@ -56,7 +58,7 @@ final class Shares {
   }
 
   private Optional<Candidate> divided() {
-    if (whole.placement() instanceof Spread || !cluster.tuning().streams()) {
+    if (whole.placement() instanceof Spread) {
       return Optional.empty();
     }
     return divide(whole.plan(), false)

@@ -47,7 +47,10 @@ record Writes(Cluster cluster, RowOrders orders, Ids ids) {
 
   private Candidate evenly(Plan.Insert insert, Candidate input) {
     if (!(input.placement() instanceof Spread)) {
-      return Shares.evenlyDivided(cluster, input).orElseGet(() -> cluster.scatter(input));
+      // A write that needs no stream ships whole, so either kind of plan will do.
+      return Shares.evenlyDivided(cluster, input)
+          .filter(_ -> cluster.tuning().streams() || cluster.tuning().fastQueryShipping())
+          .orElseGet(() -> cluster.scatter(input));
     }
     if (!cluster.tuning().streams() || !new Unevenness(cluster).spoils(insert, input)) {
       return input;
@@ -62,14 +65,16 @@ record Writes(Cluster cluster, RowOrders orders, Ids ids) {
 
   /// Of a few rows that every node can make, each keeps its own. Of many, each makes a part.
   private Candidate byHash(Plan.Insert insert, List<Column> key, Candidate input) {
+    if (!cluster.tuning().streams()) {
+      return cluster.redistribute(input, key, insert.input());
+    }
     if (cluster.estimator().rows(insert.input()) >= cluster.tuning().streamMinRows()) {
       return cluster.redistribute(
           Shares.evenlyDivided(cluster, input).orElse(input), key, insert.input());
     }
-    if (cluster.tuning().streams() && Shares.isAlikeEverywhere(input)) {
-      return cluster.share(input, key, insert.input());
-    }
-    return cluster.redistribute(input, key, insert.input());
+    return Shares.isAlikeEverywhere(input)
+        ? cluster.share(input, key, insert.input())
+        : cluster.redistribute(input, key, insert.input());
   }
 
   private Candidate toEveryNode(Plan rows, Candidate input) {
