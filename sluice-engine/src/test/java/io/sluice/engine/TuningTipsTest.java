@@ -267,6 +267,35 @@ class TuningTipsTest {
   }
 
   @Test
+  void tip6HotGroupBesideAKeyOfFewValues() throws SQLException {
+    Run run =
+        warehouse.run(
+            "SELECT payer, count(DISTINCT shop % 3) FROM orders GROUP BY payer ORDER BY 1");
+    Run stored =
+        warehouse.run("SELECT count(*) FROM (SELECT DISTINCT payer, referrer FROM orders) pairs");
+
+    assertThat(run.skew("REDISTRIBUTE")).isLessThan(EVEN);
+    assertThat(stored.skew("REDISTRIBUTE")).isLessThan(EVEN);
+  }
+
+  @Test
+  void tip6HotPartitionOfWhichOnlyTheFirstRowIsKept() throws SQLException {
+    String query = "SELECT DISTINCT ON (payer) id FROM orders ORDER BY payer, amount, id";
+
+    assertThat(warehouse.run(query, NO_SPLITS).skew("REDISTRIBUTE")).isGreaterThan(4);
+    assertThat(warehouse.run(query).skew("REDISTRIBUTE")).isLessThan(EVEN);
+  }
+
+  @Test
+  void tip6NullsBeforeNotIn() throws SQLException {
+    String query =
+        "SELECT count(*) FROM orders WHERE referrer NOT IN (SELECT account FROM customers WHERE region > 9)";
+
+    assertThat(warehouse.run(query, NO_BROADCAST, NO_SPLITS).skew("REDISTRIBUTE")).isGreaterThan(3);
+    assertThat(warehouse.run(query, NO_BROADCAST).skew("PART LOCAL")).isLessThan(EVEN);
+  }
+
+  @Test
   void tip7SlowFunction() throws SQLException {
     AtomicLong calls = new AtomicLong();
     LongUnaryOperator rate =

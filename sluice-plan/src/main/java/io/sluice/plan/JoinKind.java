@@ -48,6 +48,15 @@ public enum JoinKind {
     return this == RIGHT || this == FULL || !outputsLeft();
   }
 
+  /// Whether every node may have all left rows, and join them to its own part of the right ones.
+  public boolean mayCopyLeft() {
+    return this == INNER || hasTrailingRows() && this != FULL;
+  }
+
+  public boolean mayCopyRight() {
+    return !hasTrailingRows();
+  }
+
   /// Whether the join stands for a value computed for each left row, and so promises their order.
   public boolean keepsLeftOrder() {
     return this == SINGLE || this == MARK || this == NULL_AWARE_MARK;

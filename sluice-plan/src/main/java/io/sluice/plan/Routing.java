@@ -10,6 +10,7 @@ public sealed interface Routing
         Routing.RoundRobin,
         Routing.Range,
         Routing.NullAware,
+        Routing.NullsStay,
         JoinRouting {
   /// The columns that it looks at.
   default List<Column> reads() {
@@ -44,6 +45,15 @@ public sealed interface Routing
     @Override
     public List<Column> reads() {
       return keys.stream().map(SortKey::column).toList();
+    }
+  }
+
+  /// By hash, for the left side of `NOT IN`. Any node can judge a row whose key is NULL, so it
+  /// stays.
+  record NullsStay(Column key) implements Routing {
+    @Override
+    public List<Column> reads() {
+      return List.of(key);
     }
   }
 

@@ -6,21 +6,20 @@ import io.sluice.exchange.BatchIndex;
 import io.sluice.exec.pipeline.FanOut;
 import io.sluice.exec.sort.RangeBounds;
 import io.sluice.exec.spi.Stage;
-import java.util.Arrays;
 import java.util.List;
 
 /// Sends each row to the node that owns its key's range.
 final class RangeRouter implements FanOut.Router {
   private final RangeBounds bounds;
   private final int[] keyIndexes;
-  private final int[] sentIndexes;
+  private final Dealer dealer;
   private final Scratch scratch;
   private long routedRows;
 
   RangeRouter(RangeBounds bounds, int[] keyIndexes, int[] sentIndexes, Scratch scratch) {
     this.bounds = bounds;
     this.keyIndexes = keyIndexes;
-    this.sentIndexes = sentIndexes;
+    dealer = new Dealer(sentIndexes, scratch);
     this.scratch = scratch;
   }
 
@@ -29,20 +28,7 @@ final class RangeRouter implements FanOut.Router {
     int mark = scratch.mark();
     int[] nodes = bounds.rangesOf(chunk.select(keyIndexes), routedRows, scratch);
     routedRows += chunk.rowCount();
-    int[][] rows = new int[stages.size()][];
-    Arrays.setAll(rows, _ -> scratch.ints(chunk.rowCount()));
-    int[] counts = new int[rows.length];
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      rows[nodes[row]][counts[nodes[row]]++] = row;
-    }
-    Chunk sent = chunk.select(sentIndexes);
-    int inner = scratch.mark();
-    for (int node = 0; node < rows.length; node++) {
-      if (counts[node] > 0) {
-        stages.get(node).push(sent.gather(rows[node], counts[node], scratch));
-        scratch.release(inner);
-      }
-    }
+    dealer.deal(chunk, nodes, stages);
     scratch.release(mark);
   }
 }

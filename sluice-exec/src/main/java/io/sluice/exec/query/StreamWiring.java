@@ -83,6 +83,18 @@ final class StreamWiring {
                   new HashRouter(
                       keys, input.columns(), sentColumns(stream), shards, task.scratch()));
       case Routing.RoundRobin _ -> RoundRobinRouter.send(graph, this, stream, input);
+      case Routing.NullsStay(var key) ->
+          route(
+              stream,
+              input,
+              task ->
+                  new HashRouter(
+                          List.of(key),
+                          input.columns(),
+                          sentColumns(stream),
+                          shards,
+                          task.scratch())
+                      .withNullsAt(graph.services.node()));
       case Routing.NullAware(var key) -> NullAwareRouter.send(graph, this, stream, key, input);
       case Routing.Range(var keys) -> ranges.send(stream, keys, input);
       case JoinRouting routing -> joins.send(stream, routing, input);

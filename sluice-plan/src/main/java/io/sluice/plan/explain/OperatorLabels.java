@@ -213,6 +213,7 @@ final class OperatorLabels {
       case Routing.Broadcast _ -> "BROADCAST";
       case Routing.RoundRobin _ -> "ROUNDROBIN";
       case Routing.Range _ -> "RANGE REDISTRIBUTE";
+      case Routing.NullsStay _ -> "PART REDISTRIBUTE PART LOCAL";
       case Routing.NullAware _ -> "PART REDISTRIBUTE PART BROADCAST";
       case JoinRouting routing -> routing.label();
     };

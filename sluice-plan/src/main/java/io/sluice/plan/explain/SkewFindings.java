@@ -70,6 +70,7 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
               when phase == Plan.Phase.SINGLE
                   && calls.stream().allMatch(call -> call.order().isEmpty()) ->
               "SET best_agg_plan = 3;";
+          case Plan.Delete _ -> "match each row once, with EXISTS or a grouped subquery";
           case null, default -> "add a column to the key, if that is the answer you want";
         };
     if (remedy != null) {
@@ -92,7 +93,7 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
       return "SET skew_option = normal;";
     }
     JoinKind kind = join.kind();
-    boolean canCopyOther = isLeft ? !kind.hasTrailingRows() : kind.dropsUnmatchedLeft();
+    boolean canCopyOther = isLeft ? kind.mayCopyRight() : kind.mayCopyLeft();
     String hint = inquiry.hint("broadcast", other, "");
     return canCopyOther
             && hint != null

@@ -8,6 +8,7 @@ import io.sluice.plan.Routing;
 import io.sluice.plan.Site;
 import io.sluice.planner.check.Rows.Layout;
 import java.util.List;
+import java.util.Set;
 
 /// Checks that a stream suits its senders and receivers, and says where it leaves the rows.
 record StreamCheck(PlacementChecker checker) {
@@ -42,6 +43,11 @@ record StreamCheck(PlacementChecker checker) {
           case Routing.Redistribute(var keys) -> {
             require(!keys.isEmpty(), stream, "it has no key to hash");
             yield Rows.unordered(Layout.PARTITIONED, HashKey.of(keys));
+          }
+          case Routing.NullsStay(var key) -> {
+            require(stream.senders() == Site.ALL_NODES, stream, "rows can stay only on data nodes");
+            yield Rows.unordered(
+                Layout.PARTITIONED, new HashKey(1, Set.of(new HashKey.Witness(0, key, false))));
           }
           case Routing.Range _, Routing.NullAware _, JoinRouting _ ->
               Rows.unordered(Layout.PARTITIONED, HashKey.NONE);

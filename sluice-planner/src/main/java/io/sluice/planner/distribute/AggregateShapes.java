@@ -18,9 +18,6 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Replicas are aggregated on one node, as their copies could sum floats in different orders.
 record AggregateShapes(Cluster cluster) {
-  /// The share of a scan's rows that must be groups of their own for no group to be hot.
-  private static final double NEARLY_UNIQUE = 0.9;
-
   List<Candidate> candidates(Plan.Aggregate node, List<Candidate> inputs) {
     List<AggregateCall> twoPhaseCalls = node.calls().stream().map(this::withStates).toList();
     boolean hasPhases =
@@ -77,10 +74,10 @@ record AggregateShapes(Cluster cluster) {
     while (source instanceof Plan.Filter || source instanceof Plan.Project) {
       source = source.inputs().getFirst();
     }
-    List<Column> stored = node.keys().stream().filter(source.output()::contains).toList();
     return !(source instanceof Plan.Scan)
-        || cluster.estimator().groups(source, stored)
-            < NEARLY_UNIQUE * cluster.estimator().rows(source);
+        || node.keys().stream()
+            .map(key -> KeyOrigin.of(node.input(), key, cluster.planning().statistics()))
+            .noneMatch(origin -> origin.isEven(cluster.nodeCount()));
   }
 
   private Candidate single(Plan.Aggregate node, Candidate input) {

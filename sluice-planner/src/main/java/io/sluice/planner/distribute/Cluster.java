@@ -131,7 +131,11 @@ final class Cluster {
   /// A stream that hashes the columns which the routing reads.
   Candidate byKey(Candidate input, Move move, Routing routing, Plan estimated) {
     List<Column> keys = routing.reads();
-    return stream(input, move, routing, Spread.hashed(keys), hashedShare(estimated, keys));
+    double share =
+        routing instanceof Routing.NullsStay
+            ? network.hashedShare(estimator.groups(estimated, keys), 0)
+            : hashedShare(estimated, keys);
+    return stream(input, move, routing, Spread.hashed(keys), share);
   }
 
   private double hashedShare(Plan estimated, List<Column> keys) {

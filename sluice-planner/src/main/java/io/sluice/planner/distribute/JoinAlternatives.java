@@ -39,10 +39,10 @@ record JoinAlternatives(
     if (!keys.isEmpty()) {
       ways.add(way(toKeys(left, Plan.JoinKey::left), toKeys(right, Plan.JoinKey::right)));
     }
-    if (cluster.tuning().broadcast() && JoinPaths.mayCopyRight(join.kind())) {
+    if (cluster.tuning().broadcast() && join.kind().mayCopyRight()) {
       ways.add(way(Move.STAY, Move.BROADCAST));
     }
-    if (cluster.tuning().broadcast() && JoinPaths.mayCopyLeft(join.kind())) {
+    if (cluster.tuning().broadcast() && join.kind().mayCopyLeft()) {
       ways.add(way(Move.BROADCAST, Move.STAY));
     }
     return ways;

@@ -9,6 +9,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Routing;
 import io.sluice.plan.SortKey;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.hint.Hint;
 import io.sluice.plan.hint.Hints;
@@ -50,14 +51,6 @@ final class JoinPaths {
     hints = cluster.planning().hints();
     leftHints = hints.on(hints.tablesOf(join.left()), Hint.Move.class);
     rightHints = hints.on(hints.tablesOf(join.right()), Hint.Move.class);
-  }
-
-  static boolean mayCopyLeft(JoinKind kind) {
-    return JoinTable.mayCopyLeft(kind);
-  }
-
-  static boolean mayCopyRight(JoinKind kind) {
-    return JoinTable.mayCopyRight(kind);
   }
 
   List<Candidate> candidates(List<Candidate> lefts, List<Candidate> rights) {
@@ -122,7 +115,17 @@ final class JoinPaths {
     JoinWay way = choice.way;
     List<Column> leftKeys = Nodes.map(way.keys(), Plan.JoinKey::left);
     List<Column> rightKeys = Nodes.map(way.keys(), Plan.JoinKey::right);
-    Candidate left = moved(choice.left, way.left(), leftKeys, join.left());
+    Candidate left =
+        keepsNulls(choice, leftKeys)
+            ? cluster
+                .byKey(
+                    choice.left,
+                    way.left(),
+                    new Routing.NullsStay(leftKeys.getFirst()),
+                    join.left())
+                .mapSpread(spread -> spread.withNullExtended(leftKeys))
+            : moved(choice.left, way.left(), leftKeys, join.left())
+                .at(way.leftAfter(choice.left.placement()));
     Candidate right =
         table.announcesNulls() && way.kind() == JoinPath.Kind.BY_KEY
             ? cluster.byKey(
@@ -134,9 +137,17 @@ final class JoinPaths {
     return new JoinPath(
         way.kind(),
         way.keys(),
-        new JoinPath.Side(choice.left, left.at(way.leftAfter(choice.left.placement()))),
+        new JoinPath.Side(choice.left, left),
         new JoinPath.Side(choice.right, right.at(way.rightAfter(choice.right.placement()))),
         isHinted);
+  }
+
+  private boolean keepsNulls(Choice choice, List<Column> keys) {
+    return table.announcesNulls()
+        && choice.way.left() == Move.REDISTRIBUTE
+        && choice.left.placement() instanceof Spread
+        && cluster.tuning().skew() != Tuning.SkewOption.OFF
+        && KeyOrigin.of(join.left(), keys.getFirst(), cluster.planning().statistics()).mayBeNull();
   }
 
   private Candidate moved(Candidate input, Move move, List<Column> keys, Plan estimated) {

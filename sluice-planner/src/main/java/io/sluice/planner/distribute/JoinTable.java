@@ -36,14 +36,6 @@ public record JoinTable(
   /// @param hints those on the stream above it
   public record Input(Placement placement, double bytes, List<Hint.Move> hints) {}
 
-  static boolean mayCopyLeft(JoinKind kind) {
-    return kind == JoinKind.INNER || kind.hasTrailingRows() && kind != JoinKind.FULL;
-  }
-
-  static boolean mayCopyRight(JoinKind kind) {
-    return !kind.hasTrailingRows();
-  }
-
   public static boolean isNullAware(JoinKind kind) {
     return kind == JoinKind.NULL_AWARE_MARK || kind == JoinKind.NULL_AWARE_ANTI;
   }
@@ -59,7 +51,7 @@ public record JoinTable(
       ways = preferring(ways, way -> !way.left().isStream() && !way.right().isStream());
     }
     // A copy probes about as fast as it is hashed.
-    ways = preferring(ways, way -> way.left() != Move.SHARE || !mayCopyLeft(kind));
+    ways = preferring(ways, way -> way.left() != Move.SHARE || !kind.mayCopyLeft());
     ways = preferring(ways, way -> !collectsMost(way, left, right));
     return preferring(ways, way -> maySend(way.left(), left) && maySend(way.right(), right));
   }
@@ -147,7 +139,7 @@ public record JoinTable(
   }
 
   private void addCopies(Placement left, Placement right, List<JoinWay> ways) {
-    if (mayCopyRight(kind)) {
+    if (kind.mayCopyRight()) {
       if (left.isOnEveryNode()) {
         ways.add(whole(Move.NONE, Move.BROADCAST, Whole.REPLICATED));
       }
@@ -155,7 +147,7 @@ public record JoinTable(
         ways.add(copy(JoinPath.Kind.COPY_RIGHT, scatter(left), toEveryNode(right)));
       }
     }
-    if (mayCopyLeft(kind)) {
+    if (kind.mayCopyLeft()) {
       if (right.isOnEveryNode()) {
         ways.add(whole(Move.BROADCAST, Move.NONE, Whole.REPLICATED));
       }

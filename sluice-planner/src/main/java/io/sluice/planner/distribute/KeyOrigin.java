@@ -47,6 +47,21 @@ record KeyOrigin(
     };
   }
 
+  /// Whether statistics show that no value has a notable part of one node's fair share of rows.
+  boolean isEven(int nodeCount) {
+    return statistics != null
+        && statistics.commonValues().stream()
+                .mapToDouble(Statistics.CommonValue::fraction)
+                .reduce(
+                    Math.max(statistics.nullFraction(), 1 / statistics.distinctCount()), Math::max)
+            < KeySkew.NOTABLE_SHARE / nodeCount;
+  }
+
+  /// Whether there is reason to fear a hot value.
+  boolean isSuspect(int nodeCount) {
+    return isComputed || statistics != null && !isEven(nodeCount);
+  }
+
   private static KeyOrigin ofScan(Plan.Scan scan, Column column, Statistics statistics) {
     int ordinal = scan.ordinals().get(scan.output().indexOf(column));
     if (ordinal < 0 || !(scan.relation() instanceof TableDefinition table)) {

@@ -30,7 +30,7 @@ final class KeySkew {
   private static final double TOLERATED_SKEW = 1.1;
 
   /// Keys with less than this of one node's fair share are left to their owners.
-  private static final double NOTABLE_SHARE = 0.1;
+  static final double NOTABLE_SHARE = 0.1;
 
   /// The share that one value of an expression is feared to have.
   private static final double FEARED_SHARE = 0.1;

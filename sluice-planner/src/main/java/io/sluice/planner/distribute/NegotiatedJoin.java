@@ -70,7 +70,7 @@ final class NegotiatedJoin {
             ways,
             Role.BUILD,
             buildKeys,
-            JoinPaths.mayCopyLeft(join.kind()),
+            join.kind().mayCopyLeft(),
             true,
             probeRowsPerKey(),
             probeSkew);
@@ -195,7 +195,7 @@ final class NegotiatedJoin {
   /// Copies of build rows cannot tell their original that they were matched. But if the key alone
   /// decides a match, and its hash stands for no other, one probe row of each hot key can.
   private boolean maySplitProbe() {
-    return JoinPaths.mayCopyRight(join.kind())
+    return join.kind().mayCopyRight()
         || join.residual().equals(Expr.TRUE)
             && join.keys().size() == 1
             && !join.keys().getFirst().nullsEqual()

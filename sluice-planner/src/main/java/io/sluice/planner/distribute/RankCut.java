@@ -8,6 +8,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Frame;
 import io.sluice.plan.Plan;
 import io.sluice.plan.RankBound;
+import io.sluice.plan.Tuning;
 import io.sluice.plan.WindowCall;
 import io.sluice.plan.WindowKeys;
 import io.sluice.plan.function.Intrinsics;
@@ -37,7 +38,7 @@ record RankCut(Cluster cluster, Plan.Window window, Expr predicate) {
     double keptRows = partitions * (double) bound.limit() * cluster.nodeCount();
     // A few first rows cost little to find, and guard against an estimate that is far too low.
     boolean isCheap = isGlobal && bound.limit() <= Chunk.MAX_ROWS;
-    if (keptRows > rows / 2 && !isCheap) {
+    if (keptRows > rows / 2 && !isCheap && !mayHaveHotPartition(node, rows)) {
       return new Kept(input, rows);
     }
     Plan cut =
@@ -47,6 +48,18 @@ record RankCut(Cluster cluster, Plan.Window window, Expr predicate) {
     double fraction = Math.min(1, keptRows / Math.max(rows, 1));
     double work = (Costs.PROBE + Costs.BUILD * fraction) * input.busiestBytes();
     return new Kept(input.under(cut, input.bytes() * fraction, work), rows * fraction);
+  }
+
+  private boolean mayHaveHotPartition(Plan.Window node, double rows) {
+    Tuning tuning = cluster.tuning();
+    return tuning.skew() != Tuning.SkewOption.OFF
+        && rows >= (double) tuning.streamMinRows()
+        && !node.partition().isEmpty()
+        && node.partition().stream()
+            .allMatch(
+                key ->
+                    KeyOrigin.of(window.input(), key, cluster.planning().statistics())
+                        .isSuspect(cluster.nodeCount()));
   }
 
   private Plan firstRanks(Plan.Window node, RankBound bound) {

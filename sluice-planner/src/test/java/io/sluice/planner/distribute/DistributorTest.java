@@ -284,6 +284,7 @@ class DistributorTest {
       case Routing.Redistribute _ -> "r" + side;
       case Routing.Broadcast _ -> (site == Site.ONE_NODE ? "1" : "b") + side;
       case Routing.NullAware _ -> "n" + side;
+      case Routing.NullsStay _ -> "r" + side;
       case Routing.Gather _ -> "g" + side;
       case Routing.RoundRobin _ -> "s" + side;
       default -> stream.routing().getClass().getSimpleName() + "(";

@@ -238,6 +238,8 @@ final class Simulator {
     Row row = rows.get(index);
     return switch (routing) {
       case Routing.Redistribute(var keys) -> nodeOf(row.get(keys)) == at;
+      case Routing.NullsStay(var key) ->
+          (row.values.get(key) == null ? index % nodeCount : nodeOf(row.get(List.of(key)))) == at;
       case Routing.NullAware(var key) ->
           nodeOf(row.get(List.of(key))) == at
               || index == 0
