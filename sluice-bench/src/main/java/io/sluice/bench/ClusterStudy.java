@@ -1,5 +1,6 @@
 package io.sluice.bench;
 
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,7 +36,7 @@ record ClusterStudy(Laboratory lab) implements Study {
 
   private void compareWithOneNode() {
     Workload tpch = new TpchWorkload(lab.scale());
-    int threads = Math.max(lab.method().threads() / NODES, 1);
+    int threads = lab.forNodes(NODES).method().threads();
     try (Engine many = lab.process(tpch, NODES);
         Engine one = lab.process(tpch, 1);
         Engine oracle = lab.oracle(tpch)) {
@@ -106,7 +107,8 @@ record ClusterStudy(Laboratory lab) implements Study {
 
   /// The largest cluster has the data of the given scale.
   private void grow() {
-    Map<String, List<Long>> busiest = new LinkedHashMap<>();
+    Map<String, List<Long>> handled = new LinkedHashMap<>();
+    Map<String, List<Long>> putOut = new LinkedHashMap<>();
     for (int nodes : GROWING_NODES) {
       Workload tpch = new TpchWorkload(lab.scale() * nodes / GROWING_NODES.getLast());
       List<Case> queries = new ArrayList<>(tpch.cases());
@@ -116,21 +118,38 @@ record ClusterStudy(Laboratory lab) implements Study {
           Engine oracle = lab.oracle(tpch)) {
         for (Case query : queries) {
           new Expectation(oracle, query.timed()).require(sluice.run(query.timed()));
-          busiest
+          Analysis plan = Analysis.of(sluice, query);
+          long rows = plan.busiestRows();
+          putOut.computeIfAbsent(query.name(), _ -> new ArrayList<>()).add(rows);
+          handled
               .computeIfAbsent(query.name(), _ -> new ArrayList<>())
-              .add(Analysis.of(sluice, query).busiestRows());
+              .add(rows + scannedRows(plan, sluice));
         }
       }
     }
+    printGrowth(
+        "Rows that the busiest node scans and puts out, with data growing in step", handled);
+    printGrowth("Only the rows that its operators put out", putOut);
+  }
+
+  /// For each scan, the rows on its table's fullest node.
+  private static long scannedRows(Analysis plan, Engine sluice) {
+    return plan.operators()
+        .filter(each -> each.text("Node Type").equals("Seq Scan"))
+        .map(
+            scan ->
+                "SELECT max(num) FROM table_skewness(%s)"
+                    .formatted(Sql.literal(scan.text("Relation Name"))))
+        .mapToLong(sql -> new BigDecimal(sluice.run(Step.of(sql)).text()).longValueExact())
+        .sum();
+  }
+
+  private void printGrowth(String title, Map<String, List<Long>> counts) {
     List<String> headings = new ArrayList<>(List.of("Query"));
     GROWING_NODES.forEach(nodes -> headings.add(nodes + " nodes"));
     headings.add("Most over least");
-    Report.Table table =
-        lab.report()
-            .table(
-                "Rows that the busiest node's operators put out, with data growing in step",
-                headings.toArray(String[]::new));
-    busiest.forEach(
+    Report.Table table = lab.report().table(title, headings.toArray(String[]::new));
+    counts.forEach(
         (name, rows) -> {
           List<Object> cells = new ArrayList<>(List.of(name));
           cells.addAll(rows);

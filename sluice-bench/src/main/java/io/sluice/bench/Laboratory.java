@@ -11,6 +11,17 @@ import java.util.Map;
 /// @param directory where engines may write
 record Laboratory(
     double scale, Benchmark.Method method, List<String> jvmOptions, Path directory, Report report) {
+  /// The same, with the threads shared out among so many nodes.
+  Laboratory forNodes(int nodeCount) {
+    int threads = Math.max(method.threads() / nodeCount, 1);
+    return new Laboratory(
+        scale,
+        new Benchmark.Method(threads, method.warmUpMillis(), method.runs(), method.printsPlans()),
+        jvmOptions,
+        directory,
+        report);
+  }
+
   /// Sluice in a JVM of its own, for timing.
   Engine process(Workload workload, int nodeCount) {
     try {

@@ -9,6 +9,10 @@ record TuningStudy(Laboratory lab) implements Study {
   private static final int NODES = 8;
   private static final String TPCH = "tpch";
 
+  TuningStudy {
+    lab = lab.forNodes(NODES);
+  }
+
   @Override
   public List<String> parts() {
     return Stream.concat(

@@ -139,7 +139,7 @@ class BadPlanCausesTest {
   void mistakenHintIsReported() throws SQLException {
     String query =
         "SELECT /*+ %s */ sum(amount + region) FROM orders o JOIN shops s ON s.id = o.shop";
-    Run corrected = warehouse.run(query.formatted("redistribute(o)"));
+    Run corrected = warehouse.run(query.formatted("redistribute(o)"), Warehouse.NO_SPLITS);
     assertThat(corrected.streams()).contains("REDISTRIBUTE");
     assertThat(corrected.diagnoses()).doesNotContain("Unused Hint");
 

@@ -40,7 +40,8 @@ final class JoinShape {
     }
     String name =
         switch (heading) {
-          case "Streaming (type: REDISTRIBUTE)" -> "r";
+          case "Streaming (type: REDISTRIBUTE)", "Streaming (type: PART REDISTRIBUTE PART LOCAL)" ->
+              "r";
           case "Streaming (type: BROADCAST)" -> hasOneConsumer ? "one" : "b";
           case "Streaming (type: PART REDISTRIBUTE PART BROADCAST)" -> "n";
           case "Streaming (type: GATHER)" -> isBelowJoin ? "g" : "";

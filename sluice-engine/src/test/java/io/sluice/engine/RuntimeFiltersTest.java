@@ -253,8 +253,8 @@ class RuntimeFiltersTest {
   }
 
   @Test
-  void fewRowsDoNotWaitForOtherNodes() {
-    db.run("RESET stream_min_rows");
+  void littleToSendDoesNotWaitForOtherNodes() {
+    db.run("SET stream_min_rows = 10000000");
     String query = "SELECT f.id FROM fact f JOIN dim d ON f.k = d.k";
     assertThat(db.analyze(query).total(BYTES)).isEqualTo(unfilteredBytes(query));
   }

@@ -1,5 +1,7 @@
 package io.sluice.data.vector;
 
+import io.sluice.data.memory.Allocator;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -20,10 +22,24 @@ public record ShardMap(int nodeCount, List<Integer> nodeOfShard) {
 
   /// Shards ascend with the hash, read as unsigned.
   public int shardOf(long hash) {
-    return (int) Math.unsignedMultiplyHigh(hash, shardCount());
+    return shardOf(hash, shardCount());
   }
 
   public int nodeOf(long hash) {
     return nodeOfShard.get(shardOf(hash));
+  }
+
+  public int[] nodesOf(long[] hashes, int count, Allocator allocator) {
+    int[] owners = new int[shardCount()];
+    Arrays.setAll(owners, nodeOfShard::get);
+    int[] nodes = allocator.ints(count);
+    for (int row = 0; row < count; row++) {
+      nodes[row] = owners[shardOf(hashes[row], owners.length)];
+    }
+    return nodes;
+  }
+
+  private static int shardOf(long hash, int shardCount) {
+    return (int) Math.unsignedMultiplyHigh(hash, shardCount);
   }
 }

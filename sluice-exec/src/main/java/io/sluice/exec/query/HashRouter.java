@@ -7,6 +7,8 @@ import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.BatchIndex;
 import io.sluice.exec.pipeline.FanOut;
+import io.sluice.exec.rows.Bins;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.Stage;
 import io.sluice.plan.Column;
 import java.util.List;
@@ -15,20 +17,18 @@ import java.util.List;
 final class HashRouter implements FanOut.Router {
   private final List<SqlType> keyTypes;
   private final int[] keyIndexes;
-  private final Dealer dealer;
+  private final int[] sentIndexes;
   private final ShardMap shards;
 
-  private final int[] nodeOfShard;
   private final Scratch scratch;
 
   HashRouter(
       List<Column> keys, List<Column> input, List<Column> sent, ShardMap shards, Scratch scratch) {
     keyTypes = Column.types(keys);
-    keyIndexes = keys.stream().mapToInt(input::indexOf).toArray();
-    dealer = new Dealer(sent.stream().mapToInt(input::indexOf).toArray(), scratch);
+    keyIndexes = Rows.positions(keys, input);
+    sentIndexes = Rows.positions(sent, input);
     this.shards = shards;
 
-    nodeOfShard = shards.nodeOfShard().stream().mapToInt(Integer::intValue).toArray();
     this.scratch = scratch;
   }
 
@@ -38,10 +38,10 @@ final class HashRouter implements FanOut.Router {
       int mark = scratch.mark();
       int[] nodes = owners(chunk);
       boolean[] nulls = chunk.column(keyIndexes[0]).nulls();
-      for (int row = 0; nulls != null && row < chunk.rowCount(); row++) {
-        nodes[row] = nulls[row] ? node : nodes[row];
+      if (nulls != null) {
+        Bins.divert(nodes, nulls, chunk.rowCount(), node);
       }
-      dealer.deal(chunk, nodes, stages);
+      Bins.deal(chunk.select(sentIndexes), nodes, stages, scratch);
       scratch.release(mark);
     };
   }
@@ -49,16 +49,12 @@ final class HashRouter implements FanOut.Router {
   @Override
   public void route(BatchIndex batch, Chunk chunk, List<Stage> stages) {
     int mark = scratch.mark();
-    dealer.deal(chunk, owners(chunk), stages);
+    Bins.deal(chunk.select(sentIndexes), owners(chunk), stages, scratch);
     scratch.release(mark);
   }
 
   private int[] owners(Chunk chunk) {
     long[] hashes = Hashes.ofRows(keyTypes, chunk.select(keyIndexes), scratch);
-    int[] nodes = scratch.ints(chunk.rowCount());
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      nodes[row] = nodeOfShard[shards.shardOf(hashes[row])];
-    }
-    return nodes;
+    return shards.nodesOf(hashes, chunk.rowCount(), scratch);
   }
 }

@@ -4,6 +4,7 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exchange.BatchIndex;
 import io.sluice.exec.pipeline.FanOut;
+import io.sluice.exec.rows.Bins;
 import io.sluice.exec.sort.RangeBounds;
 import io.sluice.exec.spi.Stage;
 import java.util.List;
@@ -12,14 +13,14 @@ import java.util.List;
 final class RangeRouter implements FanOut.Router {
   private final RangeBounds bounds;
   private final int[] keyIndexes;
-  private final Dealer dealer;
+  private final int[] sentIndexes;
   private final Scratch scratch;
   private long routedRows;
 
   RangeRouter(RangeBounds bounds, int[] keyIndexes, int[] sentIndexes, Scratch scratch) {
     this.bounds = bounds;
     this.keyIndexes = keyIndexes;
-    dealer = new Dealer(sentIndexes, scratch);
+    this.sentIndexes = sentIndexes;
     this.scratch = scratch;
   }
 
@@ -28,7 +29,7 @@ final class RangeRouter implements FanOut.Router {
     int mark = scratch.mark();
     int[] nodes = bounds.rangesOf(chunk.select(keyIndexes), routedRows, scratch);
     routedRows += chunk.rowCount();
-    dealer.deal(chunk, nodes, stages);
+    Bins.deal(chunk.select(sentIndexes), nodes, stages, scratch);
     scratch.release(mark);
   }
 }

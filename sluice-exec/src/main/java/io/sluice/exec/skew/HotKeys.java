@@ -15,12 +15,22 @@ public final class HotKeys {
   /// One more than an index, or zero.
   private final int[] slots;
 
+  /// The hash in each slot. An empty one has a hash that cannot land near it.
+  private final long[] slotHashes;
+
+  private int longestProbe;
+
   /// No two hashes are equal.
   HotKeys(long[] hashes) {
     this.hashes = hashes;
     slots = new int[Integer.highestOneBit(SLOTS_PER_KEY * hashes.length + 1)];
+    slotHashes = new long[slots.length];
+    Arrays.setAll(slotHashes, slot -> slot + 1L);
     for (int i = 0; i < hashes.length; i++) {
-      slots[slotOf(hashes[i])] = i + 1;
+      int slot = slotOf(hashes[i]);
+      slots[slot] = i + 1;
+      slotHashes[slot] = hashes[i];
+      longestProbe = Math.max(longestProbe, (slot - (int) hashes[i]) & (slots.length - 1));
     }
   }
 
@@ -47,6 +57,21 @@ public final class HotKeys {
   /// Or -1.
   int indexOf(long hash) {
     return slots[slotOf(hash)] - 1;
+  }
+
+  /// Gives each row with one of these keys the bin `firstBin + step * index`. It has no branch that
+  /// depends on the keys, since half of the rows may be hot.
+  void divert(long[] rowHashes, int rowCount, int[] binOfRow, int firstBin, int step) {
+    int mask = slots.length - 1;
+    for (int probe = 0; probe <= longestProbe && !isEmpty(); probe++) {
+      for (int row = 0; row < rowCount; row++) {
+        int slot = ((int) rowHashes[row] + probe) & mask;
+        long difference = slotHashes[slot] ^ rowHashes[row];
+        int ifOther = (int) ((difference | -difference) >> 63);
+        binOfRow[row] =
+            (binOfRow[row] & ifOther) | ((firstBin + step * (slots[slot] - 1)) & ~ifOther);
+      }
+    }
   }
 
   /// The earlier keys keep their indexes.

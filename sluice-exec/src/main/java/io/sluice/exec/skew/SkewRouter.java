@@ -3,9 +3,11 @@ package io.sluice.exec.skew;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.ShardMap;
+import io.sluice.exec.rows.Bins;
 import io.sluice.exec.spi.Stage;
 import io.sluice.plan.JoinTerms.Move;
 import io.sluice.plan.JoinTerms.NullKeys;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -80,52 +82,56 @@ public final class SkewRouter implements Stage {
         rules.watch != null && rules.splitsKeys
             ? rules.watch.observe(hashes, hasNull, chunk.rowCount())
             : HotKeys.NONE;
+    int count = chunk.rowCount();
     int everywhere = nodes.size();
-    Bins bins = new Bins(columns.sent(chunk), everywhere + 1, scratch);
-    if (hasNull == null && suspects.isEmpty() && rules.copied.isEmpty()) {
-      for (int row = 0; row < chunk.rowCount(); row++) {
-        bins.add(shards.nodeOf(hashes[row]), row);
-      }
-    } else {
-      Bins suspected = new Bins(chunk, 1, scratch);
-      for (int row = 0; row < chunk.rowCount(); row++) {
-        long hash = hashes[row];
-        if (hasNull != null && hasNull[row]) {
-          addWithNull(bins, row);
-        } else if (rules.copied.contains(hash)) {
-          bins.add(everywhere, row);
-        } else if (putsAside(suspects.indexOf(hash))) {
-          suspected.add(0, row);
-        } else {
-          bins.add(rules.move == Move.STAY ? self : shards.nodeOf(hash), row);
-        }
-      }
-      suspected.push(0, aside);
+    int nowhere = everywhere + 1;
+    int suspected = nowhere + 1;
+    int[] bins = shards.nodesOf(hashes, count, scratch);
+    if (rules.move == Move.STAY) {
+      Arrays.fill(bins, 0, count, self);
     }
-    for (int node = 0; node < everywhere; node++) {
-      sentRows[node] += bins.count(node);
-      bins.push(node, nodes.get(node));
+    suspects.divert(hashes, count, bins, suspected, 1);
+    rules.copied.divert(hashes, count, bins, everywhere, 0);
+    if (hasNull != null) {
+      Bins.divert(bins, hasNull, count, nowhere);
     }
-    bins.push(everywhere, this::pushToAll);
-  }
-
-  private void addWithNull(Bins bins, int row) {
-    nullRows++;
+    if (!suspects.isEmpty()) {
+      putAside(bins, count, suspected, suspects);
+    }
+    Bins sorted = new Bins(bins, count, suspected + 1, scratch);
+    Chunk sent = columns.sent(chunk);
+    sorted.push(chunk, suspected, aside);
+    sorted.push(sent, nodes);
+    sorted.push(sent, everywhere, this::pushToAll);
+    Arrays.setAll(sentRows, node -> sentRows[node] + sorted.count(node));
+    nullRows += sorted.count(nowhere);
     if (rules.nullKeys == NullKeys.KEEP_LOCAL) {
-      bins.add(self, row);
+      sentRows[self] += sorted.count(nowhere);
+      sorted.push(sent, nowhere, nodes.get(self));
     }
   }
 
-  private boolean putsAside(int suspect) {
-    if (suspect < 0) {
-      return false;
+  /// Counts the rows of each suspect, which has a bin of its own, and puts them all in the first.
+  private void putAside(int[] bins, int count, int firstBin, HotKeys suspects) {
+    int[] counts = new int[firstBin + suspects.size()];
+    for (int row = 0; row < count; row++) {
+      counts[bins[row]]++;
     }
-    if (!hasReachedOwner[suspect]) {
-      hasReachedOwner[suspect] = true;
-      return false;
+    for (int suspect = 0; suspect < suspects.size(); suspect++) {
+      asideRows[suspect] += counts[firstBin + suspect];
+      if (counts[firstBin + suspect] > 0 && !hasReachedOwner[suspect]) {
+        hasReachedOwner[suspect] = true;
+        asideRows[suspect]--;
+        int first = 0;
+        while (bins[first] != firstBin + suspect) {
+          first++;
+        }
+        bins[first] = rules.move == Move.STAY ? self : shards.nodeOf(suspects.hash(suspect));
+      }
     }
-    asideRows[suspect]++;
-    return true;
+    for (int row = 0; row < count; row++) {
+      bins[row] = Math.min(bins[row], firstBin);
+    }
   }
 
   private void pushToAll(Chunk chunk) {

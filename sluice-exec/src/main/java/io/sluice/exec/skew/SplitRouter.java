@@ -3,6 +3,7 @@ package io.sluice.exec.skew;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.ShardMap;
+import io.sluice.exec.rows.Bins;
 import io.sluice.exec.spi.Stage;
 import java.util.List;
 import java.util.stream.Stream;
@@ -23,15 +24,13 @@ public record SplitRouter(
   public void push(Chunk chunk) {
     long[] hashes = columns.hashes(chunk, scratch);
     int hot = owners.size();
-    Bins bins = new Bins(columns.sent(chunk), hot + 1, scratch);
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      bins.add(split.keys().contains(hashes[row]) ? hot : shards.nodeOf(hashes[row]), row);
-    }
-    for (int node = 0; node < hot; node++) {
-      bins.push(node, owners.get(node));
-    }
+    int[] nodes = shards.nodesOf(hashes, chunk.rowCount(), scratch);
+    split.keys().divert(hashes, chunk.rowCount(), nodes, hot, 0);
+    Bins bins = new Bins(nodes, chunk.rowCount(), hot + 1, scratch);
+    Chunk sent = columns.sent(chunk);
+    bins.push(sent, owners);
     if (!spread.isEmpty()) {
-      bins.push(hot, this::deal);
+      bins.push(sent, hot, this::deal);
     }
   }
 

@@ -144,6 +144,7 @@ final class JoinPaths {
 
   private boolean keepsNulls(Choice choice, List<Column> keys) {
     return table.announcesNulls()
+        && !join.keys().getFirst().nullsEqual()
         && choice.way.left() == Move.REDISTRIBUTE
         && choice.left.placement() instanceof Spread
         && cluster.tuning().skew() != Tuning.SkewOption.OFF
