@@ -296,6 +296,16 @@ class TuningTipsTest {
   }
 
   @Test
+  void aProbeSideThatIsBroadcastIsFilteredFirst() throws SQLException {
+    Run run =
+        warehouse.run(
+            "SELECT /*+ leading((s o)) */ sum(amount + region) FROM shops s JOIN orders o ON s.id = o.shop / 100 + 1");
+
+    assertThat(run.streams()).containsExactly("BROADCAST");
+    assertThat(run.rows("BROADCAST")).isEqualTo(5 * Warehouse.NODES);
+  }
+
+  @Test
   void tip7SlowFunction() throws SQLException {
     AtomicLong calls = new AtomicLong();
     LongUnaryOperator rate =

@@ -161,6 +161,7 @@ final class JoinFilter {
 
   private boolean ownSuffices(KeyTarget target) {
     return hasFilter()
+        && (negotiation == null || negotiation.buildLayout() != Negotiation.BuildLayout.OTHER)
         && !needsOthers(target, isWhole(), probeMoves())
         && (isWhole() || target.way().dormant().stream().allMatch(streams::isKnownToStay));
   }
@@ -184,9 +185,7 @@ final class JoinFilter {
   }
 
   private boolean hasFilter() {
-    return negotiation == null
-        || (mayComeLate() || !isWaived())
-            && negotiation.buildLayout() != Negotiation.BuildLayout.OTHER;
+    return mayComeLate() || !isWaived();
   }
 
   private boolean isWaived() {
