@@ -44,6 +44,24 @@ class AwkwardStatementsTest {
   }
 
   @Test
+  void aJoinWhoseWayIsKnownAtOnceCanFeedRowNumbers() {
+    try (TestDatabase db = new TestDatabase(TestDatabase.Topology.TWO_NODES_ENCODED)) {
+      db.run(
+          """
+          CREATE TABLE a AS SELECT i FROM generate_series(1, 30) i;
+          CREATE TABLE b AS SELECT i FROM generate_series(1, 20) i;
+          CREATE TABLE one AS SELECT 1 x;
+          SET broadcast_limit = 0; SET statement_timeout = '20s'""");
+      assertThat(
+              db.longs(
+                  """
+          WITH n AS MATERIALIZED (SELECT row_number() OVER () n FROM a JOIN b USING (i), one)
+          SELECT count(*) FROM n JOIN a ON n = i"""))
+          .containsExactly(20);
+    }
+  }
+
+  @Test
   void whatARowDoesNotReachCannotFail() {
     assertAnswers(
         """

@@ -69,7 +69,9 @@ final class JoinStream {
     survey = negotiation.mayMeasure(role) ? new SizeSurvey(graph, stream) : null;
     hotKeys = new HotKeyWatch(graph, streams, negotiation, stream);
     graph.onFree(() -> lateStages.forEach(LateStage::close));
-    routable.whenOpen(
+    // The way may be known at once, before the receiver has the end that decides about a bypass.
+    Gate.whenAllOpen(
+        List.of(routable, graph.wired),
         () -> {
           if (!isBypassed()) {
             readable.open();

@@ -42,6 +42,10 @@ final class QueryGraph {
   final NeededColumns needed;
 
   final Map<Contribution.Topic, Agreement> agreements = new HashMap<>();
+
+  /// Opens when the graph starts, and so every route has its source and its end.
+  final Gate wired = Gate.ofOtherNodes();
+
   private final TaskGroup tasks;
   private final IdentityHashMap<Plan, Integer> operators;
   private final IdentityHashMap<Plan, Site> sites = new IdentityHashMap<>();
@@ -200,6 +204,7 @@ final class QueryGraph {
   /// Starts the pipelines with so many permits, and with one more for the calling thread if it
   /// joins.
   void start(int permits, boolean callerJoins) {
+    wired.open();
     for (Route route : routes) {
       if (route.pipeline != null) {
         route.pipeline.startAfter(route.prerequisites);
