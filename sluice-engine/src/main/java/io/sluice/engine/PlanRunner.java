@@ -145,6 +145,7 @@ final class PlanRunner {
         settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
         isProfiled,
         isSmall(plan, isProfiled),
+        settings.get(Settings.WORK_MEM) > 0 ? settings.get(Settings.WORK_MEM) : Long.MAX_VALUE,
         budget(Settings.EXCHANGE_BUFFER),
         budget(Settings.RESULT_BUFFER),
         scope.clock(),

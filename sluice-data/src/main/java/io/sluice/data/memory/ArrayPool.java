@@ -38,6 +38,10 @@ public final class ArrayPool {
     return length <= MIN_LENGTH ? MIN_LENGTH : Integer.highestOneBit(length - 1) << 1;
   }
 
+  long maxLentBytes() {
+    return maxLentBytes;
+  }
+
   public long retainedBytes() {
     return retainedBytes.get();
   }

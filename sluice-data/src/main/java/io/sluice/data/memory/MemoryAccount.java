@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryAccount {
   private final @Nullable MemoryAccount parent;
   private final ArrayPool pool;
+  private final WorkPool work;
   private final AtomicLong usedBytes = new AtomicLong();
   private final AtomicLong peakBytes = new AtomicLong();
   private final AtomicLong idleNativeBytes;
@@ -19,6 +20,7 @@ public final class MemoryAccount {
     this.parent = parent;
     this.pool = pool;
     this.limitBytes = limitBytes;
+    work = parent == null ? new WorkPool(this::limitBytes, pool.maxLentBytes()) : parent.work;
     idleNativeBytes = parent == null ? new AtomicLong() : parent.idleNativeBytes;
   }
 
@@ -88,6 +90,10 @@ public final class MemoryAccount {
 
   public void setLimitBytes(long limitBytes) {
     this.limitBytes = limitBytes;
+  }
+
+  public WorkPool work() {
+    return work;
   }
 
   public ArrayPool pool() {

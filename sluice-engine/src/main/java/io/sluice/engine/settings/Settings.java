@@ -44,6 +44,9 @@ public final class Settings {
           Setting.bytes(
               "memory_limit", (Runtime.getRuntime().maxMemory() >> 20) * 4 / 5 << 20, 1 << 20));
 
+  /// For one operator on one node. Zero leaves it a share of what `memory_limit` has left.
+  public static final Setting<Long> WORK_MEM = declare(Setting.bytes("work_mem", 0, 0));
+
   public static final Setting<String> TEMP_DIRECTORY =
       declare(
           Setting.text(
@@ -243,11 +246,9 @@ public final class Settings {
 
   private static SluiceException unknown(Statement.Name name) {
     SluiceException error =
-        name.text().equals("work_mem")
-            ? SluiceException.unsupported("the setting work_mem")
-            : new SluiceException(
-                SqlState.UNDEFINED_OBJECT,
-                "unrecognized configuration parameter \"%s\"".formatted(name.text()));
+        new SluiceException(
+            SqlState.UNDEFINED_OBJECT,
+            "unrecognized configuration parameter \"%s\"".formatted(name.text()));
     return Spelling.suggest(error.at(name.offset()), name.text(), List.copyOf(ALL.keySet()));
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.exchange.spool;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.Chunk;
@@ -9,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// One exchange's spooled chunks, in segments that are deleted as soon as nothing in them is
@@ -89,11 +91,23 @@ public final class Spool {
       this.length = length;
     }
 
+    public int length() {
+      return length;
+    }
+
     public SealedChunk read() {
+      return decoded(bytes -> SealedChunk.decode(bytes, account));
+    }
+
+    public Chunk read(Allocator allocator) {
+      return decoded(bytes -> ChunkCodec.decode(bytes, allocator));
+    }
+
+    private <T> T decoded(Function<ByteBuffer, T> decoder) {
       try (Lease lease = account.newLease()) {
         ByteBuffer bytes = ByteBuffer.wrap(lease.bytes(length), 0, length);
         segment.file.read(position, bytes);
-        return SealedChunk.decode(bytes.flip(), account);
+        return decoder.apply(bytes.flip());
       }
     }
 

@@ -12,6 +12,7 @@ import java.util.Map;
 /// @param nodes the data nodes that take part
 /// @param runsOnCaller for a small plan on one node, where a hand-off between threads would cost
 ///   more than the work. Its whole result is computed at once.
+/// @param workMemBytes the most that one operator keeps in memory on one node
 /// @param budget for each CTE, stream and other exchange inside the plan
 /// @param resultBudget for the exchange that the client reads
 /// @param firstRoundRobinNode differs between statements, so that small writes spread evenly too
@@ -23,6 +24,7 @@ public record ExecutionSettings(
     boolean cteBatchScan,
     boolean isProfiled,
     boolean runsOnCaller,
+    long workMemBytes,
     Budget budget,
     Budget resultBudget,
     SessionClock clock,

@@ -88,6 +88,7 @@ final class Profiler {
           Map<String, Long> counters = new LinkedHashMap<>();
           known.counters.forEach(
               each -> counters.merge(each.getKey(), each.getValue().getAsLong(), Long::sum));
+          counters.remove(OperatorProfile.SPILLED_BYTES, 0L);
           profiles.add(
               new OperatorProfile(
                   graph.operator(node),

@@ -17,11 +17,13 @@ import io.sluice.exec.rows.ChunkList;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
+import io.sluice.plan.explain.OperatorProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -169,6 +171,14 @@ final class QueryGraph {
     Exchange exchange = newExchange(budget);
     flow.endAt(new ExchangeOutlet(exchange), flow.intakeOfExchange(orders.mustKeep(node)), ending);
     return exchange;
+  }
+
+  /// The room of an operator that can spill, which lasts until the graph is freed.
+  WorkArea newWorkArea(Plan node) {
+    WorkArea area = new WorkArea(services.memory(), settings.workMemBytes(), services.spoolFiles());
+    profiler.counter(node, OperatorProfile.SPILLED_BYTES, area::spilledBytes);
+    onFree(area::close);
+    return area;
   }
 
   Profiler profiler() {

@@ -16,4 +16,7 @@ public record OperatorProfile(
     long rows,
     long cpuNanos,
     Map<String, String> details,
-    Map<String, Long> counters) {}
+    Map<String, Long> counters) {
+  /// The counter of what an operator wrote to temporary files. It is left out where it is zero.
+  public static final String SPILLED_BYTES = "Spilled Bytes";
+}

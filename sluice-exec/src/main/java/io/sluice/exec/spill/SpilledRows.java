@@ -1,0 +1,106 @@
+package io.sluice.exec.spill;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.vector.Chunk;
+import io.sluice.exchange.spool.Spool;
+import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.TaskContext;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/// A list of chunks in temporary files. Any thread may add and read, any number of times.
+public final class SpilledRows implements AutoCloseable {
+  private static final int CHUNKS_PER_MORSEL = 32;
+
+  private final Spool spool;
+  private final Consumer<SpilledRows> onClose;
+  private final List<Spool.Extent> extents = new ArrayList<>();
+  private long rowCount;
+  private long sizeBytes;
+
+  SpilledRows(Spool spool, Consumer<SpilledRows> onClose) {
+    this.spool = spool;
+    this.onClose = onClose;
+  }
+
+  /// Writes a chunk that is not empty.
+  public void add(Chunk chunk) {
+    Spool.Extent extent = spool.write(chunk);
+    synchronized (this) {
+      extents.add(extent);
+      rowCount += chunk.rowCount();
+      sizeBytes += extent.length();
+    }
+  }
+
+  public Chunk read(int index, Allocator allocator) {
+    Spool.Extent extent;
+    synchronized (this) {
+      extent = extents.get(index);
+    }
+    return extent.read(allocator);
+  }
+
+  public synchronized int chunkCount() {
+    return extents.size();
+  }
+
+  public synchronized long rowCount() {
+    return rowCount;
+  }
+
+  /// About what the rows take in memory, once read.
+  public synchronized long sizeBytes() {
+    return sizeBytes;
+  }
+
+  /// Reads the chunks from `from` up to `to` in their order, each into the task's scratch.
+  public void forEach(int from, int to, TaskContext task, Consumer<Chunk> action) {
+    int mark = task.scratch().mark();
+    for (int index = from; index < to; index++) {
+      task.checkpoint();
+      action.accept(read(index, task.scratch()));
+      task.scratch().release(mark);
+    }
+  }
+
+  /// The chunks that it has when the source is opened. Closing the source leaves them.
+  public MorselSource source() {
+    return new MorselSource() {
+      @Override
+      public int open(TaskContext task) {
+        return Math.ceilDiv(chunkCount(), CHUNKS_PER_MORSEL);
+      }
+
+      @Override
+      public Reader newReader(TaskContext task) {
+        return new Reader() {
+          private int next;
+          private int end;
+
+          @Override
+          public void start(int morsel) {
+            next = morsel * CHUNKS_PER_MORSEL;
+            end = Math.min(next + CHUNKS_PER_MORSEL, chunkCount());
+          }
+
+          @Override
+          public @Nullable Chunk next() {
+            return next < end ? read(next++, task.scratch()) : null;
+          }
+        };
+      }
+    };
+  }
+
+  /// Gives the disk space back. Nobody may be reading.
+  @Override
+  public synchronized void close() {
+    extents.forEach(Spool.Extent::release);
+    extents.clear();
+    onClose.accept(this);
+  }
+}

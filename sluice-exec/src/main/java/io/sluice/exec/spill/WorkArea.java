@@ -1,0 +1,46 @@
+package io.sluice.exec.spill;
+
+import io.sluice.data.memory.Grant;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exchange.spool.Spool;
+import io.sluice.exchange.spool.SpoolFiles;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// One operator's room on one node: its grant of memory, and temporary files for the rest.
+/// Thread-safe.
+public final class WorkArea implements AutoCloseable {
+  private static final long MIN_FILE_BYTES = 4 << 20;
+
+  private final Grant grant;
+  private final Spool spool;
+  private final Set<SpilledRows> open = ConcurrentHashMap.newKeySet();
+
+  /// @param maxBytes the session's `work_mem`
+  public WorkArea(MemoryAccount memory, long maxBytes, SpoolFiles files) {
+    grant = memory.work().newGrant(maxBytes);
+    spool = new Spool(files, memory, MIN_FILE_BYTES);
+  }
+
+  public Grant grant() {
+    return grant;
+  }
+
+  /// An empty list, which is closed with the area if nobody closes it earlier.
+  public SpilledRows newRows() {
+    SpilledRows rows = new SpilledRows(spool, open::remove);
+    open.add(rows);
+    return rows;
+  }
+
+  public long spilledBytes() {
+    return spool.writtenBytes();
+  }
+
+  /// Only after the operator's last task has ended.
+  @Override
+  public void close() {
+    open.forEach(SpilledRows::close);
+    grant.close();
+  }
+}
