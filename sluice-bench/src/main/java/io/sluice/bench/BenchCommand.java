@@ -32,12 +32,15 @@ final class BenchCommand implements Callable<Integer> {
     FILES,
     FUNCTIONS,
     CLUSTER,
-    TUNING
+    TUNING,
+    STORAGE,
+    MEMORY
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
-      description = "tpch, tpcds, language, cte, files, functions, cluster or tuning.",
+      description =
+          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage or memory.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -110,6 +113,8 @@ final class BenchCommand implements Callable<Integer> {
         case FUNCTIONS -> compare(new FunctionsWorkload(scale), directory);
         case CLUSTER -> conduct(new ClusterStudy(lab));
         case TUNING -> conduct(new TuningStudy(lab));
+        case STORAGE -> conduct(new StorageStudy(lab));
+        case MEMORY -> conduct(new MemoryStudy(lab));
       };
     } finally {
       try (var files = Files.walk(directory)) {
@@ -129,7 +134,8 @@ final class BenchCommand implements Callable<Integer> {
     List<Case> cases = selected(workload.cases(), Case::name);
     Map<Contender, EngineProcess> engines = new EnumMap<>(Contender.class);
     try {
-      for (Contender contender : Contender.values()) {
+      for (Contender contender :
+          List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY, Contender.DUCKDB_FILE)) {
         if (contender == Contender.SLUICE || !isSluiceOnly) {
           List<String> tables = contender.load(workload, nodeCount);
           System.err.println("Loading " + contender.title());

@@ -40,32 +40,15 @@ record ClusterStudy(Laboratory lab) implements Study {
     try (Engine many = lab.process(tpch, NODES);
         Engine one = lab.process(tpch, 1);
         Engine oracle = lab.oracle(tpch)) {
-      Report.Table table =
-          lab.report()
-              .table(
-                  "TPC-H on three nodes against one, with %d threads in all"
-                      .formatted(threads * NODES),
-                  "Query",
-                  "Three nodes, ms",
-                  "One node, ms",
-                  "Ratio");
-      List<double[]> all = new ArrayList<>();
-      for (Case query : tpch.cases()) {
-        double[] millis =
-            lab.time(
-                List.of(
-                    new Benchmark.Turn(
-                        "three nodes", many, query.with("threads", String.valueOf(threads)), true),
-                    new Benchmark.Turn(
-                        "one node",
-                        one,
-                        query.with("threads", String.valueOf(threads * NODES)),
-                        true)),
-                oracle);
-        all.add(millis);
-        table.row(query.name(), millis[0], millis[1], millis[0] / millis[1]);
-      }
-      table.totals(all);
+      lab.compare(
+          "TPC-H on three nodes against one, with %d threads in all".formatted(threads * NODES),
+          tpch.cases(),
+          List.of(
+              new Laboratory.Side(
+                  "Three nodes", many, query -> query.with("threads", "" + threads)),
+              new Laboratory.Side(
+                  "One node", one, query -> query.with("threads", "" + threads * NODES))),
+          oracle);
     }
   }
 

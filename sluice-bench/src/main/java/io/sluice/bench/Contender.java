@@ -11,6 +11,7 @@ import java.util.Properties;
 /// The databases that take turns.
 enum Contender {
   SLUICE("Sluice"),
+  SLUICE_DIRECTORY("Sluice, directory"),
   DUCKDB_MEMORY("DuckDB, memory"),
   DUCKDB_FILE("DuckDB, file");
 
@@ -24,10 +25,15 @@ enum Contender {
     return title;
   }
 
+  boolean isSluice() {
+    return this == SLUICE || this == SLUICE_DIRECTORY;
+  }
+
   Connection connect(int nodeCount, Path scratch) throws SQLException {
     Properties properties = new Properties();
-    if (this == SLUICE) {
-      return DriverManager.getConnection("jdbc:sluice:?nodes=" + nodeCount);
+    if (isSluice()) {
+      Object directory = this == SLUICE_DIRECTORY ? scratch.resolve("tables") : "";
+      return DriverManager.getConnection("jdbc:sluice:" + directory + "?nodes=" + nodeCount);
     }
     properties.setProperty("jdbc_stream_results", "true");
     properties.setProperty("temp_directory", scratch.resolve("spill").toString());
@@ -37,9 +43,9 @@ enum Contender {
 
   /// The statements that make a workload's tables, ready to be queried.
   List<String> load(Workload workload, int nodeCount) {
-    List<String> statements = new ArrayList<>(workload.tables(this == SLUICE && nodeCount > 1));
+    List<String> statements = new ArrayList<>(workload.tables(isSluice() && nodeCount > 1));
     statements.add("ANALYZE");
-    statements.addAll(this == SLUICE ? workload.sluiceSetup() : workload.duckDbSettings());
+    statements.addAll(isSluice() ? workload.sluiceSetup() : workload.duckDbSettings());
     if (this == DUCKDB_FILE) {
       statements.add("CHECKPOINT");
     }

@@ -30,6 +30,7 @@ final class EngineProcess implements Engine {
   private static final int EXIT_SECONDS = 60;
 
   private final Contender contender;
+  private final Path scratch;
   private final Process process;
   private final SocketChannel channel;
 
@@ -37,10 +38,10 @@ final class EngineProcess implements Engine {
   EngineProcess(Contender contender, int nodeCount, List<String> sluiceOptions, Path directory)
       throws IOException {
     this.contender = contender;
-    Path scratch = Files.createTempDirectory(directory, contender.name());
+    scratch = Files.createTempDirectory(directory, contender.name());
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    if (contender == Contender.SLUICE) {
+    if (contender.isSluice()) {
       command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
       command.addAll(sluiceOptions);
     } else {
@@ -92,11 +93,20 @@ final class EngineProcess implements Engine {
     }
   }
 
+  /// The directory that it writes to.
+  Path scratch() {
+    return scratch;
+  }
+
   /// The most memory that was ever resident, where the system tells: Linux's `VmHWM`.
   OptionalLong peakBytes() {
+    return statusBytes("VmHWM");
+  }
+
+  OptionalLong statusBytes(String field) {
     try {
       return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-          .filter(line -> line.startsWith("VmHWM:"))
+          .filter(line -> line.startsWith(field + ":"))
           .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
           .findFirst();
     } catch (IOException _) {

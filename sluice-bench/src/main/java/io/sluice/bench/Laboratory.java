@@ -3,8 +3,10 @@ package io.sluice.bench;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /// What a [Study] works with: engines, the method of timing them, and the report.
 ///
@@ -24,10 +26,19 @@ record Laboratory(
 
   /// Sluice in a JVM of its own, for timing.
   Engine process(Workload workload, int nodeCount) {
+    return process(Contender.SLUICE, workload, nodeCount);
+  }
+
+  Engine process(Contender contender, Workload workload, int nodeCount) {
+    return loaded(start(contender, nodeCount), contender.load(workload, nodeCount));
+  }
+
+  /// An engine without tables, in a JVM of its own.
+  EngineProcess start(Contender contender, int nodeCount) {
     try {
       return loaded(
-          new EngineProcess(Contender.SLUICE, nodeCount, jvmOptions, directory),
-          Contender.SLUICE.load(workload, nodeCount));
+          new EngineProcess(contender, nodeCount, jvmOptions, directory),
+          List.of("SET threads = " + method.threads()));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
@@ -46,6 +57,39 @@ record Laboratory(
         Contender.DUCKDB_MEMORY.load(workload, 1));
   }
 
+  /// One column of a comparison.
+  ///
+  /// @param variant gives a case the settings of this side
+  record Side(String title, Engine engine, UnaryOperator<Case> variant) {
+    Side(String title, Engine engine) {
+      this(title, engine, UnaryOperator.identity());
+    }
+  }
+
+  /// Prints each side's time for each case, and the first side's over each other's.
+  void compare(String title, List<Case> cases, List<Side> sides, Engine oracle) {
+    List<String> headings = new ArrayList<>(List.of("Query"));
+    sides.forEach(side -> headings.add(side.title() + ", ms"));
+    sides.stream().skip(1).forEach(side -> headings.add("First over: " + side.title()));
+    Report.Table table = report.table(title, headings.toArray(String[]::new));
+    List<double[]> all = new ArrayList<>();
+    for (Case subject : cases) {
+      List<Benchmark.Turn> turns =
+          sides.stream()
+              .map(
+                  side ->
+                      new Benchmark.Turn(
+                          side.title(),
+                          side.engine(),
+                          side.variant().apply(subject),
+                          side.engine() != oracle))
+              .toList();
+      all.add(time(turns, oracle));
+      table.times(subject.name(), all.getLast());
+    }
+    table.totals(all);
+  }
+
   /// The median milliseconds of each turn. The first turn's query gives the expected answer.
   double[] time(List<Benchmark.Turn> turns, Engine oracle) {
     Benchmark.Turn first = turns.getFirst();
@@ -61,7 +105,7 @@ record Laboratory(
     return measurement.series.stream().mapToDouble(series -> series.medianNanos() / 1e6).toArray();
   }
 
-  private static Engine loaded(Engine engine, List<String> statements) {
+  private static <E extends Engine> E loaded(E engine, List<String> statements) {
     try {
       engine.execute(statements);
       return engine;

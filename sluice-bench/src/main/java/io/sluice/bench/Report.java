@@ -30,12 +30,12 @@ final class Report {
     /// Closes a table of times that are followed by the ratio of the first to each other.
     void totals(List<double[]> times) {
       int width = times.getFirst().length;
-      summary(
+      times(
           "Total",
           IntStream.range(0, width)
               .mapToDouble(column -> times.stream().mapToDouble(row -> row[column]).sum())
               .toArray());
-      summary(
+      times(
           "Geometric mean",
           IntStream.range(0, width)
               .mapToDouble(
@@ -46,7 +46,8 @@ final class Report {
               .toArray());
     }
 
-    private void summary(String name, double[] times) {
+    /// The times, and the ratio of the first to each other.
+    void times(String name, double[] times) {
       List<Object> cells = new ArrayList<>(List.of(name));
       Arrays.stream(times).forEach(cells::add);
       Arrays.stream(times).skip(1).forEach(time -> cells.add(times[0] / time));

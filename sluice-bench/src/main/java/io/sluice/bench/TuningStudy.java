@@ -1,6 +1,5 @@
 package io.sluice.bench;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -84,45 +83,25 @@ record TuningStudy(Laboratory lab) implements Study {
     Workload tpch = new TpchWorkload(lab.scale());
     try (Engine sluice = lab.process(tpch, NODES);
         Engine oracle = lab.oracle(tpch)) {
-      Report.Table table =
-          lab.report()
-              .table(
-                  "What automation costs TPC-H on eight nodes",
-                  "Query",
-                  "On, ms",
-                  "Only runtime filters, ms",
-                  "All off, ms",
-                  "On over only filters",
-                  "On over all off");
-      List<double[]> all = new ArrayList<>();
-      for (Case query : tpch.cases()) {
-        Case filtersOnly = query;
-        for (String setting :
-            List.of(
-                "skew_option",
-                "enable_adaptive_stream",
-                "enable_ranged_window",
-                "enable_function_cache")) {
-          filtersOnly = filtersOnly.with(setting, "off");
-        }
-        double[] millis =
-            lab.time(
-                List.of(
-                    new Benchmark.Turn("on", sluice, query, true),
-                    new Benchmark.Turn("only filters", sluice, filtersOnly, true),
-                    new Benchmark.Turn(
-                        "off", sluice, filtersOnly.with("enable_runtime_filter", "off"), true)),
-                oracle);
-        all.add(millis);
-        table.row(
-            query.name(),
-            millis[0],
-            millis[1],
-            millis[2],
-            millis[0] / millis[1],
-            millis[0] / millis[2]);
-      }
-      table.totals(all);
+      lab.compare(
+          "What automation costs TPC-H on eight nodes",
+          tpch.cases(),
+          List.of(
+              new Laboratory.Side("On", sluice),
+              new Laboratory.Side("Only runtime filters", sluice, TuningStudy::withOnlyFilters),
+              new Laboratory.Side(
+                  "All off",
+                  sluice,
+                  query -> withOnlyFilters(query).with("enable_runtime_filter", "off"))),
+          oracle);
     }
+  }
+
+  private static Case withOnlyFilters(Case query) {
+    return query
+        .with("skew_option", "off")
+        .with("enable_adaptive_stream", "off")
+        .with("enable_ranged_window", "off")
+        .with("enable_function_cache", "off");
   }
 }

@@ -23,6 +23,7 @@ public final class Database implements AutoCloseable {
   public static final int MAX_NODES = 64;
 
   private final MemoryAccount memory = MemoryAccount.root(Settings.MEMORY_LIMIT.initial());
+  private final Admission admission = new Admission(memory);
   private final Cluster cluster;
   private final CatalogStore catalog;
   private final FunctionRegistry functions;
@@ -88,6 +89,10 @@ public final class Database implements AutoCloseable {
 
   MemoryAccount memory() {
     return memory;
+  }
+
+  Admission admission() {
+    return admission;
   }
 
   FunctionRegistry registry() {

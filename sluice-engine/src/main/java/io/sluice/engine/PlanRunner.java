@@ -5,9 +5,7 @@ import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
-import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
-import io.sluice.exchange.Budget;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.ShippedResult;
 import io.sluice.plan.DeepStack;
@@ -30,12 +28,6 @@ import java.util.function.Function;
 
 /// Takes a bound plan through the planner to the cluster, and hands over what it writes.
 final class PlanRunner {
-  /// Several batches of narrow rows for each task. With one, tasks spend their time handing the CPU
-  /// to each other.
-  private static final long BUDGET_BYTES_PER_THREAD = 4 << 20;
-
-  private static final long MAX_BUDGET_BYTES = 24 << 20;
-  private static final long MAX_RESIDENT_BYTES = 1 << 30;
   private static final long MAX_ROWS_ON_CALLER = 8192;
 
   private final Database database;
@@ -128,42 +120,35 @@ final class PlanRunner {
 
   private RunningQuery start(
       PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
+    QueryResources resources = QueryResources.of(plan, settings);
+    boolean isSmall = isSmall(plan, isProfiled);
+    if (!isSmall) {
+      scope.awaitMemory(resources.bufferBytes());
+    }
     RunningQuery query = scope.own(database.cluster().newQuery(plan));
     query.start(
-        executionSettings(plan, isProfiled),
+        executionSettings(plan, resources, isProfiled, isSmall),
         new Message.TempSpace(
             settings.get(Settings.TEMP_DIRECTORY), settings.get(Settings.TEMP_FILE_LIMIT)),
         manifests);
     return query;
   }
 
-  private ExecutionSettings executionSettings(PlacedPlan plan, boolean isProfiled) {
+  private ExecutionSettings executionSettings(
+      PlacedPlan plan, QueryResources resources, boolean isProfiled, boolean isSmall) {
     return new ExecutionSettings(
-        settings.get(Settings.THREADS).intValue(),
+        resources.threads(),
         settings.tuning(nodeCount),
         plan.nodes(),
         settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
         isProfiled,
-        isSmall(plan, isProfiled),
-        settings.get(Settings.WORK_MEM) > 0 ? settings.get(Settings.WORK_MEM) : Long.MAX_VALUE,
-        budget(Settings.EXCHANGE_BUFFER),
-        budget(Settings.RESULT_BUFFER),
+        isSmall,
+        resources.workMemBytes(),
+        resources.budget(),
+        resources.resultBudget(),
         scope.clock(),
         database.cluster().nextRoundRobinNode(),
         plan.claims());
-  }
-
-  private Budget budget(Setting<Long> setting) {
-    if (settings.get(setting) > 0) {
-      return Budget.of(settings.get(setting));
-    }
-    long memory = Math.min(settings.get(Settings.MEMORY_LIMIT), Runtime.getRuntime().maxMemory());
-    long grant = Math.min(memory / 16 / nodeCount, MAX_RESIDENT_BYTES);
-    long each =
-        Math.min(
-            Math.min(settings.get(Settings.THREADS) * BUDGET_BYTES_PER_THREAD, MAX_BUDGET_BYTES),
-            grant / 2);
-    return new Budget(each, each, grant);
   }
 
   /// Whether one node runs the plan, which reads one small source, cannot multiply its rows, and

@@ -49,6 +49,7 @@ final class StatementScope {
   private Transaction transaction;
   private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
+  private Admission.@Nullable Ticket ticket;
   private boolean isClosed;
   private @Nullable ResultCursor cursor;
 
@@ -107,6 +108,8 @@ final class StatementScope {
   ///
   /// @param placeFiles runs only if nothing else can fail
   void complete(Runnable placeFiles) {
+    // The commit may wait for a claim whose holder is in the queue.
+    noteWorking(false);
     if (block == null) {
       transaction.commit(this::throwIfCancelled, placeFiles);
     } else {
@@ -174,6 +177,13 @@ final class StatementScope {
     }
   }
 
+  /// Waits for the next query's turn, which lasts until it has finished.
+  void awaitMemory(long bufferBytes) {
+    if (ticket == null) {
+      ticket = database.admission().enter(bufferBytes, this::throwIfCancelled);
+    }
+  }
+
   RunningQuery own(RunningQuery started) {
     query = started;
     var _ = stopped.thenAccept(started::abort);
@@ -193,11 +203,14 @@ final class StatementScope {
   List<Message.Usage> finishQuery() {
     RunningQuery running = query;
     query = null;
-    if (cursor != null) {
-      cursor.close();
-      cursor = null;
+    try (Admission.Ticket _ = ticket) {
+      ticket = null;
+      if (cursor != null) {
+        cursor.close();
+        cursor = null;
+      }
+      return running == null ? List.of() : running.finish();
     }
-    return running == null ? List.of() : running.finish();
   }
 
   void close() {
@@ -229,6 +242,7 @@ final class StatementScope {
     lock.lock();
     try {
       throwIfCancelled();
+      noteWorking(true);
       return action.get();
     } catch (DeepStack.Needed restart) {
       throw restart;
@@ -241,7 +255,14 @@ final class StatementScope {
       close();
       throw coded;
     } finally {
+      noteWorking(false);
       lock.unlock();
+    }
+  }
+
+  private void noteWorking(boolean isWorking) {
+    if (ticket != null) {
+      ticket.setWorking(isWorking);
     }
   }
 }

@@ -6,28 +6,34 @@ import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Keeps arrays between uses and between queries, which saves zeroing, page faults and humongous
 /// collections. Lengths are powers of two. Thread-safe.
 public final class ArrayPool {
   static final int MAX_LENGTH = 1 << 30;
   private static final int MIN_LENGTH = 16;
+  private static final int KIND_COUNT = ArrayKind.values().length;
 
-  private final List<ArrayDeque<Object>> shelves =
-      IntStream.range(0, ArrayKind.values().length * Integer.SIZE)
-          .mapToObj(_ -> new ArrayDeque<Object>(0))
-          .toList();
-  private final AtomicLong retainedBytes = new AtomicLong();
-  private final AtomicLong lentBytes = new AtomicLong();
-  private final long maxRetainedBytes;
-  private final long maxLentBytes;
+  /// Arrays of one kind and length.
+  private static final class Shelf {
+    final ArrayDeque<Object> arrays = new ArrayDeque<>(0);
 
-  /// The pool lends at most half of the heap, since the collector may need twice an array's size
-  /// for it, and a JVM without any room cannot even report an error.
+    /// How many trims there had been at its last use.
+    long lastUse;
+  }
+
+  private final List<Shelf> shelves =
+      Stream.generate(Shelf::new).limit((long) KIND_COUNT * Integer.SIZE).toList();
+  private final JvmCount retained = new JvmCount(JvmCount.Total.RETAINED);
+  private final JvmCount lent = new JvmCount(JvmCount.Total.LENT);
+  private final AtomicLong trimCount = new AtomicLong();
+  private final long heapBytes;
+
+  /// @param heapBytes the most that all pools together lend. A JVM without any room cannot even
+  ///   report an error.
   ArrayPool(long heapBytes) {
-    maxLentBytes = heapBytes / 2;
-    maxRetainedBytes = heapBytes / 8;
+    this.heapBytes = heapBytes;
   }
 
   static int roundUp(int length) {
@@ -38,65 +44,73 @@ public final class ArrayPool {
     return length <= MIN_LENGTH ? MIN_LENGTH : Integer.highestOneBit(length - 1) << 1;
   }
 
-  long maxLentBytes() {
-    return maxLentBytes;
-  }
-
   public long retainedBytes() {
-    return retainedBytes.get();
+    return retained.own();
   }
 
   /// Leaves every retained array to the garbage collector.
   public void clear() {
-    for (ArrayDeque<Object> shelf : shelves) {
-      synchronized (shelf) {
-        shelf.forEach(array -> retainedBytes.addAndGet(-ArrayKind.sizeInBytes(array)));
-        shelf.clear();
+    trimTo(0);
+  }
+
+  /// Leaves arrays to the garbage collector, first of the sizes that nobody has asked for lately.
+  void trimTo(long bytes) {
+    long kept = Math.max(bytes, 0);
+    if (retained.own() <= kept) {
+      return;
+    }
+    long now = trimCount.getAndIncrement();
+    for (long age : new long[] {64, 8, 1, Long.MIN_VALUE}) {
+      for (Shelf shelf : shelves.reversed()) {
+        synchronized (shelf) {
+          while (now - shelf.lastUse >= age && retained.own() > kept && !shelf.arrays.isEmpty()) {
+            retained.add(-ArrayKind.sizeInBytes(shelf.arrays.removeFirst()));
+          }
+        }
       }
     }
   }
 
   Object take(ArrayKind kind, int roundedLength) {
     long bytes = (long) roundedLength * kind.elementBytes;
-    long lent = lentBytes.get() + bytes;
-    if (lent > maxLentBytes) {
+    long leftBytes = heapBytes - lent.total() - bytes;
+    if (leftBytes < 0) {
       throw new SluiceException(
               SqlState.OUT_OF_MEMORY,
               "out of memory: statements would take more than half of the JVM's heap (%d bytes)"
-                  .formatted(maxLentBytes))
+                  .formatted(heapBytes))
           .hint("Give the JVM a larger heap with -Xmx.");
     }
-    ArrayDeque<Object> shelf = shelf(kind, roundedLength);
+    Shelf shelf = shelf(kind, roundedLength);
     Object array;
     synchronized (shelf) {
-      array = shelf.pollLast();
+      shelf.lastUse = trimCount.get();
+      array = shelf.arrays.pollLast();
     }
     if (array != null) {
-      retainedBytes.addAndGet(-bytes);
+      retained.add(-bytes);
     } else {
-      if (lent + retainedBytes.get() > maxLentBytes) {
-        clear();
-      }
+      trimTo(leftBytes);
       array = kind.allocate(roundedLength);
     }
-    lentBytes.addAndGet(bytes);
+    lent.add(bytes);
     return array;
   }
 
   void give(Object array) {
     long bytes = ArrayKind.sizeInBytes(array);
-    lentBytes.addAndGet(-bytes);
-    if (retainedBytes.get() + bytes > maxRetainedBytes) {
+    lent.add(-bytes);
+    if (retained.total() + bytes > heapBytes / 4) {
       return;
     }
-    retainedBytes.addAndGet(bytes);
-    ArrayDeque<Object> shelf = shelf(ArrayKind.of(array), Array.getLength(array));
+    retained.add(bytes);
+    Shelf shelf = shelf(ArrayKind.of(array), Array.getLength(array));
     synchronized (shelf) {
-      shelf.addLast(array);
+      shelf.arrays.addLast(array);
     }
   }
 
-  private ArrayDeque<Object> shelf(ArrayKind kind, int length) {
-    return shelves.get(kind.ordinal() * Integer.SIZE + Integer.numberOfTrailingZeros(length));
+  private Shelf shelf(ArrayKind kind, int length) {
+    return shelves.get(Integer.numberOfTrailingZeros(length) * KIND_COUNT + kind.ordinal());
   }
 }

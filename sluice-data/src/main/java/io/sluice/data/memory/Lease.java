@@ -61,7 +61,7 @@ public final class Lease implements Allocator, AutoCloseable {
   Object take(ArrayKind kind, int length) {
     int rounded = ArrayPool.roundUp(length);
     long bytes = (long) rounded * kind.elementBytes;
-    account.reserve(bytes);
+    account.charge(bytes);
     Object array;
     try {
       array = account.pool().take(kind, rounded);
@@ -71,6 +71,7 @@ public final class Lease implements Allocator, AutoCloseable {
     }
     heldBytes += bytes;
     arrays.add(array);
+    account.trimPool();
     return array;
   }
 }

@@ -20,12 +20,12 @@ public final class MemoryAccount {
     this.parent = parent;
     this.pool = pool;
     this.limitBytes = limitBytes;
-    work = parent == null ? new WorkPool(this::limitBytes, pool.maxLentBytes()) : parent.work;
+    work = parent == null ? new WorkPool(this::limitBytes, Machine.heapShareBytes()) : parent.work;
     idleNativeBytes = parent == null ? new AtomicLong() : parent.idleNativeBytes;
   }
 
   public static MemoryAccount root(long limitBytes) {
-    return new MemoryAccount(null, new ArrayPool(Runtime.getRuntime().maxMemory()), limitBytes);
+    return new MemoryAccount(null, new ArrayPool(Machine.heapShareBytes()), limitBytes);
   }
 
   public MemoryAccount newChild() {
@@ -38,8 +38,22 @@ public final class MemoryAccount {
 
   /// Charges the bytes, or raises 53200 and charges nothing.
   public void reserve(long bytes) {
+    charge(bytes);
+    trimPool();
+  }
+
+  /// Makes the pool's idle arrays fit in what the limit has left.
+  void trimPool() {
+    if (parent == null) {
+      pool.trimTo(availableBytes());
+    } else {
+      parent.trimPool();
+    }
+  }
+
+  void charge(long bytes) {
     if (parent != null) {
-      parent.reserve(bytes);
+      parent.charge(bytes);
     }
     long used = usedBytes.addAndGet(bytes);
     if (used > limitBytes) {
@@ -49,9 +63,6 @@ public final class MemoryAccount {
               "out of memory: %d more bytes would exceed memory_limit (%d bytes)"
                   .formatted(bytes, limitBytes))
           .hint("Raise it with SET memory_limit.");
-    }
-    if (parent == null && used + pool.retainedBytes() > limitBytes) {
-      pool.clear();
     }
     if (used > peakBytes.get()) {
       peakBytes.accumulateAndGet(used, Math::max);

@@ -1,6 +1,5 @@
 package io.sluice.data.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /// Shares a database's memory out among those that can do with less by using the disk: operators
@@ -13,13 +12,13 @@ public final class WorkPool {
   private static final int LEAST_SHARE_DIVISOR = 64;
 
   private final LongSupplier limitBytes;
-  private final long maxHeapBytes;
-  private final AtomicLong promisedBytes = new AtomicLong();
-  private final AtomicLong keptBytes = new AtomicLong();
+  private final long heapBytes;
+  private final JvmCount promised = new JvmCount(JvmCount.Total.PROMISED);
+  private final JvmCount kept = new JvmCount(JvmCount.Total.NATIVE);
 
-  WorkPool(LongSupplier limitBytes, long maxHeapBytes) {
+  WorkPool(LongSupplier limitBytes, long heapBytes) {
     this.limitBytes = limitBytes;
-    this.maxHeapBytes = maxHeapBytes;
+    this.heapBytes = heapBytes;
   }
 
   /// @param maxBytes the session's `work_mem`
@@ -29,7 +28,8 @@ public final class WorkPool {
 
   /// Whether tables may keep so many more bytes in memory. Together they get half of the limit.
   public boolean tryKeep(long bytes) {
-    if (keptBytes.addAndGet(bytes) <= limitBytes.getAsLong() / 2) {
+    kept.add(bytes);
+    if (kept.own() <= limitBytes.getAsLong() / 2 && Machine.hasNativeRoom(kept.total())) {
       return true;
     }
     stopKeeping(bytes);
@@ -37,23 +37,35 @@ public final class WorkPool {
   }
 
   public void stopKeeping(long bytes) {
-    keptBytes.addAndGet(-bytes);
+    kept.add(-bytes);
   }
 
-  /// The last third is for scans, exchanges and the buffers of spilling itself.
-  long capacityBytes() {
-    return Math.min(limitBytes.getAsLong() - keptBytes.get(), maxHeapBytes) / 3 * 2;
+  /// What is not for grants: a third of what tables leave. It is for scans, exchanges and the
+  /// buffers of spilling itself.
+  public long bufferBytes() {
+    return Math.min(limitBytes.getAsLong() - kept.own(), heapBytes) / 3;
+  }
+
+  /// Whether an operator that started now would get hardly more than the least share.
+  public boolean isExhausted() {
+    return leftBytes() < capacityBytes() / 8;
   }
 
   /// The most for one that holds so much now. It leaves a quarter of what the others have left, so
   /// that one who comes later finds some.
   long shareBytes(long heldBytes) {
-    long capacity = capacityBytes();
-    long left = capacity - (promisedBytes.get() - heldBytes);
-    return Math.max(left / 4 * 3, capacity / LEAST_SHARE_DIVISOR);
+    return Math.max((leftBytes() + heldBytes) / 4 * 3, capacityBytes() / LEAST_SHARE_DIVISOR);
   }
 
   void promise(long bytes) {
-    promisedBytes.addAndGet(bytes);
+    promised.add(bytes);
+  }
+
+  private long capacityBytes() {
+    return 2 * bufferBytes();
+  }
+
+  private long leftBytes() {
+    return Math.min(capacityBytes() - promised.own(), heapBytes / 3 * 2 - promised.total());
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.engine.settings;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Machine;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.text.TimeZones;
 import io.sluice.data.type.Interval;
@@ -38,11 +39,9 @@ public final class Settings {
   public static final Setting<Long> THREADS =
       declare(Setting.count("threads", Runtime.getRuntime().availableProcessors(), 1, 1024));
 
-  /// For the whole database, on the heap and off it. By default, four fifths of the heap's size.
+  /// For the whole database, on the heap and off it. By default, half of the heap's size.
   public static final Setting<Long> MEMORY_LIMIT =
-      declare(
-          Setting.bytes(
-              "memory_limit", (Runtime.getRuntime().maxMemory() >> 20) * 4 / 5 << 20, 1 << 20));
+      declare(Setting.bytes("memory_limit", Machine.heapShareBytes(), 1 << 20));
 
   /// For one operator on one node. Zero leaves it a share of what `memory_limit` has left.
   public static final Setting<Long> WORK_MEM = declare(Setting.bytes("work_mem", 0, 0));
