@@ -1,10 +1,10 @@
 package io.sluice.files;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.Chunk;
 import io.sluice.files.format.FileEncoder;
-import io.sluice.files.format.FileErrors;
 import io.sluice.files.format.OutputFile;
 import java.io.IOException;
 import java.nio.file.Files;

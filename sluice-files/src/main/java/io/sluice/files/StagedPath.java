@@ -1,8 +1,8 @@
 package io.sluice.files;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.files.format.FileErrors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;

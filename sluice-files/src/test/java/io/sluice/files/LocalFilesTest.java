@@ -2,10 +2,10 @@ package io.sluice.files;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.type.SqlType;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.spi.BlockWriter;
-import io.sluice.files.format.FileErrors;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileTarget;
 import java.io.IOException;

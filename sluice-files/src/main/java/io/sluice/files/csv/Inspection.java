@@ -1,12 +1,12 @@
 package io.sluice.files.csv;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.text.Utf8;
 import io.sluice.data.type.SqlType;
 import io.sluice.files.format.ColumnNames;
-import io.sluice.files.format.FileErrors;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.InputFile;

@@ -1,5 +1,6 @@
 package io.sluice.files.format;
 
+import io.sluice.data.error.FileErrors;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,5 +1,6 @@
 package io.sluice.files.format;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.vector.ByteBuilder;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -1,7 +1,5 @@
-package io.sluice.files.format;
+package io.sluice.data.error;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -22,7 +20,8 @@ public final class FileErrors {
     return coded("write", path, failure);
   }
 
-  private static SluiceException coded(String verb, String path, IOException failure) {
+  /// @param verb what could not be done to the file
+  public static SluiceException coded(String verb, String path, IOException failure) {
     String reason =
         switch (failure) {
           case NoSuchFileException _ -> "No such file or directory";
