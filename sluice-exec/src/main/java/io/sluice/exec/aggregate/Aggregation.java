@@ -3,6 +3,7 @@ package io.sluice.exec.aggregate;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
@@ -14,6 +15,11 @@ public sealed interface Aggregation permits HashAggregate, SortedAggregate {
     return node.calls().stream().anyMatch(Aggregation::needsWholeGroups)
         ? new SortedAggregate(node, input, query)
         : new HashAggregate(node, input);
+  }
+
+  static Aggregation of(
+      Plan.Aggregate node, List<Column> input, QueryContext query, WorkArea area) {
+    return of(node, input, query);
   }
 
   Sink sink();
