@@ -319,8 +319,18 @@ public sealed interface Plan {
   }
 
   /// Appends rows to a table. `columns` line up with the table's and have their very types.
-  record Insert(Plan input, TableDefinition table, List<Column> columns, boolean returning)
-      implements Write {}
+  record Insert(
+      Plan input, TableDefinition table, List<Column> columns, boolean returning, RowChecks checks)
+      implements Write {
+    /// The binder adds the checks last. What rebuilds an insert after that must keep them.
+    public Insert(Plan input, TableDefinition table, List<Column> columns, boolean returning) {
+      this(input, table, columns, returning, RowChecks.NONE);
+    }
+
+    public Insert with(RowChecks others) {
+      return new Insert(input, table, columns, returning, others);
+    }
+  }
 
   /// `COPY TO`. A column may be listed twice.
   record Export(Plan input, List<Column> columns, List<String> names, FileTarget target)

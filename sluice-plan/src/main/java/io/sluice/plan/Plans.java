@@ -102,8 +102,8 @@ public final class Plans {
           new Plan.With(id, name, materialization, site, first, inputs.get(1));
       case Plan.Stream(_, var senders, var routing) -> new Plan.Stream(first, senders, routing);
       case Plan.Share(_, var keys) -> new Plan.Share(first, keys);
-      case Plan.Insert(_, var table, var columns, var returning) ->
-          new Plan.Insert(first, table, columns, returning);
+      case Plan.Insert(_, var table, var columns, var returning, var checks) ->
+          new Plan.Insert(first, table, columns, returning, checks);
       case Plan.Export(_, var columns, var names, var target) ->
           new Plan.Export(first, columns, names, target);
       case Plan.Output(_, var output, var names) -> new Plan.Output(first, output, names);

@@ -3,15 +3,16 @@ package io.sluice.plan.catalog;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/// A table, view or function, as the catalog has it.
-public sealed interface Definition permits TableDefinition, ViewDefinition, FunctionDefinition {
+/// A table, view, sequence or function, as the catalog has it.
+public sealed interface Definition
+    permits TableDefinition, ViewDefinition, SequenceDefinition, FunctionDefinition {
   String schema();
 
   String name();
 
   List<ColumnDefinition> columns();
 
-  /// `table`, `view` or `function`, for messages.
+  /// `table`, `view`, `sequence` or `function`, for messages.
   String kind();
 
   Definition withName(RelationName other);

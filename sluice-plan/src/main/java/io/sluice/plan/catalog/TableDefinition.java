@@ -1,17 +1,23 @@
 package io.sluice.plan.catalog;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /// A table. Its id stands for its rows: a rename keeps it, while a table that is replaced, emptied
 /// or rewritten gets a new one. No id is used twice.
+///
+/// @param indexes in the order of their creation. Under one id they are only renamed or dropped.
 public record TableDefinition(
     long id,
     String schema,
     String name,
     List<ColumnDefinition> columns,
     Distribution distribution,
-    OnCommit onCommit)
+    OnCommit onCommit,
+    List<Index> indexes,
+    List<Check> checks)
     implements Relation, Definition {
   /// What the end of a transaction does. Only a temporary table may lose anything.
   public enum OnCommit {
@@ -22,6 +28,19 @@ public record TableDefinition(
 
   public TableDefinition {
     columns = List.copyOf(columns);
+    indexes = List.copyOf(indexes);
+    checks = List.copyOf(checks);
+  }
+
+  /// A table without indexes and checks.
+  public TableDefinition(
+      long id,
+      String schema,
+      String name,
+      List<ColumnDefinition> columns,
+      Distribution distribution,
+      OnCommit onCommit) {
+    this(id, schema, name, columns, distribution, onCommit, List.of(), List.of());
   }
 
   /// An ordinary table of the schema `public`.
@@ -37,33 +56,60 @@ public record TableDefinition(
 
   @Override
   public TableDefinition withName(RelationName other) {
-    return new TableDefinition(id, other.schema(), other.name(), columns, distribution, onCommit);
+    return new TableDefinition(
+        id, other.schema(), other.name(), columns, distribution, onCommit, indexes, checks);
   }
 
   @Override
   public TableDefinition withColumns(List<ColumnDefinition> others) {
-    return new TableDefinition(id, schema, name, others, distribution, onCommit);
+    return new TableDefinition(id, schema, name, others, distribution, onCommit, indexes, checks);
   }
 
-  /// The functions that its defaults call.
+  public TableDefinition withDistribution(Distribution other) {
+    return new TableDefinition(id, schema, name, columns, other, onCommit, indexes, checks);
+  }
+
+  public TableDefinition withIndexes(List<Index> others) {
+    return new TableDefinition(id, schema, name, columns, distribution, onCommit, others, checks);
+  }
+
+  public TableDefinition withChecks(List<Check> others) {
+    return new TableDefinition(id, schema, name, columns, distribution, onCommit, indexes, others);
+  }
+
+  public Optional<Index> index(String indexName) {
+    return indexes.stream().filter(index -> index.name().equals(indexName)).findFirst();
+  }
+
+  public Optional<Index> primaryKey() {
+    return indexes.stream().filter(index -> index.kind() == Index.Kind.PRIMARY_KEY).findFirst();
+  }
+
+  /// The functions and sequences that its defaults and checks use.
   @Override
   public List<ViewDefinition.Source> sources() {
-    return columns.stream().flatMap(column -> column.defaultSources().stream()).toList();
+    return Stream.concat(
+            columns.stream().map(ColumnDefinition::defaultSources),
+            checks.stream().map(Check::sources))
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Override
   public TableDefinition mapSources(UnaryOperator<ViewDefinition.Source> mapper) {
     return withColumns(
-        columns.stream()
-            .map(
-                c ->
-                    c.withDefault(
-                        c.defaultValue(), c.defaultSources().stream().map(mapper).toList()))
-            .toList());
+            columns.stream()
+                .map(
+                    c ->
+                        c.withDefault(
+                            c.defaultValue(), c.defaultSources().stream().map(mapper).toList()))
+                .toList())
+        .withChecks(checks.stream().map(check -> check.mapSources(mapper)).toList());
   }
 
   /// The same table under a new id, and so without its rows.
   public TableDefinition emptied(long newId) {
-    return new TableDefinition(newId, schema, name, columns, distribution, onCommit);
+    return new TableDefinition(
+        newId, schema, name, columns, distribution, onCommit, indexes, checks);
   }
 }

@@ -109,7 +109,8 @@ record Writes(Cluster cluster, RowOrders orders, Ids ids) {
             insert.table().name() + "_write",
             Plan.Materialization.ALWAYS,
             Site.ALL_NODES,
-            new Plan.Insert(routed.plan(), insert.table(), toWrite.output(), false),
+            new Plan.Insert(
+                routed.plan(), insert.table(), toWrite.output(), false, insert.checks()),
             new Plan.CteScan(rowsId, name, returned, returned));
     Plan both =
         new Plan.With(

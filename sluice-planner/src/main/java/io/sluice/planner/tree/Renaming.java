@@ -128,8 +128,8 @@ public final class Renaming {
           new Plan.UnionAll(inputs, Nodes.map(sources, this::all), all(output));
       case Plan.With(var id, var name, var materialization, var site, var definition, var body) ->
           new Plan.With(ctes.getOrDefault(id, id), name, materialization, site, definition, body);
-      case Plan.Insert(var input, var table, var written, var returning) ->
-          new Plan.Insert(input, table, all(written), returning);
+      case Plan.Insert(var input, var table, var written, var returning, var checks) ->
+          new Plan.Insert(input, table, all(written), returning, checks);
       case Plan.Export(var input, var written, var names, var target) ->
           new Plan.Export(input, all(written), names, target);
       case Plan.Output(var input, var output, var names) ->

@@ -191,9 +191,9 @@ final class Simulator {
           random.longs(3, 0, 4).mapToObj(value -> value == 0 ? null : value).toList();
       int owner =
           switch (scan.relation()) {
-            case TableDefinition(_, _, _, _, Distribution.Hash(var key), _) ->
+            case TableDefinition(_, _, _, _, Distribution.Hash(var key), _, _, _) ->
                 nodeOf(key.stream().map(values::get).toList());
-            case TableDefinition(_, _, _, _, Distribution.RoundRobin _, _) -> i % nodeCount;
+            case TableDefinition(_, _, _, _, Distribution.RoundRobin _, _, _, _) -> i % nodeCount;
             default -> at;
           };
       if (owner == at) {

@@ -10,6 +10,7 @@ import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Name;
@@ -57,6 +58,7 @@ final class Relations {
         switch (relation) {
           case TableDefinition table -> scan(table, alias == null ? table.name() : alias).plan();
           case ViewDefinition view -> context.views.expand(view, offset);
+          case SequenceDefinition _ -> throw Errors.unsupported(offset, "reading a sequence");
           case FunctionDefinition _ -> throw new IllegalStateException("a function is no relation");
         };
     Rows rows;
