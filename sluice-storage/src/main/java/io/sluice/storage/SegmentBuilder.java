@@ -181,7 +181,15 @@ final class SegmentBuilder {
     int[] starts = blockStarts.stream().mapToInt(Integer::intValue).toArray();
     long id = store.add(new Segment(columns, spaces, starts));
     sealed.add(
-        new SegmentInfo(store.node(), id, firstHash, lastHash, encodedRows, usedBytes(), runs));
+        new SegmentInfo(
+            store.node(),
+            id,
+            firstHash,
+            lastHash,
+            encodedRows,
+            usedBytes(),
+            runs,
+            new SegmentInfo.InProcess()));
     spaces = newSpaces(store.pool(), spaces.length);
     runs.clear();
     blockStarts.clear();
