@@ -80,10 +80,7 @@ final class WriterStage implements Stage {
       boolean[] nulls = column.notNull() ? chunk.column(ordinal).nulls() : null;
       for (int row = 0; nulls != null && row < chunk.rowCount(); row++) {
         if (nulls[row]) {
-          throw new SluiceException(
-              SqlState.NOT_NULL_VIOLATION,
-              "null value in column \"%s\" of relation \"%s\" violates not-null constraint"
-                  .formatted(column.name(), table.name()));
+          throw table.nullViolation(ordinal);
         }
       }
     }

@@ -22,6 +22,9 @@ public record ErrorText(String script, int statementOffset, int firstLine) {
     if (report.offset() >= 0 && !script.isEmpty()) {
       text.append('\n').append(excerpt(report));
     }
+    if (report.detail() != null) {
+      text.append("\nDETAIL:  ").append(DisplayText.visible(report.detail()));
+    }
     if (report.context() != null) {
       text.append("\nCONTEXT:  ").append(DisplayText.visible(report.context()));
     }

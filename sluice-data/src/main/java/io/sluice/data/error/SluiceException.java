@@ -12,6 +12,7 @@ public final class SluiceException extends RuntimeException {
       SqlState state,
       String message,
       int offset,
+      @Nullable String detail,
       @Nullable String context,
       @Nullable String hint) {}
 
@@ -23,7 +24,7 @@ public final class SluiceException extends RuntimeException {
   }
 
   public SluiceException(SqlState state, String message) {
-    this(new Report(state, message, -1, null, null), null);
+    this(new Report(state, message, -1, null, null, null), null);
   }
 
   public static SluiceException unsupported(String feature) {
@@ -57,23 +58,30 @@ public final class SluiceException extends RuntimeException {
 
   /// Places the error in the statement, unless it has a more exact place already.
   public SluiceException at(int offset) {
-    return report.offset() >= 0 ? this : with(offset, report.context(), report.hint());
+    return report.offset() >= 0
+        ? this
+        : with(offset, report.detail(), report.context(), report.hint());
+  }
+
+  public SluiceException detail(String detail) {
+    return with(report.offset(), detail, report.context(), report.hint());
   }
 
   public SluiceException context(String context) {
-    return with(report.offset(), context, report.hint());
+    return with(report.offset(), report.detail(), context, report.hint());
   }
 
   public SluiceException hint(String hint) {
-    return with(report.offset(), report.context(), hint);
+    return with(report.offset(), report.detail(), report.context(), hint);
   }
 
   public SluiceException causedBy(Throwable cause) {
     return new SluiceException(report, cause);
   }
 
-  private SluiceException with(int offset, @Nullable String context, @Nullable String hint) {
+  private SluiceException with(
+      int offset, @Nullable String detail, @Nullable String context, @Nullable String hint) {
     return new SluiceException(
-        new Report(report.state(), report.message(), offset, context, hint), getCause());
+        new Report(report.state(), report.message(), offset, detail, context, hint), getCause());
   }
 }

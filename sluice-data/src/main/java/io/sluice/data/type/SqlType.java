@@ -2,6 +2,7 @@ package io.sluice.data.type;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// A type with its modifiers.
@@ -92,6 +93,11 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   /// Whether every value is one `long` that compares as the value does.
   public boolean comparesAsLong() {
     return lanes() == 1 && !kind.isFloat();
+  }
+
+  /// Whether every value is a whole number of units, which is what its one lane holds.
+  public boolean isCounted() {
+    return comparesAsLong() && laneScale() == 0;
   }
 
   @Override

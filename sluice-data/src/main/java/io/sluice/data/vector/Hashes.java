@@ -14,7 +14,7 @@ import java.util.List;
 /// Equal values hash alike whatever their form: integers and numerics of any scale, both zeros, all
 /// NaNs, equal intervals, and all string types.
 public final class Hashes {
-  private static final long NULL_HASH = 0x2545F4914F6CDD1DL;
+  public static final long NULL_HASH = 0x2545F4914F6CDD1DL;
   private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
   private Hashes() {}
@@ -25,6 +25,13 @@ public final class Hashes {
     mixed = (mixed ^ mixed >>> 30) * 0xBF58476D1CE4E5B9L;
     mixed = (mixed ^ mixed >>> 27) * 0x94D049BB133111EBL;
     return mixed ^ mixed >>> 31;
+  }
+
+  /// The one value for which [#ofLong] gives the hash.
+  public static long longOf(long hash) {
+    long mixed = (hash ^ hash >>> 31 ^ hash >>> 62) * 0x319642B2D24D8EC3L;
+    mixed = (mixed ^ mixed >>> 27 ^ mixed >>> 54) * 0x96DE1B173F119089L;
+    return (mixed ^ mixed >>> 30 ^ mixed >>> 60) - GOLDEN_RATIO;
   }
 
   public static long ofBytes(byte[] bytes, int start, int end) {

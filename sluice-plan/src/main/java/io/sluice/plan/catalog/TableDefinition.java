@@ -1,5 +1,7 @@
 package io.sluice.plan.catalog;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -111,5 +113,12 @@ public record TableDefinition(
   public TableDefinition emptied(long newId) {
     return new TableDefinition(
         newId, schema, name, columns, distribution, onCommit, indexes, checks);
+  }
+
+  public SluiceException nullViolation(int ordinal) {
+    return new SluiceException(
+        SqlState.NOT_NULL_VIOLATION,
+        "null value in column \"%s\" of relation \"%s\" violates not-null constraint"
+            .formatted(columns.get(ordinal).name(), name));
   }
 }

@@ -1,6 +1,8 @@
 package io.sluice.plan.function;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
@@ -10,9 +12,10 @@ import io.sluice.plan.catalog.FunctionDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/// The calls that the binder makes for user functions and shared values. No SQL text names one of
-/// them.
+/// The calls that the binder makes for user functions, shared values and `ON CONFLICT`. No SQL text
+/// names one of them.
 public final class Intrinsics {
   private static final FunctionId LET = new FunctionId("let", List.of());
   private static final FunctionId VARIABLE = new FunctionId("variable", List.of());
@@ -25,7 +28,29 @@ public final class Intrinsics {
   /// Keeps a Java function apart from built-ins of its name, about which the planner knows more.
   private static final String JAVA_PREFIX = "java.";
 
+  public static final FunctionId RAISE =
+      new FunctionId("raise", List.of(TypeKind.TEXT, TypeKind.TEXT, TypeKind.TEXT));
+  public static final FunctionId WINNERS = new FunctionId("winners", List.of(TypeKind.ARRAY));
+
   private Intrinsics() {}
+
+  /// A condition that fails the statement if a row reaches it.
+  public static Expr raise(SluiceException error) {
+    List<Expr> arguments =
+        Stream.of(error.state().name(), error.report().message(), error.report().hint())
+            .<Expr>map(text -> new Expr.Literal(SqlType.TEXT, text))
+            .toList();
+    return new Expr.Call(RAISE, arguments, SqlType.BOOLEAN, Volatility.STABLE, Position.NONE);
+  }
+
+  /// The places of the rows that get all their keys, when each in turn takes all of them or none.
+  ///
+  /// @param arrays the ascending places of some rows; then, for each unique index, the place of the
+  ///   first row with each one's key, or NULL if no other row has it
+  public static Expr winners(List<Expr> arrays) {
+    return new Expr.Call(
+        WINNERS, arrays, arrays.getFirst().type(), Volatility.IMMUTABLE, Position.NONE);
+  }
 
   /// Computes the value once for each row, and then the body, which reads it as a [#variable] of
   /// the same number. The body has no subqueries. Both calls are volatile, so no rewrite parts

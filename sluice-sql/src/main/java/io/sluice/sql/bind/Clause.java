@@ -21,6 +21,8 @@ enum Clause {
   RETURNING("RETURNING"),
   UPDATE("UPDATE"),
   MERGE_WHEN("MERGE WHEN conditions"),
+  INDEX_EXPRESSION("index expressions"),
+  INDEX_PREDICATE("index predicates"),
   DEFAULT("DEFAULT expressions"),
   EXECUTE("EXECUTE parameters");
 

@@ -27,6 +27,10 @@ final class InsertBinder {
     List<ColumnDefinition> targets = targets(table, insert.columns());
     Plan rows =
         widen(source(insert, new RowValues(context, table), targets, scope), targets, table);
+    if (insert.conflict() != null) {
+      return new ConflictBinder(context, insert.target(), insert.conflict(), scope)
+          .bind(rows, returning);
+    }
     List<Column> columns = rows.output();
     return returning.bind(
         returning.row(rows, table, columns),

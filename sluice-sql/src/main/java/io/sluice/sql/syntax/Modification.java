@@ -33,10 +33,21 @@ public sealed interface Modification extends Query {
       Target target,
       List<Name> columns,
       @Nullable Query source,
+      @Nullable OnConflict conflict,
       List<Item> returning,
       List<WrittenHint> hints,
       int offset)
       implements Modification {}
+
+  /// @param key with `predicate`, describes the unique index that decides; empty if none is written
+  /// @param assignments none for `DO NOTHING`
+  record OnConflict(
+      List<Expression> key,
+      @Nullable Expression predicate,
+      @Nullable Name constraint,
+      List<Assignment> assignments,
+      @Nullable Expression where,
+      int offset) {}
 
   record Update(
       Target target,

@@ -3,6 +3,7 @@ package io.sluice.exec.function.scalar;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.plan.Expr;
 import io.sluice.plan.function.FunctionId;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Signature;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +32,9 @@ public final class ScalarFunctions {
   }
 
   private static Overloads.Overload find(FunctionId function) {
-    for (Overloads.Overload overload : overloads(function.name())) {
+    boolean isHidden = function.equals(Intrinsics.RAISE) || function.equals(Intrinsics.WINNERS);
+    for (Overloads.Overload overload :
+        isHidden ? ConflictFunctions.overloads(function) : overloads(function.name())) {
       if (overload.signature().id().parameters().equals(function.parameters())) {
         return overload;
       }

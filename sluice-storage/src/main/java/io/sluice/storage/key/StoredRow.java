@@ -1,0 +1,3 @@
+package io.sluice.storage.key;
+
+public record StoredRow(long segmentId, int row) {}

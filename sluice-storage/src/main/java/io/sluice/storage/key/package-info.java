@@ -1,0 +1,8 @@
+/// Finds a segment's rows by their keys.
+///
+/// A key is known here by two numbers. Its **tag** is part of its hash. Its **lead** is its first
+/// column if that is an integer, a date or a time, and lets a search pass over whole segments. Keys
+/// with one tag may differ, so whoever finds rows compares them.
+///
+/// Start reading at [io.sluice.storage.key.KeyBlock].
+package io.sluice.storage.key;
