@@ -10,9 +10,11 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.pipeline.MemoryFiles;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,6 +25,16 @@ public final class TestTask implements QueryContext, TaskContext, AutoCloseable 
   private final MemoryAccount memory = MemoryAccount.root(Long.MAX_VALUE);
   private final Scratch scratch = new Scratch(memory);
   private final List<Lease> leases = new CopyOnWriteArrayList<>();
+
+  private final MemoryFiles files = new MemoryFiles();
+
+  public WorkArea newWorkArea(long maxBytes) {
+    return new WorkArea(memory, maxBytes, files);
+  }
+
+  public int openFileCount() {
+    return files.openCount();
+  }
 
   @Override
   public int threads() {

@@ -2,6 +2,7 @@ package io.sluice.data.array;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.TextKeys;
@@ -44,27 +45,11 @@ public final class ArrayCodec {
   /// Writes one array, of `count` rows from `from` on.
   public void write(Vector elements, int from, int count, ByteBuilder out) {
     checkLength(count);
-    boolean hasNotes = false;
-    for (int row = from; row < from + count; row++) {
-      if (elements.isNull(row)) {
-        out.append(NULL);
-        // Elements of one width can be found without a search.
-        for (int i = 0; i < codec.width(); i++) {
-          out.append(0);
-        }
-      } else {
-        out.append(VALUE);
-        codec.writeKey(elements, row, out);
-        hasNotes |= codec.note(elements, row) != 0;
-      }
-    }
+    boolean hasNotes = writeKeys(elements, from, count, out);
     out.append(END);
     if (hasNotes) {
       int keyEnd = out.length();
-      for (int row = from; row < from + count; row++) {
-        ElementCodec.writeNumber(
-            elements.isNull(row) ? 0 : codec.note(elements, row), Long.BYTES, out);
-      }
+      writeNotes(elements, from, count, out);
       TextKeys.endSuffix(out, keyEnd);
     }
   }
@@ -85,5 +70,65 @@ public final class ArrayCodec {
 
   public ArrayCursor cursor() {
     return new ArrayCursor(codec);
+  }
+
+  /// Returns whether an element has a note.
+  private boolean writeKeys(Vector elements, int from, int count, ByteBuilder out) {
+    boolean hasNotes = false;
+    for (int row = from; row < from + count; row++) {
+      if (elements.isNull(row)) {
+        out.append(NULL);
+        // Elements of one width can be found without a search.
+        for (int i = 0; i < codec.width(); i++) {
+          out.append(0);
+        }
+      } else {
+        out.append(VALUE);
+        codec.writeKey(elements, row, out);
+        hasNotes |= codec.note(elements, row) != 0;
+      }
+    }
+    return hasNotes;
+  }
+
+  private void writeNotes(Vector elements, int from, int count, ByteBuilder out) {
+    for (int row = from; row < from + count; row++) {
+      ElementCodec.writeNumber(
+          elements.isNull(row) ? 0 : codec.note(elements, row), Long.BYTES, out);
+    }
+  }
+
+  /// Writes one array after another, each from any number of vectors. For one thread.
+  public final class Writer {
+    /// Empty as long as all notes are zero.
+    private final ByteBuilder notes;
+
+    private int length;
+
+    public Writer(Allocator allocator) {
+      notes = new ByteBuilder(allocator, 1);
+    }
+
+    public void add(Vector elements, int count, ByteBuilder out) {
+      checkLength((long) length + count);
+      if (writeKeys(elements, 0, count, out) || notes.length() > 0) {
+        while (notes.length() < length * Long.BYTES) {
+          notes.append(0);
+        }
+        writeNotes(elements, 0, count, notes);
+      }
+      length += count;
+    }
+
+    public void end(ByteBuilder out) {
+      out.append(END);
+      if (notes.length() > 0) {
+        int keyEnd = out.length();
+        out.append(notes.bytes(), 0, notes.length());
+        TextKeys.endSuffix(out, keyEnd);
+      }
+      notes.setLength(0);
+      length = 0;
+    }
   }
 }

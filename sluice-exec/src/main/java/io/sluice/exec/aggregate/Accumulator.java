@@ -72,6 +72,16 @@ abstract sealed class Accumulator
     return states;
   }
 
+  /// About how much text the states of all groups have.
+  long textBytes() {
+    return 0;
+  }
+
+  /// About what it holds outside the lease.
+  long heapBytes() {
+    return 0;
+  }
+
   /// Forgets all groups.
   void clear() {
     groupCount = 0;

@@ -34,6 +34,18 @@ final class Accumulators {
     return new Chunk(columns, keys.rowCount());
   }
 
+  long textBytes() {
+    return accumulators.stream().mapToLong(Accumulator::textBytes).sum();
+  }
+
+  long heapBytes() {
+    long bytes = 0;
+    for (Accumulator accumulator : accumulators) {
+      bytes += accumulator.heapBytes();
+    }
+    return bytes;
+  }
+
   void clear() {
     accumulators.forEach(Accumulator::clear);
   }

@@ -176,7 +176,7 @@ public final class Aggregates {
     Method discrete = new Method.Collected(Percentile.DISCRETE, 1);
     orderedSet("percentile_disc", List::getLast, discrete, DOUBLE, UNKNOWN);
     orderedSet("percentile_disc", Percentile::arrayType, discrete, ARRAY, UNKNOWN);
-    orderedSet("mode", List::getLast, new Method.Collected(Mode::collector, 0), UNKNOWN);
+    orderedSet("mode", List::getLast, new Method.Collected(Mode::new, 0), UNKNOWN);
     for (HypotheticalRank rank : HypotheticalRank.values()) {
       String name = rank.name().toLowerCase(Locale.ROOT);
       Method method = new Method.Collected(rank, null);

@@ -11,15 +11,11 @@ import java.util.List;
 
 /// One aggregate on one node: a sink for its input and a source of its groups.
 public sealed interface Aggregation permits HashAggregate, SortedAggregate {
-  static Aggregation of(Plan.Aggregate node, List<Column> input, QueryContext query) {
-    return node.calls().stream().anyMatch(Aggregation::needsWholeGroups)
-        ? new SortedAggregate(node, input, query)
-        : new HashAggregate(node, input);
-  }
-
   static Aggregation of(
       Plan.Aggregate node, List<Column> input, QueryContext query, WorkArea area) {
-    return of(node, input, query);
+    return node.calls().stream().anyMatch(Aggregation::needsWholeGroups)
+        ? new SortedAggregate(node, input, query, area)
+        : new HashAggregate(node, input, area);
   }
 
   Sink sink();

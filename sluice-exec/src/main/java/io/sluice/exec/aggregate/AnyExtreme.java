@@ -3,6 +3,7 @@ package io.sluice.exec.aggregate;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.rows.ValueOrder;
@@ -73,6 +74,11 @@ final class AnyExtreme extends Accumulator {
       rows[i] = (int) bestRows[from + i];
     }
     return new Vector[] {winners.build().gather(rows, count, allocator).copy(0, count, allocator)};
+  }
+
+  @Override
+  long textBytes() {
+    return winners instanceof TextVectorBuilder texts ? texts.bytes().length() : 0;
   }
 
   @Override

@@ -55,6 +55,18 @@ final class Collecting implements GroupResults {
   }
 
   @Override
+  public Vector ofLargeGroup(SpilledArguments arguments) {
+    int mark = task.scratch().mark();
+    try {
+      collector.collect(arguments, results);
+    } catch (SluiceException error) {
+      throw error.at(call.position().offset());
+    }
+    task.scratch().release(mark);
+    return results();
+  }
+
+  @Override
   public void close() {
     lease.close();
   }

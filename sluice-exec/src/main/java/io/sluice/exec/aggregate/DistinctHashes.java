@@ -105,6 +105,11 @@ final class DistinctHashes extends Accumulator {
   }
 
   @Override
+  long textBytes() {
+    return (long) pages.size() << PAGE_BITS;
+  }
+
+  @Override
   void clear() {
     super.clear();
     pages.reversed().forEach(lease::free);

@@ -92,6 +92,18 @@ final class Folding implements GroupResults {
   }
 
   @Override
+  public Vector ofLargeGroup(SpilledArguments arguments) {
+    Scratch scratch = task.scratch();
+    begin(1);
+    arguments.forEach(
+        chunk ->
+            accumulators.add(
+                layout.statesOf(chunk, scratch),
+                new RowGroups(Rows.firstRowRepeated(), chunk.rowCount(), 1, scratch)));
+    return results().copy(0, 1, lease);
+  }
+
+  @Override
   public void close() {
     lease.close();
   }

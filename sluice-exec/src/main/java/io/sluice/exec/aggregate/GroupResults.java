@@ -23,6 +23,9 @@ sealed interface GroupResults extends AutoCloseable permits Collecting, Folding 
   /// Good until the task's scratch is popped, or the next groups begin.
   Vector results();
 
+  /// In place of all the above, the result of a single group. It is good until [#close].
+  Vector ofLargeGroup(SpilledArguments arguments);
+
   @Override
   void close();
 }

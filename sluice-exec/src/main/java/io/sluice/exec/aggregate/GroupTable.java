@@ -13,11 +13,12 @@ final class GroupTable {
   private static final int MAX_HASHED_GROUPS = 1 << 17;
 
   private static final long MAX_TEXT_BYTES = 1 << 25;
+  private static final long MAX_SMALL_BYTES = 1 << 21;
 
   private final StateLayout layout;
   private final Lease lease;
-  private final GroupKeys keys;
-  private final Accumulators accumulators;
+  private GroupKeys keys;
+  private Accumulators accumulators;
 
   GroupTable(StateLayout layout, QueryContext query) {
     this.layout = layout;
@@ -39,6 +40,15 @@ final class GroupTable {
         || keys.keys().textBytes() > MAX_TEXT_BYTES;
   }
 
+  /// Whether a smaller table would save little, or could merge nothing.
+  boolean isSmall() {
+    return groupCount() <= 2 || groupCount() <= Chunk.MAX_ROWS && heldBytes() <= MAX_SMALL_BYTES;
+  }
+
+  long heldBytes() {
+    return lease.heldBytes() + accumulators.heapBytes();
+  }
+
   void add(Chunk states, Scratch scratch) {
     int mark = scratch.mark();
     int[] groups = keys.assign(layout.keysOf(states), scratch);
@@ -53,10 +63,12 @@ final class GroupTable {
   /// Hands over every group's state, and forgets them.
   void drain(TaskContext task, Consumer<Chunk> consumer) {
     Scratch scratch = task.scratch();
-    for (int from = 0; from < groupCount(); from += Chunk.MAX_ROWS) {
+    int step =
+        Pieces.rowsPerPiece(groupCount(), keys.keys().textBytes() + accumulators.textBytes());
+    for (int from = 0; from < groupCount(); from += step) {
       task.checkpoint();
       int mark = scratch.mark();
-      consumer.accept(states(from, Math.min(Chunk.MAX_ROWS, groupCount() - from), scratch));
+      consumer.accept(states(from, Math.min(step, groupCount() - from), scratch));
       scratch.release(mark);
     }
     clear();
@@ -65,6 +77,13 @@ final class GroupTable {
   void clear() {
     keys.clear();
     accumulators.clear();
+  }
+
+  /// Forgets all groups, and gives back the arrays that have grown.
+  void shrink() {
+    lease.close();
+    keys = new GroupKeys(layout.keyTypes(), lease);
+    accumulators = new Accumulators(layout, lease);
   }
 
   void close() {

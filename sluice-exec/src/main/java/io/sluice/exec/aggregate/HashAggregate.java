@@ -1,44 +1,41 @@
 package io.sluice.exec.aggregate;
 
-import static java.util.Objects.requireNonNull;
-
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
-import io.sluice.exec.rows.Jobs;
-import io.sluice.exec.rows.RangeSource;
+import io.sluice.exec.rows.LaterSource;
 import io.sluice.exec.spi.MorselSource;
+import io.sluice.exec.spi.Operator;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/// An aggregate of folds, in any phase.
+/// An aggregate of folds, in any phase: it turns rows into states, leaves those to a [Grouping],
+/// and turns the merged ones into its output.
 ///
-/// Each task groups its own rows. A few groups are then merged into one table. Many go to radix
-/// partitions, which the readers of the result merge in parallel.
-final class HashAggregate implements Aggregation {
-  /// How many groups one thread merges faster than all threads would partition them.
-  private static final int MAX_HASHED_GROUPS_TO_MERGE = 1 << 15;
-
-  private static final int MAX_DIRECT_GROUPS_TO_MERGE = 1 << 20;
-
-  /// What the first chunk settles for all tasks.
-  private record Setup(NumberedKeys keys, StateLayout layout, GroupOutput output) {}
+/// If the numbers for its text keys stop growing, later rows go to a second grouping, by the text
+/// itself. That one takes in the first one's groups at the end.
+public final class HashAggregate implements Aggregation {
+  /// One way to hold the keys, which all tasks share.
+  private record Form(NumberedKeys keys, Grouping grouping, GroupOutput output) {}
 
   private final Plan.Aggregate node;
   private final List<Column> input;
-  private final List<GroupingStage> stages = new CopyOnWriteArrayList<>();
-  private volatile @Nullable Setup setup;
+  private final WorkArea area;
+  private @Nullable Form firstForm;
+  private @Nullable Form textForm;
   private volatile @Nullable MorselSource groups;
 
-  HashAggregate(Plan.Aggregate node, List<Column> input) {
+  public HashAggregate(Plan.Aggregate node, List<Column> input, WorkArea area) {
     this.node = node;
     this.input = input;
+    this.area = area;
   }
 
   @Override
@@ -46,123 +43,139 @@ final class HashAggregate implements Aggregation {
     return new Sink() {
       @Override
       public Stage newStage(TaskContext task) {
-        return new LazyStage(task);
+        return new Intake(task, null);
       }
 
       @Override
       public void finish(TaskContext task) {
-        if (stages.isEmpty()) {
-          addStage(null, task).finish();
-        }
-        groups = combine(requireNonNull(setup), task);
+        groups = combine(task);
       }
     };
+  }
+
+  /// For the partial phase, in place of the sink's stages: it puts out at once what does not fit in
+  /// memory. The [#results] have the rest, once the sink has finished.
+  public Operator passingOn() {
+    return Intake::new;
   }
 
   @Override
   public MorselSource results() {
-    return new MorselSource() {
-      @Override
-      public int open(TaskContext task) {
-        return requireNonNull(groups).open(task);
-      }
-
-      @Override
-      public Reader newReader(TaskContext task) {
-        return requireNonNull(groups).newReader(task);
-      }
-
-      @Override
-      public void close() {
-        // Until the sink has finished, its tasks may still be using their memory.
-        if (groups != null) {
-          requireNonNull(setup).keys().close();
-          for (GroupingStage stage : stages) {
-            stage.table().close();
-            stage.pages().close();
-          }
-        }
-      }
-    };
+    return new LaterSource(() -> groups);
   }
 
-  private GroupingStage addStage(@Nullable Chunk first, TaskContext task) {
-    Setup settled = settle(first, task);
-    GroupingStage stage = new GroupingStage(settled.keys(), settled.layout(), task);
-    stages.add(stage);
-    return stage;
+  /// The first chunk settles it for all tasks.
+  private synchronized Form firstForm(@Nullable Chunk first, TaskContext task) {
+    if (firstForm == null) {
+      firstForm = newForm(first, task);
+    }
+    return firstForm;
   }
 
-  private synchronized Setup settle(@Nullable Chunk first, TaskContext task) {
-    if (setup == null) {
-      NumberedKeys keys = new NumberedKeys(node.keys(), input, first, task);
-      StateLayout layout = new StateLayout(keys.keys(), node.calls(), node.phase(), keys.input());
-      setup = new Setup(keys, layout, new GroupOutput(node, keys, layout));
+  private synchronized Form textForm(TaskContext task) {
+    if (textForm == null) {
+      textForm = newForm(null, task);
     }
-    return setup;
+    return textForm;
   }
 
-  private MorselSource combine(Setup settled, TaskContext task) {
-    StateLayout layout = settled.layout();
-    GroupOutput output = settled.output();
-    List<GroupTable> tables = stages.stream().map(GroupingStage::table).toList();
-    GroupTable largest = Collections.max(tables, Comparator.comparingInt(GroupTable::groupCount));
-    long otherGroups =
-        tables.stream().mapToLong(GroupTable::groupCount).sum() - largest.groupCount();
-    int maxToMerge = largest.isDirect() ? MAX_DIRECT_GROUPS_TO_MERGE : MAX_HASHED_GROUPS_TO_MERGE;
-    if (otherGroups > maxToMerge
-        || stages.stream().anyMatch(stage -> stage.pages().rowCount() > 0)) {
-      return new PartitionSource(layout, output, new Partitions(layout, pages(task)));
-    }
-    for (GroupTable table : tables) {
-      if (table != largest) {
-        table.drain(task, states -> largest.add(states, task.scratch()));
-        table.close();
-      }
-    }
-    if (layout.keyTypes().isEmpty() && largest.groupCount() == 0) {
-      largest.add(layout.emptyStates(1), task.scratch());
-    }
-    return new RangeSource(
-        largest::groupCount, reader -> output.newSlicer(largest, reader), () -> {});
+  private synchronized boolean hasTextForm() {
+    return textForm != null;
   }
 
-  private List<StatePage> pages(TaskContext task) {
-    List<StatePage> pages = new CopyOnWriteArrayList<>();
-    Jobs.run(
+  private Form newForm(@Nullable Chunk first, TaskContext task) {
+    NumberedKeys keys = new NumberedKeys(node.keys(), input, first, area, task);
+    StateLayout layout = new StateLayout(keys.keys(), node.calls(), node.phase(), keys.input());
+    return new Form(keys, new Grouping(layout, area, 0), new GroupOutput(node, keys, layout));
+  }
+
+  private MorselSource combine(TaskContext task) {
+    Form first = firstForm(null, task);
+    if (!hasTextForm()) {
+      return output(first, task);
+    }
+    Form text = textForm(task);
+    if (node.phase() == Plan.Phase.PARTIAL) {
+      return new PartsSource<>(List.of(first, text), this::output, () -> {});
+    }
+    GroupingStage stage = text.grouping().newStage(task, null);
+    SourceCursor.forEach(
+        first.grouping().finish(true, task),
         task,
-        stages.size(),
-        true,
-        (index, worker) -> {
-          GroupingStage stage = stages.get(index);
-          stage.table().drain(worker, stage.pages()::add);
-          stage.table().close();
-          pages.addAll(stage.pages().pages());
-        });
-    return List.copyOf(pages);
+        states -> stage.push(first.keys().decode(states, task.scratch())));
+    stage.finish();
+    first.keys().close();
+    return output(text, task);
   }
 
-  private final class LazyStage implements Stage {
-    private final TaskContext task;
-    private @Nullable GroupingStage stage;
+  private MorselSource output(Form form, TaskContext task) {
+    return form.output().over(form.grouping().finish(node.phase() == Plan.Phase.PARTIAL, task));
+  }
 
-    LazyStage(TaskContext task) {
+  /// One task's way in.
+  private final class Intake implements Stage {
+    private final TaskContext task;
+    private final @Nullable Stage next;
+    private @Nullable Feed feed;
+
+    Intake(TaskContext task, @Nullable Stage next) {
       this.task = task;
+      this.next = next;
     }
 
     @Override
     public void push(Chunk chunk) {
-      if (stage == null) {
-        stage = addStage(chunk, task);
+      if (feed == null) {
+        feed = new Feed(firstForm(chunk, task), task, next);
       }
-      stage.push(chunk);
+      while (!feed.tryPush(chunk)) {
+        feed.finish();
+        feed = new Feed(textForm(task), task, next);
+      }
     }
 
     @Override
     public void finish() {
-      if (stage != null) {
-        stage.finish();
+      if (feed != null) {
+        feed.finish();
       }
+      if (next != null) {
+        next.finish();
+      }
+    }
+  }
+
+  /// Takes one task's rows to one form.
+  private static final class Feed {
+    private final StateLayout layout;
+    private final Scratch scratch;
+    private final NumberedKeys.Encoder encoder;
+    private final GroupingStage stage;
+
+    Feed(Form form, TaskContext task, @Nullable Stage next) {
+      layout = form.grouping().layout();
+      scratch = task.scratch();
+      encoder = form.keys().new Encoder(task);
+      stage = form.grouping().newStage(task, next == null ? null : passOn(form, task, next));
+    }
+
+    /// Returns false if the keys get no more numbers.
+    boolean tryPush(Chunk chunk) {
+      Chunk encoded = encoder.encode(chunk, scratch);
+      if (encoded != null) {
+        stage.push(layout.statesOf(encoded, scratch));
+      }
+      return encoded != null;
+    }
+
+    void finish() {
+      encoder.close();
+      stage.finish();
+    }
+
+    private static Consumer<Chunk> passOn(Form form, TaskContext task, Stage next) {
+      UnaryOperator<Chunk> converter = form.output().newConverter(task);
+      return states -> next.push(converter.apply(states));
     }
   }
 }

@@ -10,7 +10,6 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextVector;
-import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.AggregateCall;
 import java.util.List;
@@ -20,43 +19,44 @@ final class Lists {
   /// `json_agg` of rows that are already JSON. It starts a line for each.
   static final String JSON_OF_ROWS = "json_agg of rows";
 
-  /// Writes the value for a group that has rows.
-  @FunctionalInterface
-  private interface Writer {
-    void write(Chunk arguments, int[] rows, int from, int to, ByteBuilder out);
-  }
-
   private Lists() {}
 
   /// Strings, each but the first after its own row's delimiter.
   static Collector joined(AggregateCall call, TaskContext task) {
-    return collector(
-        (arguments, rows, from, to, out) -> {
-          TextVector values = (TextVector) arguments.column(0);
-          TextVector delimiters = (TextVector) arguments.column(1);
-          for (int i = from; i < to; i++) {
-            if (i > from && !delimiters.isNull(rows[i])) {
-              append(delimiters, rows[i], out);
-            }
-            append(values, rows[i], out);
+    return new Listing() {
+      @Override
+      void write(Chunk arguments, int[] rows, int from, int to, long rowsBefore, ByteBuilder out) {
+        TextVector values = (TextVector) arguments.column(0);
+        TextVector delimiters = (TextVector) arguments.column(1);
+        for (int i = from; i < to; i++) {
+          if ((i > from || rowsBefore > 0) && !delimiters.isNull(rows[i])) {
+            append(delimiters, rows[i], out);
           }
-        });
+          append(values, rows[i], out);
+        }
+      }
+
+      @Override
+      void end(int start, ByteBuilder out) {}
+    };
   }
 
   static Collector array(AggregateCall call, TaskContext task) {
-    ArrayCodec codec = ArrayCodec.of(call.output().type());
-    return collector(
-        (arguments, rows, from, to, out) -> {
-          if (to - from > ArrayCodec.MAX_LENGTH) {
-            throw new SluiceException(
-                SqlState.PROGRAM_LIMIT_EXCEEDED,
-                "array size exceeds the maximum allowed (" + ArrayCodec.MAX_LENGTH + ")");
-          }
-          int[] members = task.scratch().ints(to - from);
-          System.arraycopy(rows, from, members, 0, to - from);
-          codec.write(
-              arguments.column(0).gather(members, to - from, task.scratch()), 0, to - from, out);
-        });
+    ArrayCodec.Writer array =
+        ArrayCodec.of(call.output().type()).new Writer(task.query().newLease());
+    return new Listing() {
+      @Override
+      void write(Chunk arguments, int[] rows, int from, int to, long rowsBefore, ByteBuilder out) {
+        int[] members = task.scratch().ints(to - from);
+        System.arraycopy(rows, from, members, 0, to - from);
+        array.add(arguments.column(0).gather(members, to - from, task.scratch()), to - from, out);
+      }
+
+      @Override
+      void end(int start, ByteBuilder out) {
+        array.end(out);
+      }
+    };
   }
 
   static Collector jsonArray(AggregateCall call, TaskContext task) {
@@ -64,34 +64,47 @@ final class Lists {
     boolean isStructured =
         call.arguments().getFirst().type().kind() == TypeKind.ARRAY
             || call.function().name().equals(JSON_OF_ROWS);
-    return jsonCollector(
-        call,
-        (arguments, rows, from, to, out) -> {
-          out.append('[');
-          for (int i = from; i < to; i++) {
-            if (i > from) {
-              out.append(isStructured && !arguments.column(0).isNull(rows[i]) ? ", \n " : ", ");
-            }
-            writer.write(arguments.column(0), rows[i], out);
+    return new Listing() {
+      @Override
+      void write(Chunk arguments, int[] rows, int from, int to, long rowsBefore, ByteBuilder out) {
+        for (int i = from; i < to; i++) {
+          if (i == from && rowsBefore == 0) {
+            out.append('[');
+          } else {
+            out.append(isStructured && !arguments.column(0).isNull(rows[i]) ? ", \n " : ", ");
           }
-          out.append(']');
-        });
+          writer.write(arguments.column(0), rows[i], out);
+        }
+      }
+
+      @Override
+      void end(int start, ByteBuilder out) {
+        out.append(']');
+        endJson(call, start, out);
+      }
+    };
   }
 
   static Collector jsonObject(AggregateCall call, TaskContext task) {
     JsonWriter keys = jsonWriter(call, 0, task);
     JsonWriter values = jsonWriter(call, 1, task);
-    return jsonCollector(
-        call,
-        (arguments, rows, from, to, out) -> {
-          for (int i = from; i < to; i++) {
-            out.append(i == from ? "{ " : ", ");
-            keys.writeKey(arguments.column(0), rows[i], out);
-            out.append(" : ");
-            values.write(arguments.column(1), rows[i], out);
-          }
-          out.append(" }");
-        });
+    return new Listing() {
+      @Override
+      void write(Chunk arguments, int[] rows, int from, int to, long rowsBefore, ByteBuilder out) {
+        for (int i = from; i < to; i++) {
+          out.append(i == from && rowsBefore == 0 ? "{ " : ", ");
+          keys.writeKey(arguments.column(0), rows[i], out);
+          out.append(" : ");
+          values.write(arguments.column(1), rows[i], out);
+        }
+      }
+
+      @Override
+      void end(int start, ByteBuilder out) {
+        out.append(" }");
+        endJson(call, start, out);
+      }
+    };
   }
 
   /// An array of the last argument.
@@ -107,25 +120,10 @@ final class Lists {
     return JsonWriter.of(call.arguments().get(argument).type(), task.query().clock().zone());
   }
 
-  private static Collector jsonCollector(AggregateCall call, Writer json) {
-    if (call.output().type().kind() == TypeKind.JSON) {
-      return collector(json);
+  private static void endJson(AggregateCall call, int start, ByteBuilder out) {
+    if (call.output().type().kind() == TypeKind.JSONB) {
+      JsonbCodec.normalize(out, start);
     }
-    return collector(
-        (arguments, rows, from, to, out) -> {
-          int start = out.length();
-          json.write(arguments, rows, from, to, out);
-          JsonbCodec.normalize(out, start);
-        });
-  }
-
-  private static Collector collector(Writer writer) {
-    return Collector.orNull(
-        (arguments, rows, from, to, results) -> {
-          TextVectorBuilder texts = (TextVectorBuilder) results;
-          writer.write(arguments, rows, from, to, texts.bytes());
-          texts.endValue();
-        });
   }
 
   private static void append(TextVector text, int row, ByteBuilder out) {

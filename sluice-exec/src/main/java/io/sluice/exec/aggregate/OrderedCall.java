@@ -1,5 +1,6 @@
 package io.sluice.exec.aggregate;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
@@ -8,7 +9,6 @@ import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
-import io.sluice.plan.SortKey;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +25,20 @@ final class OrderedCall {
     this.call = call;
     this.rows = rows;
     arguments = table.select(Rows.positions(call.arguments(), columns));
+    skipped = skipped(call, columns, table, lease);
+    peers = Peers.of(CallOrders.ascending(call.arguments()));
+  }
+
+  /// The rows that the call ignores. Null stands for none.
+  static boolean @Nullable [] skipped(
+      AggregateCall call, List<Column> columns, Chunk rows, Allocator allocator) {
     Column filter = call.filter();
-    skipped =
-        RowStates.skipped(
-            Aggregates.method(call.function()).needed(arguments),
-            filter == null ? null : table.column(Rows.position(filter, columns)),
-            table.rowCount(),
-            lease);
-    peers =
-        Peers.of(call.arguments().stream().map(each -> new SortKey(each, false, false)).toList());
+    return RowStates.skipped(
+        Aggregates.method(call.function())
+            .needed(rows.select(Rows.positions(call.arguments(), columns))),
+        filter == null ? null : rows.column(Rows.position(filter, columns)),
+        rows.rowCount(),
+        allocator);
   }
 
   GroupResults newResults(TaskContext task) {

@@ -10,18 +10,28 @@ import org.jspecify.annotations.Nullable;
 
 /// Turns one task's states into [StatePage]s.
 final class PageWriter {
+  private static final int MIN_PAGE_ROWS = 2 * Chunk.MAX_ROWS;
   private static final long MAX_PAGE_TEXT_BYTES = 1 << 23;
 
+  /// A page is made of staged rows by way of a third copy, so it is a small part of the claim.
+  private static final int PAGES_PER_CLAIM = 16;
+
   private final StateLayout layout;
+  private final int level;
+  private final Claim claim;
   private final Lease pageLease;
   private final Lease stagingLease;
   private final Lease work;
   private final List<StatePage> pages = new ArrayList<>();
   private @Nullable RowBuffer staged;
+  private int maxRows;
+  private long maxTextBytes;
   private long rowCount;
 
-  PageWriter(StateLayout layout, QueryContext query) {
+  PageWriter(StateLayout layout, int level, Claim claim, QueryContext query) {
     this.layout = layout;
+    this.level = level;
+    this.claim = claim;
     pageLease = query.newLease();
     stagingLease = query.newLease();
     work = query.newLease();
@@ -31,13 +41,17 @@ final class PageWriter {
     return rowCount;
   }
 
+  /// With the page that the staged rows will become.
+  long heldBytes() {
+    return pageLease.heldBytes() + 2 * stagingLease.heldBytes();
+  }
+
   void add(Chunk states) {
     RowBuffer buffer = staged;
     if (buffer == null) {
-      buffer = new RowBuffer(layout.types(), stagingLease, StatePage.MAX_ROWS);
-      staged = buffer;
-    } else if (buffer.rowCount() + states.rowCount() > StatePage.MAX_ROWS
-        || buffer.textBytes() > MAX_PAGE_TEXT_BYTES) {
+      buffer = startStaging();
+    } else if (buffer.rowCount() + states.rowCount() > maxRows
+        || buffer.textBytes() > maxTextBytes) {
       seal(buffer);
     }
     buffer.append(states);
@@ -54,13 +68,29 @@ final class PageWriter {
     return pages;
   }
 
+  /// Forgets all rows. More may follow.
   void close() {
     pageLease.close();
     stagingLease.close();
+    pages.clear();
+    staged = null;
+    rowCount = 0;
+  }
+
+  private RowBuffer startStaging() {
+    long pageBytes = claim.fairBytes() / PAGES_PER_CLAIM;
+    int rows =
+        Math.clamp(
+            pageBytes / Pieces.fixedBytes(layout.types()), MIN_PAGE_ROWS, StatePage.MAX_ROWS);
+    // One short of a power of two, since text has one more offset than rows.
+    maxRows = Integer.highestOneBit(rows) - 1;
+    maxTextBytes = Math.min(pageBytes, MAX_PAGE_TEXT_BYTES);
+    staged = new RowBuffer(layout.types(), stagingLease, maxRows);
+    return staged;
   }
 
   private void seal(RowBuffer buffer) {
-    pages.add(StatePage.of(buffer.view(), layout.keyTypes(), pageLease, work));
+    pages.add(StatePage.of(buffer.view(), layout.keyTypes(), level, pageLease, work));
     work.close();
     buffer.clear();
   }

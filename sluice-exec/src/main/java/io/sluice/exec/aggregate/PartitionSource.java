@@ -1,36 +1,31 @@
 package io.sluice.exec.aggregate;
 
 import io.sluice.data.vector.Chunk;
-import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
+import java.io.Reader;
 import org.jspecify.annotations.Nullable;
 
-/// The groups of partitioned states. Each reader merges the slices of its morsels, one at a time. A
-/// partial aggregate passes them on unmerged when merging would gain little, but still collapses
-/// hot groups.
+/// The states of partitions in memory. Each reader merges the slices of its morsels, one at a time.
 final class PartitionSource implements MorselSource {
   private static final int MORSEL_ROWS = 1 << 15;
 
-  private final StateLayout layout;
-  private final GroupOutput output;
   private final Partitions partitions;
+  private final boolean mayRepeat;
+  private final Runnable onClose;
   private int slicesPerMorsel;
-  private boolean merges = true;
+  private boolean merges;
 
-  PartitionSource(StateLayout layout, GroupOutput output, Partitions partitions) {
-    this.layout = layout;
-    this.output = output;
+  /// @param mayRepeat whether states may stay unmerged, where merging would gain little
+  PartitionSource(Partitions partitions, boolean mayRepeat, Runnable onClose) {
     this.partitions = partitions;
+    this.mayRepeat = mayRepeat;
+    this.onClose = onClose;
   }
 
   @Override
   public int open(TaskContext task) {
-    if (output.isPartial()) {
-      GroupTable sample = new GroupTable(layout, task.query());
-      merges = partitions.isWorthMerging(sample, task);
-      sample.close();
-    }
+    merges = !mayRepeat || partitions.isWorthMerging(task);
     slicesPerMorsel =
         (int) Math.ceilDiv((long) MORSEL_ROWS * partitions.sliceCount(), partitions.rowCount());
     return Math.ceilDiv(partitions.sliceCount(), slicesPerMorsel);
@@ -38,67 +33,37 @@ final class PartitionSource implements MorselSource {
 
   @Override
   public Reader newReader(TaskContext task) {
-    return new SliceReader(task);
+    Partitions.Cursor slices = partitions.new Cursor(merges, task);
+    return new Reader() {
+      private int nextSlice;
+      private int endSlice;
+
+      @Override
+      public void start(int morsel) {
+        nextSlice = morsel * slicesPerMorsel;
+        endSlice = Math.min(nextSlice + slicesPerMorsel, partitions.sliceCount());
+        slices.start(nextSlice++);
+      }
+
+      @Override
+      public @Nullable Chunk next() {
+        Chunk chunk = slices.next();
+        while (chunk == null && nextSlice < endSlice) {
+          slices.start(nextSlice++);
+          chunk = slices.next();
+        }
+        return chunk;
+      }
+
+      @Override
+      public void close() {
+        slices.close();
+      }
+    };
   }
 
-  private final class SliceReader implements Reader {
-    private final TaskContext task;
-    private final GroupTable table;
-    private final RangeSource.Slicer slicer;
-    private int nextSlice;
-    private int endSlice;
-    private int nextGroup;
-    private Partitions.@Nullable Cursor unmerged;
-
-    SliceReader(TaskContext task) {
-      this.task = task;
-      table = new GroupTable(layout, task.query());
-      slicer = output.newSlicer(table, task);
-    }
-
-    @Override
-    public void start(int morsel) {
-      nextSlice = morsel * slicesPerMorsel;
-      endSlice = Math.min(nextSlice + slicesPerMorsel, partitions.sliceCount());
-      leaveSlice();
-    }
-
-    @Override
-    public @Nullable Chunk next() {
-      Chunk chunk = nextOfSlice();
-      while (chunk == null && nextSlice < endSlice) {
-        leaveSlice();
-        if (merges || partitions.isSwollen(nextSlice)) {
-          partitions.merge(nextSlice++, table, task);
-        } else {
-          unmerged = partitions.new Cursor(nextSlice++);
-        }
-        chunk = nextOfSlice();
-      }
-      return chunk;
-    }
-
-    @Override
-    public void close() {
-      table.close();
-    }
-
-    private void leaveSlice() {
-      if (table.groupCount() > 0) {
-        table.clear();
-      }
-      nextGroup = 0;
-      unmerged = null;
-    }
-
-    private @Nullable Chunk nextOfSlice() {
-      if (unmerged != null) {
-        Chunk states = unmerged.next(task.scratch());
-        return states == null ? null : output.partialOutput(states, task.scratch());
-      }
-      int count = Math.min(Chunk.MAX_ROWS, table.groupCount() - nextGroup);
-      nextGroup += count;
-      return count == 0 ? null : slicer.slice(nextGroup - count, count);
-    }
+  @Override
+  public void close() {
+    onClose.run();
   }
 }

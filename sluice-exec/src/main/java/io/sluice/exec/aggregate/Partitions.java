@@ -8,8 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Pages of states, seen as slices: ranges of partitions that hold enough rows to be worth a table,
-/// and no more, so that the table stays in cache. Slices share no key.
+/// Pages of states, seen as slices: ranges of partitions, which share no key.
 final class Partitions {
   private static final int MIN_SLICE_ROWS = 1 << 13;
 
@@ -21,24 +20,46 @@ final class Partitions {
 
   private final List<Long> sizes = new ArrayList<>();
   private final long usualSize;
+  private final int rowsPerChunk;
   private long rowCount;
 
-  Partitions(StateLayout layout, List<StatePage> pages) {
+  /// Takes states that belong to a slice.
+  @FunctionalInterface
+  interface Receiver {
+    void accept(int slice, Chunk states);
+  }
+
+  /// A slice ends once it has both that many partitions and that many chunks' worth of rows.
+  private Partitions(StateLayout layout, List<StatePage> pages, int minWidth, int minChunks) {
     this.layout = layout;
     this.pages = pages;
+    rowsPerChunk =
+        Pieces.rowsPerPiece(
+            pages.stream().mapToLong(page -> page.rows().rowCount()).sum(),
+            pages.stream().mapToLong(page -> Pieces.textBytes(page.rows())).sum());
     long sliceRows = 0;
-    for (int partition = 0; partition < StatePage.PARTITIONS; partition++) {
+    for (int end = minWidth; end <= StatePage.PARTITIONS; end += minWidth) {
       for (StatePage page : pages) {
-        sliceRows += page.starts()[partition + 1] - page.starts()[partition];
+        sliceRows += page.starts()[end] - page.starts()[end - minWidth];
       }
-      if (sliceRows >= MIN_SLICE_ROWS || partition == StatePage.PARTITIONS - 1) {
-        boundaries.add(partition + 1);
+      if (sliceRows >= (long) minChunks * rowsPerChunk || end == StatePage.PARTITIONS) {
+        boundaries.add(end);
         sizes.add(sliceRows);
         rowCount += sliceRows;
         sliceRows = 0;
       }
     }
     usualSize = sizes.stream().sorted().toList().get((sizes.size() - 1) / 2);
+  }
+
+  /// Slices with enough rows to be worth a table, and no more, so that the table stays in cache.
+  static Partitions inCache(StateLayout layout, List<StatePage> pages) {
+    return new Partitions(layout, pages, 1, MIN_SLICE_ROWS / Chunk.MAX_ROWS);
+  }
+
+  /// @param sliceCount a power of two
+  static Partitions evenly(StateLayout layout, List<StatePage> pages, int sliceCount) {
+    return new Partitions(layout, pages, StatePage.PARTITIONS / sliceCount, 0);
   }
 
   long rowCount() {
@@ -49,54 +70,93 @@ final class Partitions {
     return boundaries.size() - 1;
   }
 
-  /// Hashes spread distinct keys evenly, so a slice that stands out holds a hot one.
-  boolean isSwollen(int slice) {
-    return sizes.get(slice) > usualSize * 5 / 4;
-  }
-
   /// Whether merging would at least halve the rows, to judge by one slice.
-  boolean isWorthMerging(GroupTable emptyTable, TaskContext task) {
-    long rows = merge(0, emptyTable, task);
-    int groups = emptyTable.groupCount();
-    emptyTable.clear();
-    return groups <= rows / 2;
-  }
-
-  /// Adds a slice's rows to the table, and returns their number.
-  long merge(int slice, GroupTable table, TaskContext task) {
-    Cursor cursor = new Cursor(slice);
-    Scratch scratch = task.scratch();
-    int mark = scratch.mark();
-    long rows = 0;
-    for (Chunk chunk = cursor.next(scratch); chunk != null; chunk = cursor.next(scratch)) {
-      task.checkpoint();
-      table.add(chunk, scratch);
-      rows += chunk.rowCount();
-      scratch.release(mark);
+  boolean isWorthMerging(TaskContext task) {
+    try (Cursor sample = new Cursor(true, task)) {
+      sample.start(0);
+      return sample.table.groupCount() <= sizes.getFirst() / 2;
     }
-    scratch.release(mark);
-    return rows;
   }
 
-  /// Reads one slice's rows as they are.
-  final class Cursor {
-    private final int firstPartition;
-    private final int endPartition;
-    private int pageIndex;
-    private int rowsRead;
+  /// Hands over all states, merged where that is worth it.
+  void drain(TaskContext task, Receiver receiver) {
+    Scratch scratch = task.scratch();
+    try (Cursor reader = new Cursor(isWorthMerging(task), task)) {
+      int mark = scratch.mark();
+      for (int slice = 0; slice < sliceCount(); slice++) {
+        task.checkpoint();
+        reader.start(slice);
+        for (Chunk states; (states = reader.next()) != null; scratch.release(mark)) {
+          receiver.accept(slice, states);
+        }
+      }
+    }
+  }
 
-    Cursor(int slice) {
+  /// One task's way to the states, a slice at a time.
+  final class Cursor implements AutoCloseable {
+    private final boolean mergesAll;
+    private final TaskContext task;
+    private final GroupTable table;
+    private int firstPartition;
+    private int endPartition;
+    private int pageIndex = pages.size();
+    private int rowsRead;
+    private int nextGroup;
+
+    /// @param mergesAll false to leave slices as they are, unless they hold a hot key
+    Cursor(boolean mergesAll, TaskContext task) {
+      this.mergesAll = mergesAll;
+      this.task = task;
+      table = new GroupTable(layout, task.query());
+    }
+
+    void start(int slice) {
+      if (table.groupCount() > 0) {
+        table.clear();
+      }
       firstPartition = boundaries.get(slice);
       endPartition = boundaries.get(slice + 1);
+      pageIndex = 0;
+      rowsRead = 0;
+      nextGroup = 0;
+      if (mergesAll || isSwollen(slice)) {
+        Scratch scratch = task.scratch();
+        int mark = scratch.mark();
+        for (Chunk states; (states = nextOfPages()) != null; scratch.release(mark)) {
+          task.checkpoint();
+          table.add(states, scratch);
+        }
+      }
     }
 
-    @Nullable Chunk next(Scratch scratch) {
-      RowBuffer buffer = new RowBuffer(layout.types(), scratch, Chunk.MAX_ROWS);
-      while (pageIndex < pages.size() && buffer.rowCount() < Chunk.MAX_ROWS) {
+    /// In the task's scratch, or null at the slice's end.
+    @Nullable Chunk next() {
+      int count = Math.min(rowsPerChunk, table.groupCount() - nextGroup);
+      nextGroup += count;
+      return count == 0 ? nextOfPages() : table.states(nextGroup - count, count, task.scratch());
+    }
+
+    @Override
+    public void close() {
+      table.close();
+    }
+
+    /// Hashes spread distinct keys evenly, so a slice that stands out holds a hot one.
+    private boolean isSwollen(int slice) {
+      return sizes.get(slice) > usualSize * 5 / 4;
+    }
+
+    private @Nullable Chunk nextOfPages() {
+      if (pageIndex == pages.size()) {
+        return null;
+      }
+      RowBuffer buffer = new RowBuffer(layout.types(), task.scratch(), rowsPerChunk);
+      while (pageIndex < pages.size() && buffer.rowCount() < rowsPerChunk) {
         StatePage page = pages.get(pageIndex);
         int from = page.starts()[firstPartition] + rowsRead;
         int left = page.starts()[endPartition] - from;
-        int count = Math.min(left, Chunk.MAX_ROWS - buffer.rowCount());
+        int count = Math.min(left, rowsPerChunk - buffer.rowCount());
         page.appendTo(buffer, from, count);
         rowsRead += count;
         if (count == left) {

@@ -28,4 +28,13 @@ record Peers(List<SortColumn> keys) {
     }
     return order;
   }
+
+  /// The same for rows of two chunks, read from their first columns on.
+  int compare(Chunk left, int leftRow, Chunk right, int rightRow) {
+    int order = 0;
+    for (int key = 0; order == 0 && key < keys.size(); key++) {
+      order = keys.get(key).compareValues(left.column(key), leftRow, right.column(key), rightRow);
+    }
+    return order;
+  }
 }

@@ -33,7 +33,7 @@ enum Percentile implements Collector.Factory {
   /// Appends the value at one fraction, for a group that has rows.
   @FunctionalInterface
   private interface Finder {
-    void append(Vector values, int[] rows, int from, int count, double fraction, VectorBuilder out);
+    void append(double fraction, VectorBuilder out);
   }
 
   /// Appends the value at a fraction of the way from one row to another.
@@ -56,26 +56,63 @@ enum Percentile implements Collector.Factory {
             ? betweenIntervals(call.position(), task)
             : Percentile::betweenFloats;
     Selection selection = needsOrder(call) ? null : new Selection(call.order().getFirst());
-    return percentiles(
-        call,
-        task,
-        (values, rows, from, count, fraction, out) -> {
-          double position =
-              this == CONTINUOUS
-                  ? fraction * (count - 1)
-                  : Math.max(Math.ceil(fraction * count) - 1, 0);
-          int low = (int) position;
-          if (selection != null) {
-            selection.load((LongVector) values, rows, from, count, task.scratch());
-          }
-          int lowRow = selection == null ? rows[from + low] : selection.select(low);
-          if (position == low) {
-            out.append(values, lowRow, 1);
-          } else {
-            int highRow = selection == null ? rows[from + low + 1] : selection.after(low);
-            interpolation.append(values, lowRow, highRow, position - low, out);
-          }
-        });
+    Fractions fractions = new Fractions(call, task.scratch());
+    return new Collector() {
+      @Override
+      public void collect(Chunk arguments, int[] rows, int from, int to, VectorBuilder results) {
+        if (from == to) {
+          results.appendNull();
+          return;
+        }
+        Vector values = arguments.column(1);
+        fractions.append(
+            arguments.column(0),
+            rows[from],
+            results,
+            (fraction, out) -> {
+              double position = position(fraction, to - from);
+              int low = (int) position;
+              if (selection != null) {
+                selection.load((LongVector) values, rows, from, to - from, task.scratch());
+              }
+              int lowRow = selection == null ? rows[from + low] : selection.select(low);
+              if (position == low) {
+                out.append(values, lowRow, 1);
+              } else {
+                int highRow = selection == null ? rows[from + low + 1] : selection.after(low);
+                interpolation.append(values, lowRow, highRow, position - low, out);
+              }
+            });
+      }
+
+      @Override
+      public void collect(SpilledArguments arguments, VectorBuilder results) {
+        if (arguments.rowCount() == 0) {
+          results.appendNull();
+          return;
+        }
+        fractions.append(
+            arguments.rowsAt(0).column(0),
+            0,
+            results,
+            (fraction, out) -> {
+              double position = position(fraction, arguments.rowCount());
+              Vector values =
+                  arguments.rowsAt((long) position, (long) Math.ceil(position)).column(1);
+              if (position % 1 == 0) {
+                out.append(values, 0, 1);
+              } else {
+                interpolation.append(values, 0, 1, position % 1, out);
+              }
+            });
+      }
+    };
+  }
+
+  private double position(double fraction, long rowCount) {
+    return this == CONTINUOUS
+        ? fraction * (double) (rowCount - 1)
+        : Math.max(Math.ceil(fraction * (double) rowCount) - 1, 0);
   }
 
   /// The type for an array of fractions, which may be of any kind of number.
@@ -89,43 +126,33 @@ enum Percentile implements Collector.Factory {
     return Lists.arrayType(arguments);
   }
 
-  private static Collector percentiles(AggregateCall call, TaskContext task, Finder each) {
-    Collector collector =
-        call.arguments().getFirst().type().kind() == TypeKind.ARRAY
-            ? ofEachFraction(call, task.scratch(), each)
-            : (arguments, rows, from, to, results) -> {
-              double fraction = checked(((LongVector) arguments.column(0)).getDouble(rows[from]));
-              each.append(arguments.column(1), rows, from, to - from, fraction, results);
-            };
-    return (arguments, rows, from, to, results) -> {
-      if (from == to || arguments.column(0).isNull(rows[from])) {
+  /// Reads a call's first argument: one fraction, or an array of them.
+  private record Fractions(AggregateCall call, Scratch scratch) {
+    void append(Vector fractions, int row, VectorBuilder results, Finder finder) {
+      if (fractions.isNull(row)) {
         results.appendNull();
+      } else if (fractions instanceof TextVector arrays) {
+        appendEach(arrays, row, (TextVectorBuilder) results, finder);
       } else {
-        collector.collect(arguments, rows, from, to, results);
+        finder.append(checked(((LongVector) fractions).getDouble(row)), results);
       }
-    };
-  }
+    }
 
-  private static Collector ofEachFraction(AggregateCall call, Scratch scratch, Finder each) {
-    SqlType fractionsType = call.arguments().getFirst().type();
-    ArrayCodec fractionsCodec = ArrayCodec.of(fractionsType);
-    ArrayCodec resultCodec = ArrayCodec.of(call.output().type());
-    return (arguments, rows, from, to, results) -> {
-      VectorBuilder fractions = VectorBuilder.of(fractionsType.elementType(), scratch, 1);
-      int length = fractionsCodec.read((TextVector) arguments.column(0), rows[from], fractions);
+    private void appendEach(TextVector arrays, int row, TextVectorBuilder results, Finder finder) {
+      SqlType type = call.arguments().getFirst().type();
+      VectorBuilder fractions = VectorBuilder.of(type.elementType(), scratch, 1);
+      int length = ArrayCodec.of(type).read(arrays, row, fractions);
       VectorBuilder found = VectorBuilder.of(call.output().type().elementType(), scratch, length);
       for (int i = 0; i < length; i++) {
-        if (Values.get(fractionsType.elementType(), fractions.build(), i) instanceof Number given) {
-          each.append(
-              arguments.column(1), rows, from, to - from, checked(given.doubleValue()), found);
+        if (Values.get(type.elementType(), fractions.build(), i) instanceof Number given) {
+          finder.append(checked(given.doubleValue()), found);
         } else {
           found.appendNull();
         }
       }
-      TextVectorBuilder arrays = (TextVectorBuilder) results;
-      resultCodec.write(found.build(), 0, length, arrays.bytes());
-      arrays.endValue();
-    };
+      ArrayCodec.of(call.output().type()).write(found.build(), 0, length, results.bytes());
+      results.endValue();
+    }
   }
 
   private static double checked(double fraction) {

@@ -1,37 +1,117 @@
 package io.sluice.exec.aggregate;
 
+import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.CollectedRows;
 import io.sluice.exec.rows.RangeSource;
+import io.sluice.exec.rows.Rows;
+import io.sluice.exec.sort.Passes;
+import io.sluice.exec.sort.SortedRows;
+import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.Column;
+import io.sluice.plan.Plan;
+import io.sluice.plan.SortKey;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/// Groups as runs of positions in a sort. A range of positions puts out the groups that begin in
-/// it, so tasks share the work by rows, whether the groups are large or small.
+/// Groups in memory, as runs of positions in a sort.
+///
+/// The row numbers are sorted once for each order that a call asks for. Every sort begins with the
+/// group keys, so a group takes the same positions in all of them. A range of positions puts out
+/// the groups that begin in it, so tasks share the work by rows, whether the groups are large or
+/// small.
 final class SortedGroups {
+  private final Plan.Aggregate node;
+  private final List<Column> input;
+  private final CollectedRows collected;
+  private final Lease lease;
   private final Chunk keys;
+
+  /// The row of the keys at each position.
   private final int[] rows;
+
   private final boolean[] beginsGroup;
-  private final List<OrderedCall> calls;
+  private final List<OrderedCall> calls = new ArrayList<>();
   private final List<GroupResults> opened = new CopyOnWriteArrayList<>();
 
-  /// @param rows the row of the keys at each position
-  SortedGroups(Chunk keys, int[] rows, boolean[] beginsGroup, List<OrderedCall> calls) {
-    this.keys = keys;
-    this.rows = rows;
-    this.beginsGroup = beginsGroup;
-    this.calls = calls;
+  /// The most memory that rows take on their way: copied, laid end to end, and sorted.
+  record Footprint(long bytesPerRow) {
+    private static final int COPIES = 3;
+    private static final int WORK_BYTES_PER_ROW = 32;
+    private static final int BYTES_PER_POSITION = 8;
+
+    static Footprint of(Plan.Aggregate node, List<Column> input) {
+      long orderCount = CallOrders.of(node.calls(), true).stream().distinct().count();
+      return new Footprint(
+          COPIES * Pieces.fixedBytes(Column.types(input))
+              + WORK_BYTES_PER_ROW
+              + BYTES_PER_POSITION * orderCount);
+    }
+
+    long bytes(long rowCount, long textBytes) {
+      return rowCount * bytesPerRow + COPIES * textBytes;
+    }
   }
 
-  /// Without keys there is one group, even without rows.
-  int positionCount() {
-    return hasKeys() ? keys.rowCount() : 1;
+  SortedGroups(Plan.Aggregate node, List<Column> input, CollectedRows collected, TaskContext task) {
+    this.node = node;
+    this.input = input;
+    this.collected = collected;
+    lease = task.query().newLease();
+    Chunk table = collected.concatenate(task);
+    beginsGroup = Rows.newFlags(table.rowCount(), lease);
+    List<List<SortKey>> orders = CallOrders.of(node.calls(), true);
+    Map<List<SortKey>, int[]> sorts = new LinkedHashMap<>();
+    for (int call = 0; call < orders.size(); call++) {
+      List<SortKey> order = orders.get(call);
+      if (!sorts.containsKey(order)) {
+        sorts.put(order, sort(order, table, sorts.isEmpty(), task));
+      }
+      calls.add(new OrderedCall(node.calls().get(call), input, table, sorts.get(order), lease));
+    }
+    keys = table.select(Rows.positions(node.keys(), input));
+    rows = sorts.values().iterator().next();
   }
 
-  RangeSource.Slicer newSlicer(TaskContext task) {
+  /// Closing it frees the rows. Without keys there is one group, even without rows.
+  MorselSource source(Runnable onClose) {
+    return new RangeSource(
+        () -> hasKeys() ? keys.rowCount() : 1,
+        this::newSlicer,
+        () -> {
+          opened.forEach(GroupResults::close);
+          collected.close();
+          lease.close();
+          onClose.run();
+        });
+  }
+
+  private int[] sort(List<SortKey> order, Chunk table, boolean marksGroups, TaskContext task) {
+    List<SortKey> sortKeys = new ArrayList<>(CallOrders.ascending(node.keys()));
+    sortKeys.addAll(order);
+    try (SortedRows sorted = new SortedRows(sortKeys, input, table, task, lease)) {
+      if (marksGroups && !node.keys().isEmpty()) {
+        Passes.over(
+            table.rowCount(),
+            task,
+            (from, count, worker) -> {
+              boolean[] changes = Rows.newFlags(count, worker.scratch());
+              sorted.markChanges(0, node.keys().size(), from, count, changes, worker.scratch());
+              System.arraycopy(changes, 0, beginsGroup, from, count);
+            });
+      }
+      return sorted.rows();
+    }
+  }
+
+  private RangeSource.Slicer newSlicer(TaskContext task) {
     List<GroupResults> results = calls.stream().map(call -> call.newResults(task)).toList();
     opened.addAll(results);
     return (from, count) -> {
@@ -39,11 +119,6 @@ final class SortedGroups {
       int groupCount = findGroups(from, count, bounds);
       return groupCount == 0 ? null : compute(bounds, groupCount, results, task.scratch());
     };
-  }
-
-  /// Once no task reads any more.
-  void close() {
-    opened.forEach(GroupResults::close);
   }
 
   private boolean hasKeys() {

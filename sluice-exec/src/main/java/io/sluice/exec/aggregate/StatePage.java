@@ -18,15 +18,18 @@ import java.util.List;
 record StatePage(Chunk rows, int[] starts) {
   static final int PARTITIONS = 256;
 
-  /// One short of a power of two, since text has one more offset than rows.
-  static final int MAX_ROWS = (1 << 15) - 1;
+  static final int MAX_ROWS = 1 << 15;
 
   private static final int HASH_SHIFT = Long.numberOfLeadingZeros(PARTITIONS - 1);
 
-  /// Copies rows into the lease, and uses `work` on the way.
-  static StatePage of(Chunk states, List<SqlType> keyTypes, Lease lease, Allocator work) {
+  /// Copies rows into the lease, and uses `work` on the way. Each level partitions anew.
+  static StatePage of(
+      Chunk states, List<SqlType> keyTypes, int level, Lease lease, Allocator work) {
     int count = states.rowCount();
     long[] hashes = KeyHashes.of(keyTypes, states, work);
+    for (int round = 0; round < level; round++) {
+      KeyHashes.mix(hashes, 0, count, hashes);
+    }
     int[] starts = new int[PARTITIONS + 1];
     for (int row = 0; row < count; row++) {
       starts[(int) (hashes[row] >>> HASH_SHIFT) + 1]++;

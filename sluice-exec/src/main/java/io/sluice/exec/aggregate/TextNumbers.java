@@ -34,6 +34,9 @@ final class TextNumbers {
 
   private final int[] sharedNumbers;
   private volatile boolean hasNulls;
+  private volatile long peakBytes;
+
+  /// The value of each number. Once it is made, no more are given out.
   private @Nullable Vector texts;
 
   TextNumbers(SqlType type, TextEntries firstEntries, TaskContext task) {
@@ -43,9 +46,15 @@ final class TextNumbers {
     sharedEntries = firstEntries;
     sharedNumbers = lease.ints(firstEntries.count());
     Arrays.fill(sharedNumbers, 0, firstEntries.count(), UNKNOWN);
+    measure();
   }
 
-  /// The values of numbers, once no more are given out.
+  /// What it would hold if its values doubled.
+  long peakBytes() {
+    return peakBytes;
+  }
+
+  /// The values of numbers. No more are given out from then on.
   Vector decode(LongVector numbers, int count, Scratch scratch) {
     int[] rows = scratch.ints(count);
     for (int row = 0; row < count; row++) {
@@ -60,15 +69,22 @@ final class TextNumbers {
 
   private synchronized Vector texts() {
     if (texts == null) {
-      Vector all = values.keys().view().column(0);
-      texts = hasNulls ? all : all.withNulls(null);
+      texts = values.keys().view().column(0);
     }
-    return texts;
+    return hasNulls ? texts : texts.withNulls(null);
   }
 
-  /// Fills in the numbers that are negative, and reads each of their entries once.
-  private synchronized void learn(
+  private void measure() {
+    peakBytes = 2 * lease.heldBytes() - (long) sharedNumbers.length * Integer.BYTES;
+  }
+
+  /// Fills in the numbers that are negative, and reads each of their entries once. Returns false if
+  /// no more numbers are given out.
+  private synchronized boolean learn(
       TextVector text, int count, long[] numbers, int @Nullable [] known, Scratch scratch) {
+    if (texts != null) {
+      return false;
+    }
     int[] rows = scratch.ints(count);
     int askedCount = 0;
     for (int row = 0; row < count; row++) {
@@ -91,6 +107,8 @@ final class TextNumbers {
     for (int row = 0; known != null && row < count; row++) {
       numbers[row] = numbers[row] < 0 ? known[text.entry(row)] : numbers[row];
     }
+    measure();
+    return true;
   }
 
   /// One task's way to the numbers.
@@ -104,7 +122,8 @@ final class TextNumbers {
       ownNumbers = ownLease.ints(0);
     }
 
-    LongVector encode(TextVector text, int count, Scratch scratch) {
+    /// Null if a value has no number, and gets none.
+    @Nullable LongVector encode(TextVector text, int count, Scratch scratch) {
       long[] numbers = scratch.longs(count);
       int[] codes = text.codes();
       int[] known = codes == null ? null : numbersOfEntries(text.entries(), count);
@@ -119,12 +138,10 @@ final class TextNumbers {
         numbers[row] = number;
         signs |= number;
       }
-      if (signs < 0) {
-        int mark = scratch.mark();
-        learn(text, count, numbers, known, scratch);
-        scratch.release(mark);
-      }
-      return Accumulator.bounded(numbers, count);
+      int mark = scratch.mark();
+      boolean areKnown = signs >= 0 || learn(text, count, numbers, known, scratch);
+      scratch.release(mark);
+      return areKnown ? Accumulator.bounded(numbers, count) : null;
     }
 
     /// Entries do not change once they are handed on, so their identity tells what they hold.

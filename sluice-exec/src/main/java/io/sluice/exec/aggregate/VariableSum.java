@@ -18,6 +18,9 @@ import java.util.Map;
 /// Sums of variable numerics. They stay exact until the total, so the order of rows cannot matter:
 /// what does not fit 38 digits is set aside, and travels as text in the state's second column.
 final class VariableSum extends Accumulator {
+  /// A map's entry with its key and a number of some 40 digits.
+  private static final long BYTES_PER_EXCESS = 176;
+
   private long[] lows = {};
   private long[] highs = {};
   private long[] scales = {};
@@ -78,6 +81,11 @@ final class VariableSum extends Accumulator {
     BigDecimal sum = Values.getNumeric(SqlType.NUMERIC, states.column(0), row);
     TextVector excess = (TextVector) states.column(1);
     return excess.isNull(row) ? sum : sum.add(new BigDecimal(excess.getString(row)));
+  }
+
+  @Override
+  long heapBytes() {
+    return excessOfGroups.size() * BYTES_PER_EXCESS;
   }
 
   @Override

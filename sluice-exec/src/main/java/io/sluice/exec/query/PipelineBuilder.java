@@ -2,9 +2,7 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.exec.aggregate.Aggregation;
 import io.sluice.exec.expr.ProjectOperator;
-import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
@@ -101,7 +99,8 @@ final class PipelineBuilder {
           case Plan.Project project -> project(project, site);
           case Plan.Join join ->
               new JoinWiring(graph, this, streams.joins(), filters, given).flow(join, site);
-          case Plan.Aggregate aggregate -> aggregate(aggregate, site);
+          case Plan.Aggregate aggregate ->
+              new AggregateWiring(graph).flow(aggregate, input(aggregate, site));
           case Plan.Sort sort -> new SortWiring(graph).flow(sort, input(sort, site));
           case Plan.Limit limit -> new SequenceWiring(graph).limit(limit, input(limit, site));
           case Plan.RowNumber rowNumber ->
@@ -173,14 +172,6 @@ final class PipelineBuilder {
     return input
         .decompressed(Exprs.columns(computed))
         .through(new ProjectOperator(values, input.columns(), graph.workers), output);
-  }
-
-  private Flow aggregate(Plan.Aggregate node, Site site) {
-    Flow input = flow(node.input(), site).decompressed();
-    Aggregation aggregate = Aggregation.of(node, input.columns(), graph.workers);
-    Gate done =
-        input.endAt(Outlet.of(aggregate.sink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
-    return new Flow(graph.add(Route.of(aggregate::results).after(done)), node.output());
   }
 
   private Flow union(Plan.UnionAll union, Site site) {

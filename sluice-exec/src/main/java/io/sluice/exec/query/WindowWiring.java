@@ -5,6 +5,7 @@ import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.exec.window.PartitionTotals;
 import io.sluice.exec.window.Window;
 import io.sluice.plan.Column;
@@ -44,7 +45,7 @@ final class WindowWiring {
     WindowWiring wiring =
         new WindowWiring(graph, spansNodes ? new ChunkAgreement(graph, node, "totals") : null);
     return PartitionTotals.suits(needed)
-        ? wiring.joined(needed, output, input)
+        ? wiring.joined(needed, output, input, graph.newWorkArea(node))
         : wiring.sorted(needed, output, filterAbove, input);
   }
 
@@ -54,8 +55,8 @@ final class WindowWiring {
     return new Flow(afterAllNodes(rows(window::results).after(done)), output);
   }
 
-  private Flow joined(Plan.Window node, List<Column> output, Flow input) {
-    PartitionTotals window = new PartitionTotals(node, output, others, graph.workers);
+  private Flow joined(Plan.Window node, List<Column> output, Flow input, WorkArea area) {
+    PartitionTotals window = new PartitionTotals(node, output, others, graph.workers, area);
     HashJoin join = window.join();
     Gate done = drain(input.select(window.input()).decompressed(), window.sink());
     Route totals = afterAllNodes(graph.add(Route.of(window::totals).after(done)));

@@ -39,6 +39,16 @@ public final class CollectedRows {
     return collector;
   }
 
+  /// Takes over pages that lie in a lease, and empties both when it has laid them end to end.
+  public void adopt(List<Chunk> pages, Lease lease) {
+    collectors.add(new Collector(lease, pages));
+  }
+
+  /// What the vectors of [#concatenate] take.
+  public long heldBytes() {
+    return columnLeases.stream().mapToLong(Lease::heldBytes).sum();
+  }
+
   /// Turns the pages into one vector for each column, good until [#close]. Without rows, each
   /// vector holds one NULL, so that row zero can always be gathered.
   public Chunk concatenate(TaskContext task) {
@@ -55,7 +65,10 @@ public final class CollectedRows {
         columns.length,
         rowCount >= MIN_PARALLEL_ROWS,
         (column, _) -> columns[column] = concatenate(pages, column, (int) rowCount));
-    collectors.forEach(collector -> collector.lease().close());
+    for (Collector collector : collectors) {
+      collector.pages().clear();
+      collector.lease().close();
+    }
     collectors.clear();
     return new Chunk(columns, (int) rowCount);
   }

@@ -13,6 +13,7 @@ import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -23,6 +24,7 @@ import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
 import io.sluice.plan.WindowKeys;
 import io.sluice.plan.function.FunctionKind;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +51,11 @@ public final class PartitionTotals {
   ///
   /// @param others if it spans nodes; its totals may be opened once all have told theirs
   public PartitionTotals(
-      Plan.Window node, List<Column> output, @Nullable OtherNodes others, QueryContext query) {
+      Plan.Window node,
+      List<Column> output,
+      @Nullable OtherNodes others,
+      QueryContext query,
+      WorkArea area) {
     List<Column> keys = node.partition().stream().distinct().toList();
     List<SortKey> order = new ArrayList<>();
     keys.forEach(key -> order.add(new SortKey(key, false, false)));
@@ -63,11 +69,11 @@ public final class PartitionTotals {
     List<AggregateCall> calls = node.calls().stream().map(PartitionTotals::asAggregate).toList();
     Plan.Aggregate aggregate = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
     if (others == null) {
-      Aggregation own = Aggregation.of(aggregate, input, query);
+      Aggregation own = Aggregation.of(aggregate, input, query, area);
       aggregating = own.sink();
       totals = own.results();
     } else {
-      SpanningTotals all = new SpanningTotals(aggregate, input, others, query);
+      SpanningTotals all = new SpanningTotals(aggregate, input, others, query, area);
       aggregating = all.sink();
       totals = all.results();
     }

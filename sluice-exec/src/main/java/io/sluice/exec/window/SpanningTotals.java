@@ -9,6 +9,7 @@ import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
@@ -22,7 +23,12 @@ final class SpanningTotals {
   private final Aggregation merging;
   private final OtherNodes others;
 
-  SpanningTotals(Plan.Aggregate node, List<Column> input, OtherNodes others, QueryContext query) {
+  SpanningTotals(
+      Plan.Aggregate node,
+      List<Column> input,
+      OtherNodes others,
+      QueryContext query,
+      WorkArea area) {
     this.others = others;
     List<Column> allStates = new ArrayList<>();
     List<AggregateCall> calls = new ArrayList<>();
@@ -44,10 +50,16 @@ final class SpanningTotals {
     }
     partial =
         Aggregation.of(
-            new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.PARTIAL), input, query);
+            new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.PARTIAL),
+            input,
+            query,
+            area);
     merging =
         Aggregation.of(
-            new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.FINAL), allStates, query);
+            new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.FINAL),
+            allStates,
+            query,
+            area);
   }
 
   Sink sink() {

@@ -1,10 +1,13 @@
 package io.sluice.exec.aggregate;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.RandomRows;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -29,9 +32,11 @@ final class AggregateRun {
   private final List<Column> input;
   private final List<Column> keys;
   private final List<AggregateCall> calls = new ArrayList<>();
+  private WorkArea area;
 
   AggregateRun(List<SqlType> types, int keyCount, TestTask task) {
     this.task = task;
+    area = task.newWorkArea(Long.MAX_VALUE);
     input = RandomRows.columns(types, ids);
     keys = input.subList(0, keyCount);
   }
@@ -39,6 +44,16 @@ final class AggregateRun {
   AggregateRun call(String name, int argument, int filter) {
     List<Column> arguments = argument == NONE ? List.of() : List.of(input.get(argument));
     return call(name, arguments, filter, false, List.of());
+  }
+
+  /// From now on it has as little memory as it can do with.
+  AggregateRun starved() {
+    area = task.newWorkArea(1);
+    return this;
+  }
+
+  long spilledBytes() {
+    return area.spilledBytes();
   }
 
   Column column(int position) {
@@ -103,7 +118,7 @@ final class AggregateRun {
   }
 
   Aggregation start(Plan.Phase phase) {
-    return Aggregation.of(plan(phase), input, task);
+    return Aggregation.of(plan(phase), input, task, area);
   }
 
   private Plan.Aggregate plan(Plan.Phase phase) {
@@ -112,8 +127,11 @@ final class AggregateRun {
 
   private List<List<Object>> run(
       Plan.Phase phase, List<Column> columns, List<Chunk> chunks, int stageCount) {
-    Aggregation aggregate = Aggregation.of(plan(phase), columns, task);
+    Aggregation aggregate = Aggregation.of(plan(phase), columns, task, area);
     RandomRows.feed(aggregate.sink(), chunks, stageCount, task);
-    return task.rows(aggregate.results(), Column.types(plan(phase).output()));
+    List<List<Object>> rows = task.rows(aggregate.results(), Column.types(plan(phase).output()));
+    assertThat(area.grant().heldBytes()).as("bytes still promised").isZero();
+    assertThat(task.openFileCount()).as("files left").isZero();
+    return rows;
   }
 }

@@ -240,6 +240,11 @@ class HashAggregateTest {
         .as("%s", types)
         .isEqualTo(bag);
     assertThat(canonicalBag(run.inPhases(chunks, random))).as("%s", types).isEqualTo(bag);
+    assertThat(run.spilledBytes()).isZero();
+    if (groups.size() > Chunk.MAX_ROWS) {
+      assertThat(canonicalBag(run.starved().single(chunks, 2))).as("%s", types).isEqualTo(bag);
+      assertThat(groups.size() < 5 * Chunk.MAX_ROWS || run.spilledBytes() > 0).isTrue();
+    }
   }
 
   private static Map<List<Object>, Integer> canonicalBag(List<List<Object>> rows) {

@@ -69,6 +69,10 @@ class SortedAggregateTest {
               .toList();
       assertThat(RandomRows.bag(run.single(RandomRows.chunks(TYPES, rows, random), 3)))
           .isEqualTo(RandomRows.bag(expected));
+      assertThat(run.spilledBytes()).isZero();
+      assertThat(RandomRows.bag(run.starved().single(RandomRows.chunks(TYPES, rows, random), 3)))
+          .isEqualTo(RandomRows.bag(expected));
+      assertThat(run.spilledBytes()).isPositive();
     }
   }
 

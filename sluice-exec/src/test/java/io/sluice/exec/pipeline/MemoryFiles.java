@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /// Spool files in memory, which refuse to be used or deleted after their deletion.
-final class MemoryFiles implements SpoolFiles {
+public final class MemoryFiles implements SpoolFiles {
   private final AtomicInteger openCount = new AtomicInteger();
   private final AtomicInteger misuseCount = new AtomicInteger();
 
-  int openCount() {
+  public int openCount() {
     return openCount.get();
   }
 

@@ -1,0 +1,81 @@
+package io.sluice.exec.aggregate;
+
+import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SessionClock;
+import io.sluice.exec.function.user.JavaKernels;
+import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spi.TaskContext;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/// A task while it works on one part of many. The leases that it takes end with the part, so that
+/// they do not add up until the query ends.
+final class PartTask implements TaskContext, QueryContext, AutoCloseable {
+  private final TaskContext task;
+  private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
+
+  PartTask(TaskContext task) {
+    this.task = task;
+  }
+
+  @Override
+  public QueryContext query() {
+    return this;
+  }
+
+  @Override
+  public Scratch scratch() {
+    return task.scratch();
+  }
+
+  @Override
+  public void checkpoint() {
+    task.checkpoint();
+  }
+
+  @Override
+  public void parallel(int jobCount, Job job) {
+    task.parallel(jobCount, job);
+  }
+
+  @Override
+  public int threads() {
+    return task.query().threads();
+  }
+
+  @Override
+  public MemoryAccount memory() {
+    return task.query().memory();
+  }
+
+  @Override
+  public Lease newLease() {
+    Lease lease = memory().newLease();
+    leases.add(lease);
+    return lease;
+  }
+
+  @Override
+  public boolean cachesFunctions() {
+    return task.query().cachesFunctions();
+  }
+
+  @Override
+  public JavaKernels javaKernels() {
+    return task.query().javaKernels();
+  }
+
+  @Override
+  public SessionClock clock() {
+    return task.query().clock();
+  }
+
+  @Override
+  public void close() {
+    for (Lease lease; (lease = leases.poll()) != null; ) {
+      lease.close();
+    }
+  }
+}
