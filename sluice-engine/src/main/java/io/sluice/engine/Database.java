@@ -42,7 +42,7 @@ public final class Database implements AutoCloseable {
           SqlState.INVALID_PARAMETER_VALUE,
           "the number of nodes must be from 1 to %d, not %d".formatted(MAX_NODES, nodeCount));
     }
-    cluster = new Cluster(nodeCount, memory, direct -> network.apply(direct, memory));
+    cluster = new Cluster(nodeCount, memory, direct -> network.apply(direct, memory), null);
     catalog = new CatalogStore(cluster);
     functions = new FunctionRegistry(cluster);
     timer.setRemoveOnCancelPolicy(true);

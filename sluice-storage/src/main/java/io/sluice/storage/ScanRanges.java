@@ -7,6 +7,7 @@ import io.sluice.storage.block.Block;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.RangeMatcher;
 import io.sluice.storage.lane.Selection;
+import io.sluice.storage.segment.SegmentView;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,8 +37,19 @@ final class ScanRanges {
     matcher = new RangeMatcher(allocator);
   }
 
+  /// Whether the segment's bounds rule out all its rows, of which the scan has `rowCount`.
+  boolean excludes(SegmentView segment, int rowCount) {
+    for (Range range : ranges) {
+      if (!segment.overlaps(range.ordinal(), range.min(), range.max())) {
+        range.onRemoved().accept(rowCount);
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// Narrows a selection of one run, or returns false if no row passes.
-  boolean apply(Segment segment, int blockIndex, Selection selection) {
+  boolean apply(SegmentView segment, int blockIndex, Selection selection) {
     if (ranges.length == 0) {
       return true;
     }
@@ -85,7 +97,7 @@ final class ScanRanges {
         left.onRemoved());
   }
 
-  private Block.Lanes block(Segment segment, int blockIndex, int range) {
+  private Block.Lanes block(SegmentView segment, int blockIndex, int range) {
     return (Block.Lanes) segment.block(ranges[range].ordinal(), blockIndex);
   }
 

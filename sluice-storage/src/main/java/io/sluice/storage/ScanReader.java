@@ -14,12 +14,13 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.LaneReader;
 import io.sluice.storage.lane.Selection;
+import io.sluice.storage.segment.HeldSegments;
+import io.sluice.storage.segment.SegmentView;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /// of several blocks into one chunk.
 final class ScanReader implements MorselSource.Reader {
   private final List<Morsel> morsels;
-  private final Map<Long, Segment> segments;
+  private final HeldSegments segments;
   private final int[] ordinals;
 
   /// Where the rows' ids go among the columns; negative if nowhere.
@@ -46,7 +47,7 @@ final class ScanReader implements MorselSource.Reader {
 
   private Iterator<Morsel.Slice> slices = Collections.emptyIterator();
   private Morsel.@Nullable Slice slice;
-  private @Nullable Segment segment;
+  private @Nullable SegmentView segment;
   private int block;
   private int nextRow;
   private int endRow;
@@ -57,7 +58,7 @@ final class ScanReader implements MorselSource.Reader {
   ScanReader(
       TableDefinition table,
       List<Morsel> morsels,
-      Map<Long, Segment> segments,
+      HeldSegments segments,
       List<Integer> ordinals,
       List<ColumnFilter> filters,
       TaskContext task,
@@ -96,9 +97,26 @@ final class ScanReader implements MorselSource.Reader {
 
   @Override
   public @Nullable Chunk next() {
+    try {
+      return collectChunk();
+    } catch (InternalError fault) {
+      if (segment == null) {
+        throw fault;
+      }
+      throw segment.unreadable(fault);
+    }
+  }
+
+  @Override
+  public void close() {
+    leaveSegment();
+    lease.close();
+  }
+
+  private @Nullable Chunk collectChunk() {
     int rowCount = 0;
     while (rowCount < Chunk.MAX_ROWS && (isSelectionWaiting || selectNext())) {
-      Segment current = requireNonNull(segment);
+      SegmentView current = requireNonNull(segment);
       isSelectionWaiting = rowCount > 0 && !joinsChunk(current, rowCount);
       if (isSelectionWaiting) {
         break;
@@ -128,9 +146,11 @@ final class ScanReader implements MorselSource.Reader {
     return new Chunk(vectors, rowCount);
   }
 
-  @Override
-  public void close() {
-    lease.close();
+  private void leaveSegment() {
+    if (segment != null) {
+      segment.close();
+      segment = null;
+    }
   }
 
   private void appendIds(int from) {
@@ -166,7 +186,7 @@ final class ScanReader implements MorselSource.Reader {
     return requireNonNull(segment).blockStart(block) - requireNonNull(slice).firstRow();
   }
 
-  private boolean joinsChunk(Segment current, int rowCount) {
+  private boolean joinsChunk(SegmentView current, int rowCount) {
     for (int i = 0; i < columns.length; i++) {
       if (columns[i].needsBreakBefore(current.block(ordinals[i], block))) {
         return false;
@@ -181,13 +201,20 @@ final class ScanReader implements MorselSource.Reader {
       if (nextRow < endRow) {
         block++;
       } else {
-        slice = slices.next();
-        segment = requireNonNull(segments.get(slice.segmentId()));
+        Morsel.Slice next = slices.next();
+        if (segment == null || requireNonNull(slice).segmentId() != next.segmentId()) {
+          leaveSegment();
+          segment = segments.open(next.segmentId());
+        }
+        slice = next;
+        if (ranges.excludes(segment, next.rowCount())) {
+          continue;
+        }
         nextRow = slice.firstRow();
         endRow = nextRow + slice.rowCount();
         block = segment.blockOf(nextRow);
       }
-      Segment current = requireNonNull(segment);
+      SegmentView current = requireNonNull(segment);
       int start = current.blockStart(block);
       int blockRows = current.blockStart(block + 1) - start;
       int to = Math.min(blockRows, endRow - start);

@@ -10,6 +10,7 @@ import io.sluice.exec.spi.TestRecord;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.Selection;
+import io.sluice.storage.segment.SegmentView;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -57,7 +58,7 @@ final class ScanTests {
   }
 
   /// Narrows the selection, and says whether any row is left.
-  boolean apply(Segment segment, int blockIndex, Selection selection) {
+  boolean apply(SegmentView segment, int blockIndex, Selection selection) {
     for (int i = 0; i < order.size() && selection.count() > 0; i++) {
       Step step = order.get(i);
       step.apply(segment.block(step.filter.ordinal(), blockIndex), selection);

@@ -13,57 +13,77 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.SegmentInfo.Run;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.ColumnWriter;
+import io.sluice.storage.block.SegmentBlocks;
+import io.sluice.storage.key.KeyBlockWriter;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.LaneWriter;
 import io.sluice.storage.memory.BlockSpace;
-import io.sluice.storage.memory.NativePool;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /// Fills one segment after another with one task's rows of one shard.
 ///
 /// A full chunk is encoded as a block where it lies. Smaller ones are collected first.
 final class SegmentBuilder {
   private static final int SEGMENT_ROWS = 1 << 16;
-  private static final long SEGMENT_BYTES = 32 << 20;
+  private static final long MAX_SEGMENT_BYTES = 32 << 20;
+  private static final long MIN_SEGMENT_BYTES = 256 << 10;
+
+  /// A file costs a sync and a mapping, so its segment takes more rows until it has these bytes.
+  private static final long FILE_BYTES = 8 << 20;
+
+  private static final int MAX_FILE_ROWS = 1 << 20;
+
+  /// Sorting the keys of a segment takes memory for each row.
+  private static final int MAX_INDEXED_ROWS = 1 << 18;
+
   private static final long BLOCK_TEXT_BYTES = 4 << 20;
   private static final long MAX_EXTENT_BYTES = 512 << 10;
 
-  private final SegmentStore store;
+  private final WriterTask task;
+  private final int maxRows;
   private final List<SqlType> types;
   private final long firstHash;
   private final long lastHash;
   private final Lease lease;
   private final Scratch scratch;
   private final List<ColumnWriter> writers;
+  private final List<KeyBlockWriter> keyWriters;
   private final List<SegmentInfo> sealed = new ArrayList<>();
 
   private final List<CollectedColumn> collected = new ArrayList<>();
   private int collectedRows;
   private long collectedTextBytes;
 
+  private long maxBytes;
+
+  /// One for each column, and one for the keys.
   private BlockSpace[] spaces;
+
   private final List<Run> runs = new ArrayList<>();
   private final List<Integer> blockStarts = new ArrayList<>();
   private int encodedRows;
 
-  SegmentBuilder(
-      SegmentStore store,
-      TableDefinition table,
-      long firstHash,
-      long lastHash,
-      Lease lease,
-      Scratch scratch) {
-    this.store = store;
+  SegmentBuilder(WriterTask task, long firstHash, long lastHash) {
+    this.task = task;
     this.firstHash = firstHash;
     this.lastHash = lastHash;
-    this.lease = lease;
-    this.scratch = scratch;
+    lease = task.lease();
+    scratch = task.scratch();
+    TableDefinition table = task.table();
     types = table.columns().stream().map(ColumnDefinition::type).toList();
     LaneWriter lanes = new LaneWriter(lease);
     writers = types.stream().map(type -> ColumnWriter.of(type, lanes, lease)).toList();
-    spaces = newSpaces(store.pool(), types.size());
+    keyWriters = KeyBlockWriter.of(table, lease);
+    maxRows =
+        !task.keeper().isDurable()
+            ? SEGMENT_ROWS
+            : keyWriters.isEmpty() ? MAX_FILE_ROWS : MAX_INDEXED_ROWS;
+    spaces = newSpaces();
   }
 
   void append(Chunk chunk, BatchIndex batch) {
@@ -94,7 +114,7 @@ final class SegmentBuilder {
   void finish() {
     encodeCollected();
     if (encodedRows > 0) {
-      seal();
+      seal(true);
     }
   }
 
@@ -109,11 +129,18 @@ final class SegmentBuilder {
     }
   }
 
-  private static BlockSpace[] newSpaces(NativePool pool, int columnCount) {
-    BlockSpace[] spaces = new BlockSpace[columnCount];
-    Arrays.setAll(
-        spaces, _ -> new BlockSpace(pool, Math.min(MAX_EXTENT_BYTES, SEGMENT_BYTES / columnCount)));
-    return spaces;
+  /// Segments are smaller when memory is short. With what they claim ahead, those of all the
+  /// statement's tasks take at most half of what is left.
+  private BlockSpace[] newSpaces() {
+    maxBytes =
+        Math.clamp(
+            task.store().memory().availableBytes() / 4 / task.peerCount(),
+            MIN_SEGMENT_BYTES,
+            MAX_SEGMENT_BYTES);
+    BlockSpace[] fresh = new BlockSpace[types.size() + 1];
+    long extentBytes = Math.min(MAX_EXTENT_BYTES, maxBytes / fresh.length);
+    Arrays.setAll(fresh, _ -> new BlockSpace(task.store().pool(), extentBytes));
+    return fresh;
   }
 
   private static long textBytes(Chunk chunk, int from, int count) {
@@ -154,45 +181,61 @@ final class SegmentBuilder {
   }
 
   private void encode(Vector[] columns, int rowCount) {
-    for (int ordinal = 0; ordinal < spaces.length; ordinal++) {
+    for (int ordinal = 0; ordinal < types.size(); ordinal++) {
       int mark = scratch.mark();
       writers.get(ordinal).write(columns[ordinal], rowCount, spaces[ordinal], scratch);
       scratch.release(mark);
     }
+    for (KeyBlockWriter keys : keyWriters) {
+      int mark = scratch.mark();
+      keys.add(columns, rowCount, scratch);
+      scratch.release(mark);
+    }
     blockStarts.add(encodedRows);
     encodedRows += rowCount;
-    if (encodedRows >= SEGMENT_ROWS || usedBytes() >= SEGMENT_BYTES) {
-      seal();
+    long bytes = BlockSpace.usedBytes(spaces);
+    if (encodedRows >= maxRows
+        || bytes >= maxBytes
+        || encodedRows >= SEGMENT_ROWS && bytes >= FILE_BYTES) {
+      seal(false);
     }
   }
 
-  private long usedBytes() {
-    long total = 0;
-    for (BlockSpace space : spaces) {
-      total += space.usedBytes();
-    }
-    return total;
-  }
-
-  private void seal() {
-    Block[][] columns = new Block[spaces.length][];
+  private void seal(boolean isLast) {
+    Block[][] columns = new Block[types.size()][];
     Arrays.setAll(columns, ordinal -> writers.get(ordinal).endSegment(spaces[ordinal]));
     blockStarts.add(encodedRows);
     int[] starts = blockStarts.stream().mapToInt(Integer::intValue).toArray();
-    long id = store.add(new Segment(columns, spaces, starts));
+    SegmentKeeper.Kept kept =
+        task.keeper().keep(SegmentBlocks.of(starts, columns, endKeyBlocks()), spaces, isLast);
     sealed.add(
         new SegmentInfo(
-            store.node(),
-            id,
+            task.store().node(),
+            kept.id(),
             firstHash,
             lastHash,
             encodedRows,
-            usedBytes(),
+            kept.bytes(),
             runs,
-            new SegmentInfo.InProcess()));
-    spaces = newSpaces(store.pool(), spaces.length);
+            kept.home()));
+    spaces = newSpaces();
     runs.clear();
     blockStarts.clear();
     encodedRows = 0;
+  }
+
+  private Map<List<Integer>, MemorySegment> endKeyBlocks() {
+    if (keyWriters.isEmpty()) {
+      return Map.of();
+    }
+    BlockSpace space = spaces[types.size()];
+    Map<List<Integer>, MemorySegment> blocks = new LinkedHashMap<>();
+    for (KeyBlockWriter keys : keyWriters) {
+      int mark = scratch.mark();
+      blocks.put(keys.ordinals(), keys.endSegment(space, scratch));
+      scratch.release(mark);
+    }
+    space.trim();
+    return blocks;
   }
 }

@@ -1,5 +1,7 @@
 package io.sluice.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Lease;
@@ -11,31 +13,101 @@ import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.disk.SegmentFolder;
 import io.sluice.storage.memory.NativePool;
+import io.sluice.storage.segment.FileBytes;
+import io.sluice.storage.segment.HeldSegments;
+import io.sluice.storage.segment.ImageBytes;
+import io.sluice.storage.segment.Overflow;
+import io.sluice.storage.segment.Segment;
+import io.sluice.storage.segment.SegmentBytes;
+import io.sluice.storage.segment.SegmentCache;
+import io.sluice.storage.segment.StoredSegment;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/// The segments of one data node, in native memory that is charged to an account. Thread-safe.
+/// The segments of one data node. What they take in memory is charged to an account. Thread-safe.
 public final class SegmentStore implements AutoCloseable {
   private static final int SEQUENCE_BITS = 48;
 
   private final int node;
   private final MemoryAccount memory;
+  private final SegmentCache cache;
+  private final @Nullable SegmentFolder folder;
   private final NativePool pool;
+  private final Overflow overflow = new Overflow();
   private final Map<Long, Segment> segments = new HashMap<>();
+
+  /// Dropped segments that scans may still hold, and that closing must reach.
+  private final Set<Segment> lingering = new HashSet<>();
+
   private long nextSequence;
 
+  /// A store without a directory, and with a cache of its own.
   public SegmentStore(int node, MemoryAccount memory) {
+    this(node, memory, new SegmentCache(memory), null);
+  }
+
+  /// @param folder null for a database in memory
+  public SegmentStore(
+      int node, MemoryAccount memory, SegmentCache cache, @Nullable SegmentFolder folder) {
     this.node = node;
     this.memory = memory;
+    this.cache = cache;
+    this.folder = folder;
     pool = new NativePool(memory);
   }
 
-  public TableWriter newWriter(TableDefinition table, ShardMap shards, QueryContext query) {
-    return new TableWriter(this, table, shards, query);
+  /// Reads every byte of a file or an image, and raises XX001 unless all are as they were written.
+  public static void verify(SegmentInfo segment, SegmentFolder folder) {
+    switch (segment.home()) {
+      case SegmentInfo.InFile(int checksum) -> {
+        SegmentBytes file = new FileBytes(folder, segment.id(), segment.bytes(), checksum);
+        try {
+          StoredSegment.verify(file.open(), file.checksum(), file::damaged);
+        } finally {
+          file.close();
+        }
+      }
+      case SegmentInfo.Image(byte[] bytes) ->
+          StoredSegment.verify(
+              MemorySegment.ofArray(bytes),
+              OptionalInt.empty(),
+              symptom -> ImageBytes.damaged(segment.id(), symptom));
+      case SegmentInfo.InProcess _ -> {}
+    }
+  }
+
+  /// Takes in a file or an image without reading it, unless it has the id already.
+  public synchronized void register(SegmentInfo segment) {
+    continueAfter(segment.id());
+    if (!segments.containsKey(segment.id())) {
+      add(segment.id(), segment.bytes(), segment.home());
+    }
+  }
+
+  /// Makes its new ids differ from this one and all earlier ones, whichever node gave them out.
+  public synchronized void continueAfter(long id) {
+    nextSequence = Math.max(nextSequence, (id & (1L << SEQUENCE_BITS) - 1) + 1);
+  }
+
+  public synchronized long newId() {
+    return (long) node << SEQUENCE_BITS | nextSequence++;
+  }
+
+  /// @param tempDirectory for segments that have no directory and no room in memory
+  public TableWriter newWriter(
+      TableDefinition table, ShardMap shards, QueryContext query, Path tempDirectory) {
+    return new TableWriter(this, table, shards, query, tempDirectory);
   }
 
   /// The rows that pass the filters, as chunks of the columns at `ordinals`. The source holds its
@@ -46,12 +118,12 @@ public final class SegmentStore implements AutoCloseable {
       List<Integer> ordinals,
       List<ColumnFilter> filters,
       QueryContext query) {
-    List<Long> ids =
-        morsels.stream()
-            .flatMap(morsel -> morsel.slices().stream())
-            .map(Morsel.Slice::segmentId)
-            .toList();
-    Map<Long, Segment> held = hold(ids);
+    HeldSegments held =
+        hold(
+            morsels.stream()
+                .flatMap(morsel -> morsel.slices().stream())
+                .map(Morsel.Slice::segmentId)
+                .toList());
     return new MorselSource() {
       @Override
       public int open(TaskContext task) {
@@ -65,61 +137,27 @@ public final class SegmentStore implements AutoCloseable {
 
       @Override
       public void close() {
-        release(held.values());
-        held.clear();
+        held.close();
       }
     };
   }
 
-  /// Reads the column of each segment the first time that it is asked for.
+  /// Reads the column of each segment that has no summary of it yet.
   public ColumnSummary summarize(TableDefinition table, List<Long> segmentIds, int ordinal) {
-    Map<Long, Segment> held = hold(segmentIds);
-    try (Lease lease = memory.newLease();
+    try (HeldSegments held = hold(segmentIds);
+        Lease lease = memory.newLease();
         Scratch scratch = new Scratch(memory)) {
       ColumnSummarizer summarizer =
           new ColumnSummarizer(table.columns().get(ordinal).type(), lease, scratch);
       ColumnSummary total = ColumnSummary.EMPTY;
-      for (Segment segment : held.values()) {
-        total = total.merge(segment.summary(ordinal, summarizer));
+      for (Segment segment : held.all()) {
+        total = total.merge(segment.summary(ordinal, summarizer::summarize));
       }
       return total;
-    } finally {
-      release(held.values());
     }
   }
 
-  /// Recycles the segments' memory. Ids that this store does not have are ignored.
-  public void drop(List<Long> segmentIds) {
-    List<Segment> dropped;
-    synchronized (this) {
-      dropped = segmentIds.stream().map(segments::remove).filter(Objects::nonNull).toList();
-    }
-    release(dropped);
-  }
-
-  /// Frees all memory, also that of unfinished writers and open scans.
-  @Override
-  public synchronized void close() {
-    segments.clear();
-    pool.close();
-  }
-
-  int node() {
-    return node;
-  }
-
-  NativePool pool() {
-    return pool;
-  }
-
-  /// Returns the segment's id.
-  synchronized long add(Segment segment) {
-    long id = (long) node << SEQUENCE_BITS | nextSequence++;
-    segments.put(id, segment);
-    return id;
-  }
-
-  private synchronized Map<Long, Segment> hold(List<Long> ids) {
+  public synchronized HeldSegments hold(Collection<Long> ids) {
     Map<Long, Segment> held = new HashMap<>();
     for (Long id : ids) {
       Segment segment = segments.get(id);
@@ -129,12 +167,77 @@ public final class SegmentStore implements AutoCloseable {
       }
       held.put(id, segment);
     }
-    held.values().forEach(Segment::hold);
-    return held;
+    return new HeldSegments(held, this::tidy);
   }
 
-  private void release(Collection<Segment> released) {
-    released.forEach(Segment::release);
+  /// Frees the segments' memory and retires their files, once no scan holds them. Ids that this
+  /// store does not have are ignored.
+  public void drop(List<Long> segmentIds) {
+    List<Segment> dropped;
+    synchronized (this) {
+      dropped = segmentIds.stream().map(segments::remove).filter(Objects::nonNull).toList();
+      lingering.addAll(dropped);
+    }
+    dropped.forEach(Segment::release);
+    tidy();
+  }
+
+  /// Frees all memory, mappings and temporary files, also those of unfinished writers and open
+  /// scans, which then fail.
+  @Override
+  public synchronized void close() {
+    segments.values().forEach(Segment::close);
+    lingering.forEach(Segment::close);
+    segments.clear();
+    lingering.clear();
+    overflow.close();
+    pool.close();
+  }
+
+  int node() {
+    return node;
+  }
+
+  MemoryAccount memory() {
+    return memory;
+  }
+
+  NativePool pool() {
+    return pool;
+  }
+
+  Overflow overflow() {
+    return overflow;
+  }
+
+  @Nullable SegmentFolder folder() {
+    return folder;
+  }
+
+  synchronized void add(long id, Segment segment) {
+    segments.put(id, segment);
+  }
+
+  void add(long id, SegmentBytes bytes) {
+    add(id, new StoredSegment(bytes, cache));
+  }
+
+  void add(long id, long size, SegmentInfo.Home home) {
+    add(
+        id,
+        switch (home) {
+          case SegmentInfo.InFile(int checksum) ->
+              new FileBytes(requireNonNull(folder), id, size, checksum);
+          case SegmentInfo.Image(byte[] bytes) -> new ImageBytes(id, bytes, pool);
+          case SegmentInfo.InProcess _ ->
+              throw new IllegalArgumentException("the segment is not stored");
+        });
+  }
+
+  private void tidy() {
+    synchronized (this) {
+      lingering.removeIf(Segment::isReleased);
+    }
     pool.shrink();
   }
 }

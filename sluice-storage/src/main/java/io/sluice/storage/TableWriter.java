@@ -6,6 +6,7 @@ import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.catalog.TableDefinition;
+import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Queue;
@@ -18,9 +19,16 @@ public final class TableWriter implements Sink {
   private final TableDefinition table;
   private final ShardMap shards;
   private final QueryContext query;
+  private final Path tempDirectory;
   private final Queue<WriterStage> stages = new ConcurrentLinkedQueue<>();
 
-  TableWriter(SegmentStore store, TableDefinition table, ShardMap shards, QueryContext query) {
+  TableWriter(
+      SegmentStore store,
+      TableDefinition table,
+      ShardMap shards,
+      QueryContext query,
+      Path tempDirectory) {
+    this.tempDirectory = tempDirectory;
     this.store = store;
     this.table = table;
     this.shards = shards;
@@ -29,7 +37,15 @@ public final class TableWriter implements Sink {
 
   @Override
   public Stage newStage(TaskContext task) {
-    WriterStage stage = new WriterStage(store, table, shards, task.scratch(), query.newLease());
+    WriterTask writer =
+        new WriterTask(
+            store,
+            table,
+            new SegmentKeeper(store, table, tempDirectory, task.scratch()),
+            query.newLease(),
+            task.scratch(),
+            shards.nodeCount() * query.threads());
+    WriterStage stage = new WriterStage(writer, shards);
     stages.add(stage);
     return stage;
   }
@@ -44,7 +60,7 @@ public final class TableWriter implements Sink {
 
   /// Frees all that was written, once the writer's tasks have ended, finished or not.
   public void discard() {
-    builders().forEach(SegmentBuilder::abandon);
+    stages.forEach(WriterStage::abandon);
     store.drop(segments().stream().map(SegmentInfo::id).toList());
     stages.clear();
   }

@@ -2,7 +2,6 @@ package io.sluice.storage;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
@@ -21,10 +20,11 @@ import java.util.TreeMap;
 
 /// One task of a [TableWriter]. It checks rows, and hands them to their shard's builder.
 final class WriterStage implements Stage {
+  private final WriterTask task;
   private final SegmentStore store;
   private final TableDefinition table;
   private final Scratch scratch;
-  private final Lease lease;
+
   private final int[] keyOrdinals;
   private final List<SqlType> keyTypes;
 
@@ -34,12 +34,11 @@ final class WriterStage implements Stage {
   private final Map<Integer, SegmentBuilder> builders = new TreeMap<>();
   private BatchIndex batch = BatchIndex.FIRST;
 
-  WriterStage(
-      SegmentStore store, TableDefinition table, ShardMap shards, Scratch scratch, Lease lease) {
-    this.store = store;
-    this.table = table;
-    this.scratch = scratch;
-    this.lease = lease;
+  WriterStage(WriterTask task, ShardMap shards) {
+    this.task = task;
+    store = task.store();
+    table = task.table();
+    scratch = task.scratch();
     List<Integer> keys =
         table.distribution() instanceof Distribution.Hash hash ? hash.ordinals() : List.of();
     keyOrdinals = keys.stream().mapToInt(Integer::intValue).toArray();
@@ -67,7 +66,14 @@ final class WriterStage implements Stage {
   @Override
   public void finish() {
     builders.values().forEach(SegmentBuilder::finish);
-    lease.close();
+    task.lease().close();
+    task.keeper().finish();
+  }
+
+  /// Frees what is unfinished, once the task has ended.
+  void abandon() {
+    builders.values().forEach(SegmentBuilder::abandon);
+    task.keeper().abandon();
   }
 
   Collection<SegmentBuilder> builders() {
@@ -128,10 +134,7 @@ final class WriterStage implements Stage {
 
   private SegmentBuilder builder(int shard) {
     return builders.computeIfAbsent(
-        shard,
-        _ ->
-            new SegmentBuilder(
-                store, table, firstHash(shard), firstHash(shard + 1) - 1, lease, scratch));
+        shard, _ -> new SegmentBuilder(task, firstHash(shard), firstHash(shard + 1) - 1));
   }
 
   /// The least hash that [ShardMap#shardOf] gives to the shard; zero for the one after the last.

@@ -91,7 +91,10 @@ class OrderTest {
   @Test
   void aRowOnTheWrongNodeIsRefused() {
     Stage stage =
-        stores.getFirst().newWriter(empty(HASH).definition(), SHARDS, task).newStage(task);
+        stores
+            .getFirst()
+            .newWriter(empty(HASH).definition(), SHARDS, task, TestTable.TEMP)
+            .newStage(task);
     assertThatThrownBy(() -> stage.push(TestTable.longs(LongStream.range(0, 100).toArray())))
         .hasMessageContaining("reached node 0");
   }
@@ -106,7 +109,7 @@ class OrderTest {
     Random placement = new Random(seed);
     TableDefinition table = manifest.definition();
     List<TableWriter> writers =
-        stores.stream().map(store -> store.newWriter(table, SHARDS, task)).toList();
+        stores.stream().map(store -> store.newWriter(table, SHARDS, task, TestTable.TEMP)).toList();
     List<Stage> stages =
         IntStream.range(0, 6).mapToObj(i -> writers.get(i / 2).newStage(task)).toList();
     for (int from = 0, batch = 0; from < ROWS; batch++) {

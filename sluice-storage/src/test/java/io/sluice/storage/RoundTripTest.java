@@ -11,12 +11,16 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RoundTripTest {
   static final SqlType[] ALL_TYPES = {
@@ -36,16 +40,20 @@ class RoundTripTest {
     SqlType.INTERVAL
   };
 
-  @Test
-  void everyTypeComesBackAsWritten() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void everyTypeComesBackAsWritten(boolean isStored, @TempDir Path directory) {
     Random random = new Random(1);
     for (SqlType type : ALL_TYPES) {
-      try (TestTable table = new TestTable(type)) {
+      try (TestTable table = isStored ? new TestTable(directory, type) : new TestTable(type)) {
         List<List<Object>> all = new ArrayList<>();
         for (int count : new int[] {1, 2, 33, 2047, 80_000, 5, 2049}) {
           List<List<Object>> rows = RandomColumns.rows(table.types, count, random);
           table.insertChunks(RandomColumns.chunks(table.types, rows, random));
           all.addAll(rows);
+        }
+        if (isStored) {
+          table.reopen();
         }
         assertThat(table.manifest.rowCount()).isEqualTo(all.size());
         assertThat(table.select().equals(all)).as("%s", type).isTrue();

@@ -35,7 +35,10 @@ class SegmentStoreTest {
       TableDefinition sales =
           new TableDefinition(2, "sales", columns, new Distribution.RoundRobin());
       Stage stage =
-          table.store.newWriter(sales, ShardMap.onePerNode(1), table.task).newStage(table.task);
+          table
+              .store
+              .newWriter(sales, ShardMap.onePerNode(1), table.task, TestTable.TEMP)
+              .newStage(table.task);
       Chunk chunk =
           TestTask.chunks(table.types, TestTable.rows(9, row -> row == 8 ? null : "Oslo"))
               .getFirst();

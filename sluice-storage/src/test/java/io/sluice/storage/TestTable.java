@@ -15,6 +15,10 @@ import io.sluice.exec.spi.Stage;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.disk.Disk;
+import io.sluice.storage.disk.SegmentFolder;
+import io.sluice.storage.segment.SegmentCache;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,14 +28,28 @@ import java.util.stream.IntStream;
 
 /// A table on one store, for tests to fill and read.
 final class TestTable implements AutoCloseable {
+  static final Path TEMP = Path.of(System.getProperty("java.io.tmpdir"));
+
   final MemoryAccount memory = MemoryAccount.root(Long.MAX_VALUE);
-  final SegmentStore store = new SegmentStore(0, memory);
+  private final SegmentFolder folder;
+  SegmentCache cache = new SegmentCache(memory);
+  SegmentStore store;
   final TestTask task = new TestTask();
   final List<SqlType> types;
   final TableDefinition definition;
   TableManifest manifest;
 
   TestTable(SqlType... types) {
+    this((SegmentFolder) null, types);
+  }
+
+  TestTable(Path directory, SqlType... types) {
+    this(SegmentFolder.unshared(Disk.REAL, directory), types);
+  }
+
+  TestTable(SegmentFolder folder, SqlType... types) {
+    this.folder = folder;
+    store = new SegmentStore(0, memory, cache, folder);
     this.types = List.of(types);
     definition = define(new Distribution.RoundRobin(), types);
     manifest = TableManifest.empty(definition);
@@ -53,8 +71,15 @@ final class TestTable implements AutoCloseable {
     return IntStream.range(0, count).mapToObj(row -> Arrays.asList(value.apply(row))).toList();
   }
 
+  /// Goes on with a new store, as after a restart.
+  void reopen() {
+    store.close();
+    store = new SegmentStore(0, memory, cache, folder);
+    manifest.segments().forEach(store::register);
+  }
+
   TableWriter newWriter() {
-    return store.newWriter(definition, ShardMap.onePerNode(1), task);
+    return store.newWriter(definition, ShardMap.onePerNode(1), task, TEMP);
   }
 
   void insert(List<List<Object>> rows) {

@@ -23,6 +23,8 @@ import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
+import io.sluice.storage.disk.SegmentFolder;
+import io.sluice.storage.segment.SegmentCache;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,6 +36,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// A coordinator and its data nodes inside this JVM.
 public final class Cluster implements AutoCloseable {
@@ -51,11 +54,18 @@ public final class Cluster implements AutoCloseable {
               .factory());
 
   /// `network` may put something between the nodes and their direct calls.
-  public Cluster(int nodeCount, MemoryAccount memory, UnaryOperator<Transport> network) {
+  ///
+  /// @param folder null for a database in memory
+  public Cluster(
+      int nodeCount,
+      MemoryAccount memory,
+      UnaryOperator<Transport> network,
+      @Nullable SegmentFolder folder) {
+    SegmentCache cache = new SegmentCache(memory);
     shards = ShardMap.onePerNode(nodeCount);
     transport = network.apply(new DirectCalls());
     for (int id = NodeServices.coordinatorOf(shards); id < nodeCount; id++) {
-      nodes.put(id, new Node(id, memory.newChild(), threads, transport));
+      nodes.put(id, new Node(id, memory.newChild(), threads, transport, cache, folder));
     }
   }
 

@@ -5,11 +5,14 @@ import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.files.LocalFiles;
 import io.sluice.storage.SegmentStore;
+import io.sluice.storage.disk.SegmentFolder;
+import io.sluice.storage.segment.SegmentCache;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// A data node, or the coordinator as a place where parts of plans run. It owns its segments, and
 /// its part of each running query.
@@ -23,12 +26,18 @@ public final class Node implements AutoCloseable {
   private final JavaKernels javaKernels = new JavaKernels();
   private final Map<Long, NodeQuery> queries = new ConcurrentHashMap<>();
 
-  Node(int id, MemoryAccount memory, Executor executor, Transport transport) {
+  Node(
+      int id,
+      MemoryAccount memory,
+      Executor executor,
+      Transport transport,
+      SegmentCache cache,
+      @Nullable SegmentFolder folder) {
     this.id = id;
     this.memory = memory;
     this.executor = executor;
     this.transport = transport;
-    store = new SegmentStore(id, memory);
+    store = new SegmentStore(id, memory, cache, folder);
     files = new LocalFiles(memory);
   }
 

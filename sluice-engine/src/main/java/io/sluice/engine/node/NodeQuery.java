@@ -149,7 +149,10 @@ final class NodeQuery implements NodeServices {
   @Override
   public Sink tableWriter(int operator, TableDefinition table, QueryContext query) {
     return tableWriters.computeIfAbsent(
-        operator, _ -> node.store().newWriter(table, shards(), query));
+        operator,
+        _ ->
+            node.store()
+                .newWriter(table, shards(), query, Path.of(request.tempSpace().directory())));
   }
 
   @Override

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /// One column of up to [Lane#MAX_ROWS] rows, in the encoding that its record names.
 public sealed interface Block {
+  /// About what the objects of a block take.
+  int HEAP_BYTES = 160;
+
   int rowCount();
 
   /// Ones for the rows that are NULL, or null when none is.

@@ -10,7 +10,6 @@ import java.util.List;
 
 /// Encodes one column of one task's segments, a block at a time.
 public abstract sealed class ColumnWriter permits LaneColumnWriter, TextColumnWriter {
-  private static final int HEAP_BYTES_PER_BLOCK = 160;
 
   final LaneWriter lanes;
   final List<Block> blocks = new ArrayList<>();
@@ -30,7 +29,7 @@ public abstract sealed class ColumnWriter permits LaneColumnWriter, TextColumnWr
 
   /// The blocks written since the last call.
   public Block[] endSegment(BlockSpace space) {
-    space.chargeHeap((long) HEAP_BYTES_PER_BLOCK * blocks.size());
+    space.chargeHeap((long) Block.HEAP_BYTES * blocks.size());
     space.trim();
     Block[] written = blocks.toArray(Block[]::new);
     blocks.clear();

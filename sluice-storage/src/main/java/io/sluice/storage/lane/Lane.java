@@ -54,6 +54,11 @@ public sealed interface Lane permits Lane.Constant, Lane.Sequence, Lane.Runs, Pa
 
   /// Values that change by the same step from row to row.
   record Sequence(long first, long step, long min, long max) implements Lane {
+    public static Sequence of(long first, long step, int rowCount) {
+      long last = first + step * (rowCount - 1);
+      return new Sequence(first, step, Math.min(first, last), Math.max(first, last));
+    }
+
     @Override
     public long get(int row) {
       return first + step * row;

@@ -55,12 +55,9 @@ public final class LaneWriter {
 
   public Lane write(long[] values, int rowCount, BlockSpace space) {
     long first = values[0];
-    long last = values[rowCount - 1];
     long step = rowCount == 1 ? 0 : values[1] - first;
     if (isSequence(values, rowCount, step)) {
-      return step == 0
-          ? new Lane.Constant(first)
-          : new Lane.Sequence(first, step, Math.min(first, last), Math.max(first, last));
+      return step == 0 ? new Lane.Constant(first) : Lane.Sequence.of(first, step, rowCount);
     }
     findBounds(values, rowCount);
     int neededBits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
@@ -71,11 +68,8 @@ public final class LaneWriter {
     if (runCount <= maxRuns) {
       return new Lane.Runs(store(listRuns(values, rowCount), 2 * runCount, space), min, max);
     }
-    if (bits == Long.SIZE) {
-      return new PackedLane(store(values, wordCount, space), bits, 0, min, max);
-    }
-    return new PackedLane(
-        store(pack(values, rowCount, bits), wordCount, space), bits, min, min, max);
+    long[] packed = bits == Long.SIZE ? values : pack(values, rowCount, bits);
+    return PackedLane.of(store(packed, wordCount, space), bits, min, max);
   }
 
   private static boolean isSequence(long[] values, int rowCount, long step) {

@@ -9,7 +9,16 @@ import java.lang.foreign.MemorySegment;
 /// each word, the next as many the second field, and so on. Packing, unpacking and comparing then
 /// do the same to every word, in loops that the compiler vectorizes. A short block leaves out the
 /// words that hold no row.
-record PackedLane(MemorySegment data, int bits, long base, long min, long max) implements Lane {
+public record PackedLane(MemorySegment data, int bits, long base, long min, long max)
+    implements Lane {
+  public static PackedLane of(MemorySegment data, int bits, long min, long max) {
+    return new PackedLane(data, bits, bits == Long.SIZE ? 0 : min, min, max);
+  }
+
+  public static int byteCount(int bits, int rowCount) {
+    return Math.min(rowCount, wordCount(bits)) * Long.BYTES;
+  }
+
   static int wordCount(int bits) {
     return MAX_ROWS / Long.SIZE * bits;
   }

@@ -54,6 +54,14 @@ public final class BlockSpace {
     return nativeBytes + heapBytes;
   }
 
+  public static long usedBytes(BlockSpace[] spaces) {
+    long total = 0;
+    for (BlockSpace space : spaces) {
+      total += space.usedBytes();
+    }
+    return total;
+  }
+
   /// Gives back what was claimed ahead.
   public void trim() {
     Extent extent = open;

@@ -137,13 +137,14 @@ public final class NativePool implements AutoCloseable {
     addIdle(joined);
   }
 
-  synchronized void charge(long bytes) {
+  /// Charges for other memory that goes when the pool does.
+  public synchronized void charge(long bytes) {
     checkOpen();
     account.reserve(bytes);
     chargedBytes += bytes;
   }
 
-  synchronized void refund(long bytes) {
+  public synchronized void refund(long bytes) {
     if (!isClosed) {
       account.release(bytes);
       chargedBytes -= bytes;
