@@ -22,7 +22,6 @@ class SmallHeapTest {
         for (String query :
             List.of(
                 "SELECT count(DISTINCT i::text) FROM generate_series(1, 50000000) t(i)",
-                "SELECT hash(i) FROM generate_series(1, 50000000) t(i) ORDER BY 1",
                 "SELECT count(*) FROM generate_series(1, 50000000) a(i) JOIN generate_series(1, 50000000) b(i) ON hash(a.i) = hash(b.i)")) {
           assertThat(db.failure(query).state()).isEqualTo(SqlState.OUT_OF_MEMORY);
           assertThat(db.longs("SELECT count(*) FROM generate_series(1, 100000)"))

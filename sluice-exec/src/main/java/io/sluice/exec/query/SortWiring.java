@@ -10,7 +10,9 @@ import io.sluice.plan.Routing;
 record SortWiring(QueryGraph graph) {
   Flow flow(Plan.Sort node, Flow rows) {
     Flow input = rows.decompressed();
-    Sorter sorter = new Sorter(node.keys(), node.limit(), input.columns(), graph.workers);
+    Sorter sorter =
+        new Sorter(
+            node.keys(), node.limit(), input.columns(), graph.newWorkArea(node), graph.workers);
     Gate done = input.endAt(Outlet.of(sorter.sink()), Intake.UNORDERED, Route.Ending.REFUSES_PUSH);
     Route sorted =
         node.input() instanceof Plan.Stream(_, _, Routing.Range _)

@@ -22,6 +22,11 @@ public final class KeySample {
 
   private static final int MAX_KEYS = 1 << 15;
 
+  /// Of long keys a task keeps fewer, and the ranges come out less even.
+  private static final int MAX_TEXT_BYTES = 1 << 20;
+
+  private static final int MIN_KEYS = 16;
+
   /// In the summaries of all nodes together, each of which gives its share.
   private static final int POINTS_PER_RANGE = 128;
 
@@ -94,7 +99,8 @@ public final class KeySample {
       if (count > 0) {
         kept.append(chunk.select(keyPositions).gather(picked, count, scratch));
       }
-      if (kept.rowCount() >= 2 * Math.min(MAX_KEYS, KEYS_PER_RANGE * rangeCount)) {
+      while (kept.rowCount() >= 2 * Math.min(MAX_KEYS, KEYS_PER_RANGE * rangeCount)
+          || kept.textBytes() > MAX_TEXT_BYTES && kept.rowCount() >= 2 * MIN_KEYS) {
         halve();
       }
       scratch.release(mark);

@@ -12,10 +12,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// Keeps one task's first `limit` rows, and some more. Once it has enough, it turns away every row
-/// that does not come before the last of them, mostly by comparing one word.
+/// that does not come before the last of them, mostly by comparing one word. Rows that outgrow its
+/// allowance go on to the sort, which can spill them.
 final class TopRows implements Stage {
   private final RowOrder order;
   private final int limit;
+  private final List<SqlType> types;
+  private final Allowance allowance;
   private final TaskContext task;
   private final Stage next;
   private final Lease lease;
@@ -24,9 +27,11 @@ final class TopRows implements Stage {
   private @Nullable Chunk threshold;
   private long thresholdPrefix;
 
-  TopRows(RowOrder order, int limit, List<SqlType> types, TaskContext task, Stage next) {
-    this.order = order;
-    this.limit = limit;
+  TopRows(SortSpace space, TaskContext task, Stage next) {
+    order = RowOrder.of(space.keys(), space.columns());
+    limit = (int) space.limit();
+    types = space.types();
+    allowance = new Allowance(space.area().grant(), space.threads());
     this.task = task;
     this.next = next;
     lease = task.query().newLease();
@@ -37,13 +42,25 @@ final class TopRows implements Stage {
   @Override
   public void push(Chunk chunk) {
     kept.append(threshold == null ? chunk : rowsBefore(threshold, chunk));
-    if (kept.rowCount() >= limit + Math.max(limit, Chunk.MAX_ROWS / 2)) {
+    boolean isCovered = allowance.covers(lease.heldBytes());
+    if (kept.rowCount() >= limit + Math.max(limit, isCovered ? Chunk.MAX_ROWS / 2 : 0)) {
       prune();
+    }
+    if (!isCovered) {
+      passOn();
+      kept = new RowBuffer(types, lease, 1);
+      spare = new RowBuffer(types, lease, 1);
     }
   }
 
   @Override
   public void finish() {
+    passOn();
+    next.finish();
+  }
+
+  private void passOn() {
+    allowance.release();
     if (kept.rowCount() > 0) {
       next.push(kept.view());
     }

@@ -85,8 +85,12 @@ final class WeightedKeys implements AutoCloseable {
   /// The share of the rows with that place's key that come before the place.
   double shareOfTiesBefore(long place) {
     int row = rows[positionOf(place)];
-    long first = weightBefore[firstWhere(at -> order.compare(table, rows[at], table, row, 0) >= 0)];
-    long end = weightBefore[firstWhere(at -> order.compare(table, rows[at], table, row, 0) > 0)];
+    long first =
+        weightBefore[
+            firstWhere(table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) >= 0)];
+    long end =
+        weightBefore[
+            firstWhere(table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) > 0)];
     return (double) (place - first) / (double) (end - first);
   }
 
@@ -96,12 +100,12 @@ final class WeightedKeys implements AutoCloseable {
   }
 
   private int positionOf(long place) {
-    return firstWhere(position -> weightBefore[position + 1] > place);
+    return firstWhere(table.rowCount(), position -> weightBefore[position + 1] > place);
   }
 
-  private int firstWhere(IntPredicate holdsFromThereOn) {
+  static int firstWhere(int count, IntPredicate holdsFromThereOn) {
     int low = 0;
-    int high = table.rowCount();
+    int high = count;
     while (low < high) {
       int middle = (low + high) >>> 1;
       if (holdsFromThereOn.test(middle)) {

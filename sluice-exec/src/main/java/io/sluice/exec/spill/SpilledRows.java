@@ -26,13 +26,14 @@ public final class SpilledRows implements AutoCloseable {
     this.onClose = onClose;
   }
 
-  /// Writes a chunk that is not empty.
-  public void add(Chunk chunk) {
+  /// Writes a chunk that is not empty, and returns its index.
+  public int add(Chunk chunk) {
     Spool.Extent extent = spool.write(chunk);
     synchronized (this) {
       extents.add(extent);
       rowCount += chunk.rowCount();
       sizeBytes += extent.length();
+      return extents.size() - 1;
     }
   }
 

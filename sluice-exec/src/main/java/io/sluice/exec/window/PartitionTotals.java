@@ -1,11 +1,10 @@
 package io.sluice.exec.window;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.aggregate.Aggregates;
 import io.sluice.exec.aggregate.Aggregation;
 import io.sluice.exec.join.HashJoin;
+import io.sluice.exec.rows.LaterSource;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.MorselSource;
@@ -78,7 +77,7 @@ public final class PartitionTotals {
       totals = all.results();
     }
     join = join(aggregate, keptColumns, output, query);
-    held = new HeldChunks(keptColumns, order);
+    held = new HeldChunks(keptColumns, order, area);
   }
 
   public static boolean suits(Plan.Window node) {
@@ -127,25 +126,7 @@ public final class PartitionTotals {
 
   /// What the join probes with, once the sink has finished.
   public MorselSource rows() {
-    return new MorselSource() {
-      @Override
-      public int open(TaskContext task) {
-        return requireNonNull(rows).open(task);
-      }
-
-      @Override
-      public Reader newReader(TaskContext task) {
-        return requireNonNull(rows).newReader(task);
-      }
-
-      @Override
-      public void close() {
-        // Until the sink has finished, its tasks may still be using their memory.
-        if (rows != null) {
-          rows.close();
-        }
-      }
-    };
+    return new LaterSource(() -> rows);
   }
 
   private static boolean isBlindToOrder(WindowCall call) {

@@ -6,11 +6,13 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.RandomRows;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -51,6 +53,41 @@ class SorterTest {
       Case sample = new Case(seed, 7000);
       sample.rows.sort(sample.order.reversed());
       sample.check(1 + seed);
+    }
+  }
+
+  @Test
+  void spillsEveryTypeInEveryDirection() {
+    for (int seed = 0; seed < 24; seed++) {
+      Case sample = new Case(seed, seed % 8 == 0 ? 60_000 : 12_000);
+      if (seed % 5 == 3) {
+        sample.rows.sort(seed % 2 == 0 ? sample.order : sample.order.reversed());
+      }
+      sample.checkSpilled(seed % 4 == 1 ? (1 << 20) + 1 : Plan.UNLIMITED, 1 + seed % 3);
+    }
+  }
+
+  @Test
+  void spillsFirstRowsThatAreTooMany() {
+    for (int seed = 0; seed < 4; seed++) {
+      Case sample = new Case(seed, 70_000);
+      sample.checkSpilled(30_000 + sample.random.nextInt(30_000), 1);
+    }
+  }
+
+  @Test
+  void spillsRowsThatMostlyShareOneKey() {
+    for (int seed = 0; seed < 4; seed++) {
+      Case sample = new Case(seed, 40_000);
+      List<Object> hot =
+          List.copyOf(
+              sample.rows.stream().filter(row -> !row.contains(null)).findFirst().orElseThrow());
+      for (List<Object> row : sample.rows) {
+        if (sample.random.nextInt(10) > 0) {
+          Collections.copy(row, hot.subList(0, sample.keys.size()));
+        }
+      }
+      sample.checkSpilled(Plan.UNLIMITED, 1);
     }
   }
 
@@ -116,12 +153,29 @@ class SorterTest {
     }
 
     void check(long limit) {
-      Sorter sorter = new Sorter(keys, limit, columns, task);
-      RandomRows.feed(sorter.sink(), RandomRows.chunks(types, rows, random), 1 + seed % 2, task);
+      sort(limit, task.newWorkArea(Long.MAX_VALUE), 1 + seed % 2);
+    }
+
+    void checkSpilled(long limit, int stageCount) {
+      WorkArea area = task.newWorkArea(1);
+      sort(limit, area, stageCount);
+      assertThat(area.spilledBytes()).as("seed %d", seed).isPositive();
+    }
+
+    private void sort(long limit, WorkArea area, int stageCount) {
+      Sorter sorter = new Sorter(keys, limit, columns, area, task);
+      RandomRows.feed(sorter.sink(), RandomRows.chunks(types, rows, random), stageCount, task);
       List<List<Object>> sorted = task.rows(sorter.results(), types);
       assertThat(keysOf(sorted))
           .as("seed %d", seed)
           .isEqualTo(keysOf(rows.stream().sorted(order).limit(limit).toList()));
+      assertThat(area.grant().heldBytes()).isZero();
+      assertThat(task.openFileCount()).isZero();
+      if (stageCount == 1) {
+        assertThat(sorted)
+            .as("seed %d", seed)
+            .isEqualTo(rows.stream().sorted(order).limit(limit).toList());
+      }
       Map<List<Object>, Integer> available = RandomRows.bag(rows);
       assertThat(sorted).allMatch(row -> available.merge(row, -1, Integer::sum) >= 0);
     }
