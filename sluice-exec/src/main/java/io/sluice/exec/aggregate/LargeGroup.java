@@ -45,7 +45,7 @@ record LargeGroup(List<Column> input, SpilledRows rows, WorkArea area, TaskConte
   }
 
   private void sort(List<SortKey> order, SpilledRows sorted) {
-    Sorter sorter = new Sorter(order, Long.MAX_VALUE, input, task.query());
+    Sorter sorter = new Sorter(order, Long.MAX_VALUE, input, area, task.query());
     Sink sink = sorter.sink();
     int jobCount = task.query().threads();
     task.parallel(

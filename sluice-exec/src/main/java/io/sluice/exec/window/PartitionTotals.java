@@ -23,7 +23,6 @@ import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
 import io.sluice.plan.WindowKeys;
 import io.sluice.plan.function.FunctionKind;
-import java.io.Reader;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
