@@ -21,7 +21,8 @@ final class WriteWiring {
   }
 
   /// A table's writer never waits for the frontier: it tags runs of rows with their batch index.
-  Flow insert(Plan.Insert insert, Flow input) {
+  Flow insert(Plan.Insert insert, Flow unchecked) {
+    Flow input = CheckOperator.above(unchecked, insert, graph.workers);
     Sink writer = graph.services.tableWriter(graph.operator(insert), insert.table(), graph.workers);
     Intake intake = graph.orders.mustKeep(insert.input()) ? Intake.BATCHED : Intake.UNORDERED;
     if (!insert.returning()) {

@@ -9,7 +9,7 @@ import java.util.Optional;
 public interface Catalog {
   Optional<Definition> relation(RelationName name);
 
-  /// Every table, view and SQL function, with the temporary ones of all sessions.
+  /// Every table, view, sequence and SQL function, with the temporary ones of all sessions.
   Collection<Definition> relations();
 
   long newTableId();
@@ -50,6 +50,14 @@ public interface Catalog {
   default List<NodeShare> shares(TableDefinition table) {
     return List.of(new NodeShare(0, 0));
   }
+
+  /// How far the sequence has come by now, whatever the snapshot.
+  default SequenceDefinition.Position position(SequenceDefinition sequence) {
+    return new SequenceDefinition.Position(sequence.counter().first(), false);
+  }
+
+  /// Says which sequence the statement's calls mean by that name.
+  default void use(String name, SequenceDefinition sequence) {}
 
   /// Passes a remark on to the client.
   default void notice(String message) {}

@@ -43,10 +43,6 @@ public record ColumnDefinition(
         name, type, constraint != null, defaultValue, defaultSources, constraint, identity);
   }
 
-  public ColumnDefinition withNotNull(boolean other) {
-    return withNotNull(other ? name + "_not_null" : null);
-  }
-
   public ColumnDefinition withDefault(@Nullable String other) {
     return withDefault(other, other == null ? List.of() : defaultSources);
   }

@@ -10,8 +10,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/// Says which views, functions and defaults depend on an object.
+/// Says which views, functions, sequences, defaults and checks depend on an object.
 public final class Dependents {
   private final Map<RelationName, Set<Definition>> readers = new HashMap<>();
 
@@ -29,7 +30,7 @@ public final class Dependents {
   }
 
   /// Drops the objects, and all that depends on one of them at any depth. A table loses only the
-  /// defaults that do.
+  /// defaults and checks that do.
   public List<CatalogEdit> dropWithCascade(Collection<? extends Definition> objects) {
     Map<RelationName, Definition> dropped = new LinkedHashMap<>();
     Set<Definition> tables = new LinkedHashSet<>();
@@ -44,19 +45,26 @@ public final class Dependents {
     dropped.values().forEach(object -> edits.add(new CatalogEdit.Drop(object)));
     for (Definition table : tables) {
       if (!dropped.containsKey(table.fullName())) {
-        edits.add(new CatalogEdit.Redefine(table, withoutCallsOf(dropped.keySet(), table)));
+        edits.add(
+            new CatalogEdit.Redefine(
+                table, withoutUsesOf(dropped.keySet(), (TableDefinition) table)));
       }
     }
     return edits;
   }
 
-  private static Definition withoutCallsOf(Set<RelationName> functions, Definition table) {
-    List<ColumnDefinition> columns = new ArrayList<>();
-    for (ColumnDefinition column : table.columns()) {
-      boolean calls =
-          column.defaultSources().stream().anyMatch(source -> functions.contains(source.current()));
-      columns.add(calls ? column.withDefault(null) : column);
-    }
-    return table.withColumns(columns);
+  /// The table without the defaults and checks that use one of the functions or sequences.
+  public static TableDefinition withoutUsesOf(Set<RelationName> gone, TableDefinition table) {
+    Predicate<List<ViewDefinition.Source>> isBroken =
+        sources -> sources.stream().anyMatch(source -> gone.contains(source.current()));
+    return table
+        .withColumns(
+            table.columns().stream()
+                .map(
+                    column ->
+                        isBroken.test(column.defaultSources()) ? column.withDefault(null) : column)
+                .toList())
+        .withChecks(
+            table.checks().stream().filter(check -> !isBroken.test(check.sources())).toList());
   }
 }

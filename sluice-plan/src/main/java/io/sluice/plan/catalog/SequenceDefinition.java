@@ -2,6 +2,7 @@ package io.sluice.plan.catalog;
 
 import io.sluice.data.type.SqlType;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -82,5 +83,10 @@ public record SequenceDefinition(
   @Override
   public SequenceDefinition mapSources(UnaryOperator<ViewDefinition.Source> mapper) {
     return owner == null ? this : withOwner(mapper.apply(owner));
+  }
+
+  /// The name of its owner's column.
+  public Optional<String> ownerColumn() {
+    return Optional.ofNullable(owner).map(source -> source.columns().getFirst().current());
   }
 }

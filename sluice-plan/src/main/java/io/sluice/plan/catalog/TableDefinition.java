@@ -3,6 +3,7 @@ package io.sluice.plan.catalog;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -120,5 +121,15 @@ public record TableDefinition(
         SqlState.NOT_NULL_VIOLATION,
         "null value in column \"%s\" of relation \"%s\" violates not-null constraint"
             .formatted(columns.get(ordinal).name(), name));
+  }
+
+  /// Those of its keys, its checks and its `NOT NULL` columns.
+  public List<String> constraintNames() {
+    return Stream.of(
+            indexes.stream().filter(Index::isConstraint).map(Index::name),
+            checks.stream().map(Check::name),
+            columns.stream().map(ColumnDefinition::notNullName).filter(Objects::nonNull))
+        .<String>flatMap(names -> names)
+        .toList();
   }
 }

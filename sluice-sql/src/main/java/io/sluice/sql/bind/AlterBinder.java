@@ -2,7 +2,6 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
@@ -11,17 +10,20 @@ import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Alteration;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/// Binds `ALTER TABLE` and `ALTER VIEW`. A rename also redefines each view that reads the relation,
-/// so that it goes on meaning the same.
+/// Binds `ALTER` of a table, view, sequence or index. A rename also redefines each view that reads
+/// the relation, so that it goes on meaning the same.
 final class AlterBinder {
   private final Context context;
   private final Catalog catalog;
@@ -36,14 +38,23 @@ final class AlterBinder {
   Statement bind(Command.Alter alter) {
     String tag = "ALTER " + alter.kind();
     int offset = alter.name().getFirst().offset();
+    TableDefinition indexed = names.findByIndex(alter.name()).orElse(null);
+    if (indexed != null
+        && alter.alteration() instanceof Alteration.Rename(Name name)
+        && (alter.kind() == Command.ObjectKind.INDEX || alter.kind() == Command.ObjectKind.TABLE)) {
+      TableRewrite rewrite = new TableRewrite(context, indexed, offset);
+      new ConstraintBinder(context, rewrite.draft())
+          .renameIndex(alter.name().getLast().text(), name);
+      return rewrite.finish(tag);
+    }
     Definition relation =
         names.findToChange(alter.name(), "relation", alter.ifExists()).orElse(null);
     if (relation == null) {
       return new Statement.Define(tag, List.of());
     }
-    // As in PostgreSQL, ALTER TABLE renames views too.
-    if (alter.kind() == Command.ObjectKind.VIEW) {
-      RelationNames.requireKind(relation, "view", offset);
+    // As in PostgreSQL, ALTER TABLE and ALTER INDEX rename any relation.
+    if (alter.kind() == Command.ObjectKind.VIEW || alter.kind() == Command.ObjectKind.SEQUENCE) {
+      RelationNames.requireKind(relation, alter.kind().name(), offset);
     }
     return switch (alter.alteration()) {
       case Alteration.Rename(Name name) -> new Statement.Define(tag, rename(relation, name));
@@ -51,17 +62,25 @@ final class AlterBinder {
           new Statement.Define(tag, setSchema(relation, schema));
       case Alteration.RenameColumn(Name column, Name name) ->
           new Statement.Define(tag, renameColumn(relation, column, name));
+      case Alteration.Sequence(var options) ->
+          new SequenceBinder(context).alter((SequenceDefinition) relation, options, offset);
+      case Alteration.RenameConstraint(Name constraint, Name name) -> {
+        RelationNames.requireKind(relation, "table", offset);
+        TableRewrite rewrite = new TableRewrite(context, (TableDefinition) relation, offset);
+        new ConstraintBinder(context, rewrite.draft()).rename(constraint, name);
+        yield rewrite.finish(tag);
+      }
       case Alteration.Distribute(Command.Placement placement) -> {
         RelationNames.requireKind(relation, "table", offset);
-        yield distribute((TableDefinition) relation, placement);
+        yield distribute((TableDefinition) relation, placement, offset);
       }
-      case Alteration.Columns(List<Alteration.Action> actions) -> {
+      case Alteration.Actions(List<Alteration.Action> actions) -> {
         if (relation instanceof ViewDefinition
             && actions.getFirst() instanceof Alteration.SetDefault) {
           throw Errors.unsupported(offset, "a default for a view's column");
         }
         RelationNames.requireKind(relation, "table", offset);
-        yield new ColumnActionBinder(context, (TableDefinition) relation, offset).bind(actions);
+        yield new TableActionBinder(context, (TableDefinition) relation, offset).bind(actions);
       }
     };
   }
@@ -83,31 +102,22 @@ final class AlterBinder {
         relation.name());
   }
 
-  /// A new table, filled from the old one, takes its place.
-  private Statement distribute(TableDefinition table, Command.Placement placement) {
+  private Statement distribute(TableDefinition table, Command.Placement placement, int offset) {
     Distribution distribution =
         DefinitionBinder.distribution(
             placement,
             keys ->
                 ColumnLists.ordinals(
                     keys, table.columnNames(), "relation \"" + table.name() + "\""));
-    TableDefinition moved =
-        new TableDefinition(
-            catalog.newTableId(),
-            table.schema(),
-            table.name(),
-            table.columns(),
-            distribution,
-            table.onCommit());
-    Plan rows = new Relations(context).scan(table, table.name()).plan();
-    return new Statement.Define(
-        "ALTER TABLE",
-        CatalogEdit.replace(table, moved),
-        new Plan.Insert(rows, moved, rows.output(), false));
+    TableRewrite rewrite = new TableRewrite(context, table, offset);
+    rewrite.distribute(distribution);
+    return rewrite.finish("ALTER TABLE");
   }
 
   private List<CatalogEdit> rename(Definition relation, Name name) {
-    return move(relation, new RelationName(relation.schema(), name.text()), name.offset());
+    RelationName to = new RelationName(relation.schema(), name.text());
+    names.requireFree(to, name.offset());
+    return moving(catalog, each -> each.equals(relation.fullName()) ? to : each);
   }
 
   private List<CatalogEdit> setSchema(Definition relation, Name schema) {
@@ -116,17 +126,28 @@ final class AlterBinder {
     if (relation.isTemporary() || Schemas.isTemporary(name.schema())) {
       throw Errors.unsupported(schema.offset(), "moving into or out of a temporary schema");
     }
-    return name.equals(relation.fullName()) ? List.of() : move(relation, name, schema.offset());
-  }
-
-  private List<CatalogEdit> move(Definition relation, RelationName to, int offset) {
-    if (catalog.relation(to).isPresent()) {
-      throw RelationNames.taken(to.name(), offset);
+    if (relation instanceof SequenceDefinition sequence && sequence.owner() != null) {
+      throw Errors.at(
+          schema.offset(),
+          SqlState.FEATURE_NOT_SUPPORTED,
+          "cannot move an owned sequence into another schema");
     }
-    return moving(catalog, name -> name.equals(relation.fullName()) ? to : name);
+    if (name.equals(relation.fullName())) {
+      return List.of();
+    }
+    Set<RelationName> moved = new LinkedHashSet<>(List.of(relation.fullName()));
+    names.sequencesOf(relation).forEach(sequence -> moved.add(sequence.fullName()));
+    if (relation instanceof TableDefinition table) {
+      table.indexes().forEach(index -> moved.add(new RelationName(table.schema(), index.name())));
+    }
+    moved.forEach(each -> names.requireFree(each.inSchema(name.schema()), schema.offset()));
+    return moving(catalog, each -> moved.contains(each) ? each.inSchema(name.schema()) : each);
   }
 
   private List<CatalogEdit> renameColumn(Definition relation, Name column, Name name) {
+    if (relation instanceof SequenceDefinition) {
+      RelationNames.requireKind(relation, "table", column.offset());
+    }
     int ordinal =
         ColumnLists.ordinals(
                 List.of(column), relation.columnNames(), "relation \"" + relation.name() + "\"")

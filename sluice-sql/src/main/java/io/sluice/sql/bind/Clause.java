@@ -24,6 +24,7 @@ enum Clause {
   INDEX_EXPRESSION("index expressions"),
   INDEX_PREDICATE("index predicates"),
   DEFAULT("DEFAULT expressions"),
+  CHECK("check constraints"),
   EXECUTE("EXECUTE parameters");
 
   private final String description;

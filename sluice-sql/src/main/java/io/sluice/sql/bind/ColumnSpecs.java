@@ -8,22 +8,15 @@ import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Operand;
-import io.sluice.sql.type.TypeNames;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Binds a column's definition, and its default.
+/// Binds a column's default.
 final class ColumnSpecs {
   private final Context context;
 
   ColumnSpecs(Context context) {
     this.context = context;
-  }
-
-  ColumnDefinition bind(Command.ColumnSpec spec) {
-    return withDefault(
-        new ColumnDefinition(spec.name().text(), TypeNames.resolve(spec.type()), spec.notNull()),
-        spec.defaultValue());
   }
 
   /// Checks the expression. It is computed, and may fail, only when a row needs it.

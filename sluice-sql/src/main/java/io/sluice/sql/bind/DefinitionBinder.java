@@ -7,7 +7,6 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
-import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
@@ -18,9 +17,7 @@ import io.sluice.sql.syntax.Name;
 import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
@@ -40,36 +37,25 @@ final class DefinitionBinder {
   Statement table(Command.CreateTable create) {
     Command.NewRelation written = create.table();
     RelationName name = names.place(written.name(), written.isTemporary());
-    Map<String, ColumnDefinition> columns = new LinkedHashMap<>();
-    Distribution inherited = null;
-    for (Command.TableElement element : create.elements()) {
-      switch (element) {
-        case Command.ColumnSpec spec ->
-            add(new ColumnSpecs(context).bind(spec), columns, spec.name().offset());
-        case Command.Like(List<Name> like, boolean copiesDefaults) -> {
-          Definition source = names.find(like).orElseThrow(() -> names.missing(like, List.of()));
-          if (inherited == null && source instanceof TableDefinition table) {
-            int first = columns.size();
-            inherited = table.distribution().mapOrdinals(ordinal -> first + ordinal);
-          }
-          for (ColumnDefinition column : source.columns()) {
-            add(
-                copiesDefaults ? column : column.withDefault(null),
-                columns,
-                like.getFirst().offset());
-          }
-        }
-      }
+    TableDefinition empty =
+        newTable(name, List.of(), new Distribution.RoundRobin(), create.onCommit(), written);
+    if (names.skips(name, written)) {
+      return new Statement.Define("CREATE TABLE", List.of());
     }
-    Distribution distribution =
-        create.placement() == null && inherited != null
-            ? inherited
-            : distribution(
-                create.placement(),
-                keys -> ColumnLists.ordinals(keys, List.copyOf(columns.keySet()), "the table"));
-    TableDefinition table =
-        newTable(name, List.copyOf(columns.values()), distribution, create.onCommit(), written);
-    return new Statement.Define("CREATE TABLE", names.create(table, written));
+    TableDraft draft = new TableDraft(context, empty, written.offset());
+    new TableElements(context, draft).addAll(create.elements());
+    TableDefinition table = draft.table();
+    checkWidth(table.columns(), written.offset());
+    if (create.placement() != null) {
+      table =
+          table.withDistribution(
+              distribution(
+                  create.placement(),
+                  keys -> ColumnLists.ordinals(keys, draft.table().columnNames(), "the table")));
+    }
+    List<CatalogEdit> edits = new ArrayList<>(names.create(table, written));
+    edits.addAll(draft.sequenceEdits());
+    return new Statement.Define("CREATE TABLE", edits);
   }
 
   /// @param isExplained whether a plan is wanted even if no table is to be filled
@@ -80,6 +66,7 @@ final class DefinitionBinder {
     List<String> columnNames =
         columnNames(query, create.columns(), "table \"" + name.name() + "\"");
     Plan stored = stored(query);
+    checkWidth(columns(columnNames, stored.output()), written.offset());
     List<Column> output = stored.output();
     Rows rows = Rows.named(query.plan(), name.name(), columnNames, query.plan().output());
     Distribution distribution =
@@ -133,7 +120,6 @@ final class DefinitionBinder {
       Distribution distribution,
       TableDefinition.@Nullable OnCommit onCommit,
       Command.NewRelation written) {
-    checkWidth(columns, written.offset());
     if (onCommit != null && !Schemas.isTemporary(name.schema())) {
       throw Errors.at(
           written.offset(),
@@ -153,13 +139,6 @@ final class DefinitionBinder {
     Outputs.checkWidth(columns.size(), offset);
     if (columns.isEmpty()) {
       throw Errors.unsupported(offset, "a table without columns");
-    }
-  }
-
-  private static void add(
-      ColumnDefinition column, Map<String, ColumnDefinition> columns, int offset) {
-    if (columns.put(column.name(), column) != null) {
-      throw ColumnLists.repeated(column.name(), offset);
     }
   }
 

@@ -7,16 +7,19 @@ import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/// Binds `DROP TABLE`, `DROP VIEW` and `TRUNCATE`.
+/// Binds `DROP TABLE`, `DROP VIEW`, `DROP SEQUENCE` and `TRUNCATE`.
 final class DropBinder {
   private final Catalog catalog;
   private final RelationNames names;
@@ -31,16 +34,49 @@ final class DropBinder {
     return new Statement.Define("DROP " + drop.kind(), dropping(named, drop.cascade()));
   }
 
+  /// A table takes its own sequences along.
   List<CatalogEdit> dropping(Set<Definition> named, boolean cascade) {
     Dependents dependents = new Dependents(catalog.relations());
+    Set<Definition> dropped = new LinkedHashSet<>(named);
     for (Definition relation : named) {
+      if (relation instanceof SequenceDefinition sequence
+          && SequenceBinder.isIdentity(catalog, sequence)) {
+        throw new SluiceException(
+                SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+                "cannot drop sequence \"%s\" because an identity column requires it"
+                    .formatted(sequence.name()))
+            .hint("Drop the column, or use ALTER COLUMN ... DROP IDENTITY.");
+      }
+      dependents.of(relation).stream()
+          .filter(SequenceDefinition.class::isInstance)
+          .forEach(dropped::add);
+    }
+    if (!cascade) {
+      requireUnneeded(dropped, dropped::contains, dependents);
+    }
+    return dependents.dropWithCascade(dropped);
+  }
+
+  /// For a relation that is replaced.
+  List<CatalogEdit> droppingSequencesOf(Definition relation) {
+    List<SequenceDefinition> owned = names.sequencesOf(relation);
+    if (!owned.isEmpty()) {
+      requireUnneeded(owned, relation::equals, new Dependents(catalog.relations()));
+    }
+    return owned.stream().<CatalogEdit>map(CatalogEdit.Drop::new).toList();
+  }
+
+  static void requireUnneeded(
+      Collection<? extends Definition> dropped,
+      Predicate<Definition> mayDepend,
+      Dependents dependents) {
+    for (Definition relation : dropped) {
       for (Definition dependent : dependents.of(relation)) {
-        if (!cascade && !named.contains(dependent)) {
+        if (!mayDepend.test(dependent)) {
           throw stillNeeded(relation.kind() + " \"" + relation.name() + "\"", dependent);
         }
       }
     }
-    return dependents.dropWithCascade(named);
   }
 
   Statement truncate(Command.Truncate truncate) {
@@ -48,6 +84,16 @@ final class DropBinder {
     for (Definition table : findAll(truncate.tables(), Command.ObjectKind.TABLE, false)) {
       edits.addAll(
           CatalogEdit.replace(table, ((TableDefinition) table).emptied(catalog.newTableId())));
+      if (truncate.restartsIdentity()) {
+        for (SequenceDefinition sequence : names.sequencesOf(table)) {
+          edits.add(
+              new CatalogEdit.Redefine(
+                  sequence,
+                  sequence.withCounter(
+                      new SequenceDefinition.Counter(
+                          catalog.newTableId(), sequence.rules().start()))));
+        }
+      }
     }
     return new Statement.Define("TRUNCATE TABLE", edits);
   }

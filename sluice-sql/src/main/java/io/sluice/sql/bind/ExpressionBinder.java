@@ -150,7 +150,16 @@ final class ExpressionBinder {
     return scope.resolve(reference.parts());
   }
 
-  void refuseInDefault(String what, int offset) {
+  /// For a subquery.
+  void refuseInDefinition(int offset) {
+    refuseInDefault("a subquery", offset);
+    if (clause == Clause.CHECK) {
+      throw Errors.at(
+          offset, SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in check constraint");
+    }
+  }
+
+  private void refuseInDefault(String what, int offset) {
     if (clause == Clause.DEFAULT) {
       throw Errors.at(
           offset, SqlState.FEATURE_NOT_SUPPORTED, "cannot use %s in a DEFAULT expression", what);

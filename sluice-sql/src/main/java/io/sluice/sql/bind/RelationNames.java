@@ -8,6 +8,8 @@ import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
+import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.type.PostgresNames;
@@ -18,7 +20,8 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/// Finds the table or view that a name means, and the schema in which a new one goes.
+/// Finds the table, view, sequence or index that a name means, and the schema in which a new one
+/// goes.
 final class RelationNames {
   private final Catalog catalog;
 
@@ -50,6 +53,9 @@ final class RelationNames {
   Optional<Definition> findToChange(List<Name> name, String kind, boolean ifExists) {
     int offset = name.getFirst().offset();
     Optional<Definition> found = find(name);
+    if (found.isEmpty() && findByIndex(name).isPresent()) {
+      throw missing(name, List.of());
+    }
     if (found.isEmpty() && !ifExists) {
       String schema = writtenSchema(name);
       if (schema != null) {
@@ -81,23 +87,74 @@ final class RelationNames {
     return new RelationName(schema, name.getLast().text());
   }
 
+  /// Whether the name is taken, and `IF NOT EXISTS` says to leave it at that.
+  boolean skips(RelationName name, Command.NewRelation written) {
+    boolean skips = written.ifExists() == Command.IfExists.SKIP && isTaken(name);
+    if (skips) {
+      skip(catalog, "relation \"" + name.name() + "\" already exists");
+    }
+    return skips;
+  }
+
   /// The edits that create the relation: none if its name is taken and the statement allows that.
   List<CatalogEdit> create(Definition relation, Command.NewRelation written) {
+    if (skips(relation.fullName(), written)) {
+      return List.of();
+    }
     Definition existing = catalog.relation(relation.fullName()).orElse(null);
-    if (existing == null) {
+    if (existing == null || written.ifExists() != Command.IfExists.REPLACE) {
+      requireFree(relation.fullName(), written.offset());
       return List.of(new CatalogEdit.Create(relation));
     }
-    return switch (written.ifExists()) {
-      case SKIP -> {
-        skip(catalog, "relation \"" + relation.name() + "\" already exists");
-        yield List.of();
+    requireKind(existing, relation.kind(), written.offset());
+    List<CatalogEdit> edits =
+        new ArrayList<>(new DropBinder(catalog).droppingSequencesOf(existing));
+    edits.addAll(CatalogEdit.replace(existing, relation));
+    return edits;
+  }
+
+  boolean isTaken(RelationName name) {
+    return catalog.relation(name).isPresent() || tableWithIndex(name).isPresent();
+  }
+
+  void requireFree(RelationName name, int offset) {
+    if (isTaken(name)) {
+      throw taken(name.name(), offset);
+    }
+  }
+
+  /// The table of the index that the name means. Empty if it means anything else.
+  Optional<TableDefinition> findByIndex(List<Name> name) {
+    String schema = writtenSchema(name);
+    return (schema == null ? lookupPath() : List.of(schema))
+        .stream()
+            .map(candidate -> new RelationName(candidate, name.getLast().text()))
+            .filter(this::isTaken)
+            .findFirst()
+            .flatMap(this::tableWithIndex);
+  }
+
+  private Optional<TableDefinition> tableWithIndex(RelationName index) {
+    for (Definition relation : catalog.relations()) {
+      if (relation instanceof TableDefinition table
+          && !table.indexes().isEmpty()
+          && table.schema().equals(index.schema())
+          && table.index(index.name()).isPresent()) {
+        return Optional.of(table);
       }
-      case FAIL -> throw taken(relation.name(), written.offset());
-      case REPLACE -> {
-        requireKind(existing, relation.kind(), written.offset());
-        yield CatalogEdit.replace(existing, relation);
+    }
+    return Optional.empty();
+  }
+
+  List<SequenceDefinition> sequencesOf(Definition table) {
+    RelationName name = table.fullName();
+    List<SequenceDefinition> owned = new ArrayList<>();
+    for (Definition relation : catalog.relations()) {
+      if (relation instanceof SequenceDefinition sequence && sequence.isOwnedBy(name)) {
+        owned.add(sequence);
       }
-    };
+    }
+    return owned;
   }
 
   /// Tells the client why `IF EXISTS` or `IF NOT EXISTS` has left something undone.
@@ -147,6 +204,9 @@ final class RelationNames {
     String schema = writtenSchema(name);
     if (schema == null ? PostgresNames.isSystemRelation(List.of(text)) : Schemas.isSystem(schema)) {
       return Errors.unsupported(offset, "the system catalog " + Name.join(name));
+    }
+    if (findByIndex(name).isPresent()) {
+      return Errors.at(offset, SqlState.WRONG_OBJECT_TYPE, "\"%s\" is an index", text);
     }
     SluiceException error =
         Errors.at(

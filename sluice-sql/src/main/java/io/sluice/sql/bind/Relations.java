@@ -37,6 +37,9 @@ final class Relations {
     if (relation instanceof TableDefinition table) {
       return table;
     }
+    if (relation instanceof SequenceDefinition) {
+      RelationNames.requireKind(relation, "table", name.getFirst().offset());
+    }
     throw Errors.unsupported(name.getFirst().offset(), action + " a view");
   }
 
@@ -58,7 +61,7 @@ final class Relations {
         switch (relation) {
           case TableDefinition table -> scan(table, alias == null ? table.name() : alias).plan();
           case ViewDefinition view -> context.views.expand(view, offset);
-          case SequenceDefinition _ -> throw Errors.unsupported(offset, "reading a sequence");
+          case SequenceDefinition sequence -> new SequenceBinder(context).read(sequence);
           case FunctionDefinition _ -> throw new IllegalStateException("a function is no relation");
         };
     Rows rows;

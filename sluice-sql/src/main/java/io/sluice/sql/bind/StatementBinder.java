@@ -40,7 +40,7 @@ public final class StatementBinder {
   }
 
   private Statement.Run finished(Statement.Run run, boolean isExplained) {
-    Plan plan = context.inliner.inline(run.plan());
+    Plan plan = new CheckBinder(context).enforcedIn(context.inliner.inline(run.plan()));
     return new Statement.Run(
         run.command(), plan, run.edits(), HintBinder.bind(context, plan, isExplained));
   }
@@ -58,6 +58,10 @@ public final class StatementBinder {
       case Command.CreateSchema create -> new SchemaBinder(context.catalog).create(create);
       case Command.RenameSchema rename -> new SchemaBinder(context.catalog).rename(rename);
       case Command.DropSchemas drop -> new SchemaBinder(context.catalog).drop(drop);
+      case Command.CreateIndex create -> new IndexBinder(context).create(create);
+      case Command.CreateSequence create -> new SequenceBinder(context).create(create);
+      case Command.Drop drop when drop.kind() == Command.ObjectKind.INDEX ->
+          new IndexBinder(context).drop(drop);
       case Command.Drop drop -> new DropBinder(context.catalog).drop(drop);
       case Command.Truncate truncate -> new DropBinder(context.catalog).truncate(truncate);
       case Command.Alter alter -> new AlterBinder(context).bind(alter);

@@ -127,7 +127,7 @@ final class SubqueryBinder {
 
   /// @param width how many columns the query must have, or -1
   private BoundQuery bind(Query query, int width, int offset) {
-    binder.refuseInDefault("a subquery", offset);
+    binder.refuseInDefinition(offset);
     binder.countSubquery(offset);
     BoundQuery bound = new QueryBinder(context).bind(query, scope);
     if (width >= 0 && bound.names().size() != width) {

@@ -10,6 +10,7 @@ import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Expression;
@@ -76,7 +77,23 @@ final class Views {
     }
   }
 
-  /// The functions that have been called since this was last asked.
+  void noteUse(List<Name> written, SequenceDefinition sequence) {
+    if (expanding.isEmpty()) {
+      calls.add(sourceOf(Name.texts(written), sequence));
+    }
+  }
+
+  static ViewDefinition.Source sourceOf(List<String> written, SequenceDefinition sequence) {
+    return new ViewDefinition.Source(
+        written,
+        sequence.fullName(),
+        sequence.fullName(),
+        sequence.columnNames().stream()
+            .map(name -> new ViewDefinition.SourceColumn(name, name, false))
+            .toList());
+  }
+
+  /// The functions and sequences that have been used since this was last asked.
   List<ViewDefinition.Source> takeCalls() {
     List<ViewDefinition.Source> taken = List.copyOf(calls);
     calls.clear();
@@ -103,7 +120,7 @@ final class Views {
 
   /// What a relation's name meant to the text that is being expanded. Empty if nothing says.
   Optional<ViewDefinition.Source> source(List<Name> name) {
-    return meanings(name, false).map(List::getFirst);
+    return meanings(name, false).flatMap(all -> all.stream().findFirst());
   }
 
   /// The user functions that the name meant to the text that is being expanded, of which there may

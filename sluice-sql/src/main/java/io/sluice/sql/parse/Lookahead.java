@@ -62,6 +62,8 @@ import static io.sluice.sql.parse.GrammarConstants.WINDOW;
 import static io.sluice.sql.parse.GrammarConstants.WITH;
 import static io.sluice.sql.parse.GrammarConstants.WITHOUT;
 
+import java.util.stream.Stream;
+
 /// The tests with which the grammar chooses between alternatives. Positions count tokens ahead,
 /// from 1.
 abstract class Lookahead {
@@ -130,6 +132,12 @@ abstract class Lookahead {
   final boolean atPlacement() {
     return (at(DISTRIBUTE) || at(DISTRIBUTED))
         && (at(2, BY) || at(2, REPLICATED) || at(2, RANDOMLY));
+  }
+
+  final boolean atIdentitySetting(int position) {
+    return Stream.of(
+            "generated", "increment", "minvalue", "maxvalue", "start", "cache", "cycle", "no")
+        .anyMatch(word -> isWord(position, word));
   }
 
   final boolean atQuery(int position) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.sql.syntax.CallClauses;
+import io.sluice.sql.syntax.Excerpt;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
 import io.sluice.sql.syntax.Name;
@@ -14,7 +15,9 @@ import io.sluice.sql.syntax.Query;
 import io.sluice.sql.syntax.TypeName;
 import io.sluice.sql.syntax.WrittenHint;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// Builds the pieces of the syntax tree that take more than a constructor call.
@@ -47,6 +50,19 @@ abstract class ParserSupport extends SelectInto {
 
   final String source(Token first, Token last) {
     return source.substring(first.beginColumn, last.endColumn);
+  }
+
+  final Excerpt excerpt(Token first, Token last) {
+    Map<Integer, Integer> nameEnds = new HashMap<>();
+    int start = first.beginColumn;
+    boolean continues = false;
+    for (Token token = first; token != last.next; token = token.next) {
+      boolean joins = token.kind == GrammarConstants.DOT || word(token).equals("uescape");
+      start = continues || joins ? start : token.beginColumn;
+      continues = joins;
+      nameEnds.put(start, token.endColumn);
+    }
+    return new Excerpt(source(first, last), first.beginColumn, nameEnds);
   }
 
   /// The hints in the comments between a token that has been taken and the next to come.

@@ -2,7 +2,6 @@ package io.sluice.sql.parse;
 
 import static io.sluice.sql.parse.GrammarConstants.EOF;
 import static io.sluice.sql.parse.GrammarConstants.NUMBER_WITH_JUNK;
-import static io.sluice.sql.parse.GrammarConstants.OPEN;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_COMMENT;
 import static io.sluice.sql.parse.GrammarConstants.OPEN_QUOTE;
 import static io.sluice.sql.parse.GrammarConstants.USING;
@@ -28,13 +27,13 @@ abstract class Refusals extends Lookahead {
   private static final Set<String> OBJECT_PREFIXES =
       words(
           """
-          access constraint default event foreign materialized recursive text trusted unique
+          access constraint default event foreign materialized recursive text trusted
           """);
   private static final Set<String> OTHER_OBJECTS =
       words(
           """
-          aggregate cast collation conversion database domain extension function group index
-          language operator owned policy procedure publication role routine rule sequence
+          aggregate cast collation conversion database domain extension function group
+          language operator owned policy procedure publication role routine rule
           server statistics subscription tablespace transform trigger type user
           """);
 
@@ -75,6 +74,10 @@ abstract class Refusals extends Lookahead {
     throw SluiceException.unsupported(feature).at(offset(getToken(0)));
   }
 
+  final void unsupported(String feature, String hint) {
+    throw SluiceException.unsupported(feature).hint(hint).at(offset(getToken(0)));
+  }
+
   private void unsupportedNext(String feature) {
     getNextToken();
     unsupported(feature);
@@ -113,7 +116,7 @@ abstract class Refusals extends Lookahead {
     }
   }
 
-  /// After CREATE, ALTER or DROP, where neither TABLE nor VIEW follows.
+  /// After CREATE, ALTER or DROP, where no kind of object follows that Sluice has.
   final void unsupportedObject(String verb) {
     String first = word(getToken(1));
     if (OBJECT_PREFIXES.contains(first)) {
@@ -132,19 +135,32 @@ abstract class Refusals extends Lookahead {
     }
   }
 
-  final void rejectTableConstraint() {
-    if (atAnyWord("primary", "foreign")) {
-      unsupportedNext(keyword(getToken(1)) + " KEY");
-    }
-    if (atAnyWord("constraint", "unique", "check")
-        || (atAnyWord("exclude") && (at(2, USING) || at(2, OPEN)))) {
-      unsupportedNext(keyword(getToken(1)));
+  final void rejectIndexOptions() {
+    if (at(WITH) || at(USING) || atAnyWord("tablespace")) {
+      getNextToken();
+      unsupported("a storage parameter or tablespace", "Leave it out.");
     }
   }
 
-  final void rejectColumnConstraint() {
-    rejectTableConstraint();
-    rejectWords("a column with %s", "references", "generated", "collate", "compression", "storage");
+  final void rejectUnenforcedConstraint() {
+    if (atAnyWord("foreign", "references", "exclude")) {
+      String feature = atAnyWord("exclude") ? "EXCLUDE" : "FOREIGN KEY";
+      getNextToken();
+      unsupported(
+          feature,
+          "Sluice accepts only constraints that it enforces. Leave this one out, and check it with a query.");
+    }
+  }
+
+  final void rejectUnenforcedAttribute() {
+    boolean hasTwoWords =
+        atAnyWord("not") && (isWord(2, "valid") || isWord(2, "enforced"))
+            || atAnyWord("initially") && isWord(2, "deferred");
+    if (hasTwoWords || atAnyWord("deferrable")) {
+      String feature = keyword(getNextToken()) + (hasTwoWords ? " " + keyword(getToken(1)) : "");
+      unsupported(
+          feature, "Every constraint holds for all rows, after each statement. Leave it out.");
+    }
   }
 
   final void rejectSpecialCall() {

@@ -1,9 +1,10 @@
 package io.sluice.sql.syntax;
 
+import io.sluice.plan.catalog.ColumnDefinition;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// What follows the name in `ALTER TABLE` or `ALTER VIEW`.
+/// What follows the name in `ALTER TABLE`, `VIEW`, `SEQUENCE` or `INDEX`.
 public sealed interface Alteration {
   record Rename(Name newName) implements Alteration {}
 
@@ -13,18 +14,15 @@ public sealed interface Alteration {
 
   record Distribute(Command.Placement placement) implements Alteration {}
 
-  record Columns(List<Action> actions) implements Alteration {}
+  record RenameConstraint(Name constraint, Name newName) implements Alteration {}
 
-  sealed interface Action {
-    Name column();
-  }
+  record Sequence(List<SequenceOption> options) implements Alteration {}
 
-  record AddColumn(Command.ColumnSpec spec, boolean ifNotExists) implements Action {
-    @Override
-    public Name column() {
-      return spec.name();
-    }
-  }
+  record Actions(List<Action> actions) implements Alteration {}
+
+  sealed interface Action {}
+
+  record AddColumn(Command.ColumnSpec spec, boolean ifNotExists) implements Action {}
 
   record DropColumn(Name column, boolean ifExists, boolean cascade) implements Action {}
 
@@ -34,4 +32,18 @@ public sealed interface Alteration {
   record SetDefault(Name column, Command.@Nullable DefaultValue value) implements Action {}
 
   record SetNotNull(Name column, boolean notNull) implements Action {}
+
+  record AddIdentity(Name column, Command.Identity identity) implements Action {}
+
+  record SetIdentity(
+      Name column, ColumnDefinition.@Nullable Identity kind, List<SequenceOption> options)
+      implements Action {}
+
+  record DropIdentity(Name column, boolean ifExists) implements Action {}
+
+  record AddConstraint(Constraint constraint) implements Action {}
+
+  record DropConstraint(Name name, boolean ifExists) implements Action {}
+
+  record ValidateConstraint(Name name) implements Action {}
 }

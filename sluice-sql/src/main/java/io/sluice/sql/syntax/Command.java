@@ -1,8 +1,10 @@
 package io.sluice.sql.syntax;
 
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /// A whole statement as written.
@@ -28,7 +30,9 @@ public sealed interface Command {
 
   enum ObjectKind {
     TABLE,
-    VIEW
+    VIEW,
+    SEQUENCE,
+    INDEX
   }
 
   record CreateTable(
@@ -38,12 +42,44 @@ public sealed interface Command {
       @Nullable Placement placement)
       implements Command {}
 
-  sealed interface TableElement {}
+  sealed interface TableElement permits ColumnSpec, Like, Constraint {}
 
-  record ColumnSpec(Name name, TypeName type, boolean notNull, @Nullable DefaultValue defaultValue)
+  /// @param isNullable whether it says `NULL`
+  record ColumnSpec(
+      Name name,
+      TypeName type,
+      boolean isNullable,
+      @Nullable DefaultValue defaultValue,
+      @Nullable Identity identity,
+      List<Constraint> constraints)
       implements TableElement {}
 
-  record Like(List<Name> source, boolean copiesDefaults) implements TableElement {}
+  record Identity(ColumnDefinition.Identity kind, List<SequenceOption> options, int offset) {}
+
+  record Like(List<Name> source, Set<Part> included) implements TableElement {}
+
+  /// Those things that `LIKE` can include which Sluice's tables have.
+  enum Part {
+    CONSTRAINTS,
+    DEFAULTS,
+    IDENTITY,
+    INDEXES
+  }
+
+  record CreateIndex(
+      @Nullable Name name,
+      boolean ifNotExists,
+      List<Name> table,
+      @Nullable Name method,
+      List<IndexColumn> columns,
+      List<Name> included,
+      boolean isUnique,
+      boolean nullsAreDistinct)
+      implements Command {}
+
+  record IndexColumn(Name name, boolean isDescending) {}
+
+  record CreateSequence(NewRelation sequence, List<SequenceOption> options) implements Command {}
 
   /// @param text the expression's own text
   record DefaultValue(Expression value, String text) {}
@@ -78,7 +114,7 @@ public sealed interface Command {
   record Drop(ObjectKind kind, List<List<Name>> names, boolean ifExists, boolean cascade)
       implements Command {}
 
-  record Truncate(List<List<Name>> tables) implements Command {}
+  record Truncate(List<List<Name>> tables, boolean restartsIdentity) implements Command {}
 
   record Alter(ObjectKind kind, List<Name> name, boolean ifExists, Alteration alteration)
       implements Command {}

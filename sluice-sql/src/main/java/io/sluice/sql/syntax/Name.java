@@ -8,18 +8,22 @@ import java.util.List;
 
 /// An identifier, folded to lower case unless it was quoted.
 public record Name(String text, boolean isQuoted, int offset) {
-  private static final int MAX_BYTES = 63;
+  public static final int MAX_BYTES = 63;
 
   /// As much of a name as PostgreSQL keeps.
   public static String cut(String text) {
-    if (text.length() <= MAX_BYTES / 3) {
+    return cut(text, MAX_BYTES);
+  }
+
+  public static String cut(String text, int bytes) {
+    if (text.length() <= bytes / 3) {
       return text;
     }
     CharBuffer characters = CharBuffer.wrap(text);
     StandardCharsets.UTF_8
         .newEncoder()
         .onMalformedInput(CodingErrorAction.REPLACE)
-        .encode(characters, ByteBuffer.allocate(MAX_BYTES), true);
+        .encode(characters, ByteBuffer.allocate(bytes), true);
     return text.substring(0, characters.position());
   }
 
