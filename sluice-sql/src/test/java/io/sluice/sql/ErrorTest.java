@@ -79,9 +79,9 @@ class ErrorTest {
           2201X; SELECT 1 OFFSET »-1
           58P01; SELECT * FROM »'missing.csv'
           0A000; »VACUUM
-          0A000; CREATE »INDEX ON t (i)
-          0A000; CREATE »INDEX x ON t (i)
-          0A000; CREATE TABLE x (a int »PRIMARY KEY)
+          0A000; CREATE INDEX ON t (i) »WHERE i > 0
+          0A000; CREATE INDEX x ON t (»abs(i))
+          0A000; CREATE TABLE x (a int »REFERENCES t)
           0A000; CREATE TABLE x (a »xml)
           0A000; SELECT »to_char(d, 'YYYY') FROM t
           0A000; SELECT s »@@ s FROM t

@@ -46,7 +46,8 @@ class StatementTest {
         "create table if not exists public.x (a character varying(3) not null, b decimal(5));");
     assertThat(fixture.table("x").columns())
         .containsExactly(
-            new ColumnDefinition("a", new SqlType(TypeKind.VARCHAR, 3, 0), true),
+            new ColumnDefinition("a", new SqlType(TypeKind.VARCHAR, 3, 0), true)
+                .withNotNull("x_a_not_null"),
             new ColumnDefinition("b", SqlType.numeric(5, 0), false));
   }
 

@@ -139,7 +139,7 @@ public final class Intrinsics {
     return !Exprs.anyMatch(expr, Intrinsics::isOnCoordinator);
   }
 
-  private static Expr confined(Expr value, String cause, Volatility volatility) {
+  static Expr confined(Expr value, String cause, Volatility volatility) {
     FunctionId mark = new FunctionId(ON_COORDINATOR + cause, List.of());
     return isOnCoordinator(value)
         ? value

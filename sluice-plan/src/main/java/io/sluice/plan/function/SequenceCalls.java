@@ -1,6 +1,8 @@
 package io.sluice.plan.function;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Position;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +16,16 @@ public enum SequenceCalls {
   SETVAL,
   LASTVAL;
 
-  private final FunctionId id = new FunctionId(name().toLowerCase(Locale.ROOT), List.of());
+  public Expr call(List<Expr> arguments, int offset) {
+    Expr call =
+        new Expr.Call(
+            new FunctionId(name().toLowerCase(Locale.ROOT), List.of()),
+            arguments,
+            SqlType.BIGINT,
+            Volatility.VOLATILE,
+            new Position(offset));
+    return Intrinsics.confined(call, "a sequence", Volatility.VOLATILE);
+  }
 
   public static boolean isCall(Expr expr) {
     return of(expr).isPresent();
@@ -22,7 +33,9 @@ public enum SequenceCalls {
 
   public static Optional<SequenceCalls> of(Expr expr) {
     return expr instanceof Expr.Call call && call.volatility() == Volatility.VOLATILE
-        ? Arrays.stream(values()).filter(each -> each.id.equals(call.function())).findFirst()
+        ? Arrays.stream(values())
+            .filter(each -> each.name().equalsIgnoreCase(call.function().name()))
+            .findFirst()
         : Optional.empty();
   }
 }

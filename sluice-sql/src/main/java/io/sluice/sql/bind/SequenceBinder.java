@@ -15,6 +15,7 @@ import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.Intrinsics;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.SequenceOption;
@@ -82,7 +83,9 @@ final class SequenceBinder {
   }
 
   Expr next(SequenceDefinition sequence, int offset) {
-    throw Errors.unsupported(offset, "nextval");
+    context.volatileCalls++;
+    return SequenceCalls.NEXTVAL.call(
+        List.of(new Expr.Literal(SqlType.TEXT, sequence.name())), offset);
   }
 
   static ViewDefinition.Source owner(TableDefinition table, String column) {

@@ -3,8 +3,10 @@ package io.sluice.sql.bind;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
+import io.sluice.plan.Expr;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.sql.syntax.SequenceOption;
+import io.sluice.sql.type.Literals;
 import io.sluice.sql.type.TypeNames;
 import java.util.HashMap;
 import java.util.List;
@@ -146,8 +148,17 @@ final class SequenceOptions {
         || number == null) {
       return Optional.empty();
     }
-    if (Literals.numeral(number.replaceFirst("^\\+", ""), place) instanceof Expr.Literal(_, Long value)) { return Optional.of(value); }
-throw Errors.at(place, number.matches("[-+]?[\\d_]+") ? SqlState.NUMERIC_VALUE_OUT_OF_RANGE : SqlState.INVALID_TEXT_REPRESENTATION, "\"%s\" is not a value of type bigint", number);
+    if (Literals.numeral(number.replaceFirst("^\\+", ""), place)
+        instanceof Expr.Literal(_, Long value)) {
+      return Optional.of(value);
+    }
+    throw Errors.at(
+        place,
+        number.matches("[-+]?[\\d_]+")
+            ? SqlState.NUMERIC_VALUE_OUT_OF_RANGE
+            : SqlState.INVALID_TEXT_REPRESENTATION,
+        "\"%s\" is not a value of type bigint",
+        number);
   }
 
   private void require(boolean holds, String otherwise) {

@@ -74,7 +74,7 @@ abstract class Refusals extends Lookahead {
     throw SluiceException.unsupported(feature).at(offset(getToken(0)));
   }
 
-  final void unsupported(String feature, String hint) {
+  void unsupported(String feature, String hint) {
     throw SluiceException.unsupported(feature).hint(hint).at(offset(getToken(0)));
   }
 
