@@ -65,6 +65,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
             estimates,
             scope.snapshot(),
             scope.settings().tuning(nodeCount),
-            statement.hints()));
+            statement.hints(),
+            QueryResources.isWorkMemLow(scope.settings())));
   }
 }

@@ -26,7 +26,7 @@ record QueryResources(
   private static final long MIN_LIMIT_BYTES_PER_THREAD = 8 << 20;
 
   static QueryResources of(PlacedPlan plan, Settings settings) {
-    long memory = Math.min(settings.get(Settings.MEMORY_LIMIT), Machine.heapShareBytes());
+    long memory = memoryBytes(settings);
     int nodes = Math.max(plan.nodes().size(), 1);
     int exchanges = 1;
     int holders = 1;
@@ -53,6 +53,17 @@ record QueryResources(
         budget(settings.get(Settings.EXCHANGE_BUFFER), usual),
         budget(settings.get(Settings.RESULT_BUFFER), usual),
         nodes * (threads * holders * TASK_BYTES + exchanges * each));
+  }
+
+  /// Whether `work_mem` is what holds an operator back. Without it, one gets at most half the
+  /// memory.
+  static boolean isWorkMemLow(Settings settings) {
+    long workMem = settings.get(Settings.WORK_MEM);
+    return workMem > 0 && workMem < memoryBytes(settings) / 2;
+  }
+
+  private static long memoryBytes(Settings settings) {
+    return Math.min(settings.get(Settings.MEMORY_LIMIT), Machine.heapShareBytes());
   }
 
   private static Budget budget(long setBytes, Budget usual) {

@@ -5,6 +5,7 @@ import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.Claim;
 import io.sluice.exec.spill.SpilledRows;
 import io.sluice.exec.spill.WorkArea;
 import java.util.Collections;

@@ -5,6 +5,7 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.Claim;
 import io.sluice.exec.spill.SpilledRows;
 import java.util.List;
 import java.util.function.Consumer;

@@ -10,6 +10,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.rows.ValueOrder;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.Claim;
 import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import java.util.ArrayList;

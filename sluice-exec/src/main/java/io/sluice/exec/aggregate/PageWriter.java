@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.spi.QueryContext;
+import io.sluice.exec.spill.Claim;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -10,6 +10,7 @@ import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.Claim;
 import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;

@@ -12,6 +12,7 @@ import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.Claim;
 import io.sluice.exec.spill.SpilledPartitions;
 import io.sluice.exec.spill.SpilledRows;
 import io.sluice.exec.spill.WorkArea;

@@ -7,14 +7,14 @@ import io.sluice.exec.rows.KeyHashes;
 import java.util.Arrays;
 
 /// A Bloom filter that sets four bits in one `long` for each hash, chosen by its leading bits.
-final class BloomFilter implements WordFilter {
+public final class BloomFilter implements WordFilter {
   private static final int MAX_KEYS_PER_BLOCK = 4;
   private static final int MIN_BLOCKS = 64;
 
   private final long[] blocks;
   private final int shift;
 
-  BloomFilter(int keyCount, Lease lease) {
+  public BloomFilter(int keyCount, Lease lease) {
     int needed = Math.max(MIN_BLOCKS, keyCount / MAX_KEYS_PER_BLOCK);
     shift = Long.numberOfLeadingZeros(needed - 1);
     int blockCount = 1 << Long.SIZE - shift;
@@ -23,7 +23,7 @@ final class BloomFilter implements WordFilter {
   }
 
   /// Threads that own different ranges of hashes may add at once.
-  void add(long[] hashes, int[] rows, int count) {
+  public void add(long[] hashes, int[] rows, int count) {
     for (int i = 0; i < count; i++) {
       long hash = hashes[rows[i]];
       blocks[(int) (hash >>> shift)] |= bits(hash);
@@ -37,7 +37,7 @@ final class BloomFilter implements WordFilter {
     return selectHashes(hashes, count, selected);
   }
 
-  int selectHashes(long[] hashes, int count, int[] selected) {
+  public int selectHashes(long[] hashes, int count, int[] selected) {
     int found = 0;
     for (int row = 0; row < count; row++) {
       long hash = hashes[row];

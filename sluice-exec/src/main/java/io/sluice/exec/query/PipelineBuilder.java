@@ -119,7 +119,7 @@ final class PipelineBuilder {
           case Plan.Delete delete -> new DeleteWiring(graph).flow(delete, input(delete, site));
           case Plan.WorkScan scan -> leaf(scan, requireNonNull(ready)::source);
           case Plan.Recursive recursive ->
-              new RecursionWiring(graph, part -> flow(part, site), given).flow(recursive);
+              new RecursionWiring(graph, recursive, part -> flow(part, site), given).flow();
           case Plan.UnionAll union -> union(union, site);
           case Plan.With with -> {
             buildDefinition(with);

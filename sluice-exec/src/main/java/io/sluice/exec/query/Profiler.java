@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import io.sluice.exchange.task.Stopwatch;
 import io.sluice.exchange.task.TaskGroup;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.explain.OperatorProfile;
@@ -25,6 +26,7 @@ final class Profiler {
   private static final class Facts {
     final LongAdder rows = new LongAdder();
     final LongAdder cpuNanos = new LongAdder();
+    final LongAdder bytesSpilledInRounds = new LongAdder();
     final Map<String, String> details = new LinkedHashMap<>();
     final List<Map.Entry<String, LongSupplier>> counters = new ArrayList<>();
   }
@@ -46,6 +48,15 @@ final class Profiler {
       outer.watch(tasks);
     } else if (graph.settings.isProfiled()) {
       tasks.timeTasks(factsOf(graph.root).cpuNanos);
+    }
+  }
+
+  /// Counts what the node spills. A round's area is forgotten when the round ends.
+  void watch(Plan node, WorkArea area) {
+    if (outer == null) {
+      counter(node, OperatorProfile.SPILLED_BYTES, area::spilledBytes);
+    } else {
+      graph.onFree(() -> outermost().factsOf(node).bytesSpilledInRounds.add(area.spilledBytes()));
     }
   }
 
@@ -88,6 +99,8 @@ final class Profiler {
           Map<String, Long> counters = new LinkedHashMap<>();
           known.counters.forEach(
               each -> counters.merge(each.getKey(), each.getValue().getAsLong(), Long::sum));
+          counters.merge(
+              OperatorProfile.SPILLED_BYTES, known.bytesSpilledInRounds.sum(), Long::sum);
           counters.remove(OperatorProfile.SPILLED_BYTES, 0L);
           profiles.add(
               new OperatorProfile(
@@ -103,5 +116,9 @@ final class Profiler {
 
   private synchronized Facts factsOf(Plan node) {
     return facts.computeIfAbsent(node, _ -> new Facts());
+  }
+
+  private Profiler outermost() {
+    return outer == null ? this : outer.outermost();
   }
 }

@@ -23,7 +23,6 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
-import io.sluice.plan.explain.OperatorProfile;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -176,7 +175,7 @@ final class QueryGraph {
   /// The room of an operator that can spill, which lasts until the graph is freed.
   WorkArea newWorkArea(Plan node) {
     WorkArea area = new WorkArea(services.memory(), settings.workMemBytes(), services.spoolFiles());
-    profiler.counter(node, OperatorProfile.SPILLED_BYTES, area::spilledBytes);
+    profiler.watch(node, area);
     onFree(area::close);
     return area;
   }

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.vector.Chunk;
-import io.sluice.exec.aggregate.DistinctRows;
+import io.sluice.exec.aggregate.SeenRows;
 import io.sluice.exec.pipeline.Workers;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -28,17 +29,19 @@ final class Recursion implements MorselSource, MorselSource.Reader {
   private final QueryGraph graph;
   private final Plan.Recursive node;
   private final Given given;
+  private final WorkArea area;
   private final Plan.WorkScan workScan;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private @Nullable TaskContext task;
-  private @Nullable DistinctRows seen;
+  private @Nullable SeenRows seen;
   private StoredRows latest;
   private int nextChunk;
 
   /// The round that runs.
   private volatile @Nullable QueryGraph round;
 
-  Recursion(QueryGraph graph, Plan.Recursive node, StoredRows seed, Given given) {
+  Recursion(QueryGraph graph, Plan.Recursive node, StoredRows seed, Given given, WorkArea area) {
+    this.area = area;
     this.graph = graph;
     this.node = node;
     this.given = given;
@@ -61,7 +64,7 @@ final class Recursion implements MorselSource, MorselSource.Reader {
   public Reader newReader(TaskContext task) {
     this.task = task;
     if (node.isDistinct()) {
-      seen = new DistinctRows(Column.types(node.output()), graph.workers.newLease());
+      seen = new SeenRows(Column.types(node.output()), area, task);
     }
     return this;
   }
@@ -73,42 +76,45 @@ final class Recursion implements MorselSource, MorselSource.Reader {
 
   @Override
   public @Nullable Chunk next() {
-    if (nextChunk == latest.chunks().size() && nextChunk > 0) {
+    if (nextChunk == latest.chunkCount() && nextChunk > 0) {
       replaceLatest(this::computeStep);
       dropSeenRows();
     }
-    return nextChunk < latest.chunks().size() ? latest.chunks().get(nextChunk++) : null;
+    return nextChunk < latest.chunkCount()
+        ? latest.chunk(nextChunk++, requireNonNull(task).scratch())
+        : null;
   }
 
   @Override
   public void close() {
     latest.free();
+    if (seen != null) {
+      seen.close();
+    }
   }
 
   private void dropSeenRows() {
-    DistinctRows distinct = seen;
+    SeenRows distinct = seen;
     if (distinct == null) {
       return;
     }
     TaskContext context = requireNonNull(task);
     replaceLatest(
         fresh -> {
-          Stage stage = fresh.newStage(context);
-          for (Chunk chunk : latest.chunks()) {
+          Stage stage = distinct.newStage(fresh.newStage(context));
+          for (int index = 0; index < latest.chunkCount(); index++) {
             context.checkpoint();
             int mark = context.scratch().mark();
-            Chunk kept = distinct.retainNew(chunk, context.scratch());
-            if (kept.rowCount() > 0) {
-              stage.push(kept);
-            }
+            stage.push(latest.chunk(index, context.scratch()));
             context.scratch().release(mark);
           }
+          stage.finish();
         });
   }
 
   private void replaceLatest(Consumer<StoredRows> fill) {
     StoredRows previous = latest;
-    StoredRows fresh = new StoredRows(graph.workers);
+    StoredRows fresh = new StoredRows(area, graph.workers);
     try {
       fill.accept(fresh);
     } finally {
@@ -126,8 +132,7 @@ final class Recursion implements MorselSource, MorselSource.Reader {
       new PipelineBuilder(current, new StreamWiring(current, this::fail), given)
           .buildInto(result, node.step(), node.stepSources());
       if (failure.get() == null) {
-        current.runToEnd(
-            latest.chunks().size() < MIN_PARALLEL_CHUNKS ? 1 : graph.workers.threads());
+        current.runToEnd(latest.chunkCount() < MIN_PARALLEL_CHUNKS ? 1 : graph.workers.threads());
       }
     } finally {
       current.free();

@@ -3,6 +3,7 @@ package io.sluice.exec.query;
 import io.sluice.exec.join.HashJoin;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Recursions;
@@ -16,23 +17,29 @@ final class RecursionWiring {
   private final QueryGraph graph;
   private final Function<Plan, Flow> flows;
   private final Given given;
+  private final Plan.Recursive recursive;
+  private final WorkArea area;
   private final List<Gate> ready = new ArrayList<>();
 
   /// @param outer what the round that this recursion itself is a part of was given
-  RecursionWiring(QueryGraph graph, Function<Plan, Flow> flows, Given outer) {
+  RecursionWiring(
+      QueryGraph graph, Plan.Recursive recursive, Function<Plan, Flow> flows, Given outer) {
     this.graph = graph;
     this.flows = flows;
+    this.recursive = recursive;
     given = outer.copy();
+    area = graph.newWorkArea(recursive);
   }
 
-  Flow flow(Plan.Recursive node) {
-    StoredRows seed = store(node.seed(), flows.apply(node.seed()).select(node.seedSources()));
-    prepare(node.step(), Recursions.invariants(node));
-    graph.profiler().expect(Plans.preorder(node.step()));
-    Route route = graph.add(Route.of(() -> new Recursion(graph, node, seed, given)));
+  Flow flow() {
+    StoredRows seed =
+        store(recursive.seed(), flows.apply(recursive.seed()).select(recursive.seedSources()));
+    prepare(recursive.step(), Recursions.invariants(recursive));
+    graph.profiler().expect(Plans.preorder(recursive.step()));
+    Route route = graph.add(Route.of(() -> new Recursion(graph, recursive, seed, given, area)));
     ready.forEach(route::after);
     route.isSequential = true;
-    return new Flow(route, node.output());
+    return new Flow(route, recursive.output());
   }
 
   private void prepare(Plan node, Set<Plan> invariants) {
@@ -64,7 +71,7 @@ final class RecursionWiring {
   }
 
   private StoredRows store(Plan node, Flow flow) {
-    StoredRows rows = new StoredRows(graph.workers);
+    StoredRows rows = new StoredRows(area, graph.workers);
     graph.onFree(rows::free);
     Intake intake = graph.orders.mustKeep(node) ? Intake.SERIAL : Intake.UNORDERED;
     ready.add(flow.decompressed().endAt(Outlet.of(rows), intake, Route.Ending.ACCEPTS_PUSH));

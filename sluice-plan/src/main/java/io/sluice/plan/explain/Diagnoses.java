@@ -21,13 +21,15 @@ public final class Diagnoses {
   private Diagnoses() {}
 
   /// @param estimates by index in [Plans#preorder]
+  /// @param isWorkMemLow whether `work_mem` allows an operator less than `memory_limit` would
   public static List<Finding> of(
       PlacedPlan placed,
       List<OperatorProfile> profiles,
       List<Estimate> estimates,
       Statistics statistics,
       Tuning tuning,
-      Hints hints) {
+      Hints hints,
+      boolean isWorkMemLow) {
     Inquiry inquiry =
         new Inquiry(
             new ObservedPlan(placed, tuning.nodeCount(), profiles),
@@ -45,6 +47,7 @@ public final class Diagnoses {
     new SkewFindings(inquiry, streams).check();
     inquiry.all(Plan.Stream.class).forEach(streams::check);
     inquiry.all(Plan.Join.class).forEach(joins::checkSides);
+    inquiry.all(Plan.class).forEach(new SpillFindings(inquiry, isWorkMemLow)::check);
 
     List<Finding> findings = new ArrayList<>(inquiry.findings());
     hints.unused().forEach(hint -> findings.add(unused(hint)));

@@ -23,6 +23,7 @@ public record Finding(Kind kind, int operator, String subject, String problem, S
     LARGE_BROADCAST("Large Table in Broadcast"),
     LARGE_REDISTRIBUTE("Large Table in Redistribute"),
     LARGE_BUILD("Large Table is INNER in HashJoin"),
+    LARGE_SPILL("Large Spill"),
     CONSTANT_PARTITION("Constant Partition Key"),
     UNUSED_HINT("Unused Hint");
 

@@ -1,35 +1,34 @@
-package io.sluice.exec.aggregate;
+package io.sluice.exec.spill;
 
 import io.sluice.data.memory.Grant;
 import io.sluice.exec.spi.QueryContext;
-import io.sluice.exec.spill.WorkArea;
 
-/// One task's part of an aggregate's [Grant]. For one thread at a time.
-final class Claim implements AutoCloseable {
+/// One task's part of an operator's [Grant]. For one thread at a time.
+public final class Claim implements AutoCloseable {
   /// With less, a task could not hold one chunk.
-  private static final long LEAST_BYTES = 256 << 10;
+  public static final long LEAST_BYTES = 256 << 10;
 
   private final Grant grant;
   private final int taskCount;
   private long heldBytes;
 
-  Claim(WorkArea area, QueryContext query) {
+  public Claim(WorkArea area, QueryContext query) {
     grant = area.grant();
     taskCount = query.threads();
   }
 
   /// What a task would get if all asked alike.
-  long fairBytes() {
+  public long fairBytes() {
     return Math.max(grant.allowedBytes() / taskCount, LEAST_BYTES);
   }
 
-  long heldBytes() {
+  public long heldBytes() {
     return heldBytes;
   }
 
   /// Holds so many bytes in all, or as many as before. Half of a fair share is never refused, so
   /// that the tasks that took more are the ones to give way.
-  boolean tryHold(long bytes) {
+  public boolean tryHold(long bytes) {
     if (bytes > Math.max(heldBytes, LEAST_BYTES)) {
       if (grant.tryAdd(bytes - heldBytes)) {
         heldBytes = bytes;
@@ -42,7 +41,7 @@ final class Claim implements AutoCloseable {
   }
 
   /// Holds so many bytes in all, whatever the grant allows.
-  void hold(long bytes) {
+  public void hold(long bytes) {
     if (bytes != heldBytes) {
       grant.add(bytes - heldBytes);
       heldBytes = bytes;
