@@ -17,6 +17,11 @@
       <artifactId>sluice-exec</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.pcollections</groupId>
+      <artifactId>pcollections</artifactId>
+      <version>5.0.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>sluice-exec</artifactId>
       <version>${project.version}</version>

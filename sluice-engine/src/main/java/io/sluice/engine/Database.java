@@ -4,6 +4,8 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.engine.catalog.CatalogStore;
+import io.sluice.engine.catalog.Journal;
+import io.sluice.engine.catalog.Version;
 import io.sluice.engine.function.FunctionRegistry;
 import io.sluice.engine.function.JavaFunctions;
 import io.sluice.engine.node.Cluster;
@@ -26,6 +28,7 @@ public final class Database implements AutoCloseable {
   private final Admission admission = new Admission(memory);
   private final Cluster cluster;
   private final CatalogStore catalog;
+  private final Compactor compactor = new Compactor(this);
   private final FunctionRegistry functions;
   private final Set<LocalSession> sessions = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor timer =
@@ -43,7 +46,8 @@ public final class Database implements AutoCloseable {
           "the number of nodes must be from 1 to %d, not %d".formatted(MAX_NODES, nodeCount));
     }
     cluster = new Cluster(nodeCount, memory, direct -> network.apply(direct, memory), null);
-    catalog = new CatalogStore(cluster);
+    catalog = new CatalogStore(cluster, Journal.NONE, Version.INITIAL);
+    catalog.onWrite(compactor::noteWrite);
     functions = new FunctionRegistry(cluster);
     timer.setRemoveOnCancelPolicy(true);
   }
@@ -76,6 +80,7 @@ public final class Database implements AutoCloseable {
     try {
       if (!isClosed) {
         isClosed = true;
+        compactor.close();
         sessions.forEach(LocalSession::close);
         timer.shutdownNow();
         timer.close();
@@ -101,6 +106,10 @@ public final class Database implements AutoCloseable {
 
   Cluster cluster() {
     return cluster;
+  }
+
+  Compactor compactor() {
+    return compactor;
   }
 
   CatalogStore catalog() {

@@ -33,8 +33,12 @@ final class LocalSession implements Session {
     Result plain =
         scope.run(
             () -> {
-              if (state.status() == Status.IDLE) {
-                Compaction.runIfDue(database, scope.settings(), cancellation);
+              if (state.status() == Status.IN_TRANSACTION) {
+                for (long table : scope.transaction().takeBusyTables(Compactor.WRITES_PER_LOOK)) {
+                  database
+                      .compactor()
+                      .compactOwn(scope.transaction(), table, scope.settings(), cancellation);
+                }
               }
               // After a conflict, the statement runs again.
               warnings.clear();

@@ -20,7 +20,6 @@ import io.sluice.plan.hint.Hints;
 import io.sluice.planner.Planner;
 import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Shipper;
-import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,20 +61,10 @@ final class PlanRunner {
     var _ = execute(plan(insert, new Hints()), edits, false);
   }
 
-  /// Replaces the end of a table by the copy that the insert makes of it.
-  void compact(Plan insert, TableManifest end) {
-    settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
-    var _ =
-        start(plan(insert, new Hints()), false, _ -> end)
-            .commitTo(
-                (writes, _) -> {
-                  TableChange change =
-                      new TableChange(writes.getFirst().change().added(), end.allRows());
-                  scope.apply(
-                      new Change(
-                          List.of(), List.of(new RunningQuery.Write(end.definition(), change))));
-                });
-    scope.completeIfAlone();
+  /// Starts a plan that copies rows in their order, with one task on each node.
+  RunningQuery startAlone(PlacedPlan plan, TableManifest rows) {
+    settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true).with(Settings.THREADS, 1L);
+    return start(plan, false, _ -> rows);
   }
 
   /// As in PostgreSQL, a read-only transaction may still change the rows of temporary tables.
@@ -121,7 +110,7 @@ final class PlanRunner {
   private RunningQuery start(
       PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
     QueryResources resources = QueryResources.of(plan, settings);
-    boolean isSmall = isSmall(plan, isProfiled);
+    boolean isSmall = isSmall(plan, isProfiled, manifests);
     if (!isSmall) {
       scope.awaitMemory(resources.bufferBytes());
     }
@@ -153,7 +142,8 @@ final class PlanRunner {
 
   /// Whether one node runs the plan, which reads one small source, cannot multiply its rows, and
   /// fits a caller's stack.
-  private boolean isSmall(PlacedPlan placed, boolean isProfiled) {
+  private boolean isSmall(
+      PlacedPlan placed, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
     Plan plan = placed.plan();
     if (placed.isOnOneNode() && !isProfiled) {
       plan = ShippedResult.gatherOf(plan).map(Plan.Stream::input).orElse(plan);
@@ -164,7 +154,7 @@ final class PlanRunner {
     for (Plan node : Plans.preorder(plan)) {
       switch (node) {
         case Plan.Scan(TableDefinition table, _, _, _) ->
-            rows += snapshot.manifest(table).scannedRows(placed.nodes().getFirst());
+            rows += manifests.apply(table).share(placed.nodes().getFirst()).scannedRows();
         case Plan.Series series -> rows += Math.min(series.rowCount(), Integer.MAX_VALUE);
         case Plan.Values values -> rows += values.rows().size();
         case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {

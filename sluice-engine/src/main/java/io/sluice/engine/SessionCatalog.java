@@ -9,10 +9,8 @@ import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.storage.Morsel;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -90,24 +88,10 @@ record SessionCatalog(
   @Override
   public List<NodeShare> shares(TableDefinition table) {
     TableManifest manifest = scope.snapshot().manifest(table);
-    long[] bytes = new long[owner.cluster().nodeCount()];
-    manifest.segments().forEach(segment -> bytes[segment.node()] += segment.bytes());
-    return IntStream.range(0, bytes.length)
-        .mapToObj(node -> new NodeShare(liveRows(manifest.morsels(node)), bytes[node]))
+    return IntStream.range(0, owner.cluster().nodeCount())
+        .mapToObj(manifest::share)
+        .map(share -> new NodeShare(share.liveRows(), share.bytes()))
         .toList();
-  }
-
-  private static long liveRows(List<Morsel> morsels) {
-    long rows = 0;
-    for (Morsel morsel : morsels) {
-      for (Morsel.Slice slice : morsel.slices()) {
-        BitSet deleted = slice.deleted();
-        rows +=
-            slice.rowCount()
-                - (deleted == null ? 0 : deleted.get(0, slice.rowCount()).cardinality());
-      }
-    }
-    return rows;
   }
 
   @Override

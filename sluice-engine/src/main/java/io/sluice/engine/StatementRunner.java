@@ -81,14 +81,13 @@ final class StatementRunner {
     }
   }
 
-  /// Statistics are computed at their first use anyway; this only does so now.
   private void analyze(List<TableDefinition> named) {
     Snapshot snapshot = scope.snapshot();
     for (Definition relation : named.isEmpty() ? snapshot.relations().values() : named) {
       if (relation instanceof TableDefinition table) {
         for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
           scope.throwIfCancelled();
-          snapshot.column(table, ordinal);
+          snapshot.analyze(table, ordinal);
         }
       }
     }

@@ -87,6 +87,16 @@ final class StatementScope {
     return snapshot;
   }
 
+  Transaction transaction() {
+    return transaction;
+  }
+
+  /// For a statement on its own: lets go of its snapshot, and of whatever it has not committed.
+  void renewTransaction() {
+    release();
+    transaction = database.catalog().begin();
+  }
+
   boolean isInAbortedBlock() {
     return block != null && block.isAborted;
   }
@@ -117,10 +127,6 @@ final class StatementScope {
     }
     // A statement that has done its work must not report a timeout while its rows are fetched.
     stopTimer();
-  }
-
-  void completeIfAlone() {
-    transaction.commitIfAlone();
   }
 
   SessionClock clock() {

@@ -126,6 +126,7 @@ class ChangesTest {
         db.run("UPDATE t SET h = hash(h) WHERE k > " + kept);
       }
 
+      db.database.compactor().catchUp();
       TestDatabase.assertSame(
           db.longs("SELECT k FROM t ORDER BY k"), LongStream.rangeClosed(1, 50000));
       assertThat(db.usedBytes()).isLessThan(4 * once);
@@ -137,10 +138,11 @@ class ChangesTest {
   void smallWritesAreMergedInTheirOrder(Topology topology, String distribution) {
     try (TestDatabase db = new TestDatabase(topology)) {
       db.run("CREATE TABLE t (i bigint) DISTRIBUTE BY " + distribution);
-      LongStream.range(0, 100).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
-      long forHundred = db.usedBytes();
-      LongStream.range(100, 1500).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
+      LongStream.range(0, 25).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
+      long forHundred = 4 * db.usedBytes();
+      LongStream.range(25, 1500).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
 
+      db.database.compactor().catchUp();
       TestDatabase.assertSame(db.longs("SELECT i FROM t"), LongStream.range(0, 1500));
       assertThat(db.usedBytes()).isLessThan(4 * forHundred);
     }

@@ -1,99 +1,79 @@
 package io.sluice.storage;
 
-import io.sluice.storage.Morsel.Slice;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.ToLongFunction;
 
-/// Cuts runs, given in order, into morsels.
+/// Cuts spans, given in order, into morsels.
 ///
-/// The cuts depend only on row counts and nodes, and not on where tasks happened to end their
+/// The cuts depend only on positions and nodes, and not on where tasks happened to end their
 /// segments. Morsels become the batches of what is written from them, whose order must not vary,
-/// and nodes take turns at the morsels of their replicas. So deleted rows count too.
+/// and nodes take turns at the morsels of their replicas. So deleted rows count too, even those
+/// whose segments have gone.
 final class MorselCutter {
   static final int MORSEL_ROWS = 1 << 16;
 
-  /// The last morsel of a node's stretch takes a remainder rather than leave it alone.
-  private static final int MAX_MORSEL_ROWS = MORSEL_ROWS * 3 / 2;
-
+  private final ToLongFunction<Span> firstId;
   private final List<Morsel> morsels = new ArrayList<>();
-  private final Deque<Slice> waiting = new ArrayDeque<>();
-  private final Map<Long, BitSet> deletedBySegment = new HashMap<>();
-  private int waitingRows;
-  private int node;
+  private final List<Morsel.Slice> slices = new ArrayList<>();
 
-  void add(SegmentInfo segment, SegmentInfo.Run run, long firstId, @Nullable BitSet deleted) {
-    if (deleted != null) {
-      deletedBySegment.put(segment.id(), deleted);
+  private MorselCutter(ToLongFunction<Span> firstId) {
+    this.firstId = firstId;
+  }
+
+  /// @param end the position after the table's last
+  static List<Morsel> cut(List<Span> spans, long end, ToLongFunction<Span> firstId) {
+    MorselCutter cutter = new MorselCutter(firstId);
+    long start = 0;
+    int first = 0;
+    for (int next = 1; next <= spans.size(); next++) {
+      if (next == spans.size() || spans.get(next).node() != spans.get(first).node()) {
+        long stop = next == spans.size() ? end : spans.get(next).extent().position();
+        cutter.cutStretch(spans.subList(first, next), start, stop);
+        start = stop;
+        first = next;
+      }
     }
-    if (segment.node() != node) {
-      cut(waitingRows);
-      node = segment.node();
+    return List.copyOf(cutter.morsels);
+  }
+
+  /// The last morsel of a node's stretch takes a remainder rather than leave it alone.
+  private void cutStretch(List<Span> spans, long start, long stop) {
+    long lastNumber = Math.max(0, (stop - start - MORSEL_ROWS / 2 - 1) / MORSEL_ROWS);
+    int node = spans.getFirst().node();
+    long morselEnd = start;
+    for (Span span : spans) {
+      for (long from = span.extent().position(); from < span.extent().end(); from = morselEnd) {
+        if (from >= morselEnd) {
+          endMorsel(node);
+          long number = (from - start) / MORSEL_ROWS;
+          morselEnd = number >= lastNumber ? stop : start + (number + 1) * MORSEL_ROWS;
+        }
+        add(span.clip(from, morselEnd));
+      }
     }
-    Slice last = waiting.peekLast();
-    if (last != null
-        && last.segmentId() == segment.id()
-        && last.firstRow() + last.rowCount() == run.firstRow()
-        && last.firstId() + last.rowCount() == firstId) {
-      waiting.removeLast();
-      waiting.add(
-          new Slice(
-              segment.id(),
-              last.firstRow(),
-              last.rowCount() + run.rowCount(),
-              last.firstId(),
-              null));
-    } else {
-      waiting.add(new Slice(segment.id(), run.firstRow(), run.rowCount(), firstId, null));
-    }
-    waitingRows += run.rowCount();
-    while (waitingRows > MAX_MORSEL_ROWS) {
-      cut(MORSEL_ROWS);
+    endMorsel(node);
+  }
+
+  private void add(Span span) {
+    PlacedSegment.Extent extent = span.extent();
+    BitSet deleted = span.deletedRows();
+    if (deleted == null || deleted.nextClearBit(0) < extent.rowCount()) {
+      slices.add(
+          new Morsel.Slice(
+              span.segment().id(),
+              extent.firstRow(),
+              extent.rowCount(),
+              firstId.applyAsLong(span),
+              deleted));
     }
   }
 
-  List<Morsel> finish() {
-    cut(waitingRows);
-    return List.copyOf(morsels);
-  }
-
-  private void cut(int rowCount) {
-    if (rowCount == 0) {
-      return;
-    }
-    List<Slice> slices = new ArrayList<>();
-    for (int missing = rowCount; missing > 0; ) {
-      Slice next = waiting.removeFirst();
-      int taken = Math.min(missing, next.rowCount());
-      BitSet deleted = deletedBySegment.get(next.segmentId());
-      if (deleted == null || deleted.nextClearBit(next.firstRow()) < next.firstRow() + taken) {
-        slices.add(
-            new Slice(
-                next.segmentId(),
-                next.firstRow(),
-                taken,
-                next.firstId(),
-                deleted == null ? null : deleted.get(next.firstRow(), next.firstRow() + taken)));
-      }
-      if (taken < next.rowCount()) {
-        waiting.addFirst(
-            new Slice(
-                next.segmentId(),
-                next.firstRow() + taken,
-                next.rowCount() - taken,
-                next.firstId() + taken,
-                null));
-      }
-      missing -= taken;
-    }
-    waitingRows -= rowCount;
+  private void endMorsel(int node) {
     if (!slices.isEmpty()) {
       morsels.add(new Morsel(node, slices));
+      slices.clear();
     }
   }
 }

@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.function.LongPredicate;
 
 /// A set of the ids that scans of one version of a table give its rows. Any thread may add to it.
@@ -50,6 +51,19 @@ public final class RowIds {
           long[] words = bits.toLongArray();
           for (int i = 0; i < words.length; i++) {
             page[i] |= words[i];
+          }
+        });
+  }
+
+  /// Names a few ranges, each by its first and last id, outside which it has none.
+  void forEachRange(BiConsumer<Long, Long> action) {
+    pages.forEach(
+        (number, words) -> {
+          BitSet bits = BitSet.valueOf(words);
+          if (!bits.isEmpty()) {
+            action.accept(
+                (number << PAGE_BITS) + bits.nextSetBit(0),
+                (number << PAGE_BITS) + bits.length() - 1);
           }
         });
   }

@@ -1,5 +1,7 @@
 package io.sluice.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.catalog.Distribution;
@@ -10,56 +12,69 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.pcollections.TreePMap;
 
 /// One version of a table: its segments, the order of their rows, and which are deleted. Immutable.
+/// Versions share what is the same, so a change costs by its own size and not by the table's.
 ///
-/// A row's id is its node's number, followed by its place among that node's rows with deleted ones
-/// counted. The replicas of a table are written in one order and leave the number out, so a row has
-/// the same id on every node.
+/// A row's id is its node's number, followed by its position. The replicas of a table leave the
+/// number out, so a row has the same id on every node.
 public final class TableManifest {
-  /// A list that versions share, so that a small append costs little.
-  private static final class Link {
-    final @Nullable Link previous;
-    final Commit commit;
-    final long storedRows;
-    final long liveRows;
+  /// What one node holds.
+  ///
+  /// @param scannedRows those that a scan passes over, deleted ones among them
+  public record Share(int segmentCount, long scannedRows, long liveRows, long bytes) {
+    private static final Share NONE = new Share(0, 0, 0, 0);
 
-    Link(@Nullable Link previous, Commit commit, long storedRows, long liveRows) {
-      this.storedRows = storedRows;
-      this.liveRows = liveRows;
-      this.previous = previous;
-      this.commit = commit;
+    private Share plus(PlacedSegment segment, int sign) {
+      long scanned = 0;
+      for (PlacedSegment.Extent extent : segment.extents()) {
+        scanned += extent.rowCount();
+      }
+      return new Share(
+          segmentCount + sign,
+          scannedRows + sign * scanned,
+          liveRows + (long) sign * segment.liveRows(),
+          bytes + sign * segment.info().bytes());
     }
   }
 
+  /// @param arrival counts the segments that came before it
+  private record Entry(PlacedSegment segment, long arrival) {}
+
   private static final int ALL_NODES = -1;
-  private static final int PLACE_BITS = 48;
-
-  private static final int MIN_DELETED_ROWS_TO_COMPACT = 4096;
-  private static final int MIN_COMMITS_TO_COMPACT = 128;
-
-  /// What merging may copy for each commit that it saves.
-  private static final int ROWS_PER_SAVED_COMMIT = 512;
+  private static final int POSITION_BITS = 48;
 
   private final TableDefinition definition;
-  private final @Nullable Link last;
-  private final long rowCount;
+  private final TreePMap<Long, Entry> byId;
+  private final TreePMap<Long, Long> idsByArrival;
+
+  /// Under the key of each extent.
+  private final TreePMap<Long, Long> idsByPlace;
+
+  private final TreePMap<Integer, Share> shares;
+  private final long arrivalCount;
+  private final long end;
   private final Map<Integer, List<Morsel>> morselsByNode = new ConcurrentHashMap<>();
-  private final Map<Integer, Long> scannedRowsByNode = new ConcurrentHashMap<>();
   private volatile @Nullable Map<Integer, List<Integer>> placesByNode;
 
-  private TableManifest(TableDefinition definition, @Nullable Link last, long rowCount) {
+  private TableManifest(TableDefinition definition, Editor editor) {
     this.definition = definition;
-    this.last = last;
-    this.rowCount = rowCount;
+    byId = editor.byId;
+    idsByArrival = editor.idsByArrival;
+    idsByPlace = editor.idsByPlace;
+    shares = editor.shares;
+    arrivalCount = editor.arrivalCount;
+    end = editor.end;
   }
 
   public static TableManifest empty(TableDefinition definition) {
-    return new TableManifest(definition, null, 0);
+    return new TableManifest(definition, new Editor());
   }
 
   public TableDefinition definition() {
@@ -68,104 +83,137 @@ public final class TableManifest {
 
   /// The same rows under a definition with the same types and distribution.
   public TableManifest withDefinition(TableDefinition other) {
-    return new TableManifest(other, last, rowCount);
+    return new TableManifest(other, new Editor(this));
   }
 
   /// Replicas count once.
   public long rowCount() {
-    return rowCount;
+    long rows = 0;
+    for (Share share : shares.values()) {
+      rows = isReplicated() ? share.liveRows() : rows + share.liveRows();
+    }
+    return rows;
   }
 
-  /// The rows that a scan on one node passes over, deleted ones among them.
-  public long scannedRows(int node) {
-    return scannedRowsByNode.computeIfAbsent(
-        node, _ -> morsels(node).stream().mapToLong(Morsel::rowCount).sum());
+  public Share share(int node) {
+    return shares.getOrDefault(node, Share.NONE);
   }
 
-  /// The segments that have rows left, on all nodes, replicas included.
+  /// The position that the next row will have.
+  public long end() {
+    return end;
+  }
+
+  /// On all nodes, replicas included. Each has rows left.
+  public List<PlacedSegment> placedSegments() {
+    return byId.values().stream().map(Entry::segment).toList();
+  }
+
   public List<SegmentInfo> segments() {
-    return commits().stream()
-        .flatMap(commit -> commit.segments().stream().filter(each -> commit.liveRows(each) > 0))
+    return byId.values().stream().map(entry -> entry.segment().info()).toList();
+  }
+
+  public Optional<PlacedSegment> segment(long id) {
+    return Optional.ofNullable(byId.get(id)).map(Entry::segment);
+  }
+
+  /// Those of its segments that an earlier version did not have yet.
+  public List<PlacedSegment> segmentsSince(TableManifest earlier) {
+    return idsByArrival.tailMap(earlier.arrivalCount, true).values().stream()
+        .map(this::placed)
         .toList();
   }
 
-  /// Raises 40001 if a row to delete is gone already.
-  public TableManifest apply(TableChange change) {
-    return delete(change.deleted()).append(change.added());
+  /// One live row of a segment.
+  public Morsel.Slice slice(long segmentId, int row) {
+    PlacedSegment segment = placed(segmentId);
+    for (PlacedSegment.Extent extent : segment.extents()) {
+      if (row >= extent.firstRow() && row < extent.firstRow() + extent.rowCount()) {
+        return new Morsel.Slice(
+            segmentId, row, 1, firstId(new Span(segment, extent)) + row - extent.firstRow(), null);
+      }
+    }
+    throw new IllegalArgumentException("segment %d has no row %d".formatted(segmentId, row));
   }
 
-  /// The next version, with all that one statement wrote on all nodes after the earlier rows.
+  /// Raises 40001 if a row to delete is gone already.
+  public TableManifest with(ManifestEdit edit) {
+    Editor editor = new Editor(this);
+    for (Deletion deletion : edit.deleted()) {
+      if (!editor.delete(deletion)) {
+        throw new SluiceException(
+                SqlState.SERIALIZATION_FAILURE,
+                "could not serialize access due to a concurrent change of a row of \"%s\""
+                    .formatted(definition.name()))
+            .hint("The transaction might succeed if it is run again.");
+      }
+    }
+    edit.put().forEach(editor::put);
+    return new TableManifest(definition, editor);
+  }
+
+  /// Places all that one statement wrote on all nodes after the earlier rows.
+  public List<PlacedSegment> placeAtEnd(List<SegmentInfo> segments) {
+    return RunOrder.place(segments, end, isReplicated());
+  }
+
+  /// Places after its own rows those that another version has gained since `base`.
+  public List<PlacedSegment> placeAtEnd(TableManifest other, TableManifest base) {
+    return other.segmentsSince(base).stream().map(each -> each.movedBy(end - base.end)).toList();
+  }
+
   public TableManifest append(List<SegmentInfo> segments) {
-    return segments.isEmpty() ? this : append(Commit.of(segments));
+    return with(new ManifestEdit(List.of(), placeAtEnd(segments)));
+  }
+
+  /// A table of just those rows, to be read.
+  public TableManifest excerpt(Stretch stretch) {
+    Map<Long, List<PlacedSegment.Extent>> extents = new HashMap<>();
+    for (Span span : spans(stretch.from(), stretch.to())) {
+      extents
+          .computeIfAbsent(span.segment().id(), _ -> new ArrayList<>())
+          .add(span.clip(stretch.from(), stretch.to()).extent());
+    }
+    Editor editor = new Editor();
+    extents.forEach(
+        (id, kept) -> editor.put(new PlacedSegment(placed(id).info(), kept, placed(id).deleted())));
+    return new TableManifest(definition, editor);
   }
 
   /// Where the rows with these ids are stored, in every replica.
   public List<Deletion> locate(RowIds ids) {
     Map<Long, BitSet> rows = new HashMap<>();
-    Map<Integer, Long> nextIds = new HashMap<>();
-    for (Commit commit : commits()) {
-      for (Commit.PlacedRun placed : commit.runs()) {
-        SegmentInfo segment = placed.segment();
-        SegmentInfo.Run run = placed.run();
-        BitSet found = rows.computeIfAbsent(segment.id(), _ -> new BitSet(0));
-        ids.copyTo(takeIds(placed, nextIds), run.rowCount(), found, run.firstRow());
-      }
-    }
+    ids.forEachRange(
+        (first, last) -> {
+          for (int node :
+              isReplicated() ? shares.keySet() : Set.of((int) (first >>> POSITION_BITS))) {
+            long from = positionOf(first);
+            long to = positionOf(last) + 1;
+            for (Span whole : spans(node, from, to)) {
+              Span span = whole.clip(from, to);
+              BitSet found = rows.computeIfAbsent(span.segment().id(), _ -> new BitSet(0));
+              ids.copyTo(firstId(span), span.extent().rowCount(), found, span.extent().firstRow());
+            }
+          }
+        });
     return rows.entrySet().stream()
         .filter(each -> !each.getValue().isEmpty())
         .map(each -> new Deletion(each.getKey(), each.getValue()))
         .toList();
   }
 
-  /// The most of the table's last commits that are worth writing again as one: they have more
-  /// deleted rows than live ones, or are many and small.
-  public Optional<TableManifest> wastefulEnd() {
-    long live = 0;
-    long deleted = 0;
-    int count = 0;
-    int wasteful = 0;
-    for (Link link = last; link != null; link = link.previous) {
-      live += link.liveRows;
-      deleted += link.storedRows - link.liveRows;
-      count++;
-      if (deleted >= Math.max(live, MIN_DELETED_ROWS_TO_COMPACT)
-          || count >= MIN_COMMITS_TO_COMPACT && live <= (long) count * ROWS_PER_SAVED_COMMIT) {
-        wasteful = count;
-      }
-    }
-    if (wasteful == 0) {
-      return Optional.empty();
-    }
-    TableManifest end = empty(definition);
-    for (Commit commit : commits().subList(count - wasteful, count)) {
-      end = end.append(commit);
-    }
-    return Optional.of(end);
-  }
-
-  /// Where all its rows are stored, in every replica.
-  public List<Deletion> allRows() {
-    return commits().stream()
-        .flatMap(
-            commit ->
-                commit.segments().stream()
-                    .filter(each -> commit.liveRows(each) > 0)
-                    .map(commit::allRows))
-        .toList();
-  }
-
   /// Every row once, in the table's order. A replicated table's come from its first node.
   public List<Morsel> morsels() {
-    if (last != null && isReplicated()) {
-      return morsels(
-          last.commit.segments().stream().mapToInt(SegmentInfo::node).min().orElseThrow());
-    }
-    return morsels(ALL_NODES);
+    return morsels(isReplicated() && !shares.isEmpty() ? shares.firstKey() : ALL_NODES);
   }
 
   /// The rows that one node holds, in the table's order.
   public List<Morsel> morsels(int node) {
-    return morselsByNode.computeIfAbsent(node, this::cutMorsels);
+    return morselsByNode.computeIfAbsent(
+        node,
+        _ ->
+            MorselCutter.cut(
+                node == ALL_NODES ? spans(0, end) : spans(node, 0, end), end, this::firstId));
   }
 
   /// Where one node's morsels stand in [#morsels()].
@@ -182,72 +230,116 @@ public final class TableManifest {
     return places.getOrDefault(node, List.of());
   }
 
-  private TableManifest append(Commit commit) {
-    int countedNode = commit.segments().getFirst().node();
-    long stored = 0;
-    long live = 0;
-    for (SegmentInfo segment : commit.segments()) {
-      int rows = !isReplicated() || segment.node() == countedNode ? commit.liveRows(segment) : 0;
-      live += rows;
-      // A segment without live rows has been freed.
-      stored += rows > 0 ? segment.rowCount() : 0;
-    }
-    return live == 0
-        ? this
-        : new TableManifest(definition, new Link(last, commit, stored, live), rowCount + live);
-  }
-
-  private TableManifest delete(List<Deletion> deletions) {
-    if (deletions.isEmpty()) {
-      return this;
-    }
-    Map<Long, BitSet> pending = new HashMap<>();
-    deletions.forEach(deletion -> pending.put(deletion.segmentId(), deletion.rows()));
-    TableManifest next = empty(definition);
-    for (Commit commit : commits()) {
-      next = next.append(commit.without(pending));
-    }
-    if (!pending.isEmpty()) {
-      throw new SluiceException(
-          SqlState.SERIALIZATION_FAILURE,
-          "could not serialize access due to a concurrent change of a row of \"%s\""
-              .formatted(definition.name()));
-    }
-    return next;
-  }
-
-  private List<Morsel> cutMorsels(int node) {
-    MorselCutter cutter = new MorselCutter();
-    Map<Integer, Long> nextIds = new HashMap<>();
-    for (Commit commit : commits()) {
-      for (Commit.PlacedRun placed : commit.runs()) {
-        SegmentInfo segment = placed.segment();
-        if (node == ALL_NODES || segment.node() == node) {
-          cutter.add(
-              segment, placed.run(), takeIds(placed, nextIds), commit.deleted().get(segment.id()));
-        }
-      }
-    }
-    return cutter.finish();
-  }
-
-  /// The id of a run's first row, given how many rows each node has had before it.
-  private long takeIds(Commit.PlacedRun placed, Map<Integer, Long> rowsBefore) {
-    int node = placed.segment().node();
-    long count = placed.run().rowCount();
-    long place = rowsBefore.merge(node, count, Long::sum) - count;
-    return isReplicated() ? place : (long) node << PLACE_BITS | place;
-  }
-
-  private boolean isReplicated() {
+  boolean isReplicated() {
     return definition.distribution() instanceof Distribution.Replication;
   }
 
-  private List<Commit> commits() {
-    List<Commit> newestFirst = new ArrayList<>();
-    for (Link link = last; link != null; link = link.previous) {
-      newestFirst.add(link.commit);
+  /// Those that overlap a range of positions, on all nodes and in order.
+  List<Span> spans(long from, long to) {
+    List<Span> spans = new ArrayList<>();
+    shares.keySet().forEach(node -> spans.addAll(spans(node, from, to)));
+    spans.sort(Span.BY_POSITION);
+    return spans;
+  }
+
+  private List<Span> spans(int node, long from, long to) {
+    Long before = idsByPlace.floorKey(key(node, from));
+    long firstKey = before == null ? 0 : before;
+    List<Span> spans = new ArrayList<>();
+    for (Map.Entry<Long, Long> place :
+        idsByPlace.subMap(Math.max(firstKey, key(node, 0)), key(node, to)).entrySet()) {
+      PlacedSegment segment = placed(place.getValue());
+      PlacedSegment.Extent extent = segment.extentAt(positionOf(place.getKey()));
+      if (extent.end() > from) {
+        spans.add(new Span(segment, extent));
+      }
     }
-    return newestFirst.reversed();
+    return spans;
+  }
+
+  private PlacedSegment placed(long id) {
+    return requireNonNull(byId.get(id)).segment();
+  }
+
+  private long firstId(Span span) {
+    return key(isReplicated() ? 0 : span.node(), span.extent().position());
+  }
+
+  private static long key(int node, long position) {
+    return (long) node << POSITION_BITS | position;
+  }
+
+  private static long positionOf(long key) {
+    return key & ((1L << POSITION_BITS) - 1);
+  }
+
+  /// The next version's fields in the making.
+  private static final class Editor {
+    TreePMap<Long, Entry> byId = TreePMap.empty();
+    TreePMap<Long, Long> idsByArrival = TreePMap.empty();
+    TreePMap<Long, Long> idsByPlace = TreePMap.empty();
+    TreePMap<Integer, Share> shares = TreePMap.empty();
+    long arrivalCount;
+    long end;
+
+    Editor() {}
+
+    Editor(TableManifest from) {
+      byId = from.byId;
+      idsByArrival = from.idsByArrival;
+      idsByPlace = from.idsByPlace;
+      shares = from.shares;
+      arrivalCount = from.arrivalCount;
+      end = from.end;
+    }
+
+    /// False if one of the rows is gone already.
+    boolean delete(Deletion deletion) {
+      Entry entry = byId.get(deletion.segmentId());
+      if (entry == null || entry.segment().deleted().intersects(deletion.rows())) {
+        return false;
+      }
+      PlacedSegment rest = entry.segment().without(deletion.rows());
+      if (rest.liveRows() == 0) {
+        remove(entry);
+      } else {
+        byId = byId.plus(rest.id(), new Entry(rest, entry.arrival()));
+        count(entry.segment(), -1);
+        count(rest, 1);
+      }
+      return true;
+    }
+
+    void put(PlacedSegment segment) {
+      Long id = segment.id();
+      Entry old = byId.get(id);
+      if (old != null) {
+        remove(old);
+      }
+      long arrival = old == null ? arrivalCount++ : old.arrival();
+      byId = byId.plus(id, new Entry(segment, arrival));
+      idsByArrival = idsByArrival.plus(arrival, id);
+      for (PlacedSegment.Extent extent : segment.extents()) {
+        idsByPlace = idsByPlace.plus(key(segment.info().node(), extent.position()), id);
+        end = Math.max(end, extent.end());
+      }
+      count(segment, 1);
+    }
+
+    private void remove(Entry entry) {
+      PlacedSegment segment = entry.segment();
+      byId = byId.minus(segment.id());
+      idsByArrival = idsByArrival.minus(entry.arrival());
+      for (PlacedSegment.Extent extent : segment.extents()) {
+        idsByPlace = idsByPlace.minus(key(segment.info().node(), extent.position()));
+      }
+      count(segment, -1);
+    }
+
+    private void count(PlacedSegment segment, int sign) {
+      int node = segment.info().node();
+      Share share = shares.getOrDefault(node, Share.NONE).plus(segment, sign);
+      shares = share.segmentCount() == 0 ? shares.minus(node) : shares.plus(node, share);
+    }
   }
 }

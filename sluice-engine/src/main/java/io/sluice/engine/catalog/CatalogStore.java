@@ -1,48 +1,32 @@
 package io.sluice.engine.catalog;
 
 import io.sluice.engine.node.Cluster;
-import io.sluice.exchange.task.Caller;
 import io.sluice.plan.catalog.RelationName;
+import io.sluice.storage.Rewrite;
 import io.sluice.storage.SegmentInfo;
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 
 /// Publishes one version of the database after another, and frees the segments that none of its
 /// readers has any more. Thread-safe.
-///
-/// The first of two conflicting transactions to commit wins. The loser may claim the relations for
-/// its next attempt; other commits to them then wait, so that it cannot lose for ever.
 public final class CatalogStore {
-  private static final long CANCELLATION_CHECK_MILLIS = 20;
-
-  /// A version whose segments stay until it is released.
-  record Pin(long reader, Version version) {}
-
   private final Cluster cluster;
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Condition claimsChanged = lock.newCondition();
-  private final AtomicLong tableCount = new AtomicLong();
-  private final SegmentLifetimes lifetimes = new SegmentLifetimes();
-  private final Set<RelationName> claimed = new HashSet<>();
-  private Version current = Version.INITIAL;
+  private final Published published;
+  private final CommitQueue queue;
+  private final CommitCheck check = (_, _, _) -> {};
+  private final Claims claims = new Claims();
+  private final AtomicLong lastId;
+  private volatile LongConsumer onWrite = _ -> {};
 
-  /// The ids of tables that have been written since they were last offered for compaction.
-  private final Set<Long> written = new HashSet<>();
-
-  /// Each compaction that is thrown away doubles the idle moments to let pass before the next.
-  private long pause;
-
-  private long pauseLeft;
-
-  public CatalogStore(Cluster cluster) {
+  public CatalogStore(Cluster cluster, Journal journal, Version first) {
     this.cluster = cluster;
+    lastId = new AtomicLong(first.lastId);
+    published = new Published(first, this::free);
+    queue = new CommitQueue(journal, published, lastId::get, this::free);
   }
 
   public Transaction begin() {
@@ -53,61 +37,37 @@ public final class CatalogStore {
   ///
   /// @param checkCancelled throws to end the wait
   public Transaction beginWithClaim(Set<RelationName> names, Runnable checkCancelled) {
-    lock.lock();
-    try {
-      awaitUnclaimed(names, checkCancelled);
-      claimed.addAll(names);
-      return new Transaction(this, names);
-    } finally {
-      lock.unlock();
-    }
+    claims.take(names, checkCancelled);
+    return new Transaction(this, names);
   }
 
   public long newTableId() {
-    return tableCount.incrementAndGet();
+    return lastId.incrementAndGet();
   }
 
-  /// None unless the database is idle.
-  public List<Long> takeTablesToCompact() {
-    lock.lock();
-    try {
-      if (written.isEmpty() || lifetimes.readerCount() > 0 || pauseLeft-- > 0) {
-        return List.of();
-      }
-      List<Long> wasteful =
-          written.stream()
-              .map(current.tables()::get)
-              .filter(Objects::nonNull)
-              .map(Table::manifest)
-              .filter(manifest -> manifest.wastefulEnd().isPresent())
-              .map(manifest -> manifest.definition().id())
-              .toList();
-      written.clear();
-      if (!wasteful.isEmpty()) {
-        pause = 2 * pause + 1;
-        pauseLeft = pause;
-      }
-      return wasteful;
-    } finally {
-      lock.unlock();
-    }
+  /// Later ids will be higher than this one.
+  public void skipIdsTo(long id) {
+    lastId.accumulateAndGet(id, Math::max);
   }
 
-  boolean commitIfAlone(Pin base, List<Change> changes) {
-    lock.lock();
-    try {
-      boolean isAlone =
-          lifetimes.readerCount() == 1
-              && claimed.isEmpty()
-              && current.tables() == base.version().tables();
-      if (isAlone) {
-        commit(base, changes, Set.of(), () -> {}, () -> {});
-        pause = 0;
-        pauseLeft = 0;
-      }
-      return isAlone;
-    } finally {
-      lock.unlock();
+  public Pin pin() {
+    return published.pin();
+  }
+
+  /// The listener is given the id of each table whose segments a commit has changed.
+  public void onWrite(LongConsumer listener) {
+    onWrite = listener;
+  }
+
+  /// Publishes what another process has committed, in a database that commits nothing itself.
+  public void follow(Version next) {
+    try (Pin old = pin()) {
+      Set<Long> kept = next.segments().stream().map(SegmentInfo::id).collect(Collectors.toSet());
+      published.publish(
+          old,
+          next,
+          List.of(),
+          old.version().segments().stream().filter(each -> !kept.contains(each.id())).toList());
     }
   }
 
@@ -115,85 +75,51 @@ public final class CatalogStore {
     return cluster;
   }
 
-  Pin pin() {
-    lock.lock();
-    try {
-      return new Pin(lifetimes.open(), current);
-    } finally {
-      lock.unlock();
-    }
+  Claims claims() {
+    return claims;
   }
 
-  void release(Pin pin) {
-    List<SegmentInfo> unused;
-    lock.lock();
-    try {
-      unused = lifetimes.close(pin.reader());
-    } finally {
-      lock.unlock();
-    }
-    free(unused);
+  /// Frees segments that were never published.
+  void discard(List<SegmentInfo> segments) {
+    queue.discard(segments);
   }
 
-  void free(List<SegmentInfo> segments) {
+  /// Applies the work to the latest version: all of it, or none if it throws. Returns the segments
+  /// that have joined the database.
+  ///
+  /// @param lastStep runs once only the journal can fail
+  List<SegmentInfo> commit(Pin base, Work work, Runnable lastStep) {
+    return commit(
+        base,
+        latest -> {
+          Draft draft = work.replayOn(latest, check);
+          lastStep.run();
+          return draft;
+        });
+  }
+
+  /// Does nothing if the table has gone. Returns the segments that have joined the database.
+  List<SegmentInfo> commit(Pin base, long tableId, Rewrite rewrite) {
+    return commit(
+        base,
+        latest -> {
+          Draft draft = new Draft(latest);
+          if (draft.hasTable(tableId)) {
+            draft.compact(tableId, rewrite, published.oldest());
+          }
+          return draft;
+        });
+  }
+
+  private List<SegmentInfo> commit(Pin base, Function<Version, Draft> step) {
+    Draft draft = queue.commit(base, step);
+    draft.written().forEach(onWrite::accept);
+    return draft.added();
+  }
+
+  private void free(List<SegmentInfo> segments) {
     if (!segments.isEmpty()) {
       cluster.drop(segments);
-    }
-  }
-
-  /// Applies the changes to the latest version: all of them, or none if it throws.
-  ///
-  /// @param own the claims that the transaction holds
-  /// @param lastStep runs once nothing else can fail
-  void commit(
-      Pin base,
-      List<Change> changes,
-      Set<RelationName> own,
-      Runnable checkCancelled,
-      Runnable lastStep) {
-    Set<RelationName> names = new HashSet<>();
-    changes.forEach(change -> names.addAll(change.names()));
-    List<SegmentInfo> added = changes.stream().flatMap(each -> each.segments().stream()).toList();
-    lock.lock();
-    try {
-      // One that holds a claim must not wait for another, who might be waiting for it.
-      if (own.isEmpty()) {
-        awaitUnclaimed(names, checkCancelled);
-      }
-      Version next = current.merge(base.version(), changes);
-      Set<SegmentInfo> removed = new HashSet<>();
-      if (!changes.stream().allMatch(Change::onlyAppends)) {
-        removed.addAll(added);
-        removed.addAll(current.segmentsOfTablesNotIn(next));
-        removed.removeAll(next.segmentsOfTablesNotIn(current));
-      }
-      lastStep.run();
-      lifetimes.commit(base.reader(), added, removed);
-      current = next;
-      changes.forEach(change -> change.writes().forEach(write -> written.add(write.table().id())));
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  void giveUp(Set<RelationName> claims) {
-    lock.lock();
-    try {
-      claimed.removeAll(claims);
-      claimsChanged.signalAll();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private void awaitUnclaimed(Set<RelationName> names, Runnable checkCancelled) {
-    while (!Collections.disjoint(claimed, names)) {
-      checkCancelled.run();
-      try {
-        var _ = claimsChanged.await(CANCELLATION_CHECK_MILLIS, TimeUnit.MILLISECONDS);
-      } catch (InterruptedException interrupted) {
-        throw Caller.cancelledBy(interrupted);
-      }
     }
   }
 }

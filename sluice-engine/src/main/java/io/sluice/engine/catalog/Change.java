@@ -5,7 +5,6 @@ import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.storage.SegmentInfo;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -18,12 +17,12 @@ public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
     writes = List.copyOf(writes);
   }
 
-  /// The relations that it changes, or on whose definitions it relies.
+  /// The relations that its edits change, or on whose definitions they rely.
   Set<RelationName> names() {
     Set<RelationName> names = new HashSet<>(sources());
     names.addAll(altered());
     created().forEach(relation -> names.add(relation.fullName()));
-    writes.forEach(write -> names.add(write.table().fullName()));
+
     return names;
   }
 
@@ -46,14 +45,6 @@ public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
         .flatMap(each -> each.sources().stream())
         .map(ViewDefinition.Source::current)
         .toList();
-  }
-
-  List<SegmentInfo> segments() {
-    return writes.stream().flatMap(write -> write.change().added().stream()).toList();
-  }
-
-  boolean onlyAppends() {
-    return edits.isEmpty() && writes.stream().allMatch(write -> write.change().deleted().isEmpty());
   }
 
   List<Definition> created() {

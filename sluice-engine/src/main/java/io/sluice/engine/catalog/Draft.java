@@ -1,51 +1,48 @@
 package io.sluice.engine.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.engine.node.RunningQuery;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.TableDefinition;
-import io.sluice.storage.TableChange;
+import io.sluice.storage.Deletion;
+import io.sluice.storage.ManifestEdit;
+import io.sluice.storage.PlacedSegment;
+import io.sluice.storage.Rewrite;
+import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import org.pcollections.TreePMap;
 
 /// The next [Version] in the making. A step that does not find what its statement saw raises 40001.
 final class Draft {
-  private final Set<String> schemas;
-  private final Map<RelationName, Definition> relations;
-  private final Map<Long, Table> tables;
-  private final Map<String, List<FunctionDefinition>> functions;
+  private final Version from;
+  private PSet<String> schemas;
+  private PMap<RelationName, Definition> relations;
+  private TreePMap<Long, Table> tables;
+  private PMap<String, List<FunctionDefinition>> functions;
+  private final List<CatalogEdit> durableEdits = new ArrayList<>();
+  private final List<Delta.Rows> durableRows = new ArrayList<>();
+  private final List<SegmentInfo> added = new ArrayList<>();
+  private final List<SegmentInfo> removed = new ArrayList<>();
+  private final Set<Long> written = new HashSet<>();
 
-  /// @param hasEdits false if only rows will change, which saves copying the definitions
-  Draft(Version from, boolean hasEdits) {
-    schemas = hasEdits ? new HashSet<>(from.schemas()) : from.schemas();
-    relations = hasEdits ? new LinkedHashMap<>(from.relations()) : from.relations();
-    tables = new HashMap<>(from.tables());
-    functions = hasEdits ? new HashMap<>(from.functions()) : from.functions();
-  }
-
-  /// A statement may write to the table that it replaces, and then fill the new one.
-  void apply(Change change) {
-    Map<Boolean, List<RunningQuery.Write>> byExistence =
-        change.writes().stream()
-            .collect(Collectors.partitioningBy(write -> tables.containsKey(write.table().id())));
-    byExistence.getOrDefault(true, List.of()).forEach(this::write);
-    change.edits().forEach(this::edit);
-    byExistence.getOrDefault(false, List.of()).forEach(this::write);
-  }
-
-  Version finish() {
-    return new Version(schemas, relations, tables, functions);
+  Draft(Version from) {
+    this.from = from;
+    schemas = from.schemas;
+    relations = from.relations();
+    tables = from.tables;
+    functions = from.functions;
   }
 
   static SluiceException conflict(String name) {
@@ -55,71 +52,143 @@ final class Draft {
         .hint("The transaction might succeed if it is run again.");
   }
 
-  private void write(RunningQuery.Write write) {
-    TableChange change = write.change();
-    if (change.added().isEmpty() && change.deleted().isEmpty()) {
-      return;
-    }
-    Table table = tables.get(write.table().id());
-    if (table == null) {
-      throw conflict(write.table().name());
-    }
-    tables.put(write.table().id(), new Table(table.manifest().apply(change)));
+  boolean hasTable(long id) {
+    return tables.containsKey(id);
   }
 
-  private void edit(CatalogEdit edit) {
+  Table table(TableDefinition definition) {
+    require(hasTable(definition.id()), definition.name());
+    return table(definition.id());
+  }
+
+  Definition relation(RelationName name) {
+    return requireNonNull(relations.get(name));
+  }
+
+  void write(long tableId, ManifestEdit edit) {
+    if (!edit.isEmpty()) {
+      replace(tableId, table(tableId).written(edit), edit);
+    }
+  }
+
+  /// @param oldest the earliest version that a transaction may still have seen
+  void compact(long tableId, Rewrite rewrite, Version oldest) {
+    Table table = table(tableId);
+    ManifestEdit edit = rewrite.editOf(table.manifest());
+    replace(tableId, table.compacted(edit, rewrite.relocation(), oldest.tables.get(tableId)), edit);
+  }
+
+  void edit(CatalogEdit edit) {
+    boolean isTemporary = false;
     switch (edit) {
-      case CatalogEdit.CreateSchema(String name) -> require(schemas.add(name), name);
-      case CatalogEdit.DropSchema(String name) ->
-          require(
-              schemas.remove(name)
-                  && relations.keySet().stream().noneMatch(each -> each.schema().equals(name)),
-              name);
+      case CatalogEdit.CreateSchema(String name) -> {
+        require(!schemas.contains(name), name);
+        schemas = schemas.plus(name);
+      }
+      case CatalogEdit.DropSchema(String name) -> {
+        require(
+            schemas.contains(name)
+                && relations.keySet().stream().noneMatch(each -> each.schema().equals(name)),
+            name);
+        schemas = schemas.minus(name);
+      }
       case CatalogEdit.Create(Definition relation) -> {
+        isTemporary = relation.isTemporary();
         add(relation);
         if (relation instanceof TableDefinition table) {
-          tables.put(table.id(), new Table(TableManifest.empty(table)));
+          tables = tables.plus(table.id(), Table.empty(table));
         }
       }
       case CatalogEdit.Drop(Definition relation) -> {
+        isTemporary = relation.isTemporary();
         remove(relation);
         if (relation instanceof TableDefinition table) {
-          tables.remove(table.id());
+          removed.addAll(table(table).manifest().segments());
+          tables = tables.minus(table.id());
         }
       }
       case CatalogEdit.Redefine(Definition before, Definition after) -> {
+        isTemporary = before.isTemporary();
         remove(before);
         add(after);
         if (after instanceof TableDefinition table) {
-          tables.computeIfPresent(
-              table.id(), (_, old) -> new Table(old.manifest().withDefinition(table)));
+          tables = tables.plus(table.id(), table(table).redefined(table));
         }
       }
+    }
+    if (!isTemporary) {
+      durableEdits.add(edit);
+    }
+  }
+
+  Version finish(long lastId) {
+    return new Version(Math.max(lastId, from.lastId), schemas, relations, tables, functions);
+  }
+
+  Delta delta(long lastId) {
+    return new Delta(lastId, durableEdits, durableRows);
+  }
+
+  List<SegmentInfo> added() {
+    return added;
+  }
+
+  List<SegmentInfo> removed() {
+    return removed;
+  }
+
+  /// The ids of the tables whose segments have changed.
+  Set<Long> written() {
+    return written;
+  }
+
+  private Table table(long id) {
+    return requireNonNull(tables.get(id));
+  }
+
+  private void replace(long tableId, Table next, ManifestEdit edit) {
+    TableManifest before = table(tableId).manifest();
+    for (Deletion deletion : edit.deleted()) {
+      if (next.manifest().segment(deletion.segmentId()).isEmpty()) {
+        removed.add(before.segment(deletion.segmentId()).orElseThrow().info());
+      }
+    }
+    for (PlacedSegment segment : edit.put()) {
+      if (before.segment(segment.id()).isEmpty()) {
+        added.add(segment.info());
+      }
+    }
+    tables = tables.plus(tableId, next);
+    written.add(tableId);
+    if (!before.definition().isTemporary()) {
+      durableRows.add(new Delta.Rows(tableId, edit));
     }
   }
 
   private void add(Definition relation) {
     require(relation.isTemporary() || schemas.contains(relation.schema()), relation.schema());
-    require(relations.putIfAbsent(relation.fullName(), relation) == null, relation.name());
+    require(!relations.containsKey(relation.fullName()), relation.name());
+    relations = relations.plus(relation.fullName(), relation);
     if (relation instanceof FunctionDefinition function) {
-      ownOverloads(function).add(function);
+      functions =
+          functions.plus(
+              function.name(), Stream.concat(overloads(function), Stream.of(function)).toList());
     }
   }
 
   private void remove(Definition relation) {
-    require(relations.remove(relation.fullName(), relation), relation.name());
+    require(relation.equals(relations.get(relation.fullName())), relation.name());
+    relations = relations.minus(relation.fullName());
     if (relation instanceof FunctionDefinition function) {
-      ownOverloads(function).remove(function);
-      functions.remove(function.name(), List.of());
+      List<FunctionDefinition> rest =
+          overloads(function).filter(each -> !each.equals(function)).toList();
+      functions =
+          rest.isEmpty() ? functions.minus(function.name()) : functions.plus(function.name(), rest);
     }
   }
 
-  /// A list that no earlier version shares.
-  private List<FunctionDefinition> ownOverloads(FunctionDefinition function) {
-    List<FunctionDefinition> own =
-        new ArrayList<>(functions.getOrDefault(function.name(), List.of()));
-    functions.put(function.name(), own);
-    return own;
+  private Stream<FunctionDefinition> overloads(FunctionDefinition function) {
+    return functions.getOrDefault(function.name(), List.of()).stream();
   }
 
   private static void require(boolean isAsSeen, String name) {

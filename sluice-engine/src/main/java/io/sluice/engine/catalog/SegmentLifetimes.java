@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
 
 /// Says when a segment can be freed. Readers are numbered as they start. A segment can be seen by
@@ -20,7 +21,7 @@ final class SegmentLifetimes {
   /// Each open reader, with the retired segments that wait for its end.
   private final NavigableMap<Long, List<Retired>> readers = new TreeMap<>();
 
-  /// For each segment of the current version.
+  /// For each segment of the current version that this process has written.
   private final Map<Long, Long> writers = new HashMap<>();
 
   private long newestReader;
@@ -30,16 +31,14 @@ final class SegmentLifetimes {
     return newestReader;
   }
 
-  int readerCount() {
-    return readers.size();
-  }
-
   /// Notes a commit, whose reader is still open.
   void commit(long reader, Collection<SegmentInfo> added, Collection<SegmentInfo> removed) {
     added.forEach(segment -> writers.put(segment.id(), reader));
     List<Retired> waiting = requireNonNull(readers.get(reader));
     for (SegmentInfo segment : removed) {
-      waiting.add(new Retired(segment, requireNonNull(writers.remove(segment.id())), newestReader));
+      waiting.add(
+          new Retired(
+              segment, Objects.requireNonNullElse(writers.remove(segment.id()), 0L), newestReader));
     }
   }
 

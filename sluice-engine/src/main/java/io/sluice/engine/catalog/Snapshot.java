@@ -10,13 +10,12 @@ import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableManifest;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /// The database as one statement sees it. Its tables keep their segments until it is closed, which
 /// must happen exactly once.
@@ -32,15 +31,15 @@ public final class Snapshot implements Statistics, AutoCloseable {
   }
 
   public Set<String> schemas() {
-    return Collections.unmodifiableSet(version.schemas());
+    return version.schemas;
   }
 
   public Map<RelationName, Definition> relations() {
-    return Collections.unmodifiableMap(version.relations());
+    return version.relations();
   }
 
   public List<FunctionDefinition> functions(String name) {
-    return version.functions().getOrDefault(name, List.of());
+    return version.functions.getOrDefault(name, List.of());
   }
 
   @Override
@@ -58,13 +57,19 @@ public final class Snapshot implements Statistics, AutoCloseable {
     if (table.distribution() instanceof Distribution.Replication) {
       return 0;
     }
-    Map<Integer, Long> rowsOfNode = new HashMap<>();
-    manifest(table.id()).stream()
-        .flatMap(manifest -> manifest.morsels().stream())
-        .forEach(morsel -> rowsOfNode.merge(morsel.node(), (long) morsel.rowCount(), Long::sum));
     LongSummaryStatistics rows =
-        rowsOfNode.values().stream().mapToLong(Long::longValue).summaryStatistics();
-    return rowsOfNode.isEmpty() ? 0 : (double) rows.getMax() / rows.getSum();
+        manifest(table.id()).stream()
+            .flatMapToLong(
+                manifest ->
+                    IntStream.range(0, cluster.nodeCount())
+                        .mapToLong(node -> manifest.share(node).liveRows()))
+            .summaryStatistics();
+    return rows.getSum() == 0 ? 0 : (double) rows.getMax() / rows.getSum();
+  }
+
+  /// Computes a column's statistics again, which small changes otherwise leave as they are.
+  public void analyze(TableDefinition table, int ordinal) {
+    var _ = stored(table).analyze(ordinal, cluster);
   }
 
   public TableManifest manifest(TableDefinition table) {
@@ -72,7 +77,7 @@ public final class Snapshot implements Statistics, AutoCloseable {
   }
 
   public Optional<TableManifest> manifest(long tableId) {
-    return Optional.ofNullable(version.tables().get(tableId)).map(Table::manifest);
+    return Optional.ofNullable(version.tables.get(tableId)).map(Table::manifest);
   }
 
   @Override
@@ -85,6 +90,6 @@ public final class Snapshot implements Statistics, AutoCloseable {
   }
 
   private Table stored(TableDefinition table) {
-    return requireNonNull(version.tables().get(table.id()));
+    return requireNonNull(version.tables.get(table.id()));
   }
 }

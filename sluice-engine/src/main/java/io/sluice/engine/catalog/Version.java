@@ -2,83 +2,142 @@ package io.sluice.engine.catalog;
 
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
-import io.sluice.plan.catalog.Dependents;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.storage.ManifestEdit;
 import io.sluice.storage.SegmentInfo;
-import java.util.ArrayList;
-import java.util.HashSet;
+import io.sluice.storage.TableManifest;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.LongSupplier;
+import java.util.stream.Gatherers;
+import java.util.stream.Stream;
+import org.pcollections.HashTreePMap;
+import org.pcollections.HashTreePSet;
+import org.pcollections.OrderedPMap;
+import org.pcollections.PMap;
+import org.pcollections.PSet;
+import org.pcollections.TreePMap;
 
-/// The schemas, relations and rows of a database at one moment. Nothing changes its collections.
-///
-/// @param tables by their ids
-/// @param functions those among the relations, by their bare names
-record Version(
-    Set<String> schemas,
-    Map<RelationName, Definition> relations,
-    Map<Long, Table> tables,
-    Map<String, List<FunctionDefinition>> functions) {
-  static final Version INITIAL =
-      new Version(Set.copyOf(Schemas.INITIAL), Map.of(), Map.of(), Map.of());
+/// The schemas, relations and rows of a database at one moment. Immutable.
+public final class Version {
+  /// What [#deltas] start from.
+  public static final Version EMPTY =
+      new Version(
+          0, HashTreePSet.empty(), OrderedPMap.empty(), TreePMap.empty(), HashTreePMap.empty());
 
-  /// This version with changes that were made to `base`, an earlier one. Raises 40001 if they
-  /// conflict with what has happened since.
-  Version merge(Version base, List<Change> changes) {
-    Draft draft = new Draft(this, changes.stream().anyMatch(change -> !change.edits().isEmpty()));
-    changes.forEach(draft::apply);
-    if (base.tables != tables) {
-      changes.forEach(change -> requireUnchanged(base, change));
-    }
-    return draft.finish();
+  /// A new database.
+  public static final Version INITIAL =
+      EMPTY.apply(
+          new Delta(
+              0,
+              Schemas.INITIAL.stream().<CatalogEdit>map(CatalogEdit.CreateSchema::new).toList(),
+              List.of()));
+
+  private static final int SEGMENTS_PER_DELTA = 64;
+
+  final long lastId;
+  final PSet<String> schemas;
+
+  /// By their ids.
+  final TreePMap<Long, Table> tables;
+
+  /// Those among the relations, by their bare names.
+  final PMap<String, List<FunctionDefinition>> functions;
+
+  private final PMap<RelationName, Definition> relations;
+
+  Version(
+      long lastId,
+      PSet<String> schemas,
+      PMap<RelationName, Definition> relations,
+      TreePMap<Long, Table> tables,
+      PMap<String, List<FunctionDefinition>> functions) {
+    this.lastId = lastId;
+    this.schemas = schemas;
+    this.relations = relations;
+    this.tables = tables;
+    this.functions = functions;
   }
 
-  /// What the `ON COMMIT` clauses of temporary tables ask for. Only the transaction that is ending
-  /// can have made such a table or given it rows, so no other session's are touched.
-  Change endOfTransaction(LongSupplier newTableId) {
-    List<CatalogEdit> edits = new ArrayList<>();
-    List<Definition> dropped = new ArrayList<>();
-    for (Table stored : tables.values()) {
-      TableDefinition table = stored.manifest().definition();
-      if (table.onCommit() == TableDefinition.OnCommit.DROP) {
-        dropped.add(table);
-      } else if (table.onCommit() == TableDefinition.OnCommit.DELETE_ROWS
-          && stored.manifest().rowCount() > 0) {
-        edits.addAll(CatalogEdit.replace(table, table.emptied(newTableId.getAsLong())));
-      }
-    }
-    if (!dropped.isEmpty()) {
-      edits.addAll(new Dependents(relations.values()).dropWithCascade(dropped));
-    }
-    return new Change(edits, List.of());
+  /// In the order of their creation.
+  public PMap<RelationName, Definition> relations() {
+    return relations;
   }
 
-  /// The segments of those of its tables that are not the very same in the other version.
-  Set<SegmentInfo> segmentsOfTablesNotIn(Version other) {
-    Set<SegmentInfo> segments = new HashSet<>();
-    tables.forEach(
-        (id, table) -> {
-          if (!table.equals(other.tables.get(id))) {
-            segments.addAll(table.manifest().segments());
-          }
-        });
-    return segments;
+  public Set<Long> tableIds() {
+    return tables.keySet();
   }
 
-  /// Checks what an edit relies on but does not name: the rows of a table that it drops, the views
-  /// over a relation that it alters, and the relations under a view that it makes.
-  private void requireUnchanged(Version base, Change change) {
+  /// Those of the tables that are not temporary.
+  public List<TableManifest> manifests() {
+    return tables.values().stream()
+        .map(Table::manifest)
+        .filter(manifest -> !manifest.definition().isTemporary())
+        .toList();
+  }
+
+  /// Those of the tables that are not temporary.
+  public List<SegmentInfo> segments() {
+    return manifests().stream().flatMap(manifest -> manifest.segments().stream()).toList();
+  }
+
+  /// Repeats a commit. An edit finds its relation by name.
+  public Version apply(Delta delta) {
+    Draft draft = new Draft(this);
+    for (CatalogEdit edit : delta.edits()) {
+      draft.edit(
+          switch (edit) {
+            case CatalogEdit.Drop(Definition relation) ->
+                new CatalogEdit.Drop(draft.relation(relation.fullName()));
+            case CatalogEdit.Redefine(Definition before, Definition after) ->
+                new CatalogEdit.Redefine(draft.relation(before.fullName()), after);
+            default -> edit;
+          });
+    }
+    delta.rows().forEach(rows -> draft.write(rows.tableId(), rows.edit()));
+    return draft.finish(delta.lastId());
+  }
+
+  /// Small steps that build its durable part from [#EMPTY].
+  public Stream<Delta> deltas() {
+    Delta first =
+        new Delta(
+            lastId,
+            schemas.stream().sorted().<CatalogEdit>map(CatalogEdit.CreateSchema::new).toList(),
+            List.of());
+    Stream<Delta> definitions =
+        relations.values().stream()
+            .filter(each -> !each.isTemporary())
+            .map(each -> new Delta(lastId, List.of(new CatalogEdit.Create(each)), List.of()));
+    Stream<Delta> rows =
+        manifests().stream()
+            .flatMap(
+                manifest ->
+                    manifest.placedSegments().stream()
+                        .gather(Gatherers.windowFixed(SEGMENTS_PER_DELTA))
+                        .map(
+                            some ->
+                                new Delta.Rows(
+                                    manifest.definition().id(), new ManifestEdit(List.of(), some))))
+            .map(some -> new Delta(lastId, List.of(), List.of(some)));
+    return Stream.concat(Stream.of(first), Stream.concat(definitions, rows));
+  }
+
+  /// Checks what the edits of a change to `base`, an earlier version, rely on but do not name: the
+  /// rows of a table that they drop, the views over a relation that they alter, and the relations
+  /// under a view that they make. Raises 40001.
+  void requireUnchanged(Version base, Change change) {
     for (CatalogEdit edit : change.edits()) {
       if (edit instanceof CatalogEdit.Drop(TableDefinition table)
-          && !Objects.equals(base.tables.get(table.id()), tables.get(table.id()))) {
+          && base.writeCount(table) != writeCount(table)) {
         throw Draft.conflict(table.name());
       }
+    }
+    if (base.relations == relations) {
+      return;
     }
     for (RelationName source : change.sources()) {
       if (!Objects.equals(base.relations.get(source), relations.get(source))) {
@@ -92,5 +151,10 @@ record Version(
         throw Draft.conflict(relation.name());
       }
     }
+  }
+
+  private long writeCount(TableDefinition definition) {
+    Table table = tables.get(definition.id());
+    return table == null ? -1 : table.writeCount();
   }
 }

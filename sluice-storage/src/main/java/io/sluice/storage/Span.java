@@ -1,0 +1,44 @@
+package io.sluice.storage;
+
+import java.util.BitSet;
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/// An extent together with its segment.
+record Span(PlacedSegment segment, PlacedSegment.Extent extent) {
+  static final Comparator<Span> BY_POSITION =
+      Comparator.comparingLong(span -> span.extent().position());
+
+  int node() {
+    return segment.info().node();
+  }
+
+  /// The part of it between two positions, which must overlap it.
+  Span clip(long from, long to) {
+    long first = Math.max(from, extent.position());
+    return new Span(
+        segment,
+        new PlacedSegment.Extent(
+            first,
+            extent.firstRow() + (int) (first - extent.position()),
+            (int) (Math.min(to, extent.end()) - first)));
+  }
+
+  /// Counted from its first row. Null if it has none.
+  @Nullable BitSet deletedRows() {
+    BitSet all = segment.deleted();
+    int end = extent.firstRow() + extent.rowCount();
+    int first = all.nextSetBit(extent.firstRow());
+    if (first < 0 || first >= end) {
+      return null;
+    }
+    return extent.rowCount() == segment.info().rowCount() ? all : all.get(extent.firstRow(), end);
+  }
+
+  /// Counted from its first row.
+  BitSet liveRows() {
+    BitSet live = segment.deleted().get(extent.firstRow(), extent.firstRow() + extent.rowCount());
+    live.flip(0, extent.rowCount());
+    return live;
+  }
+}
