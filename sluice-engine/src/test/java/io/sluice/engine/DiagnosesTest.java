@@ -284,6 +284,30 @@ class DiagnosesTest {
   }
 
   @Test
+  void spillUnderALowWorkMem() {
+    db.run("SET work_mem = '64kB'");
+    String query = "SELECT count(*) FROM (SELECT DISTINCT a, repeat('x', 500) || b FROM t1) d";
+    String finding = only(query);
+    assertThat(finding)
+        .matches("Large Spill: Hash Aggregate of t1: it wrote .* MB to temporary files.*");
+    assertCuredByStatement(query, finding);
+  }
+
+  @Test
+  void spillUnderALowMemoryLimit() {
+    db.run("SET memory_limit = '96MB'");
+    String query =
+        "SELECT count(DISTINCT repeat('x', 100) || i) FROM generate_series(1, 600000) g (i)";
+    assertThat(findings(query))
+        .singleElement()
+        .asString()
+        .startsWith("Large Spill: Hash Aggregate")
+        .contains("Remedy: raise memory_limit, or group fewer rows");
+    db.run("RESET memory_limit");
+    assertThat(findings(query)).isEmpty();
+  }
+
+  @Test
   void jsonListsThem() {
     String json =
         db.rows("EXPLAIN (ANALYZE, FORMAT JSON) SELECT * FROM t1 JOIN t2 ON t1.a = t2.b")

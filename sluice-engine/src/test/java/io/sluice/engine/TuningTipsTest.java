@@ -11,7 +11,6 @@ import static io.sluice.engine.Warehouse.ORDERS;
 import static io.sluice.engine.Warehouse.REGIONS;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.sluice.data.error.SqlState;
 import io.sluice.engine.Warehouse.Run;
 import io.sluice.engine.function.JavaFunction;
 import java.sql.SQLException;
@@ -407,21 +406,21 @@ class TuningTipsTest {
   }
 
   @Test
-  void tip10MoreMemoryLetsTheSamePlanFinish() throws SQLException {
+  void tip10MoreWorkMemOnlyAvoidsSpilling() throws SQLException {
     String query =
-        """
-        SELECT count(*), max(total)
-        FROM (SELECT sum(amount) AS total FROM orders GROUP BY repeat('x', 300) || id) groups
-        """;
-    List<String> plan = warehouse.db.rows("EXPLAIN " + query);
-    try {
-      warehouse.db.run("SET memory_limit = '8MB'");
-      assertThat(warehouse.db.rows("EXPLAIN " + query)).isEqualTo(plan);
-      assertThat(warehouse.db.failure(query).state()).isEqualTo(SqlState.OUT_OF_MEMORY);
-    } finally {
-      warehouse.db.run("RESET memory_limit");
+"""
+SELECT count(*), max(total)
+FROM (SELECT sum(amount) AS total FROM orders GROUP BY repeat('x', 300) || id) groups
+""";
+    Run plain = warehouse.run(query, "work_mem = '64kB'");
+    Run manual = warehouse.run(query, "work_mem = '64MB'");
+    Run automatic = warehouse.run(query);
+
+    assertThat(plain.diagnoses()).contains("Large Spill");
+    for (Run run : List.of(manual, automatic)) {
+      assertThat(run.operators()).isEqualTo(plain.operators());
+      assertThat(run.profile().json()).doesNotContain("Spilled Bytes");
     }
-    warehouse.answer(query, "memory_limit = '256MB'");
   }
 
   /// The highest number, and a sum that depends on every row's.
