@@ -13,10 +13,10 @@ import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.SegmentInfo.Run;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.ColumnWriter;
+import io.sluice.storage.block.Encoders;
 import io.sluice.storage.block.SegmentBlocks;
 import io.sluice.storage.key.KeyBlockWriter;
 import io.sluice.storage.lane.Lane;
-import io.sluice.storage.lane.LaneWriter;
 import io.sluice.storage.memory.BlockSpace;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -76,8 +76,8 @@ final class SegmentBuilder {
     scratch = task.scratch();
     TableDefinition table = task.table();
     types = table.columns().stream().map(ColumnDefinition::type).toList();
-    LaneWriter lanes = new LaneWriter(lease);
-    writers = types.stream().map(type -> ColumnWriter.of(type, lanes, lease)).toList();
+    Encoders encoders = new Encoders(lease);
+    writers = types.stream().map(type -> ColumnWriter.of(type, encoders)).toList();
     keyWriters = KeyBlockWriter.of(table, lease);
     maxRows =
         !task.keeper().isDurable()

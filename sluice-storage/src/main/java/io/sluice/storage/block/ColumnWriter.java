@@ -18,10 +18,10 @@ public abstract sealed class ColumnWriter permits LaneColumnWriter, TextColumnWr
     this.lanes = lanes;
   }
 
-  public static ColumnWriter of(SqlType type, LaneWriter lanes, Allocator allocator) {
+  public static ColumnWriter of(SqlType type, Encoders encoders) {
     return type.lanes() == 0
-        ? new TextColumnWriter(lanes, allocator)
-        : new LaneColumnWriter(type, lanes);
+        ? new TextColumnWriter(encoders)
+        : new LaneColumnWriter(type, encoders.lanes());
   }
 
   /// Adds a block. The temporary arrays are not needed after the call.

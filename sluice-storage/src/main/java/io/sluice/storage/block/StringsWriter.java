@@ -25,17 +25,16 @@ final class StringsWriter {
   private static final int SEGMENTS_BETWEEN_FAILURES = 8;
 
   private final LaneWriter lanes;
-  private final Allocator allocator;
-  private @Nullable SymbolEncoder encoder;
+  private final Encoders encoders;
   private @Nullable SymbolTable symbols;
   private @Nullable SymbolTable adopted;
   private double learnedRatio;
   private boolean wantsNewSymbols = true;
   private int segmentsUntilLearning;
 
-  StringsWriter(LaneWriter lanes, Allocator allocator) {
-    this.lanes = lanes;
-    this.allocator = allocator;
+  StringsWriter(Encoders encoders) {
+    this.encoders = encoders;
+    lanes = encoders.lanes();
   }
 
   Block write(
@@ -93,9 +92,7 @@ final class StringsWriter {
       long[] starts,
       BlockSpace space,
       Allocator temporary) {
-    if (encoder == null) {
-      encoder = new SymbolEncoder(allocator);
-    }
+    SymbolEncoder encoder = encoders.symbols();
     boolean learns = wantsNewSymbols && segmentsUntilLearning == 0;
     if (learns) {
       space.chargeHeap(SymbolTable.HEAP_BYTES);
@@ -104,7 +101,7 @@ final class StringsWriter {
       return null;
     }
     byte[] codes = temporary.bytes(2 * byteCount);
-    int codeCount = encoder.encode(text, lengths, rowCount, starts, codes);
+    int codeCount = encoder.encode(symbols, text, lengths, rowCount, starts, codes);
     double ratio = (double) codeCount / byteCount;
     boolean pays = ratio <= MAX_USEFUL_RATIO;
     if (learns) {

@@ -6,7 +6,6 @@ import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.storage.lane.Lane;
-import io.sluice.storage.lane.LaneWriter;
 import io.sluice.storage.memory.BlockSpace;
 import io.sluice.storage.text.DictionaryBuilder;
 import java.util.ArrayList;
@@ -38,10 +37,10 @@ final class TextColumnWriter extends ColumnWriter {
   private long codedValues;
   private boolean triesDictionary = true;
 
-  TextColumnWriter(LaneWriter lanes, Allocator allocator) {
-    super(lanes);
-    dictionary = new DictionaryBuilder(allocator);
-    strings = new StringsWriter(lanes, allocator);
+  TextColumnWriter(Encoders encoders) {
+    super(encoders.lanes());
+    dictionary = new DictionaryBuilder(encoders.allocator());
+    strings = new StringsWriter(encoders);
   }
 
   @Override

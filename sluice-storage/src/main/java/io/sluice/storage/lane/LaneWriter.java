@@ -60,8 +60,7 @@ public final class LaneWriter {
       return step == 0 ? new Lane.Constant(first) : Lane.Sequence.of(first, step, rowCount);
     }
     findBounds(values, rowCount);
-    int neededBits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-    int bits = Integer.highestOneBit(2 * neededBits - 1);
+    int bits = PackedLane.bitsFor(max - min);
     int wordCount = Math.min(rowCount, PackedLane.wordCount(bits));
     int maxRuns = Math.min(rowCount / MIN_ROWS_PER_RUN, wordCount / 4);
     int runCount = countRuns(values, rowCount, maxRuns);
@@ -116,16 +115,27 @@ public final class LaneWriter {
     return words;
   }
 
-  /// Folds the upper half of the rows into the free bits of the lower half, until the words are
-  /// full.
+  /// Folds later rows into the free bits of the first ones: by halves, if the fields fill the
+  /// words.
   private long[] pack(long[] values, int rowCount, int bits) {
     subtract(values, rowCount, min, words);
     Arrays.fill(words, rowCount, Lane.MAX_ROWS, 0);
+    if (!PackedLane.fillsWords(bits)) {
+      int wordCount = PackedLane.wordCount(bits);
+      for (int from = wordCount, shift = bits; from < rowCount; from += wordCount, shift += bits) {
+        fold(from, Math.min(wordCount, rowCount - from), shift);
+      }
+      return words;
+    }
     for (int half = Lane.MAX_ROWS / 2, shift = 32; shift >= bits; half /= 2, shift /= 2) {
-      System.arraycopy(words, half, upperWords, 0, half);
-      merge(words, upperWords, half, shift);
+      fold(half, half, shift);
     }
     return words;
+  }
+
+  private void fold(int from, int count, int shift) {
+    System.arraycopy(words, from, upperWords, 0, count);
+    merge(words, upperWords, count, shift);
   }
 
   private static void subtract(long[] values, int count, long base, long[] out) {

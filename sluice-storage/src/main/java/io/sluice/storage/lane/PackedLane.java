@@ -2,15 +2,23 @@ package io.sluice.storage.lane;
 
 import java.lang.foreign.MemorySegment;
 
-/// Distances from `base`, each in a field of `bits` bits, a power of two. With 64 bits the base is
-/// zero, and these are the plain values.
+/// Distances from `base`, each in a field of `bits` bits: a power of two, 12 or 21. With 64 bits
+/// the base is zero, and these are the plain values.
 ///
-/// Consecutive rows lie in consecutive words: the first `32 * bits` rows fill the lowest field of
+/// Consecutive rows lie in consecutive words: the first [#wordCount] rows fill the lowest field of
 /// each word, the next as many the second field, and so on. Packing, unpacking and comparing then
 /// do the same to every word, in loops that the compiler vectorizes. A short block leaves out the
 /// words that hold no row.
 public record PackedLane(MemorySegment data, int bits, long base, long min, long max)
     implements Lane {
+  private static final int[] WIDTHS = {1, 2, 4, 8, 12, 16, 21, 32, 64};
+
+  /// A field holds whole groups of this many rows.
+  static final int GROUP_ROWS = MAX_ROWS / Long.SIZE;
+
+  /// For each width and group: what to add to a row to get its word, above six bits of shift.
+  private static final int[] PLACES = places();
+
   public static PackedLane of(MemorySegment data, int bits, long min, long max) {
     return new PackedLane(data, bits, bits == Long.SIZE ? 0 : min, min, max);
   }
@@ -19,15 +27,28 @@ public record PackedLane(MemorySegment data, int bits, long base, long min, long
     return Math.min(rowCount, wordCount(bits)) * Long.BYTES;
   }
 
+  /// The narrowest field for distances up to `span`, unsigned.
+  static int bitsFor(long span) {
+    int index = 0;
+    while (WIDTHS[index] < Long.SIZE - Long.numberOfLeadingZeros(span)) {
+      index++;
+    }
+    return WIDTHS[index];
+  }
+
+  /// Fields that leave bits of their word unused need one more group of words.
   static int wordCount(int bits) {
-    return MAX_ROWS / Long.SIZE * bits;
+    return GROUP_ROWS * (fillsWords(bits) ? bits : bits + 1);
+  }
+
+  static boolean fillsWords(int bits) {
+    return (bits & bits - 1) == 0;
   }
 
   @Override
   public long get(int row) {
-    int wordCount = wordCount(bits);
-    int shift = (row >>> Integer.numberOfTrailingZeros(wordCount)) * bits;
-    return base + (data.getAtIndex(WORD, row & wordCount - 1) >>> shift & -1L >>> -bits);
+    int place = place(bits, row);
+    return base + (data.getAtIndex(WORD, row + (place >> 6)) >>> place & -1L >>> -bits);
   }
 
   @Override
@@ -40,13 +61,12 @@ public record PackedLane(MemorySegment data, int bits, long base, long min, long
   /// Like [#gather], for so many rows that reading the words in order is faster than picking them.
   void gatherThrough(long[] words, int[] positions, int count, long[] out, int at) {
     copyWords(words);
-    int wordMask = wordCount(bits) - 1;
-    int rowShift = Integer.bitCount(wordMask);
-    int fieldShift = Integer.numberOfTrailingZeros(bits);
+    int width = bits;
     long fieldMask = -1L >>> -bits;
     for (int i = 0; i < count; i++) {
       int row = positions[i];
-      out[at + i] = base + (words[row & wordMask] >>> (row >>> rowShift << fieldShift) & fieldMask);
+      int place = place(width, row);
+      out[at + i] = base + (words[row + (place >> 6)] >>> place & fieldMask);
     }
   }
 
@@ -68,10 +88,11 @@ public record PackedLane(MemorySegment data, int bits, long base, long min, long
     int wordCount = wordCount(width);
     for (int field = (rowCount - 1) / wordCount; field >= 0; field--) {
       int from = field * wordCount;
+      int count = Math.min(wordCount, MAX_ROWS - from);
       if (field > 0) {
-        System.arraycopy(out, 0, out, from, wordCount);
+        System.arraycopy(out, 0, out, from, count);
       }
-      extract(out, from, from + wordCount, field * width, -1L >>> -bits, base);
+      extract(out, from, from + count, field * width, -1L >>> -bits, base);
     }
   }
 
@@ -83,5 +104,21 @@ public record PackedLane(MemorySegment data, int bits, long base, long min, long
     for (int i = from; i < to; i++) {
       words[i] = (words[i] >>> shift & mask) + base;
     }
+  }
+
+  /// Masking by the array's own length spares the bounds check.
+  private static int place(int bits, int row) {
+    return PLACES[(bits << 6) + (row >>> 5) & PLACES.length - 1];
+  }
+
+  private static int[] places() {
+    int[] places = new int[Long.SIZE * Long.SIZE];
+    for (int bits : WIDTHS) {
+      for (int group = 0; group < Long.SIZE; group++) {
+        int field = group * GROUP_ROWS / wordCount(bits);
+        places[bits % Long.SIZE * Long.SIZE + group] = -field * wordCount(bits) << 6 | field * bits;
+      }
+    }
+    return places;
   }
 }

@@ -97,8 +97,9 @@ public final class RangeMatcher {
   }
 
   private void compare(int bits, long low, long span) {
-    long ones = Long.divideUnsigned(-1, -1L >>> -bits);
-    markFields(words, PackedLane.wordCount(bits), ones << bits - 1, ones * low, ones * span);
+    long ones = Long.divideUnsigned(-1L >>> Long.SIZE % bits, -1L >>> -bits);
+    long tops = ones << bits - 1;
+    markFields(words, PackedLane.wordCount(bits), tops, ones * low, ones * span);
     // The marks of every 32nd word slide down into one, where they fill each field.
     for (int word = 0; word < WORDS; word += 4) {
       long first = 0;
@@ -111,10 +112,29 @@ public final class RangeMatcher {
         third = third >>> 1 | words[at + 2];
         fourth = fourth >>> 1 | words[at + 3];
       }
-      matches[word] &= first;
-      matches[word + 1] &= second;
-      matches[word + 2] &= third;
-      matches[word + 3] &= fourth;
+      words[word] = first;
+      words[word + 1] = second;
+      words[word + 2] = third;
+      words[word + 3] = fourth;
+    }
+    if (!PackedLane.fillsWords(bits)) {
+      insertLastGroup(bits, tops);
+    }
+    for (int word = 0; word < WORDS; word++) {
+      matches[word] &= words[word];
+    }
+  }
+
+  /// With one group of words more than a field has bits, the marks of the last go between the
+  /// fields.
+  private void insertLastGroup(int bits, long tops) {
+    long between = 0;
+    for (int bit = bits; bit < Long.SIZE; bit += bits + 1) {
+      between |= 1L << bit;
+    }
+    for (int word = 0; word < WORDS; word++) {
+      long last = Long.compress(words[WORDS * bits + word], tops);
+      words[word] = Long.expand(words[word], ~between) | Long.expand(last, between);
     }
   }
 

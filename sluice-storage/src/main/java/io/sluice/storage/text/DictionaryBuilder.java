@@ -8,29 +8,35 @@ import io.sluice.data.vector.TextVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// Numbers the distinct strings of a column in the order that they appear.
+/// Numbers the distinct strings of a column in the order that they appear. Its arrays grow with the
+/// entries, since a table may have a thousand such columns.
 public final class DictionaryBuilder {
   private static final int MAX_ENTRIES = 8191;
   private static final int MAX_BYTES = 1 << 19;
-  private static final int SLOTS = 2 * (MAX_ENTRIES + 1);
+  private static final int FIRST_CAPACITY = 64;
   private static final int NONE = -1;
 
-  private final ByteBuilder bytes;
-  private final int[] offsets;
-  private final int[] slots;
+  private final Allocator allocator;
+  private ByteBuilder bytes;
+  private int[] offsets;
+
+  /// Twice as many as `offsets`, and a power of two.
+  private int[] slots;
+
   private int count;
   private @Nullable TextEntries snapshot;
 
   /// The last dictionary that rows arrived in, and the codes that its entries have here.
   private @Nullable TextEntries source;
 
-  private final int[] sourceCodes;
+  private int[] sourceCodes;
 
   public DictionaryBuilder(Allocator allocator) {
-    bytes = new ByteBuilder(allocator, 1024);
-    offsets = allocator.ints(MAX_ENTRIES + 1);
-    slots = allocator.ints(SLOTS);
-    sourceCodes = allocator.ints(MAX_ENTRIES);
+    this.allocator = allocator;
+    bytes = new ByteBuilder(allocator, FIRST_CAPACITY);
+    offsets = allocator.ints(FIRST_CAPACITY);
+    slots = allocator.ints(2 * FIRST_CAPACITY);
+    sourceCodes = allocator.ints(FIRST_CAPACITY);
     offsets[0] = 0;
     Arrays.fill(slots, NONE);
   }
@@ -44,6 +50,9 @@ public final class DictionaryBuilder {
     TextEntries entries = text.entries();
     boolean translates = entries.isDictionary() && entries.count() <= MAX_ENTRIES;
     if (translates && entries != source) {
+      if (entries.count() > sourceCodes.length) {
+        sourceCodes = replace(sourceCodes, entries.count(), 0);
+      }
       source = entries;
       Arrays.fill(sourceCodes, 0, entries.count(), NONE);
     }
@@ -77,17 +86,20 @@ public final class DictionaryBuilder {
     return snapshot;
   }
 
+  /// Also gives back the memory that the entries took.
   public void clear() {
-    Arrays.fill(slots, NONE);
-    bytes.setLength(0);
+    allocator.free(bytes.bytes());
+    bytes = new ByteBuilder(allocator, FIRST_CAPACITY);
     count = 0;
+    resize(FIRST_CAPACITY);
     snapshot = null;
     source = null;
   }
 
   private int codeOf(byte[] text, int start, int end) {
-    int slot = (int) Hashes.ofBytes(text, start, end) & SLOTS - 1;
-    for (; slots[slot] != NONE; slot = slot + 1 & SLOTS - 1) {
+    int mask = slots.length - 1;
+    int slot = (int) Hashes.ofBytes(text, start, end) & mask;
+    for (; slots[slot] != NONE; slot = slot + 1 & mask) {
       int code = slots[slot];
       if (Arrays.equals(bytes.bytes(), offsets[code], offsets[code + 1], text, start, end)) {
         return code;
@@ -96,9 +108,34 @@ public final class DictionaryBuilder {
     if (count == MAX_ENTRIES || end - start > MAX_BYTES - bytes.length()) {
       return NONE;
     }
+    if (count + 1 == offsets.length) {
+      resize(Math.min(4 * offsets.length, MAX_ENTRIES + 1));
+      return codeOf(text, start, end);
+    }
     bytes.append(text, start, end);
     offsets[count + 1] = bytes.length();
     slots[slot] = count;
     return count++;
+  }
+
+  private void resize(int capacity) {
+    offsets = replace(offsets, capacity, count + 1);
+    slots = replace(slots, 2 * capacity, 0);
+    Arrays.fill(slots, NONE);
+    int mask = slots.length - 1;
+    for (int code = 0; code < count; code++) {
+      int slot = (int) Hashes.ofBytes(bytes.bytes(), offsets[code], offsets[code + 1]) & mask;
+      while (slots[slot] != NONE) {
+        slot = slot + 1 & mask;
+      }
+      slots[slot] = code;
+    }
+  }
+
+  private int[] replace(int[] old, int length, int keptCount) {
+    int[] fresh = allocator.ints(length);
+    System.arraycopy(old, 0, fresh, 0, keptCount);
+    allocator.free(old);
+    return fresh;
   }
 }

@@ -8,19 +8,24 @@ import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextVector;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Learns a [SymbolTable] from a sample of strings, and encodes strings with it.
+/// Learns a [SymbolTable] from a sample of strings, and encodes strings with it. Its lookup tables
+/// are large, so the columns of a task share one.
 public final class SymbolEncoder {
   private static final int SAMPLE_BYTES = 24 << 10;
   private static final int MAX_SAMPLED_BYTES_PER_ROW = 512;
   private static final int ROUNDS = 6;
   private static final int SLOT_BITS = 11;
-  private static final int SINGLES = 1 << 16;
+
+  /// Stands for the byte after the end of a string, so no symbol of two bytes ends in it.
+  private static final int NO_SECOND_BYTE = 0xFF;
 
   /// Few enough that their bytes stay in the first-level cache.
   private static final int GROUP_ROWS = 128;
@@ -50,8 +55,10 @@ public final class SymbolEncoder {
 
   private final int[] longMatches = new int[1 << SLOT_BITS];
 
-  /// The best shorter match for each two bytes and then, from [#SINGLES] on, for each last byte.
-  private final int[] shortMatches;
+  /// The best shorter match for each two bytes, in 16 bits.
+  private final byte[] shortMatches;
+
+  private @Nullable SymbolTable installed;
 
   /// For each row of a group: where it is read above where it is written, and where it ends.
   private final long[] cursors = new long[GROUP_ROWS];
@@ -60,25 +67,38 @@ public final class SymbolEncoder {
   private final int[] unfinished = new int[GROUP_ROWS];
 
   public SymbolEncoder(Allocator allocator) {
-    shortMatches = allocator.ints(SINGLES + 256);
+    shortMatches = allocator.bytes(Short.BYTES << 16);
   }
 
   /// Each round parses the sample with the last table, and keeps the symbols and pairs of adjacent
   /// symbols that cover the most bytes.
   public SymbolTable learn(TextVector text, int rowCount) {
     int[] sample = sampleRows(text, rowCount);
-    install(Map.of());
+    choose(Map.of());
     for (int round = 1; round <= ROUNDS; round++) {
-      install(gains(text, sample, round < ROUNDS));
+      choose(gains(text, sample, round < ROUNDS));
     }
-    return new SymbolTable(symbols.clone(), lengths.clone());
+    installed = new SymbolTable(symbols.clone(), lengths.clone());
+    return installed;
   }
 
   /// Encodes the rows end to end, notes where each starts, and returns where the last ends. `out`
   /// has room for two bytes for each of theirs.
   ///
   /// @param byteCounts zero for a NULL
-  public int encode(TextVector text, long[] byteCounts, int rowCount, long[] starts, byte[] out) {
+  public int encode(
+      SymbolTable table,
+      TextVector text,
+      long[] byteCounts,
+      int rowCount,
+      long[] starts,
+      byte[] out) {
+    if (table != installed) {
+      System.arraycopy(table.symbols(), 0, symbols, 0, symbols.length);
+      System.arraycopy(table.lengths(), 0, lengths, 0, lengths.length);
+      index();
+      installed = table;
+    }
     int codeCount = 0;
     for (int first = 0; first < rowCount; first += GROUP_ROWS) {
       int count = Math.min(GROUP_ROWS, rowCount - first);
@@ -137,7 +157,8 @@ public final class SymbolEncoder {
     int misses =
         (int) ((differences | -differences) >> 63) | Math.min(remaining, Long.BYTES) - length >> 31;
     int isLast = remaining - 2 >> 31;
-    int shortMatch = shortMatches[(int) word & (0xFFFF ^ isLast & 0xFF00) | isLast & SINGLES];
+    int pair = (int) word & 0xFFFF | isLast & NO_SECOND_BYTE << 8;
+    int shortMatch = (short) Bytes.SHORTS.get(shortMatches, Short.BYTES * pair);
     return longMatch ^ (longMatch ^ shortMatch) & misses;
   }
 
@@ -220,36 +241,55 @@ public final class SymbolEncoder {
         : new Symbol(token - LITERAL, 1);
   }
 
-  private void install(Map<Symbol, Integer> gains) {
-    Arrays.fill(longMatches, NO_LONG_MATCH);
-    Arrays.fill(shortMatches, SINGLES, SINGLES + 256, 1 << 8 | ESCAPE);
+  private void choose(Map<Symbol, Integer> gains) {
+    Arrays.fill(symbols, 0);
+    Arrays.fill(lengths, (byte) 0);
     lengths[ESCAPE] = 1;
     List<Map.Entry<Symbol, Integer>> ranked = new ArrayList<>(gains.entrySet());
     ranked.sort(Map.Entry.comparingByValue(Comparator.reverseOrder()));
-    int codeCount = 0;
-    for (int rank = 0; rank < ranked.size() && codeCount < ESCAPE; rank++) {
+    BitSet takenSlots = new BitSet();
+    for (int rank = 0, code = 0; rank < ranked.size() && code < ESCAPE; rank++) {
       Symbol symbol = ranked.get(rank).getKey();
-      int match = symbol.length() << 8 | codeCount;
-      if (symbol.length() == 1) {
-        shortMatches[SINGLES + (int) symbol.bytes()] = match;
-      } else if (symbol.length() > 2) {
-        int slot = slot(symbol.bytes());
-        if (longMatches[slot] != NO_LONG_MATCH) {
+      if (symbol.length() > 2) {
+        if (takenSlots.get(slot(symbol.bytes()))) {
           continue;
         }
-        longMatches[slot] = match;
-        longSymbols[slot] = symbol.bytes();
+        takenSlots.set(slot(symbol.bytes()));
+      } else if (symbol.bytes() >>> 8 == NO_SECOND_BYTE) {
+        continue;
       }
-      symbols[codeCount] = symbol.bytes();
-      lengths[codeCount++] = (byte) symbol.length();
+      symbols[code] = symbol.bytes();
+      lengths[code++] = (byte) symbol.length();
     }
-    for (int second = 0; second < 256; second++) {
-      System.arraycopy(shortMatches, SINGLES, shortMatches, second << 8, 256);
+    index();
+  }
+
+  /// Fills the lookup tables from the symbols.
+  private void index() {
+    Arrays.fill(longMatches, NO_LONG_MATCH);
+    for (int first = 0; first < 256; first++) {
+      setShortMatch(first, 1, ESCAPE);
     }
-    for (int code = 0; code < codeCount; code++) {
+    for (int code = 0; code < ESCAPE; code++) {
+      if (lengths[code] == 1) {
+        setShortMatch(symbols[code], 1, code);
+      } else if (lengths[code] > 2) {
+        longMatches[slot(symbols[code])] = lengths[code] << 8 | code;
+        longSymbols[slot(symbols[code])] = symbols[code];
+      }
+    }
+    int rowBytes = Short.BYTES * 256;
+    for (int second = 1; second < 256; second++) {
+      System.arraycopy(shortMatches, 0, shortMatches, second * rowBytes, rowBytes);
+    }
+    for (int code = 0; code < ESCAPE; code++) {
       if (lengths[code] == 2) {
-        shortMatches[(int) symbols[code]] = 2 << 8 | code;
+        setShortMatch(symbols[code], 2, code);
       }
     }
+  }
+
+  private void setShortMatch(long pair, int length, int code) {
+    Bytes.SHORTS.set(shortMatches, Short.BYTES * (int) pair, (short) (length << 8 | code));
   }
 }
