@@ -45,6 +45,9 @@ class WindowsTest {
         for (String query : queries(partition)) {
           List<List<String>> expected = duck.cells(query);
           assertThat(one.cells(query)).as(query).isEqualTo(expected);
+          one.run("SET work_mem = '1MB'");
+          assertThat(one.cells(query)).as("on disk: %s", query).isEqualTo(expected);
+          one.run("RESET work_mem");
           assertThat(three.cells(query)).as("on three nodes: %s", query).isEqualTo(expected);
         }
       }

@@ -1,6 +1,7 @@
 package io.sluice.data.vector;
 
 import io.sluice.data.memory.Allocator;
+import java.util.Arrays;
 
 /// Up to [#MAX_ROWS] rows, as one vector for each column.
 ///
@@ -20,6 +21,13 @@ public record Chunk(Vector[] columns, int rowCount) {
       selected[i] = columns[indexes[i]];
     }
     return new Chunk(selected, rowCount);
+  }
+
+  /// With one more column at the end.
+  public Chunk with(Vector column) {
+    Vector[] all = Arrays.copyOf(columns, columns.length + 1);
+    all[columns.length] = column;
+    return new Chunk(all, rowCount);
   }
 
   public Chunk gather(int[] positions, int count, Allocator allocator) {

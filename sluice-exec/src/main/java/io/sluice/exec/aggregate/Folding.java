@@ -73,10 +73,14 @@ final class Folding implements GroupResults {
 
   /// Merges each row into the group of its number.
   void addStates(Chunk states) {
+    addStates(states, Rows.all());
+  }
+
+  void addStates(Chunk states, int[] groups) {
     flush();
     Scratch scratch = task.scratch();
     int mark = scratch.mark();
-    accumulators.add(states, new RowGroups(Rows.all(), states.rowCount(), groupCount, scratch));
+    accumulators.add(states, new RowGroups(groups, states.rowCount(), groupCount, scratch));
     scratch.release(mark);
   }
 

@@ -9,6 +9,8 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.SpilledRows;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.AggregateCall;
 import io.sluice.plan.Ids;
 import io.sluice.plan.Position;
@@ -20,7 +22,8 @@ import org.jspecify.annotations.Nullable;
 /// Computes one aggregate over the frames of a window.
 ///
 /// Counts, sums and extremes of one lane take constant time for a frame ([LaneFrames]), and other
-/// folds logarithmic time ([StateTree]). An aggregate that collects its rows reads them all.
+/// folds logarithmic time ([StateTree]). Rows on disk add logarithmic time for a page
+/// ([PagedFrames]). An aggregate that collects its rows reads them all.
 public final class FrameAggregator implements AutoCloseable {
   /// One task's way to results.
   public interface Reader extends AutoCloseable {
@@ -33,7 +36,8 @@ public final class FrameAggregator implements AutoCloseable {
 
   private final AggregateCall call;
   private final Lease lease;
-  private @Nullable CollectedFrames collected;
+  private @Nullable Function<TaskContext, Reader> collected;
+  private @Nullable SpilledRows nodeFile;
   private @Nullable Function<TaskContext, FrameStates> states;
 
   public FrameAggregator(
@@ -65,15 +69,32 @@ public final class FrameAggregator implements AutoCloseable {
     boolean[] skipped =
         RowStates.skipped(method.needed(arguments), filter, arguments.rowCount(), lease);
     if (method instanceof Method.Collected) {
-      collected = new CollectedFrames(call, arguments, skipped, lease);
+      collected = new CollectedFrames(call, arguments, skipped, lease)::newReader;
       return;
     }
-    StateLayout layout = StateLayout.of(call);
+    states = inMemory(call, StateLayout.of(call), arguments, skipped, lease);
+  }
+
+  /// Takes rows that lie on disk. A reader's memory then lies in its task's leases.
+  public void load(PagedArguments arguments, WorkArea area) {
+    if (Aggregates.method(call.function()) instanceof Method.Collected) {
+      collected = task -> new PagedCollection(call, arguments, task);
+    } else {
+      nodeFile = area.newRows();
+      states = new PagedFrames(call, arguments, nodeFile)::newReader;
+    }
+  }
+
+  static Function<TaskContext, FrameStates> inMemory(
+      AggregateCall call,
+      StateLayout layout,
+      Chunk arguments,
+      boolean @Nullable [] skipped,
+      Lease lease) {
     LaneFrames lanes = LaneFrames.of(layout, arguments, skipped, lease);
-    states =
-        lanes != null
-            ? lanes::newReader
-            : new StateTree(call, layout, arguments, skipped, lease)::newReader;
+    return lanes != null
+        ? lanes::newReader
+        : new StateTree(call, layout, arguments, skipped, lease)::newReader;
   }
 
   /// The state of the loaded rows before `end`, as one row on the heap. Only for a call of folds.
@@ -98,7 +119,7 @@ public final class FrameAggregator implements AutoCloseable {
   /// Any number of tasks may read at once.
   public Reader newReader(TaskContext task) {
     if (collected != null) {
-      return collected.newReader(task);
+      return collected.apply(task);
     }
     FrameStates reader = requireNonNull(states).apply(task);
     Function<Chunk, Vector> formula = Formula.of(call, StateLayout.of(call).slotsOfCall(0), task);
@@ -117,6 +138,9 @@ public final class FrameAggregator implements AutoCloseable {
 
   @Override
   public void close() {
+    if (nodeFile != null) {
+      nodeFile.close();
+    }
     lease.close();
   }
 }

@@ -46,11 +46,13 @@ final class WindowWiring {
         new WindowWiring(graph, spansNodes ? new ChunkAgreement(graph, node, "totals") : null);
     return PartitionTotals.suits(needed)
         ? wiring.joined(needed, output, input, graph.newWorkArea(node))
-        : wiring.sorted(needed, output, filterAbove, input);
+        : wiring.sorted(needed, output, filterAbove, input, graph.newWorkArea(node));
   }
 
-  private Flow sorted(Plan.Window node, List<Column> output, Expr filterAbove, Flow input) {
-    Window window = new Window(node, output, literals(node), filterAbove, others, graph.workers);
+  private Flow sorted(
+      Plan.Window node, List<Column> output, Expr filterAbove, Flow input, WorkArea area) {
+    Window window =
+        new Window(node, output, literals(node), filterAbove, others, area, graph.workers);
     Gate done = drain(input.select(window.input()).decompressed(), window.sink());
     return new Flow(afterAllNodes(rows(window::results).after(done)), output);
   }

@@ -9,6 +9,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.plan.Column;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,5 +75,20 @@ public final class Rows {
       throw new IllegalArgumentException(wanted + " is not among " + available);
     }
     return position;
+  }
+
+  /// The first of so many rows from which on a test holds, or their number.
+  public static int firstWhere(int count, IntPredicate holdsFromThereOn) {
+    int low = 0;
+    int high = count;
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (holdsFromThereOn.test(middle)) {
+        high = middle;
+      } else {
+        low = middle + 1;
+      }
+    }
+    return low;
   }
 }

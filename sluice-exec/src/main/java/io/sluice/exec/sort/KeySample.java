@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
 import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.Stage;
@@ -109,7 +110,7 @@ public final class KeySample {
     Chunk weighted() {
       long[] weights = lease.longs(kept.rowCount());
       Arrays.fill(weights, stretch);
-      return WeightedKeys.withWeights(kept.view(), weights);
+      return kept.view().with(new LongVector(weights, null));
     }
 
     private void halve() {

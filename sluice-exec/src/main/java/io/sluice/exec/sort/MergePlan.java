@@ -95,7 +95,7 @@ final class MergePlan {
       Chunk keys = runs.get(run).file().read(indexes.next(), lease);
       long[] numbers = lease.longs(keys.rowCount());
       Arrays.fill(numbers, run);
-      return WeightedKeys.withWeights(keys, numbers);
+      return keys.with(new LongVector(numbers, null));
     };
   }
 

@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.exec.spill.SpilledRows;
@@ -77,12 +78,12 @@ final class RunMerge implements AutoCloseable {
     return new RunMerge(runs, space, task);
   }
 
-  int rangeCount() {
-    return rangeCount;
+  long rowCount() {
+    return cuts.getLast().begunRows();
   }
 
   /// The range's rows, which lie in the task's leases.
-  SortedPiece read(int range, SoloTask task) {
+  private SortedPiece read(int range, SoloTask task) {
     MergePlan.Cut start = cuts.get(range);
     MergePlan.Cut end = cuts.get(range + 1);
     Lease lease = task.newLease();
@@ -184,7 +185,7 @@ final class RunMerge implements AutoCloseable {
   }
 
   private int rowsBefore(Chunk bound, boolean withTies, Chunk block) {
-    return WeightedKeys.firstWhere(
+    return Rows.firstWhere(
         block.rowCount(), row -> order.compare(block, row, bound, 0, 0) >= (withTies ? 1 : 0));
   }
 

@@ -14,7 +14,11 @@ import java.util.List;
 /// that the work took, and it can then be used again.
 public final class SoloTask implements TaskContext, QueryContext, AutoCloseable {
   private final TaskContext task;
+
+  /// They are the outer context's, so that a failure frees them too.
   private final List<Lease> leases = new ArrayList<>();
+
+  private int usedLeases;
 
   public SoloTask(TaskContext task) {
     this.task = task;
@@ -52,8 +56,10 @@ public final class SoloTask implements TaskContext, QueryContext, AutoCloseable 
 
   @Override
   public Lease newLease() {
-    leases.add(memory().newLease());
-    return leases.getLast();
+    if (usedLeases == leases.size()) {
+      leases.add(task.query().newLease());
+    }
+    return leases.get(usedLeases++);
   }
 
   @Override
@@ -64,6 +70,6 @@ public final class SoloTask implements TaskContext, QueryContext, AutoCloseable 
   @Override
   public void close() {
     leases.forEach(Lease::close);
-    leases.clear();
+    usedLeases = 0;
   }
 }

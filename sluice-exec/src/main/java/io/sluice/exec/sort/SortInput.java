@@ -1,5 +1,7 @@
 package io.sluice.exec.sort;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Grant;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
@@ -8,6 +10,7 @@ import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.SpilledRows;
 import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.SortKey;
@@ -25,6 +28,8 @@ public final class SortInput implements AutoCloseable {
   private static final int VECTOR_BYTES = 96;
 
   private static final long MAX_PAGE_TEXT_BYTES = 256 << 10;
+  private static final long MAX_PAGE_BYTES = 512 << 10;
+  private static final int PAGES_PER_TASK = 16;
 
   private final SortSpace space;
   private final Grant grant;
@@ -84,7 +89,7 @@ public final class SortInput implements AutoCloseable {
   }
 
   /// Says that of all that was granted for [#inMemory], only the table and so much more is kept.
-  public void keepOnly(long otherBytes) {
+  void keepOnly(long otherBytes) {
     long kept = collected.heldBytes() + otherBytes;
     grant.add(kept - tableBytes);
     tableBytes = kept;
@@ -96,6 +101,40 @@ public final class SortInput implements AutoCloseable {
     List<SpilledRun> runs = collectors.stream().flatMap(each -> each.runs.stream()).toList();
     collectors.clear();
     return RunMerge.of(runs, space, task);
+  }
+
+  /// The rows in order, for when they do not fit and are to be read by their numbers. Until
+  /// [#close], the grant then covers some pages for each task.
+  public PagedRows inPages(TaskContext task) {
+    SpilledRows file = space.area().newRows();
+    long pageBytes = Math.min(space.taskBytes(space.threads()) / PAGES_PER_TASK, MAX_PAGE_BYTES);
+    List<PagedRows.Page> pages;
+    try (RunMerge merge = onDisk(task)) {
+      if (merge.rowCount() > PagedRows.MAX_ROWS) {
+        throw new SluiceException(
+            SqlState.PROGRAM_LIMIT_EXCEEDED,
+            "a window would hold more than " + PagedRows.MAX_ROWS + " rows on one node");
+      }
+      pages =
+          merge
+              .writeRanges(
+                  task,
+                  (rows, solo) -> {
+                    List<PagedRows.Page> own = new ArrayList<>();
+                    rows.forEachSlice(
+                        Chunk.MAX_ROWS,
+                        pageBytes,
+                        space.footprint(),
+                        solo,
+                        page -> own.add(PagedRows.Page.write(page, file)));
+                    return own;
+                  })
+              .stream()
+              .flatMap(List::stream)
+              .toList();
+    }
+    keepOnly(pageBytes * PAGES_PER_TASK * space.threads());
+    return new PagedRows(file, pages);
   }
 
   SortSpace space() {

@@ -1,5 +1,6 @@
 package io.sluice.exec.sort;
 
+import io.sluice.data.memory.Grant;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
@@ -14,10 +15,10 @@ import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.SortKey;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// Drops one task's rows that have `limit` rows of their group strictly before them, as far as one
 /// word of the first sort key tells. Without sort keys, rows count in the order in which they come.
@@ -40,6 +41,8 @@ public final class TopRowsOfGroups implements Stage {
   private final Lease lease;
   private final List<SqlType> groupTypes;
   private final Lease groupLease;
+  private final List<SqlType> keptTypes;
+  private final Allowance allowance;
   private GroupKeys groups;
 
   /// For each group `limit` words, the greatest first; `Long.MAX_VALUE` where none has come yet.
@@ -62,8 +65,10 @@ public final class TopRowsOfGroups implements Stage {
       int limit,
       boolean countsTiesOnce,
       List<Column> input,
+      Grant grant,
       TaskContext task,
       Stage next) {
+    allowance = new Allowance(grant, task.query().threads());
     groupColumns = Rows.positions(groupKeys, input);
     inputColumns = IntStream.range(0, input.size()).toArray();
     order = RowOrder.of(keys, input);
@@ -74,12 +79,11 @@ public final class TopRowsOfGroups implements Stage {
     lease = task.query().newLease();
     groupTypes = Column.types(groupKeys);
     groupLease = task.query().newLease();
-    groups = new GroupKeys(groupTypes, groupLease);
-    heaps = lease.longs(limit);
-    List<SqlType> types = new ArrayList<>(Column.types(input));
-    types.addAll(List.of(SqlType.BIGINT, SqlType.BIGINT));
-    kept = new RowBuffer(types, lease, 1);
-    spare = new RowBuffer(types, lease, 1);
+
+    keptTypes =
+        Stream.concat(Column.types(input).stream(), Stream.of(SqlType.BIGINT, SqlType.BIGINT))
+            .toList();
+    begin();
   }
 
   /// Beyond it, one chunk's new groups would take too much room, or the search for a tie too long.
@@ -96,6 +100,12 @@ public final class TopRowsOfGroups implements Stage {
     Scratch scratch = task.scratch();
     int count = chunk.rowCount();
     int[] assigned = groups.assign(chunk.select(groupColumns), scratch);
+    if (!allowance.covers(
+        heldBytes() + (groups.groupCount() - (long) heapCount) * limit * Long.BYTES)) {
+      makeRoom();
+      push(chunk);
+      return;
+    }
     addHeaps(groups.groupCount());
     long[] words = words(chunk, scratch);
     offerAll(assigned, words, count);
@@ -109,13 +119,7 @@ public final class TopRowsOfGroups implements Stage {
     sift(new Chunk(columns, count), 0, count, kept);
     seenRows += count;
     if (isFull()) {
-      hasGivenUp = flush() > seenRows / 2;
-      seenRows = 0;
-      if (hasGivenUp) {
-        lease.close();
-      } else {
-        groups = new GroupKeys(groupTypes, groupLease);
-      }
+      makeRoom();
     } else if (kept.rowCount() > 2 * siftedRows + 2 * Chunk.MAX_ROWS) {
       siftKept();
     }
@@ -125,8 +129,28 @@ public final class TopRowsOfGroups implements Stage {
   public void finish() {
     if (!hasGivenUp) {
       flush();
-      lease.close();
     }
+    next.finish();
+  }
+
+  private void begin() {
+    groups = new GroupKeys(groupTypes, groupLease);
+    heaps = lease.longs(limit);
+    kept = new RowBuffer(keptTypes, lease, 1);
+    spare = new RowBuffer(keptTypes, lease, 1);
+  }
+
+  /// Begins anew, unless it has dropped too few rows to be worth it.
+  private void makeRoom() {
+    hasGivenUp = flush() >= seenRows / 2;
+    seenRows = 0;
+    if (!hasGivenUp) {
+      begin();
+    }
+  }
+
+  private long heldBytes() {
+    return lease.heldBytes() + groupLease.heldBytes();
   }
 
   private boolean isFull() {
@@ -222,10 +246,11 @@ public final class TopRowsOfGroups implements Stage {
   private int flush() {
     siftKept();
     int passed = siftedRows;
+    allowance.release();
     if (passed > 0) {
       next.push(kept.view().select(inputColumns));
     }
-    kept.clear();
+    lease.close();
     groupLease.close();
     heapCount = 0;
     siftedRows = 0;

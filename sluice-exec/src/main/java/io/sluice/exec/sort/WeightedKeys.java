@@ -5,14 +5,12 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.SortKey;
-import java.util.Arrays;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 
 /// Sampled keys in their order, each of which stands for some number of rows. In a chunk of them,
@@ -49,12 +47,6 @@ final class WeightedKeys implements AutoCloseable {
     return keys.stream().map(SortKey::column).distinct().toList();
   }
 
-  static Chunk withWeights(Chunk keys, long[] weights) {
-    Vector[] columns = Arrays.copyOf(keys.columns(), keys.columns().length + 1);
-    columns[columns.length - 1] = new LongVector(weights, null);
-    return new Chunk(columns, keys.rowCount());
-  }
-
   long totalWeight() {
     return weightBefore[table.rowCount()];
   }
@@ -69,7 +61,7 @@ final class WeightedKeys implements AutoCloseable {
       weights[i] = totalWeight() * (i + 1) / count - from;
       places[i] = from + (long) (phase * (double) weights[i]);
     }
-    return withWeights(keysAt(places), weights);
+    return keysAt(places).with(new LongVector(weights, null));
   }
 
   /// The keys of the rows that have so many rows before them, on the heap.
@@ -87,10 +79,12 @@ final class WeightedKeys implements AutoCloseable {
     int row = rows[positionOf(place)];
     long first =
         weightBefore[
-            firstWhere(table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) >= 0)];
+            Rows.firstWhere(
+                table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) >= 0)];
     long end =
         weightBefore[
-            firstWhere(table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) > 0)];
+            Rows.firstWhere(
+                table.rowCount(), at -> order.compare(table, rows[at], table, row, 0) > 0)];
     return (double) (place - first) / (double) (end - first);
   }
 
@@ -100,20 +94,6 @@ final class WeightedKeys implements AutoCloseable {
   }
 
   private int positionOf(long place) {
-    return firstWhere(table.rowCount(), position -> weightBefore[position + 1] > place);
-  }
-
-  static int firstWhere(int count, IntPredicate holdsFromThereOn) {
-    int low = 0;
-    int high = count;
-    while (low < high) {
-      int middle = (low + high) >>> 1;
-      if (holdsFromThereOn.test(middle)) {
-        high = middle;
-      } else {
-        low = middle + 1;
-      }
-    }
-    return low;
+    return Rows.firstWhere(table.rowCount(), position -> weightBefore[position + 1] > place);
   }
 }

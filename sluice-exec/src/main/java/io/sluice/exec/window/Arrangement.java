@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 
 /// Puts a table's rows in a window's order, and finds its partitions and peers.
 ///
@@ -60,9 +61,7 @@ final class Arrangement implements AutoCloseable {
     work = task.query().newLease();
     List<Column> grouping = byHash ? List.of(HASH) : node.partition();
     partitionKeyCount = grouping.size();
-    List<SortKey> keys = new ArrayList<>();
-    grouping.forEach(column -> keys.add(new SortKey(column, false, false)));
-    keys.addAll(WindowKeys.rowOrder(node));
+    List<SortKey> keys = keys(grouping, node);
     List<Column> sortedColumns = new ArrayList<>(columns);
     List<Vector> vectors = new ArrayList<>(List.of(table.columns()));
     if (byHash) {
@@ -73,8 +72,8 @@ final class Arrangement implements AutoCloseable {
     sorted = new SortedRows(keys, sortedColumns, sortedTable, task, lease);
     partitions =
         grouping.isEmpty()
-            ? Runs.single(table.rowCount())
-            : Runs.find(
+            ? MemoryRuns.single(table.rowCount())
+            : MemoryRuns.find(
                 table.rowCount(),
                 (from, count, isStart, scratch) ->
                     sorted.markChanges(0, partitionKeyCount, from, count, isStart, scratch),
@@ -102,6 +101,14 @@ final class Arrangement implements AutoCloseable {
     return new Arrangement(node, columns, table, false, task, lease);
   }
 
+  /// An order that brings rows together by the grouping, and each group into the window's order.
+  static List<SortKey> keys(List<Column> grouping, Plan.Window node) {
+    return Stream.concat(
+            grouping.stream().map(column -> new SortKey(column, false, false)),
+            WindowKeys.rowOrder(node).stream())
+        .toList();
+  }
+
   int[] rows() {
     return sorted.rows();
   }
@@ -115,7 +122,7 @@ final class Arrangement implements AutoCloseable {
       return partitions;
     }
     int endKey = partitionKeyCount + node.order().size();
-    return Runs.find(
+    return MemoryRuns.find(
         table.rowCount(),
         (from, count, isStart, scratch) -> {
           partitions.markStarts(from, count, isStart);

@@ -1,10 +1,10 @@
 package io.sluice.exec.window;
 
-import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.aggregate.FrameAggregator;
 import io.sluice.exec.rows.Jobs;
+import io.sluice.exec.sort.SoloTask;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Frame;
@@ -25,12 +25,18 @@ import java.util.function.Function;
 final class Calls implements AutoCloseable {
   private static final int MIN_PARALLEL_ROWS = 1 << 15;
 
+  /// A row number, the starts of partitions and peers, and a key in order.
+  private static final long ORDER_BYTES = 24;
+
+  /// The lane in order, and what answers frames of it.
+  private static final long ARGUMENT_LANE_BYTES = 28;
+
   private final OrderedTable table;
   private final TaskContext task;
-  private final Lease lease;
+
   private final RangeSearch ranges;
   private final Map<Frame, FrameFinder> finders = new HashMap<>();
-  private final Map<Column, Vector> orderedColumns = new HashMap<>();
+
   private final List<FrameAggregator> aggregators = new ArrayList<>();
   private final List<Frame> aggregatedFrames = new ArrayList<>();
   private final List<Runnable> loads = new ArrayList<>();
@@ -39,12 +45,12 @@ final class Calls implements AutoCloseable {
   private final List<SortKey> order;
   private Surroundings around = Surroundings.NONE;
 
-  Calls(Plan.Window node, OrderedTable table, TaskContext task, Lease lease) {
+  Calls(Plan.Window node, OrderedTable table, TaskContext task) {
     this.table = table;
     this.task = task;
     order = node.order();
-    this.lease = lease;
-    ranges = new RangeSearch(table, node.order(), task, lease);
+
+    ranges = new RangeSearch(table, node.order(), task);
     node.calls().forEach(call -> prepared.add(prepare(call)));
     Jobs.run(
         task,
@@ -56,7 +62,25 @@ final class Calls implements AutoCloseable {
         });
   }
 
-  static boolean needsPeers(WindowCall call) {
+  static boolean needPeers(Plan.Window node) {
+    return node.calls().stream().anyMatch(Calls::needsPeers);
+  }
+
+  /// About what the calls keep for each row in memory, beside the row itself.
+  static long bytesPerRow(Plan.Window node) {
+    long bytes = ORDER_BYTES;
+    for (WindowCall call : node.calls()) {
+      if (WindowFunction.of(call) == WindowFunction.AGGREGATE) {
+        bytes +=
+            call.arguments().stream()
+                .mapToLong(argument -> Math.max(argument.type().lanes(), 1) * ARGUMENT_LANE_BYTES)
+                .sum();
+      }
+    }
+    return bytes;
+  }
+
+  private static boolean needsPeers(WindowCall call) {
     return switch (WindowFunction.of(call)) {
       case ROW_NUMBER, NTILE, LAG, LEAD -> false;
       case RANK, DENSE_RANK, PERCENT_RANK, CUME_DIST -> true;
@@ -67,7 +91,7 @@ final class Calls implements AutoCloseable {
   /// For a window that spans nodes, and so has one partition.
   RangeSummary summarize() {
     int rowCount = table.rowCount();
-    Runs groups = table.groups();
+    Runs groups = table.peers();
     int[] edges = {0, rowCount - 1};
     Vector[] keys = new Vector[order.size()];
     Arrays.setAll(keys, key -> table.at(order.get(key).column(), edges, 2, task.scratch()));
@@ -141,10 +165,7 @@ final class Calls implements AutoCloseable {
             task);
     aggregators.add(aggregator);
     aggregatedFrames.add(call.frame());
-    Vector[] arguments = call.arguments().stream().map(this::inOrder).toArray(Vector[]::new);
-    Column filter = call.filter();
-    Vector passes = filter == null ? null : inOrder(filter);
-    loads.add(() -> aggregator.load(new Chunk(arguments, table.rowCount()), passes));
+    loads.add(table.feed(aggregator, call, task));
     return worker -> {
       FrameAggregate reader = new FrameAggregate(finder, aggregator, worker);
       readers.add(reader);
@@ -153,14 +174,12 @@ final class Calls implements AutoCloseable {
   }
 
   private List<Chunk> statesUpTo(int end) {
-    return aggregators.stream().map(aggregator -> aggregator.stateUpTo(end, task)).toList();
+    try (SoloTask solo = new SoloTask(task)) {
+      return aggregators.stream().map(aggregator -> aggregator.stateUpTo(end, solo)).toList();
+    }
   }
 
   private FrameFinder finder(WindowCall call) {
     return finders.computeIfAbsent(call.frame(), frame -> new FrameFinder(frame, ranges));
-  }
-
-  private Vector inOrder(Column column) {
-    return orderedColumns.computeIfAbsent(column, _ -> table.inOrder(column, task, lease));
   }
 }

@@ -76,7 +76,15 @@ final class FrameFinder {
     if (offset == null) {
       return;
     }
-    Chunk all = table.unordered(offset);
+    table.anyPiece(
+        offset,
+        all -> {
+          checkOffsets(unit, all, side);
+          return false;
+        });
+  }
+
+  private static void checkOffsets(Frame.Unit unit, Chunk all, String side) {
     Vector offsets = all.column(0);
     for (int row = 0; row < all.rowCount(); row++) {
       if (offsets.isNull(row)) {
@@ -132,12 +140,13 @@ final class FrameFinder {
     return clamp(targets, slice.partitions().starts(), slice.partitions().ends(), slice);
   }
 
-  /// No offset needs to reach further than there are rows, so the sums fit.
+  /// No number needs to go further than there are rows, so the sums fit.
   private static void move(int[] numbers, Slice slice, Column offset, int direction) {
     long[] offsets = ((LongVector) slice.values(offset)).values();
     int furthest = slice.table().rowCount();
     for (int i = 0; i < slice.count(); i++) {
-      numbers[i] += direction * (int) Math.min(offsets[i], furthest);
+      numbers[i] =
+          (int) Math.min(numbers[i] + direction * Math.min(offsets[i], furthest), furthest);
     }
   }
 

@@ -1,155 +1,97 @@
 package io.sluice.exec.window;
 
-import static java.util.Objects.requireNonNull;
-
-import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.CompressedTextVector;
-import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
-import io.sluice.data.vector.WideVector;
+import io.sluice.exec.aggregate.FrameAggregator;
 import io.sluice.exec.rows.Rows;
-import io.sluice.exec.sort.Passes;
+import io.sluice.exec.sort.SortColumn;
+import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
-import java.util.Arrays;
+import io.sluice.plan.WindowCall;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
-/// A window's input, read by position. Thread-safe.
-final class OrderedTable {
-  private final List<Column> columns;
-  private final Chunk table;
-  private final Map<Column, Vector> constants;
-  private final int[] rows;
-  private final Runs partitions;
-  private final @Nullable Runs peers;
+/// A window's input, read by position: a [MemoryTable] or a [PagedTable].
+abstract sealed class OrderedTable permits MemoryTable, PagedTable {
+  /// A column of keys, in which one task searches for one edge of its frames.
+  interface Keys {
+    /// The slice's own keys.
+    Vector of(Slice slice);
 
-  /// `constants` has a chunk's worth of each column that is the same in all rows.
-  OrderedTable(
-      List<Column> columns,
-      Chunk table,
-      Map<Column, Vector> constants,
-      Arrangement arrangement,
-      boolean needsPeers) {
+    int compare(SortColumn comparer, int position, Vector limits, int row);
+
+    /// Where that edge stood when the task's last slice ended, if it helps to know.
+    default int reached() {
+      return 0;
+    }
+
+    default void reach(int position) {}
+  }
+
+  final List<Column> columns;
+
+  /// A chunk's worth of each column that is the same in all rows.
+  final Map<Column, Vector> constants;
+
+  OrderedTable(List<Column> columns, Map<Column, Vector> constants) {
     this.columns = columns;
-    this.table = table;
     this.constants = constants;
-    rows = arrangement.rows();
-    partitions = arrangement.partitions();
-    peers = needsPeers ? arrangement.findPeers() : null;
   }
 
-  int rowCount() {
-    return table.rowCount();
-  }
+  abstract int rowCount();
 
-  Runs partitions() {
-    return partitions;
-  }
+  abstract Runs partitions();
 
-  Runs peers() {
-    return requireNonNull(peers);
-  }
-
-  /// The peers if a call needs them, and otherwise the partitions.
-  Runs groups() {
-    return peers == null ? partitions : peers;
-  }
+  /// The groups of peers if a call needs them, and otherwise the partitions.
+  abstract Runs peers();
 
   /// The values at up to a chunk's worth of positions.
-  Vector at(Column column, int[] positions, int count, Scratch scratch) {
-    int[] picked = scratch.ints(count);
-    for (int i = 0; i < count; i++) {
-      picked[i] = rows[positions[i]];
-    }
-    return ofRows(column, picked, count, scratch);
-  }
-
-  /// The values at up to a chunk's worth of consecutive positions.
-  Vector range(Column column, int from, int count, Scratch scratch) {
-    int[] picked = scratch.ints(count);
-    System.arraycopy(rows, from, picked, 0, count);
-    return ofRows(column, picked, count, scratch);
-  }
-
-  /// A whole column by position. Text shares its bytes with the table.
-  Vector inOrder(Column column, TaskContext task, Lease lease) {
-    Vector values = table.column(Rows.position(column, columns));
-    boolean[] nulls = values.nulls() == null ? null : inOrder(values.nulls(), task, lease);
-    return switch (values) {
-      case LongVector longs ->
-          new LongVector(inOrder(longs.values(), task, lease), nulls, longs.min(), longs.max());
-      case WideVector wide ->
-          new WideVector(
-              Arrays.stream(wide.lanes())
-                  .map(lane -> inOrder(lane, task, lease))
-                  .toArray(long[][]::new),
-              nulls);
-      case TextVector text -> {
-        int[] codes = text.codes();
-        yield new TextVector(
-            text.entries(), codes == null ? rows : inOrder(codes, task, lease), nulls);
-      }
-      case CompressedTextVector _ ->
-          throw new IllegalArgumentException("a window needs readable text");
-    };
-  }
-
-  /// A column's values in no order, and without repeats if it is a constant.
-  Chunk unordered(Column column) {
-    Vector constant = constants.get(column);
-    return constant != null
-        ? new Chunk(new Vector[] {constant}, 1)
-        : table.select(new int[] {Rows.position(column, columns)});
-  }
-
-  private Vector ofRows(Column column, int[] picked, int count, Scratch scratch) {
+  final Vector at(Column column, int[] positions, int count, Scratch scratch) {
     Vector constant = constants.get(column);
     return constant != null
         ? constant
-        : table.column(Rows.position(column, columns)).gather(picked, count, scratch);
+        : at(Rows.position(column, columns), positions, count, scratch);
   }
 
-  private long[] inOrder(long[] values, TaskContext task, Lease lease) {
-    long[] ordered = lease.longs(rowCount());
-    Passes.over(
-        rowCount(),
-        task,
-        (from, count, _) -> {
-          for (int position = from; position < from + count; position++) {
-            ordered[position] = values[rows[position]];
-          }
-        });
-    return ordered;
+  /// The values at up to a chunk's worth of consecutive positions.
+  final Vector range(Column column, int from, int count, Scratch scratch) {
+    Vector constant = constants.get(column);
+    return constant != null
+        ? constant
+        : range(Rows.position(column, columns), from, count, scratch);
   }
 
-  private int[] inOrder(int[] codes, TaskContext task, Lease lease) {
-    int[] ordered = lease.ints(rowCount());
-    Passes.over(
-        rowCount(),
-        task,
-        (from, count, _) -> {
-          for (int position = from; position < from + count; position++) {
-            ordered[position] = codes[rows[position]];
-          }
-        });
-    return ordered;
+  /// Whether the test holds for any piece of a column. The pieces come in no order, and without
+  /// repeats if it is a constant.
+  final boolean anyPiece(Column column, Predicate<Chunk> test) {
+    Vector constant = constants.get(column);
+    return constant != null
+        ? test.test(new Chunk(new Vector[] {constant}, 1))
+        : anyPiece(Rows.position(column, columns), test);
   }
 
-  private boolean[] inOrder(boolean[] flags, TaskContext task, Lease lease) {
-    boolean[] ordered = lease.booleans(rowCount());
-    Passes.over(
-        rowCount(),
-        task,
-        (from, count, _) -> {
-          for (int position = from; position < from + count; position++) {
-            ordered[position] = flags[rows[position]];
-          }
-        });
-    return ordered;
-  }
+  /// The keys for each slice, for one edge.
+  abstract Function<Slice, Keys> keys(Column column, TaskContext task);
+
+  /// The edge, moved forward wherever it lies before that of an earlier row.
+  abstract FrameFinder.Edge neverGoingBack(FrameFinder.Edge edge, TaskContext task);
+
+  /// Returns the work that gives the aggregator a call's rows, which any thread may do.
+  abstract Runnable feed(FrameAggregator aggregator, WindowCall call, TaskContext task);
+
+  /// All rows as morsels of slices.
+  ///
+  /// @param newEvaluator is asked once for each task
+  abstract MorselSource slices(
+      Function<TaskContext, Function<Slice, Chunk>> newEvaluator, Runnable onClose);
+
+  abstract Vector at(int column, int[] positions, int count, Scratch scratch);
+
+  abstract Vector range(int column, int from, int count, Scratch scratch);
+
+  abstract boolean anyPiece(int column, Predicate<Chunk> test);
 }

@@ -55,9 +55,7 @@ public final class PartitionTotals {
       QueryContext query,
       WorkArea area) {
     List<Column> keys = node.partition().stream().distinct().toList();
-    List<SortKey> order = new ArrayList<>();
-    keys.forEach(key -> order.add(new SortKey(key, false, false)));
-    order.addAll(WindowKeys.rowOrder(node));
+    List<SortKey> order = Arrangement.keys(keys, node);
     Set<Column> columns = new LinkedHashSet<>(output);
     node.calls().forEach(call -> columns.remove(call.output()));
     order.forEach(key -> columns.add(key.column()));

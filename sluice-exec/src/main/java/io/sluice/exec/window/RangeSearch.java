@@ -1,15 +1,13 @@
 package io.sluice.exec.window;
 
-import io.sluice.data.memory.Lease;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Vector;
-import io.sluice.exec.sort.Passes;
 import io.sluice.exec.sort.SortColumn;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.SortKey;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /// Finds the bounds of RANGE frames that have an offset: for each row, where its key plus or minus
 /// the offset would stand among the keys of its partition. A NULL key stays NULL, and so finds its
@@ -18,24 +16,18 @@ final class RangeSearch {
   private final OrderedTable table;
   private final List<SortKey> order;
   private final TaskContext task;
-  private final Lease lease;
-  private @Nullable Vector orderedKeys;
 
-  RangeSearch(OrderedTable table, List<SortKey> order, TaskContext task, Lease lease) {
+  RangeSearch(OrderedTable table, List<SortKey> order, TaskContext task) {
     this.table = table;
     this.order = order;
     this.task = task;
-    this.lease = lease;
   }
 
   /// Called by the task that was given. Any task may use the result.
   FrameFinder.Edge edge(Column offset, int direction, boolean isEnd) {
     SortKey key = order.getFirst();
     SqlType type = key.column().type();
-    if (orderedKeys == null) {
-      orderedKeys = table.inOrder(key.column(), task, lease);
-    }
-    Vector keys = orderedKeys;
+    Function<Slice, OrderedTable.Keys> keysOfSlice = table.keys(key.column(), task);
     SortColumn comparer =
         new SortColumn(0, RangeLimits.orderOf(type), key.descending(), key.nullsFirst());
     RangeLimits limits =
@@ -47,44 +39,27 @@ final class RangeSearch {
             task.query());
     FrameFinder.Edge edge =
         slice -> {
-          Vector own = keys.copy(slice.from(), slice.count(), slice.scratch());
-          Vector found = limits.of(own, slice.values(offset), slice.count(), slice.task());
+          OrderedTable.Keys keys = keysOfSlice.apply(slice);
+          Vector found =
+              limits.of(keys.of(slice), slice.values(offset), slice.count(), slice.task());
           return new Search(comparer, keys, found, isEnd ? 1 : 0).positions(slice);
         };
-    return limits.mayGoBack(table.unordered(offset)) ? neverGoingBack(edge) : edge;
-  }
-
-  /// PostgreSQL only ever moves a bound forward. A [Search] does so within its slice alone.
-  private FrameFinder.Edge neverGoingBack(FrameFinder.Edge edge) {
-    int[] positions = lease.ints(table.rowCount());
-    Passes.over(
-        table.rowCount(),
-        task,
-        (from, count, worker) -> {
-          int[] found = edge.positions(new Slice(table, from, count, worker));
-          System.arraycopy(found, 0, positions, from, count);
-        });
-    for (int position = 1; position < table.rowCount(); position++) {
-      positions[position] = Math.max(positions[position], positions[position - 1]);
-    }
-    return slice -> {
-      int[] some = slice.scratch().ints(slice.count());
-      System.arraycopy(positions, slice.from(), some, 0, slice.count());
-      return some;
-    };
+    // PostgreSQL only ever moves a bound forward. A search does so within its slice alone.
+    return table.anyPiece(offset, limits::mayGoBack) ? table.neverGoingBack(edge, task) : edge;
   }
 
   /// Finds the first position whose key compares with a row's limit as `wanted` or greater.
-  private record Search(SortColumn comparer, Vector keys, Vector limits, int wanted) {
+  private record Search(SortColumn comparer, OrderedTable.Keys keys, Vector limits, int wanted) {
     int[] positions(Slice slice) {
       int[] starts = slice.partitions().starts();
       int[] ends = slice.partitions().ends();
       int[] positions = slice.scratch().ints(slice.count());
-      int position = 0;
+      int position = keys.reached();
       for (int row = 0; row < slice.count(); row++) {
         position = gallop(row, Math.max(position, starts[row]), ends[row]);
         positions[row] = position;
       }
+      keys.reach(position);
       return positions;
     }
 
@@ -92,9 +67,9 @@ final class RangeSearch {
     private int gallop(int row, int from, int end) {
       int low = from;
       int high = from;
-      for (int step = 0; high < end && isBefore(high, row); step = 2 * step + 1) {
+      for (long step = 0; high < end && isBefore(high, row); step = 2 * step + 1) {
         low = high + 1;
-        high = Math.min(end, low + step);
+        high = (int) Math.min(end, low + step);
       }
       while (low < high) {
         int middle = (low + high) >>> 1;
@@ -108,7 +83,7 @@ final class RangeSearch {
     }
 
     private boolean isBefore(int position, int row) {
-      return comparer.compareValues(keys, position, limits, row) < wanted;
+      return keys.compare(comparer, position, limits, row) < wanted;
     }
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.exec.window;
 import io.sluice.exec.sort.TopRowsOfGroups;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
@@ -22,13 +23,15 @@ record RankLimit(RankBound bound) {
   }
 
   /// Puts a stage before `next` that drops most rows beyond the limit.
-  Stage before(Stage next, Plan.Window node, List<Column> columns, TaskContext task) {
+  Stage before(
+      Stage next, Plan.Window node, List<Column> columns, WorkArea area, TaskContext task) {
     return new TopRowsOfGroups(
         node.partition(),
         bound.countsRows() ? WindowKeys.rowOrder(node) : node.order(),
         (int) bound.limit(),
         countsTiesOnce(),
         columns,
+        area.grant(),
         task,
         next);
   }

@@ -1,94 +1,28 @@
 package io.sluice.exec.window;
 
-import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
-import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.Rows;
-import io.sluice.exec.sort.Passes;
-import io.sluice.exec.spi.TaskContext;
-import java.util.Arrays;
 
 /// Cuts all positions into numbered runs: partitions, or groups of peers.
-final class Runs {
-  /// Sets `isStart[i]` if a run begins at position `from + i`. The flags come all false.
-  @FunctionalInterface
-  interface Marker {
-    void mark(int from, int count, boolean[] isStart, Scratch scratch);
-  }
-
-  /// Each run's first position, and last the number of positions.
-  private final int[] starts;
-
-  private final int count;
-
-  private Runs(int[] starts, int count) {
-    this.starts = starts;
-    this.count = count;
-  }
-
-  static Runs single(int rowCount) {
-    return new Runs(new int[] {0, rowCount}, 1);
-  }
-
-  static Runs find(int rowCount, Marker marker, TaskContext task, Lease lease) {
-    int chunks = Math.ceilDiv(rowCount, Chunk.MAX_ROWS);
-    boolean[] isStart = lease.booleans(rowCount);
-    int[] runsBefore = lease.ints(chunks + 1);
-    Passes.over(
-        rowCount,
-        task,
-        (from, count, worker) -> {
-          boolean[] flags = Rows.newFlags(count, worker.scratch());
-          marker.mark(from, count, flags, worker.scratch());
-          flags[0] |= from == 0;
-          System.arraycopy(flags, 0, isStart, from, count);
-          runsBefore[from / Chunk.MAX_ROWS + 1] =
-              Rows.select(flags, true, 0, count, worker.scratch().ints(count));
-        });
-    runsBefore[0] = 0;
-    for (int chunk = 0; chunk < chunks; chunk++) {
-      runsBefore[chunk + 1] += runsBefore[chunk];
-    }
-    int runCount = runsBefore[chunks];
-    int[] starts = lease.ints(runCount + 1);
-    starts[runCount] = rowCount;
-    Passes.over(
-        rowCount,
-        task,
-        (from, count, worker) -> {
-          int[] found = worker.scratch().ints(count);
-          int size = Rows.select(isStart, true, from, count, found);
-          System.arraycopy(found, 0, starts, runsBefore[from / Chunk.MAX_ROWS], size);
-        });
-    lease.free(runsBefore);
-    lease.free(isStart);
-    return new Runs(starts, runCount);
-  }
-
-  int count() {
-    return count;
-  }
+abstract sealed class Runs permits MemoryRuns, PagedRuns.Reader {
+  abstract int count();
 
   /// After the last run comes the number of positions.
-  int start(int run) {
-    return starts[run];
-  }
+  abstract int start(int run);
 
-  int runOf(int position) {
-    int found = Arrays.binarySearch(starts, 0, count, position);
-    return found >= 0 ? found : -found - 2;
-  }
+  abstract int runOf(int position);
 
-  /// Marks as a [Marker] does.
-  void markStarts(int from, int size, boolean[] isStart) {
+  /// Sets `isStart[i]` if a run begins at position `from + i`.
+  final void markStarts(int from, int size, boolean[] isStart) {
     int run = runOf(from);
-    for (run += starts[run] < from ? 1 : 0; starts[run] < from + size; run++) {
-      isStart[starts[run] - from] = true;
+    run += start(run) < from ? 1 : 0;
+    for (int start; (start = start(run)) < from + size; run++) {
+      isStart[start - from] = true;
     }
   }
 
   /// The run of each of `size` positions.
-  int[] runsOf(int from, int size, Scratch scratch) {
+  final int[] runsOf(int from, int size, Scratch scratch) {
     boolean[] isStart = Rows.newFlags(size, scratch);
     markStarts(from, size, isStart);
     isStart[0] = false;
@@ -102,10 +36,10 @@ final class Runs {
   }
 
   /// The start of the run that comes `shift` after each given one.
-  int[] starts(int[] runs, int shift, int size, Scratch scratch) {
+  final int[] starts(int[] runs, int shift, int size, Scratch scratch) {
     int[] positions = scratch.ints(size);
     for (int i = 0; i < size; i++) {
-      positions[i] = starts[runs[i] + shift];
+      positions[i] = start(runs[i] + shift);
     }
     return positions;
   }

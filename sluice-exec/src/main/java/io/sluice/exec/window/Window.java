@@ -3,14 +3,18 @@ package io.sluice.exec.window;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
-import io.sluice.exec.rows.CollectedRows;
-import io.sluice.exec.rows.RangeSource;
+import io.sluice.exec.rows.ChunkList;
+import io.sluice.exec.rows.LaterSource;
 import io.sluice.exec.rows.Rows;
+import io.sluice.exec.sort.PagedRows;
+import io.sluice.exec.sort.SoloTask;
+import io.sluice.exec.sort.SortInput;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
@@ -24,10 +28,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Collects its input, and puts it out with the values of a window's calls: partition by partition,
-/// each in the window's order, as morsels in sequence.
+/// each in the window's order, as morsels in sequence. Input that does not fit its grant is sorted
+/// on disk, and read from there.
 public final class Window {
   private final Plan.Window node;
   private final List<Column> output;
@@ -35,11 +41,10 @@ public final class Window {
   private final List<Column> input;
   private final Optional<RankLimit> rankLimit;
   private final @Nullable OtherNodes others;
-  private final CollectedRows collected;
+  private final WorkArea area;
+  private final SortInput collected;
   private final Lease lease;
-  private volatile @Nullable Ready ready;
-
-  private record Ready(OrderedTable table, Calls calls) {}
+  private volatile @Nullable MorselSource results;
 
   /// @param literals input columns that are known to have one value
   /// @param laterFilter what the output will be filtered by; rows that fail it may be left out, or
@@ -51,7 +56,9 @@ public final class Window {
       Map<Column, Expr.Literal> literals,
       Expr laterFilter,
       @Nullable OtherNodes others,
+      WorkArea area,
       QueryContext query) {
+    this.area = area;
     this.node = node;
     this.output = output;
     this.others = others;
@@ -67,7 +74,8 @@ public final class Window {
         });
     input = List.copyOf(carried);
     rankLimit = RankLimit.of(node, laterFilter);
-    collected = new CollectedRows(Column.types(input), query);
+    collected =
+        new SortInput(Arrangement.keys(node.partition(), node), Plan.UNLIMITED, input, area, query);
     lease = query.newLease();
   }
 
@@ -80,60 +88,63 @@ public final class Window {
     return new Sink() {
       @Override
       public Stage newStage(TaskContext task) {
-        Stage collector = collected.newStage();
-        return rankLimit.map(limit -> limit.before(collector, node, input, task)).orElse(collector);
+        Stage collector = collected.newStage(task);
+        return rankLimit
+            .map(limit -> limit.before(collector, node, input, area, task))
+            .orElse(collector);
       }
 
       @Override
       public void finish(TaskContext task) {
-        Chunk rows = collected.concatenate(task);
-        if (rows.rowCount() == 0) {
+        long callBytes = Calls.bytesPerRow(node);
+        Chunk rows = collected.inMemory(callBytes, task);
+        if (rows == null) {
+          PagedRows pages = collected.inPages(task);
+          try (SoloTask reader = new SoloTask(task)) {
+            ready(PagedTable.of(node, input, constants, pages, area, task, reader), task);
+          }
+        } else if (rows.rowCount() > 0) {
+          OrderedTable table;
+          try (Arrangement arrangement = Arrangement.of(node, input, rows, task, lease)) {
+            table =
+                new MemoryTable(input, rows, constants, arrangement, Calls.needPeers(node), lease);
+          }
+          ready(table, task);
+        } else {
           collected.close();
+          results = new ChunkList(List.of(), () -> {});
           if (others != null) {
             others.tell(List.of());
           }
-          return;
-        }
-        boolean needsPeers = node.calls().stream().anyMatch(Calls::needsPeers);
-        OrderedTable table;
-        try (Arrangement arrangement = Arrangement.of(node, input, rows, task, lease)) {
-          table = new OrderedTable(input, rows, constants, arrangement, needsPeers);
-        }
-        Calls calls = new Calls(node, table, task, lease);
-        ready = new Ready(table, calls);
-        if (others != null) {
-          others.tell(calls.summarize().toChunks());
         }
       }
     };
   }
 
   public MorselSource results() {
-    MorselSource rows =
-        new RangeSource(
-            () -> ready instanceof Ready(OrderedTable table, _) ? table.rowCount() : 0,
-            this::newSlicer,
-            () -> {
-              // Until the sink has finished, its tasks may still be using their memory.
-              if (ready instanceof Ready(_, Calls calls)) {
-                calls.close();
-                collected.close();
-                lease.close();
-              }
-            });
-    return new PreparedSource(
-        task -> {
-          if (others != null && ready instanceof Ready(_, Calls calls)) {
-            calls.placeAmong(others, task);
-          }
-        },
-        rows);
+    return new LaterSource(() -> results);
   }
 
-  private RangeSource.Slicer newSlicer(TaskContext task) {
-    if (!(ready instanceof Ready(OrderedTable table, Calls calls))) {
-      return (_, _) -> null;
+  private void ready(OrderedTable table, TaskContext task) {
+    Calls calls = new Calls(node, table, task);
+    MorselSource rows =
+        table.slices(
+            reader -> newEvaluator(calls, reader),
+            () -> {
+              calls.close();
+              collected.close();
+              lease.close();
+            });
+    if (others == null) {
+      results = rows;
+      return;
     }
+    List<Chunk> summary = calls.summarize().toChunks();
+    results = new PreparedSource(opener -> calls.placeAmong(others, opener), rows);
+    others.tell(summary);
+  }
+
+  private Function<Slice, Chunk> newEvaluator(Calls calls, TaskContext task) {
     List<CallEvaluator> ofCalls = calls.newEvaluators(task);
     List<Column> computed = node.calls().stream().map(WindowCall::output).toList();
     CallEvaluator[] columns = new CallEvaluator[output.size()];
@@ -142,11 +153,10 @@ public final class Window {
       int call = computed.indexOf(column);
       columns[i] = call >= 0 ? ofCalls.get(call) : slice -> slice.values(column);
     }
-    return (from, count) -> {
-      Slice slice = new Slice(table, from, count, task);
+    return slice -> {
       Vector[] vectors = new Vector[columns.length];
       Arrays.setAll(vectors, column -> columns[column].evaluate(slice));
-      return new Chunk(vectors, count);
+      return new Chunk(vectors, slice.count());
     };
   }
 

@@ -10,6 +10,7 @@ import io.sluice.exec.TestTask;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.RandomRows;
 import io.sluice.exec.rows.Rows;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
@@ -52,9 +53,7 @@ class WindowTest {
   void ranksByKeysOfEveryType() {
     for (int seed = 0; seed < 60; seed++) {
       Sample sample = anyKeys(seed, new int[] {0, 1, 40, 3000, 9000}[seed % 5]);
-      assertThat(sample.run(sample.ranks(), Expr.TRUE))
-          .as("seed %d", seed)
-          .isEqualTo(sample.expectedRanks());
+      sample.check(sample.ranks(), sample.expectedRanks(), "seed " + seed);
     }
   }
 
@@ -95,6 +94,9 @@ class WindowTest {
         sample.rows.get(row).set(0, 7L);
       }
       checkLimit(sample, 1, 1000);
+      sample.workBytes = 1;
+      checkLimit(sample, 1, crowded == 0 ? 2 : 1000);
+      assertThat(sample.hasSpilled).isTrue();
     }
   }
 
@@ -159,9 +161,7 @@ class WindowTest {
               sample.call("first_value", frame, sample.id),
               sample.call("nth_value", frame, sample.id, third),
               sample.call("last_value", frame, sample.id));
-      assertThat(sample.run(calls, Expr.TRUE))
-          .as("seed %d, %s", seed, frame)
-          .isEqualTo(sample.expectedFrames(frame, offsets));
+      sample.check(calls, sample.expectedFrames(frame, offsets), "seed " + seed + ", " + frame);
     }
   }
 
@@ -187,6 +187,18 @@ class WindowTest {
     final Column id;
     final List<List<Object>> rows;
     final Map<Column, Expr.Literal> literals = new HashMap<>();
+    long workBytes = Long.MAX_VALUE;
+    boolean hasSpilled;
+
+    /// Runs the calls in memory, and on disk if there are rows enough.
+    void check(List<WindowCall> calls, Map<Object, List<Object>> expected, String label) {
+      assertThat(run(calls, Expr.TRUE)).as(label).isEqualTo(expected);
+      if (rows.size() > 4000) {
+        workBytes = 1;
+        assertThat(run(calls, Expr.TRUE)).as("on disk, %s", label).isEqualTo(expected);
+        assertThat(hasSpilled).isTrue();
+      }
+    }
 
     Sample(
         int seed,
@@ -244,6 +256,7 @@ class WindowTest {
       List<Column> output = new ArrayList<>(List.of(id));
       calls.forEach(call -> output.add(call.output()));
       Plan input = new Plan.Values(columns, List.of());
+      WorkArea area = task.newWorkArea(workBytes);
       Window window =
           new Window(
               new Plan.Window(input, partition, order, id, calls),
@@ -251,6 +264,7 @@ class WindowTest {
               literals,
               filter,
               null,
+              area,
               task);
       int[] carried = Rows.positions(window.input(), columns);
       List<Chunk> chunks =
@@ -262,6 +276,9 @@ class WindowTest {
       for (List<Object> row : task.rows(window.results(), Column.types(output))) {
         assertThat(values.put(row.getFirst(), row.subList(1, row.size()))).isNull();
       }
+      assertThat(area.grant().heldBytes()).isZero();
+      assertThat(task.openFileCount()).isZero();
+      hasSpilled = area.spilledBytes() > 0;
       return values;
     }
 
