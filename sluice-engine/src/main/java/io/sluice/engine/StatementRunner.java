@@ -3,7 +3,6 @@ package io.sluice.engine;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.catalog.Change;
-import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.settings.Setting;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
@@ -34,7 +33,9 @@ final class StatementRunner {
           new Explainer(new PlanRunner(database, scope), scope, database.cluster().nodeCount())
               .explain(explain);
       case Statement.Define define -> done(define.commandTag(), () -> define(define));
-      case Statement.Analyze(var tables) -> done("ANALYZE", () -> analyze(tables));
+      case Statement.Analyze(var tables) ->
+          done("ANALYZE", () -> namedOrAll(tables).forEach(this::analyze));
+      case Statement.Vacuum vacuum -> done("VACUUM", () -> vacuum(vacuum));
       case Statement.Configure(var tag, var assignments, var isLocal) ->
           done(tag, () -> session.configure(assignments, isLocal));
       case Statement.ResetAll() -> done("RESET", session::resetAll);
@@ -81,14 +82,33 @@ final class StatementRunner {
     }
   }
 
-  private void analyze(List<TableDefinition> named) {
-    Snapshot snapshot = scope.snapshot();
-    for (Definition relation : named.isEmpty() ? snapshot.relations().values() : named) {
-      if (relation instanceof TableDefinition table) {
-        for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
-          scope.throwIfCancelled();
-          snapshot.analyze(table, ordinal);
-        }
+  private List<TableDefinition> namedOrAll(List<TableDefinition> named) {
+    return named.isEmpty()
+        ? scope.snapshot().relations().values().stream()
+            .filter(TableDefinition.class::isInstance)
+            .map(TableDefinition.class::cast)
+            .toList()
+        : named;
+  }
+
+  private void analyze(TableDefinition table) {
+    for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
+      scope.throwIfCancelled();
+      scope.snapshot().analyze(table, ordinal);
+    }
+  }
+
+  private void vacuum(Statement.Vacuum vacuum) {
+    if (session.status() != Session.Status.IDLE) {
+      throw new SluiceException(
+          SqlState.ACTIVE_SQL_TRANSACTION, "VACUUM cannot run inside a transaction block");
+    }
+    scope.requireWritable("VACUUM");
+    for (TableDefinition table : namedOrAll(vacuum.tables())) {
+      database.compactor().vacuum(scope, table.id(), vacuum.isFull());
+      scope.renewTransaction();
+      if (vacuum.analyzes()) {
+        scope.snapshot().manifest(table.id()).ifPresent(now -> analyze(now.definition()));
       }
     }
   }

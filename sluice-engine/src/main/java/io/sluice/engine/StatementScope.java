@@ -26,6 +26,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -46,6 +47,11 @@ final class StatementScope {
   private final @Nullable Future<?> timeout;
   private final Consumer<StatementScope> onClose;
   private final ReentrantLock lock = new ReentrantLock();
+
+  /// Set by a cancellation or by the commit, whichever comes first. The other then has no effect.
+  private final AtomicBoolean isDecided = new AtomicBoolean();
+
+  private boolean hasCommitted;
   private Transaction transaction;
   private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
@@ -67,7 +73,12 @@ final class StatementScope {
         new SessionClock(
             block == null ? now : block.startMicros, now, settings.get(Settings.TIME_ZONE).zone());
     transaction = block == null ? database.catalog().begin() : block.transaction;
-    cancellation.onCancel(stopped::complete);
+    cancellation.onCancel(
+        reason -> {
+          if (isDecided.compareAndSet(false, true)) {
+            stopped.complete(reason);
+          }
+        });
     OptionalLong millis =
         LongStream.of(settings.get(Settings.STATEMENT_TIMEOUT), cancellation.timeout().toMillis())
             .filter(limit -> limit > 0)
@@ -121,7 +132,15 @@ final class StatementScope {
     // The commit may wait for a claim whose holder is in the queue.
     noteWorking(false);
     if (block == null) {
-      transaction.commit(this::throwIfCancelled, placeFiles);
+      transaction.commit(
+          this::throwIfCancelled,
+          () -> {
+            if (!isDecided.compareAndSet(false, true)) {
+              throw stopped.join();
+            }
+            placeFiles.run();
+          });
+      hasCommitted = true;
     } else {
       placeFiles.run();
     }
@@ -254,6 +273,9 @@ final class StatementScope {
       throw restart;
     } catch (RuntimeException | Error failure) {
       SluiceException coded = SluiceException.from(failure);
+      if (hasCommitted) {
+        coded = coded.hint("The statement's changes have been committed.");
+      }
       stopped.complete(coded);
       if (block != null && !isClosed) {
         block.isAborted = true;

@@ -120,6 +120,25 @@ class TransactionsTest {
   }
 
   @Test
+  void twoTransactionsCannotTakeOneNameForIndexes() {
+    db.run("CREATE TABLE u (k integer); BEGIN; CREATE INDEX i ON t (k)");
+    run(other, "CREATE INDEX i ON u (k)");
+    assertThat(db.failure("COMMIT").state()).isEqualTo(SqlState.SERIALIZATION_FAILURE);
+    db.run("BEGIN; CREATE TABLE j (k integer)");
+    run(other, "CREATE INDEX j ON u (k)");
+    assertThat(db.failure("COMMIT").state()).isEqualTo(SqlState.SERIALIZATION_FAILURE);
+  }
+
+  @Test
+  void vacuumNeedsToBeOnItsOwn() {
+    assertThat(run(other, "VACUUM (FULL, ANALYZE off) t")).isEqualTo("VACUUM");
+    assertThat(db.failure("VACUUM missing").state()).isEqualTo(SqlState.UNDEFINED_TABLE);
+    assertThat(db.failure("VACUUM (fast) t").state()).isEqualTo(SqlState.SYNTAX_ERROR);
+    db.run("BEGIN");
+    assertThat(db.failure("VACUUM").state()).isEqualTo(SqlState.ACTIVE_SQL_TRANSACTION);
+  }
+
+  @Test
   void statementsOnTheirOwnAllSucceed() {
     inParallel(
         4,

@@ -78,7 +78,7 @@ class ErrorTest {
           2201W; SELECT 1 LIMIT »-1
           2201X; SELECT 1 OFFSET »-1
           58P01; SELECT * FROM »'missing.csv'
-          0A000; »VACUUM
+          0A000; »REINDEX TABLE t
           0A000; CREATE INDEX ON t (i) »WHERE i > 0
           0A000; CREATE INDEX x ON t (»abs(i))
           0A000; CREATE TABLE x (a int »REFERENCES t)

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 
 /// Says where a compaction has put the rows that it moved, so that a transaction which began before
@@ -64,6 +65,17 @@ public final class Relocation {
           SqlState.INTERNAL_ERROR,
           "compacting \"%s\" read the rows %s but wrote %s".formatted(table.name(), left, arrived));
     }
+  }
+
+  public Set<Long> sourceIds() {
+    return sourcesBySegment.keySet();
+  }
+
+  public List<Long> targetIds() {
+    return targets.values().stream()
+        .flatMap(lane -> lane.values().stream())
+        .map(Target::segmentId)
+        .toList();
   }
 
   /// The same rows, named by where they are now.

@@ -105,7 +105,7 @@ public final class CatalogStore {
         latest -> {
           Draft draft = new Draft(latest);
           if (draft.hasTable(tableId)) {
-            draft.compact(tableId, rewrite, published.oldest());
+            draft.compact(tableId, rewrite, published.inUse());
           }
           return draft;
         });

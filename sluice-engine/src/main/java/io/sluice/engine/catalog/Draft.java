@@ -18,6 +18,7 @@ import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.pcollections.PMap;
@@ -71,11 +72,16 @@ final class Draft {
     }
   }
 
-  /// @param oldest the earliest version that a transaction may still have seen
-  void compact(long tableId, Rewrite rewrite, Version oldest) {
+  /// @param seen what open snapshots have, and last the earliest version that a later one can have
+  void compact(long tableId, Rewrite rewrite, List<Version> seen) {
     Table table = table(tableId);
     ManifestEdit edit = rewrite.editOf(table.manifest());
-    replace(tableId, table.compacted(edit, rewrite.relocation(), oldest.tables.get(tableId)), edit);
+    List<Table> earlier =
+        seen.stream().map(version -> version.tables.get(tableId)).filter(Objects::nonNull).toList();
+    replace(
+        tableId,
+        table.compacted(edit, rewrite.relocation(), earlier, seen.getLast().tables.get(tableId)),
+        edit);
   }
 
   void edit(CatalogEdit edit) {

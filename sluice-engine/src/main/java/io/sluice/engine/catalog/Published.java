@@ -1,16 +1,17 @@
 package io.sluice.engine.catalog;
 
 import io.sluice.storage.SegmentInfo;
+import java.util.HashMap;
 import java.util.List;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /// The latest durable version and its readers. Its lock is held only for moments, so a reader never
 /// waits for a commit. Thread-safe.
 final class Published {
   private final SegmentLifetimes lifetimes = new SegmentLifetimes();
-  private final NavigableMap<Long, Version> pinned = new TreeMap<>();
+  private final Map<Long, Version> pinned = new HashMap<>();
   private final Consumer<List<SegmentInfo>> free;
   private Version current;
 
@@ -23,9 +24,9 @@ final class Published {
     return current;
   }
 
-  /// No reader has an earlier one, or ever will.
-  synchronized Version oldest() {
-    return pinned.isEmpty() ? current : pinned.firstEntry().getValue();
+  /// Those that readers have, and last the current one.
+  synchronized List<Version> inUse() {
+    return Stream.concat(pinned.values().stream().distinct(), Stream.of(current)).toList();
   }
 
   synchronized Pin pin() {

@@ -1,7 +1,5 @@
 package io.sluice.engine.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.engine.node.Cluster;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
@@ -10,8 +8,11 @@ import io.sluice.storage.ManifestEdit;
 import io.sluice.storage.PlacedSegment;
 import io.sluice.storage.Relocation;
 import io.sluice.storage.TableManifest;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import org.pcollections.TreePMap;
@@ -19,7 +20,7 @@ import org.pcollections.TreePMap;
 /// One version of a table, with what a transaction that saw an earlier one needs to know.
 ///
 /// @param writeCount how often its rows have changed. Compaction only moves them.
-/// @param relocations by their numbers, as far back as an open snapshot may need them
+/// @param relocations by their numbers, those that an open snapshot may need
 record Table(
     TableManifest manifest,
     long writeCount,
@@ -66,27 +67,50 @@ record Table(
         next, writeCount + 1, relocationCount, relocations, estimates.after(edit, next));
   }
 
-  /// @param oldest the earliest version that a transaction may still have seen, if it had the table
-  Table compacted(ManifestEdit edit, Relocation relocation, @Nullable Table oldest) {
-    TreePMap<Long, Relocation> needed =
-        oldest == null ? relocations : relocations.tailMap(oldest.relocationCount, true);
+  /// @param seen the versions that open snapshots have
+  /// @param next the earliest that a later snapshot can have, or null if that may be any
+  Table compacted(
+      ManifestEdit edit, Relocation relocation, List<Table> seen, @Nullable Table next) {
+    TreePMap<Long, Relocation> kept =
+        next == null ? relocations : relocations.tailMap(next.relocationCount, true);
+    for (Table earlier : seen) {
+      kept = kept.plusAll(relocationsOfRowsIn(earlier));
+    }
     return new Table(
         manifest.with(edit),
         writeCount,
         relocationCount + 1,
-        needed.plus(relocationCount, relocation),
+        kept.plus(relocationCount, relocation),
         estimates);
   }
 
   /// Names rows of an earlier version by where they are in this one.
   List<Deletion> forward(List<Deletion> deletions, Table earlier) {
     List<Deletion> moved = deletions;
-    for (long number = earlier.relocationCount;
-        number < relocationCount && !moved.isEmpty();
-        number++) {
-      moved = requireNonNull(relocations.get(number)).forward(moved);
+    if (!deletions.isEmpty()) {
+      for (Relocation relocation : relocations.tailMap(earlier.relocationCount, true).values()) {
+        moved = relocation.forward(moved);
+      }
     }
     return moved;
+  }
+
+  /// Rows soon settle in full segments, so these stay few however long a snapshot is open.
+  private Map<Long, Relocation> relocationsOfRowsIn(Table earlier) {
+    Map<Long, Relocation> found = new HashMap<>();
+    Set<Long> copies = new HashSet<>();
+    relocations
+        .tailMap(earlier.relocationCount, true)
+        .forEach(
+            (number, relocation) -> {
+              if (relocation.sourceIds().stream()
+                  .anyMatch(
+                      id -> copies.contains(id) || earlier.manifest.segment(id).isPresent())) {
+                found.put(number, relocation);
+                copies.addAll(relocation.targetIds());
+              }
+            });
+    return found;
   }
 
   Statistics.ColumnStatistics statistics(int ordinal, Cluster cluster) {

@@ -123,7 +123,8 @@ public final class Transaction {
                 SqlState.QUERY_CANCELED, "another statement has come between");
           }
           Draft draft = new Draft(seen.version());
-          draft.compact(tableId, rewrite, openSnapshots == 1 ? seen.version() : work().base());
+          draft.compact(
+              tableId, rewrite, List.of(openSnapshots == 1 ? seen.version() : work().base()));
           changes = work().seeing(draft.finish(0));
           account(draft.added(), draft.removed());
         });

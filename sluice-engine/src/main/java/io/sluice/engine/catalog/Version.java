@@ -3,6 +3,7 @@ package io.sluice.engine.catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Index;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
@@ -12,6 +13,7 @@ import io.sluice.storage.TableManifest;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
@@ -145,12 +147,25 @@ public final class Version {
       }
     }
     Set<RelationName> altered = Set.copyOf(change.altered());
-    for (Definition relation : altered.isEmpty() ? List.<Definition>of() : relations.values()) {
-      if (relation.sources().stream().anyMatch(source -> altered.contains(source.current()))
-          && !relation.equals(base.relations.get(relation.fullName()))) {
+    Set<RelationName> taken =
+        change.created().stream().flatMap(Version::namesOf).collect(Collectors.toSet());
+    for (Definition relation :
+        change.edits().isEmpty() ? List.<Definition>of() : relations.values()) {
+      if (!relation.equals(base.relations.get(relation.fullName()))
+          && (namesOf(relation).anyMatch(taken::contains)
+              || relation.sources().stream()
+                  .anyMatch(source -> altered.contains(source.current())))) {
         throw Draft.conflict(relation.name());
       }
     }
+  }
+
+  /// Indexes share their schema's names with relations.
+  private static Stream<RelationName> namesOf(Definition relation) {
+    List<Index> indexes = relation instanceof TableDefinition table ? table.indexes() : List.of();
+    return Stream.concat(
+        Stream.of(relation.fullName()),
+        indexes.stream().map(index -> new RelationName(relation.schema(), index.name())));
   }
 
   private long writeCount(TableDefinition definition) {

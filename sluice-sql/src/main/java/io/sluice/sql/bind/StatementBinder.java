@@ -74,6 +74,7 @@ public final class StatementBinder {
               tables.stream()
                   .map(name -> new Relations(context).table(name, "ANALYZE of"))
                   .toList());
+      case Command.Vacuum vacuum -> new VacuumBinder(context).bind(vacuum);
       case Command.Explain explain -> explain(explain);
     };
   }
@@ -153,7 +154,7 @@ public final class StatementBinder {
     }
   }
 
-  private static boolean isOn(Command.Option option) {
+  static boolean isOn(Command.Option option) {
     return switch (Options.text(option).toLowerCase(Locale.ROOT)) {
       case "true", "on", "1" -> true;
       case "false", "off", "0" -> false;

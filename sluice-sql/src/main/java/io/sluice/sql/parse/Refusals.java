@@ -22,7 +22,7 @@ abstract class Refusals extends Lookahead {
       words(
           """
           call checkpoint close cluster comment declare do fetch grant import listen load lock move
-          notify reassign refresh reindex revoke security unlisten vacuum
+          notify reassign refresh reindex revoke security unlisten
           """);
   private static final Set<String> OBJECT_PREFIXES =
       words(

@@ -135,6 +135,8 @@ public sealed interface Command {
 
   record Analyze(List<List<Name>> tables) implements Command {}
 
+  record Vacuum(List<Option> options, List<List<Name>> tables) implements Command {}
+
   /// @param offset where the explained statement starts
   record Explain(Command command, List<Option> options, int offset) implements Command {}
 }
