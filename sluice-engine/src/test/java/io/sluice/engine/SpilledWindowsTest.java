@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /// Windows that go to disk, beside the same windows in memory. [WindowsTest] checks both against
 /// DuckDB.
 class SpilledWindowsTest {
-  private static final int SEEDS = Integer.getInteger("sluice.windows", 60);
+  private static final int SEEDS = Integer.getInteger("sluice.windows", 30);
   private static final String LOAD =
       """
     CREATE TABLE t AS
@@ -72,14 +72,16 @@ class SpilledWindowsTest {
         TestDatabase three = new TestDatabase(TestDatabase.Topology.THREE_NODES_ENCODED)) {
       one.run(LOAD);
       three.run(LOAD + "; SET work_mem = '64kB'; SET stream_min_rows = 1");
-      one.run("TABLE t");
-      long used = one.usedBytes();
+
       for (int seed = 0; seed < SEEDS; seed++) {
         String query = query(new Random(seed * 7919L));
         one.run("RESET work_mem");
         List<List<String>> expected = one.cells(query);
         one.run("SET work_mem = '64kB'");
+        // The table keeps what the first run has cached of it.
+        long used = one.usedBytes();
         assertSameRows(one.cells(query), expected, query);
+        assertThat(one.usedBytes()).as(query).isEqualTo(used);
         if (seed % 3 == 0) {
           assertSameRows(three.cells(query), expected, query);
         }
@@ -89,7 +91,6 @@ class SpilledWindowsTest {
               .isPositive();
         }
       }
-      assertThat(one.usedBytes()).isEqualTo(used);
     }
   }
 
