@@ -157,6 +157,7 @@ class SpilledAggregatesTest {
       strings = {
         "SELECT s, word, count(*), sum(v), min(s) FROM t GROUP BY 1, 2",
         "SELECT DISTINCT s, hot FROM t",
+        "SELECT b.s, a.i % 3, count(*) FROM t a JOIN t b ON a.k = b.i GROUP BY 1, 2",
         "SELECT hot, count(DISTINCT s), count(DISTINCT v), max(k) FROM t GROUP BY 1",
         "SELECT word, k, grouping(word, k), sum(v) FROM t GROUP BY CUBE (word, k)",
         "SELECT s FROM t UNION SELECT word FROM t",

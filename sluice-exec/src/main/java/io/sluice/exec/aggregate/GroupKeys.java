@@ -38,12 +38,17 @@ public final class GroupKeys {
   private boolean isHashed;
 
   public GroupKeys(List<SqlType> types, Lease lease) {
+    this(types, lease, Long.MAX_VALUE);
+  }
+
+  /// @param roomBytes what the table may grow to. It takes no large part of that in one leap.
+  GroupKeys(List<SqlType> types, Lease lease, long roomBytes) {
     this.types = types;
     packedColumns = columns(types, SqlType::comparesAsLong);
     comparedColumns = columns(types, type -> !type.comparesAsLong());
     isHashed = packedColumns.length == 0;
     keys = new RowBuffer(types, lease, 1);
-    numbers = new WordNumbers(lease);
+    numbers = new WordNumbers(lease, roomBytes / 4);
     codeCache = CodeCache.suits(types) ? new CodeCache(lease) : null;
   }
 

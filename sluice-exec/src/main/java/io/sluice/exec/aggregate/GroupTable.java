@@ -17,13 +17,15 @@ final class GroupTable {
 
   private final StateLayout layout;
   private final Lease lease;
+  private final long roomBytes;
   private GroupKeys keys;
   private Accumulators accumulators;
 
-  GroupTable(StateLayout layout, QueryContext query) {
+  GroupTable(StateLayout layout, long roomBytes, QueryContext query) {
+    this.roomBytes = roomBytes;
     this.layout = layout;
     lease = query.newLease();
-    keys = new GroupKeys(layout.keyTypes(), lease);
+    keys = new GroupKeys(layout.keyTypes(), lease, roomBytes);
     accumulators = new Accumulators(layout, lease);
   }
 
@@ -82,7 +84,7 @@ final class GroupTable {
   /// Forgets all groups, and gives back the arrays that have grown.
   void shrink() {
     lease.close();
-    keys = new GroupKeys(layout.keyTypes(), lease);
+    keys = new GroupKeys(layout.keyTypes(), lease, roomBytes);
     accumulators = new Accumulators(layout, lease);
   }
 

@@ -100,7 +100,7 @@ final class Grouping {
     Jobs.run(
         task, stages.size(), true, (index, worker) -> pages.addAll(stages.get(index).seal(worker)));
     return new PartitionSource(
-        Partitions.inCache(layout, List.copyOf(pages)), mayRepeat, this::close);
+        Partitions.inCache(layout, List.copyOf(pages)), mayRepeat, this::freeBefore, this::close);
   }
 
   private synchronized boolean hasSpilled() {
@@ -139,6 +139,10 @@ final class Grouping {
     part.close();
     stage.finish();
     return inner.finish(false, task);
+  }
+
+  private synchronized void freeBefore(int partition) {
+    stages.forEach(stage -> stage.freeBefore(partition));
   }
 
   private synchronized void close() {

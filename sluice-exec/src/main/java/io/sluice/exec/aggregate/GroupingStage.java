@@ -45,7 +45,7 @@ final class GroupingStage implements Stage {
     this.passOn = passOn;
     this.task = task;
     layout = grouping.layout();
-    table = new GroupTable(layout, task.query());
+    table = new GroupTable(layout, claim.fairBytes(), task.query());
     workLease = task.query().newLease();
     pages = new PageWriter(layout, grouping.level(), claim, task.query());
   }
@@ -80,6 +80,11 @@ final class GroupingStage implements Stage {
   /// Gives back what was claimed for growth.
   void stopGrowing() {
     claim.hold(table.heldBytes() + pages.heldBytes());
+  }
+
+  void freeBefore(int partition) {
+    pages.freeBefore(partition);
+    stopGrowing();
   }
 
   void spillAll(TaskContext worker) {

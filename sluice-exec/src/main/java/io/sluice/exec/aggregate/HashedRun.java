@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 /// Rows on disk in small buckets, by the leading bits of their hashes, so that one can be found
 /// with a single read.
 final class HashedRun implements AutoCloseable {
-  private static final int MAX_BUCKET_ROWS = 1 << 10;
-  private static final int MAX_BUCKET_BYTES = 32 << 10;
+  private static final int MAX_BUCKET_ROWS = 1 << 9;
+  private static final int MAX_BUCKET_BYTES = 16 << 10;
 
   private final List<SqlType> types;
   private final int level;

@@ -6,7 +6,9 @@ import io.sluice.exec.rows.RowBuffer;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spill.Claim;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Turns one task's states into [StatePage]s.
@@ -17,10 +19,16 @@ final class PageWriter {
   /// A page is made of staged rows by way of a third copy, so it is a small part of the claim.
   private static final int PAGES_PER_CLAIM = 16;
 
+  /// The memory of pages that are read in the order of their partitions comes back in so many
+  /// steps.
+  private static final int SECTIONS = 4;
+
   private final StateLayout layout;
   private final int level;
   private final Claim claim;
-  private final Lease pageLease;
+  private final List<Lease> sectionLeases;
+  private final int[] endPartitions = new int[SECTIONS];
+  private final Lease commonLease;
   private final Lease stagingLease;
   private final Lease work;
   private final List<StatePage> pages = new ArrayList<>();
@@ -33,7 +41,8 @@ final class PageWriter {
     this.layout = layout;
     this.level = level;
     this.claim = claim;
-    pageLease = query.newLease();
+    sectionLeases = Stream.generate(query::newLease).limit(SECTIONS).toList();
+    commonLease = query.newLease();
     stagingLease = query.newLease();
     work = query.newLease();
   }
@@ -44,7 +53,11 @@ final class PageWriter {
 
   /// With the page that the staged rows will become.
   long heldBytes() {
-    return pageLease.heldBytes() + 2 * stagingLease.heldBytes();
+    long bytes = commonLease.heldBytes() + 2 * stagingLease.heldBytes();
+    for (Lease lease : sectionLeases) {
+      bytes += lease.heldBytes();
+    }
+    return bytes;
   }
 
   void add(Chunk states) {
@@ -69,9 +82,20 @@ final class PageWriter {
     return pages;
   }
 
+  /// Frees pages that have only rows of earlier partitions, which nobody may read again.
+  void freeBefore(int partition) {
+    for (int section = 0; section < SECTIONS; section++) {
+      if (endPartitions[section] <= partition) {
+        sectionLeases.get(section).close();
+      }
+    }
+  }
+
   /// Forgets all rows. More may follow.
   void close() {
-    pageLease.close();
+    freeBefore(StatePage.PARTITIONS);
+    Arrays.fill(endPartitions, 0);
+    commonLease.close();
     stagingLease.close();
     pages.clear();
     staged = null;
@@ -91,7 +115,13 @@ final class PageWriter {
   }
 
   private void seal(RowBuffer buffer) {
-    pages.add(StatePage.of(buffer.view(), layout.keyTypes(), level, pageLease, work));
+    List<StatePage> sections =
+        StatePage.of(buffer.view(), layout.keyTypes(), level, sectionLeases, commonLease, work);
+    for (int section = 0; section < sections.size(); section++) {
+      endPartitions[section] =
+          Math.max(endPartitions[section], sections.get(section).endPartition());
+    }
+    pages.addAll(sections);
     work.close();
     buffer.clear();
   }

@@ -4,6 +4,8 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import java.io.Reader;
+import java.util.BitSet;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// The states of partitions in memory. Each reader merges the slices of its morsels, one at a time.
@@ -12,12 +14,17 @@ final class PartitionSource implements MorselSource {
 
   private final Partitions partitions;
   private final boolean mayRepeat;
+  private final IntConsumer onProgress;
   private final Runnable onClose;
+  private final BitSet readSlices = new BitSet();
   private int slicesPerMorsel;
   private boolean merges;
 
   /// @param mayRepeat whether states may stay unmerged, where merging would gain little
-  PartitionSource(Partitions partitions, boolean mayRepeat, Runnable onClose) {
+  /// @param onProgress learns the first partition that is still needed
+  PartitionSource(
+      Partitions partitions, boolean mayRepeat, IntConsumer onProgress, Runnable onClose) {
+    this.onProgress = onProgress;
     this.partitions = partitions;
     this.mayRepeat = mayRepeat;
     this.onClose = onClose;
@@ -36,11 +43,13 @@ final class PartitionSource implements MorselSource {
     Partitions.Cursor slices = partitions.new Cursor(merges, task);
     return new Reader() {
       private int nextSlice;
+      private int firstSlice;
       private int endSlice;
 
       @Override
       public void start(int morsel) {
-        nextSlice = morsel * slicesPerMorsel;
+        firstSlice = morsel * slicesPerMorsel;
+        nextSlice = firstSlice;
         endSlice = Math.min(nextSlice + slicesPerMorsel, partitions.sliceCount());
         slices.start(nextSlice++);
       }
@@ -51,6 +60,9 @@ final class PartitionSource implements MorselSource {
         while (chunk == null && nextSlice < endSlice) {
           slices.start(nextSlice++);
           chunk = slices.next();
+        }
+        if (chunk == null) {
+          markRead(firstSlice, endSlice);
         }
         return chunk;
       }
@@ -65,5 +77,10 @@ final class PartitionSource implements MorselSource {
   @Override
   public void close() {
     onClose.run();
+  }
+
+  private synchronized void markRead(int firstSlice, int endSlice) {
+    readSlices.set(firstSlice, endSlice);
+    onProgress.accept(partitions.firstPartition(readSlices.nextClearBit(0)));
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /// Pages of states, seen as slices: ranges of partitions, which share no key.
 final class Partitions {
   private static final int MIN_SLICE_ROWS = 1 << 13;
+  private static final long MAX_SLICE_BYTES = 8 << 20;
 
   private final StateLayout layout;
   private final List<StatePage> pages;
@@ -70,6 +71,10 @@ final class Partitions {
     return boundaries.size() - 1;
   }
 
+  int firstPartition(int slice) {
+    return boundaries.get(slice);
+  }
+
   /// Whether merging would at least halve the rows, to judge by one slice.
   boolean isWorthMerging(TaskContext task) {
     try (Cursor sample = new Cursor(true, task)) {
@@ -108,7 +113,7 @@ final class Partitions {
     Cursor(boolean mergesAll, TaskContext task) {
       this.mergesAll = mergesAll;
       this.task = task;
-      table = new GroupTable(layout, task.query());
+      table = new GroupTable(layout, MAX_SLICE_BYTES, task.query());
     }
 
     void start(int slice) {
@@ -157,7 +162,9 @@ final class Partitions {
         int from = page.starts()[firstPartition] + rowsRead;
         int left = page.starts()[endPartition] - from;
         int count = Math.min(left, rowsPerChunk - buffer.rowCount());
-        page.appendTo(buffer, from, count);
+        if (count > 0) {
+          page.appendTo(buffer, from, count);
+        }
         rowsRead += count;
         if (count == left) {
           pageIndex++;

@@ -23,10 +23,10 @@ import org.jspecify.annotations.Nullable;
 public final class SeenRows implements AutoCloseable {
   private static final long LEAST_BYTES = 1 << 20;
 
-  /// A table may double, and its rows are hashed and ordered on their way out.
-  private static final int PEAK_FACTOR = 3;
+  /// The next chunk may double the table.
+  private static final int PEAK_FACTOR = 2;
 
-  private static final int RUNS_PER_MERGE = 8;
+  private static final int RUNS_PER_MERGE = 4;
 
   private final List<SqlType> types;
   private final WorkArea area;
@@ -51,7 +51,7 @@ public final class SeenRows implements AutoCloseable {
     claim = new Claim(area, task.query());
     tableLease = task.query().newLease();
     filterLease = task.query().newLease();
-    table = new GroupKeys(types, tableLease);
+    table = newTable();
   }
 
   /// Passes on the first occurrence of each row that has not come before, in their order. The last
@@ -90,12 +90,17 @@ public final class SeenRows implements AutoCloseable {
     claim.close();
   }
 
-  /// It leaves half of the grant to the rows themselves.
+  private GroupKeys newTable() {
+    return new GroupKeys(types, tableLease, area.grant().allowedBytes() / 2 / PEAK_FACTOR);
+  }
+
+  /// The table leaves half of the grant to the filter and the rows themselves.
   private boolean fits() {
-    long bytes = PEAK_FACTOR * tableLease.heldBytes() + filterLease.heldBytes();
+    long peakBytes = PEAK_FACTOR * tableLease.heldBytes();
+    long bytes = peakBytes + filterLease.heldBytes();
     return tableLease.heldBytes() <= LEAST_BYTES
         || bytes == claim.heldBytes()
-        || bytes <= area.grant().allowedBytes() / 2 && claim.tryHold(bytes);
+        || peakBytes <= area.grant().allowedBytes() / 2 && claim.tryHold(bytes);
   }
 
   private void settle(Stage next) {
@@ -158,11 +163,14 @@ public final class SeenRows implements AutoCloseable {
 
   private void spill() {
     if (filter == null) {
-      filter = new BloomFilter((int) Math.min(tableLease.heldBytes() / 4, 1 << 28), filterLease);
+      // A filter takes two bytes for each key that it is made for, and works on with far more.
+      long filterBytes =
+          Long.highestOneBit(Math.max(area.grant().allowedBytes() / 3, LEAST_BYTES / 2));
+      filter = new BloomFilter((int) Math.min(filterBytes / 2, 1 << 28), filterLease);
     }
     runs.add(HashedRun.of(types, table.keys(), old, filter, area, task));
     tableLease.close();
-    table = new GroupKeys(types, tableLease);
+    table = newTable();
     old.clear();
     settled = 0;
     claim.hold(filterLease.heldBytes());

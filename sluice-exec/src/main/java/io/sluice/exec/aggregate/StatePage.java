@@ -9,6 +9,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.RowBuffer;
+import java.util.ArrayList;
 import java.util.List;
 
 /// Rows of keys and states, ordered by the radix partition of their key's hash. A column that has
@@ -22,9 +23,17 @@ record StatePage(Chunk rows, int[] starts) {
 
   private static final int HASH_SHIFT = Long.numberOfLeadingZeros(PARTITIONS - 1);
 
-  /// Copies rows into the lease, and uses `work` on the way. Each level partitions anew.
-  static StatePage of(
-      Chunk states, List<SqlType> keyTypes, int level, Lease lease, Allocator work) {
+  /// Orders the rows, and cuts them into one page for each lease, so that those of early partitions
+  /// can be freed first. Each level partitions anew.
+  ///
+  /// @param common holds what the pages share
+  static List<StatePage> of(
+      Chunk states,
+      List<SqlType> keyTypes,
+      int level,
+      List<Lease> leases,
+      Lease common,
+      Allocator work) {
     int count = states.rowCount();
     long[] hashes = KeyHashes.of(keyTypes, states, work);
     for (int round = 0; round < level; round++) {
@@ -42,18 +51,43 @@ record StatePage(Chunk rows, int[] starts) {
     for (int row = 0; row < count; row++) {
       order[cursors[(int) (hashes[row] >>> HASH_SHIFT)]++] = row;
     }
-    Vector[] columns = new Vector[states.columns().length];
-    for (int i = 0; i < columns.length; i++) {
-      Vector column = states.column(i);
-      if (isConstant(column)) {
-        columns[i] = column.copy(0, Math.min(count, Chunk.MAX_ROWS), lease);
-      } else if (column instanceof TextVector text) {
-        columns[i] = text.gather(order, count, work).flatten(0, count, lease);
-      } else {
-        columns[i] = column.gather(order, count, lease);
+    Vector[] constants = new Vector[states.columns().length];
+    for (int i = 0; i < constants.length; i++) {
+      if (isConstant(states.column(i))) {
+        constants[i] = states.column(i).copy(0, Math.min(count, Chunk.MAX_ROWS), common);
       }
     }
-    return new StatePage(new Chunk(columns, count), starts);
+    int step = Math.ceilDiv(count, leases.size());
+    int[] rows = work.ints(step);
+    List<StatePage> pages = new ArrayList<>();
+    for (int first = 0; first < count; first += step) {
+      int length = Math.min(step, count - first);
+      System.arraycopy(order, first, rows, 0, length);
+      Lease lease = leases.get(pages.size());
+      Vector[] columns = constants.clone();
+      for (int i = 0; i < columns.length; i++) {
+        if (states.column(i) instanceof TextVector text) {
+          columns[i] = text.gather(rows, length, work).flatten(0, length, lease);
+        } else if (columns[i] == null) {
+          columns[i] = states.column(i).gather(rows, length, lease);
+        }
+      }
+      int[] ownStarts = new int[starts.length];
+      for (int partition = 0; partition < starts.length; partition++) {
+        ownStarts[partition] = Math.clamp(starts[partition] - first, 0, length);
+      }
+      pages.add(new StatePage(new Chunk(columns, length), ownStarts));
+    }
+    return pages;
+  }
+
+  /// The partition after the last that it has rows of.
+  int endPartition() {
+    int end = PARTITIONS;
+    while (starts[end - 1] == rows.rowCount()) {
+      end--;
+    }
+    return end;
   }
 
   /// Appends at most a chunk's worth of rows.

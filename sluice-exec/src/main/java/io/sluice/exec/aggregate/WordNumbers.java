@@ -17,6 +17,7 @@ final class WordNumbers {
   private static final int EMPTY = -1;
 
   private final Lease lease;
+  private final long maxDirectSlots;
   private long domainSize = Long.MAX_VALUE;
   private long[] words;
   private int[] slots;
@@ -25,7 +26,8 @@ final class WordNumbers {
   private int capacity;
   private int size;
 
-  WordNumbers(Lease lease) {
+  WordNumbers(Lease lease, long maxDirectBytes) {
+    maxDirectSlots = Math.min(MAX_DIRECT_SLOTS, maxDirectBytes / Integer.BYTES);
     this.lease = lease;
     words = lease.longs(0);
     slots = lease.ints(0);
@@ -120,8 +122,7 @@ final class WordNumbers {
   }
 
   private void layOutSlots() {
-    isDirect =
-        domainSize <= Math.min(MAX_DIRECT_SLOTS, (long) MAX_DIRECT_SLOTS_PER_WORD * capacity);
+    isDirect = domainSize <= Math.min(maxDirectSlots, (long) MAX_DIRECT_SLOTS_PER_WORD * capacity);
     slotCount = isDirect ? (int) domainSize : capacity * (capacity <= MAX_SPARSE_CAPACITY ? 4 : 2);
     if (slots.length < slotCount) {
       int[] grown = lease.ints(slotCount);

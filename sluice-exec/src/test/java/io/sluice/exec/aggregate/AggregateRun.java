@@ -52,6 +52,10 @@ final class AggregateRun {
     return this;
   }
 
+  long promisedBytes() {
+    return area.grant().heldBytes();
+  }
+
   long spilledBytes() {
     return area.spilledBytes();
   }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -101,6 +102,34 @@ class HashAggregateTest {
       types.add(SqlType.BOOLEAN);
       check(types, keys.size(), RandomRows.rows(types, 150_000, 900_000, 0.01, random), random);
     }
+  }
+
+  @Test
+  void givesMemoryBackAsItsGroupsAreRead() {
+    int groupCount = 200 * Chunk.MAX_ROWS;
+    Random random = new Random(1);
+    List<Chunk> chunks =
+        Stream.generate(
+                () ->
+                    new Chunk(
+                        new Vector[] {new LongVector(random.longs(Chunk.MAX_ROWS).toArray(), null)},
+                        Chunk.MAX_ROWS))
+            .limit(200)
+            .toList();
+    AggregateRun run = new AggregateRun(List.of(SqlType.BIGINT), 1, task).call("count", NONE);
+    Aggregation aggregate = run.start(Plan.Phase.SINGLE);
+    RandomRows.feed(aggregate.sink(), chunks, 1, task);
+    long promised = run.promisedBytes();
+    long used = task.memory().usedBytes();
+
+    try (SourceCursor cursor = new SourceCursor(aggregate.results(), task)) {
+      for (int read = 0; read < groupCount * 0.9; task.scratch().release(0)) {
+        read += cursor.next().rowCount();
+      }
+      assertThat(run.promisedBytes()).isLessThan(promised / 2);
+      assertThat(task.memory().usedBytes()).isLessThan(used - promised / 4);
+    }
+    assertThat(run.promisedBytes()).isZero();
   }
 
   /// As after a join, and then after a `UNION ALL` with text of other forms.
