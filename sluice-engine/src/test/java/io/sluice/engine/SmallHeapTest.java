@@ -19,9 +19,17 @@ class SmallHeapTest {
     static void main() {
       try (TestDatabase db = new TestDatabase(TestDatabase.Topology.ONE_NODE)) {
         db.run("SET memory_limit = '1TB'");
+        assertThat(
+                db.longs(
+                    "SELECT count(DISTINCT repeat('x', 50) || i) FROM generate_series(1, 1500000) t(i)"))
+            .containsExactly(1_500_000);
+        assertThat(
+                db.longs(
+                    "SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY i) FROM generate_series(1, 4000000) t(i)"))
+            .containsExactly(2_000_000);
         for (String query :
             List.of(
-                "SELECT count(DISTINCT i::text) FROM generate_series(1, 50000000) t(i)",
+                "SELECT length(string_agg(repeat('x', 100), '')) FROM generate_series(1, 700000)",
                 "SELECT count(*) FROM generate_series(1, 50000000) a(i) JOIN generate_series(1, 50000000) b(i) ON hash(a.i) = hash(b.i)")) {
           assertThat(db.failure(query).state()).isEqualTo(SqlState.OUT_OF_MEMORY);
           assertThat(db.longs("SELECT count(*) FROM generate_series(1, 100000)"))
