@@ -87,13 +87,10 @@ class LogicTest {
         .isEmpty();
   }
 
-  /// Keys and indexes change no answer in these files.
   private static List<LogicRecord> records(String file) throws IOException {
     try (InputStream in = LogicTest.class.getResourceAsStream("/test/" + file + ".test")) {
-      String text =
-          new String(in.readAllBytes(), StandardCharsets.UTF_8).replace(" PRIMARY KEY", "");
+      String text = new String(in.readAllBytes(), StandardCharsets.UTF_8);
       return LogicRecord.parse(text).stream()
-          .filter(record -> !record.sql().startsWith("CREATE INDEX"))
           .limit(FILES == null ? SAMPLE_QUERIES : Long.MAX_VALUE)
           .toList();
     }

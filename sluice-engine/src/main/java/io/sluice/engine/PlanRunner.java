@@ -2,6 +2,9 @@ package io.sluice.engine;
 
 import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
+import io.sluice.engine.key.Duplicate;
+import io.sluice.engine.key.IndexScans;
+import io.sluice.engine.key.UniqueKeys;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
@@ -21,8 +24,12 @@ import io.sluice.planner.Planner;
 import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Shipper;
 import io.sluice.storage.TableManifest;
+import io.sluice.storage.TableRows;
+import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 
 /// Takes a bound plan through the planner to the cluster, and hands over what it writes.
@@ -99,6 +106,7 @@ final class PlanRunner {
         query.commitTo(
             (writes, placeFiles) -> {
               if (!writes.isEmpty()) {
+                requireUnique(plan, writes);
                 scope.apply(new Change(edits, writes));
               }
               placements.add(placeFiles);
@@ -107,10 +115,24 @@ final class PlanRunner {
     return rowCount;
   }
 
+  private void requireUnique(PlacedPlan plan, List<RunningQuery.Write> writes) {
+    UniqueKeys.Effort effort =
+        new UniqueKeys.Effort(QueryResources.of(plan, settings).threads(), scope::throwIfCancelled);
+    Duplicate duplicate =
+        new UniqueKeys(database.cluster()).findIn(writes, snapshot::manifest, effort).orElse(null);
+    if (duplicate != null) {
+      ZoneId zone = scope.clock().zone();
+      throw snapshot.manifest(duplicate.table().id()).isPresent()
+          ? duplicate.asViolation(zone)
+          : duplicate.asFailedIndex(zone);
+    }
+  }
+
   private RunningQuery start(
       PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
     QueryResources resources = QueryResources.of(plan, settings);
-    boolean isSmall = isSmall(plan, isProfiled, manifests);
+    Map<Integer, TableRows> scans = IndexScans.resolve(database.cluster(), plan, manifests);
+    boolean isSmall = isSmall(plan, isProfiled, scans.values());
     if (!isSmall) {
       scope.awaitMemory(resources.bufferBytes());
     }
@@ -119,7 +141,8 @@ final class PlanRunner {
         executionSettings(plan, resources, isProfiled, isSmall),
         new Message.TempSpace(
             settings.get(Settings.TEMP_DIRECTORY), settings.get(Settings.TEMP_FILE_LIMIT)),
-        manifests);
+        manifests,
+        scans);
     return query;
   }
 
@@ -142,19 +165,17 @@ final class PlanRunner {
 
   /// Whether one node runs the plan, which reads one small source, cannot multiply its rows, and
   /// fits a caller's stack.
-  private boolean isSmall(
-      PlacedPlan placed, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
+  private boolean isSmall(PlacedPlan placed, boolean isProfiled, Collection<TableRows> scans) {
     Plan plan = placed.plan();
     if (placed.isOnOneNode() && !isProfiled) {
       plan = ShippedResult.gatherOf(plan).map(Plan.Stream::input).orElse(plan);
     } else if (placed.kind() != PlacedPlan.Kind.LOCAL) {
       return false;
     }
-    long rows = 0;
+    long rows = scans.stream().mapToLong(each -> each.scannedRows(placed.nodes().getFirst())).sum();
     for (Plan node : Plans.preorder(plan)) {
       switch (node) {
-        case Plan.Scan(TableDefinition table, _, _, _) ->
-            rows += manifests.apply(table).share(placed.nodes().getFirst()).scannedRows();
+        case Plan.Scan(TableDefinition _, _, _, _) -> {}
         case Plan.Series series -> rows += Math.min(series.rowCount(), Integer.MAX_VALUE);
         case Plan.Values values -> rows += values.rows().size();
         case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {

@@ -12,20 +12,22 @@ import org.jspecify.annotations.Nullable;
 ///   [Plans#preorder], those nodes
 /// @param reason why it is a Remote Query
 /// @param claims by operator index, for the executor to assert; none unless assertions are on
+/// @param lookups by operator index, for the scans that use an index
 public record PlacedPlan(
     Kind kind,
     Plan plan,
     List<Integer> nodes,
     Map<Integer, List<Integer>> scanNodes,
     @Nullable String reason,
-    Map<Integer, HashClaim> claims) {
+    Map<Integer, HashClaim> claims,
+    Map<Integer, IndexLookup> lookups) {
   public PlacedPlan(
       Kind kind,
       Plan plan,
       List<Integer> nodes,
       Map<Integer, List<Integer>> scanNodes,
       @Nullable String reason) {
-    this(kind, plan, nodes, scanNodes, reason, Map.of());
+    this(kind, plan, nodes, scanNodes, reason, Map.of(), Map.of());
   }
 
   public enum Kind {
@@ -44,7 +46,11 @@ public record PlacedPlan(
   }
 
   public PlacedPlan withClaims(Map<Integer, HashClaim> proved) {
-    return new PlacedPlan(kind, plan, nodes, scanNodes, reason, proved);
+    return new PlacedPlan(kind, plan, nodes, scanNodes, reason, proved, lookups);
+  }
+
+  public PlacedPlan withLookups(Map<Integer, IndexLookup> chosen) {
+    return new PlacedPlan(kind, plan, nodes, scanNodes, reason, claims, chosen);
   }
 
   /// Whether one data node runs all of the statement.

@@ -24,7 +24,7 @@ import org.pcollections.TreePMap;
 ///
 /// A row's id is its node's number, followed by its position. The replicas of a table leave the
 /// number out, so a row has the same id on every node.
-public final class TableManifest {
+public final class TableManifest implements TableRows {
   /// What one node holds.
   ///
   /// @param scannedRows those that a scan passes over, deleted ones among them
@@ -77,6 +77,7 @@ public final class TableManifest {
     return new TableManifest(definition, new Editor());
   }
 
+  @Override
   public TableDefinition definition() {
     return definition;
   }
@@ -86,7 +87,7 @@ public final class TableManifest {
     return new TableManifest(other, new Editor(this));
   }
 
-  /// Replicas count once.
+  @Override
   public long rowCount() {
     long rows = 0;
     for (Share share : shares.values()) {
@@ -122,18 +123,6 @@ public final class TableManifest {
     return idsByArrival.tailMap(earlier.arrivalCount, true).values().stream()
         .map(this::placed)
         .toList();
-  }
-
-  /// One live row of a segment.
-  public Morsel.Slice slice(long segmentId, int row) {
-    PlacedSegment segment = placed(segmentId);
-    for (PlacedSegment.Extent extent : segment.extents()) {
-      if (row >= extent.firstRow() && row < extent.firstRow() + extent.rowCount()) {
-        return new Morsel.Slice(
-            segmentId, row, 1, firstId(new Span(segment, extent)) + row - extent.firstRow(), null);
-      }
-    }
-    throw new IllegalArgumentException("segment %d has no row %d".formatted(segmentId, row));
   }
 
   /// Raises 40001 if a row to delete is gone already.
@@ -202,12 +191,18 @@ public final class TableManifest {
         .toList();
   }
 
-  /// Every row once, in the table's order. A replicated table's come from its first node.
+  @Override
+  public long scannedRows(int node) {
+    return share(node).scannedRows();
+  }
+
+  /// A replicated table's come from its first node.
+  @Override
   public List<Morsel> morsels() {
     return morsels(isReplicated() && !shares.isEmpty() ? shares.firstKey() : ALL_NODES);
   }
 
-  /// The rows that one node holds, in the table's order.
+  @Override
   public List<Morsel> morsels(int node) {
     return morselsByNode.computeIfAbsent(
         node,
@@ -216,7 +211,7 @@ public final class TableManifest {
                 node == ALL_NODES ? spans(0, end) : spans(node, 0, end), end, this::firstId));
   }
 
-  /// Where one node's morsels stand in [#morsels()].
+  @Override
   public List<Integer> places(int node) {
     Map<Integer, List<Integer>> places = placesByNode;
     if (places == null) {
@@ -261,7 +256,7 @@ public final class TableManifest {
     return requireNonNull(byId.get(id)).segment();
   }
 
-  private long firstId(Span span) {
+  long firstId(Span span) {
     return key(isReplicated() ? 0 : span.node(), span.extent().position());
   }
 

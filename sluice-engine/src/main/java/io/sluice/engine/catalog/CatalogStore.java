@@ -1,5 +1,6 @@
 package io.sluice.engine.catalog;
 
+import io.sluice.engine.key.UniqueKeys;
 import io.sluice.engine.node.Cluster;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.storage.Rewrite;
@@ -17,12 +18,13 @@ public final class CatalogStore {
   private final Cluster cluster;
   private final Published published;
   private final CommitQueue queue;
-  private final CommitCheck check = (_, _, _) -> {};
+  private final CommitCheck check;
   private final Claims claims = new Claims();
   private final AtomicLong lastId;
   private volatile LongConsumer onWrite = _ -> {};
 
   public CatalogStore(Cluster cluster, Journal journal, Version first) {
+    check = new UniqueKeys(cluster)::requireDisjoint;
     this.cluster = cluster;
     lastId = new AtomicLong(first.lastId);
     published = new Published(first, this::free);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exec.function.kernel.Kernel;
@@ -30,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
@@ -146,6 +148,19 @@ public final class Cluster implements AutoCloseable {
 
   public ShardMap shards() {
     return shards;
+  }
+
+  public <R> R ask(int node, Message.Request<R> request) {
+    return transport.ask(node, request);
+  }
+
+  /// For work on the coordinator that ends before its statement does.
+  public Executor executor() {
+    return threads;
+  }
+
+  public Scratch newScratch() {
+    return new Scratch(coordinator().memory());
   }
 
   Transport transport() {

@@ -13,6 +13,11 @@ import io.sluice.plan.explain.OperatorProfile;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.Morsel;
 import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.key.KeyBlockSearch;
+import io.sluice.storage.key.KeyEntries;
+import io.sluice.storage.key.KeyReader;
+import io.sluice.storage.key.KeySearch;
+import io.sluice.storage.key.StoredRow;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +84,21 @@ public sealed interface Message {
     @Override
     public ColumnSummary answer(Node node) {
       return node.store().summarize(table, segments, ordinal);
+    }
+  }
+
+  record SearchKeys(KeySearch search) implements Request<KeyEntries> {
+    @Override
+    public KeyEntries answer(Node node) {
+      return KeyBlockSearch.run(node.store(), search);
+    }
+  }
+
+  record ReadKey(TableDefinition table, List<Integer> ordinals, StoredRow row)
+      implements Request<List<@Nullable Object>> {
+    @Override
+    public List<@Nullable Object> answer(Node node) {
+      return KeyReader.read(node.store(), table, ordinals, row, node.memory());
     }
   }
 

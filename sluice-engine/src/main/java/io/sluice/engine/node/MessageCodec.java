@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -38,6 +39,7 @@ public final class MessageCodec {
     DECIMAL,
     ZONE,
     BYTES,
+    LONGS,
     BUFFER,
     BITS,
     CHUNK,
@@ -90,6 +92,11 @@ public final class MessageCodec {
       case BigDecimal number -> writeText(number.toString(), tagged(Tag.DECIMAL, out));
       case ZoneId zone -> writeText(zone.getId(), tagged(Tag.ZONE, out));
       case byte[] bytes -> writeBytes(bytes, tagged(Tag.BYTES, out));
+      case long[] words -> {
+        ByteBuffer bytes = ByteBuffer.allocate(words.length * Long.BYTES);
+        bytes.asLongBuffer().put(words);
+        writeBytes(bytes.array(), tagged(Tag.LONGS, out));
+      }
       case ByteBuffer buffer -> {
         byte[] bytes = new byte[buffer.remaining()];
         buffer.duplicate().get(bytes);
@@ -137,6 +144,12 @@ public final class MessageCodec {
       case DECIMAL -> new BigDecimal(readText(in));
       case ZONE -> ZoneId.of(readText(in));
       case BYTES -> readBytes(in);
+      case LONGS -> {
+        LongBuffer buffer = readSlice(in).asLongBuffer();
+        long[] words = new long[buffer.remaining()];
+        buffer.get(words);
+        yield words;
+      }
       case BUFFER -> ByteBuffer.wrap(readBytes(in)).asReadOnlyBuffer();
       case BITS -> BitSet.valueOf(readBytes(in));
       case CHUNK -> SealedChunk.decode(readSlice(in), memory);

@@ -17,6 +17,7 @@ import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
+import io.sluice.storage.TableRows;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +70,10 @@ public final class RunningQuery {
   public void start(
       ExecutionSettings settings,
       Message.TempSpace tempSpace,
-      Function<TableDefinition, TableManifest> manifests) {
+      Function<TableDefinition, TableManifest> manifests,
+      Map<Integer, TableRows> scans) {
     this.manifests = manifests;
-    ScanShares shares = new ScanShares(placed, manifests);
+    ScanShares shares = new ScanShares(placed, scans);
     IntFunction<Message.Prepare> prepare =
         node ->
             new Message.Prepare(

@@ -3,6 +3,7 @@ package io.sluice.plan.explain;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.IndexLookup;
 import io.sluice.plan.JoinRouting;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Quoting;
@@ -158,7 +159,7 @@ final class OperatorLabels {
     return new Heading(type, " on " + Quoting.name(name), Map.of(label, name));
   }
 
-  private static Heading scanHeading(Plan.Scan scan) {
+  private Heading scanHeading(Plan.Scan scan) {
     String name = scan.relation().name();
     Map<String, String> names = new LinkedHashMap<>();
     names.put("Relation Name", name);
@@ -171,6 +172,14 @@ final class OperatorLabels {
             case PARQUET -> "Parquet Scan";
           };
       return new Heading(type, " on " + ExprPrinter.quoted(name) + alias, names);
+    }
+    IndexLookup lookup = plan.placed().lookups().get(plan.indexOf(scan));
+    if (lookup != null) {
+      names.put("Index Name", lookup.index().name());
+      return new Heading(
+          "Index Scan",
+          " using " + Quoting.name(lookup.index().name()) + " on " + Quoting.name(name) + alias,
+          names);
     }
     return new Heading("Seq Scan", " on " + Quoting.name(name) + alias, names);
   }

@@ -21,8 +21,6 @@ import java.util.stream.Collectors;
 record KeyValues(Map<Column, Set<Long>> hashes) {
   static final KeyValues ANY = new KeyValues(Map.of());
 
-  private static final long NULL_HASH = hashOf(new Expr.Literal(SqlType.BIGINT, null));
-
   static KeyValues of(Column column, List<Expr.Literal> values) {
     return new KeyValues(
         Map.of(column, values.stream().map(KeyValues::hashOf).collect(Collectors.toSet())));
@@ -79,7 +77,7 @@ record KeyValues(Map<Column, Set<Long>> hashes) {
   KeyValues orNull() {
     Map<Column, Set<Long>> widened = new HashMap<>(hashes);
     widened.replaceAll((_, values) -> new HashSet<>(values));
-    widened.values().forEach(values -> values.add(NULL_HASH));
+    widened.values().forEach(values -> values.add(Hashes.NULL_HASH));
     return new KeyValues(widened);
   }
 

@@ -6,6 +6,7 @@ import io.sluice.data.vector.ShardMap;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
+import io.sluice.plan.IndexLookup;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Distribution;
@@ -21,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /// Finds the data nodes that can have rows for each scan of a hashed table, and those that can get
-/// rows from each insert into one.
+/// rows from each insert into one. The same knowledge tells which keys a scan can look up.
 ///
 /// What is known of an operator's rows flows up the plan. What a row must meet to matter flows
 /// down, from filters and across the keys of joins.
@@ -29,6 +30,8 @@ final class NodePruning {
   /// Longer lists of values reach every node, unless they repeat one key.
   private static final int MAX_LISTED_ROWS = 256;
 
+  private final int maxListedRows;
+  private final IdentityHashMap<Plan, IndexLookup> lookups = new IdentityHashMap<>();
   private final KeyConditions conditions;
   private final ShardMap shards;
   private final IdentityHashMap<Plan, KeyValues> known = new IdentityHashMap<>();
@@ -38,7 +41,10 @@ final class NodePruning {
   NodePruning(Plan optimized, FunctionCatalog functions, ShardMap shards) {
     conditions = new KeyConditions(functions);
     this.shards = shards;
-    if (Plans.preorder(optimized).stream().anyMatch(node -> !hashKey(node).isEmpty())) {
+    List<Plan> nodes = Plans.preorder(optimized);
+    boolean hasIndex = nodes.stream().anyMatch(IndexChoice::hasIndex);
+    maxListedRows = hasIndex ? IndexLookup.MAX_KEYS : MAX_LISTED_ROWS;
+    if (hasIndex || nodes.stream().anyMatch(node -> !hashKey(node).isEmpty())) {
       learn(optimized);
       prune(optimized, KeyValues.ANY);
     }
@@ -47,6 +53,20 @@ final class NodePruning {
   /// For a scan or an insert; empty if that is all the nodes.
   Optional<BitSet> nodesOf(Plan node) {
     return Optional.ofNullable(pruned.get(node));
+  }
+
+  /// For the scans of a plan that was made from the optimized one, by their indexes in
+  /// [Plans#preorder].
+  Map<Integer, IndexLookup> lookupsIn(Plan plan) {
+    Map<Integer, IndexLookup> found = new HashMap<>();
+    List<Plan> operators = lookups.isEmpty() ? List.of() : Plans.preorder(plan);
+    for (int i = 0; i < operators.size(); i++) {
+      IndexLookup lookup = lookups.get(operators.get(i));
+      if (lookup != null) {
+        found.put(i, lookup);
+      }
+    }
+    return found;
   }
 
   private KeyValues learn(Plan node) {
@@ -79,8 +99,8 @@ final class NodePruning {
     return values;
   }
 
-  private static KeyValues ofValues(Plan.Values values) {
-    if (values.rows().size() > MAX_LISTED_ROWS) {
+  private KeyValues ofValues(Plan.Values values) {
+    if (values.rows().size() > maxListedRows) {
       return KeyValues.ANY;
     }
     List<KeyValues> columns = new ArrayList<>();
@@ -207,6 +227,9 @@ final class NodePruning {
 
   /// @param predicate may list whole keys, which reach fewer nodes than all pairings of their parts
   private void confine(Plan node, KeyValues values, Expr predicate) {
+    if (node instanceof Plan.Scan scan) {
+      IndexChoice.of(scan, values).ifPresent(lookup -> lookups.put(scan, lookup));
+    }
     List<Column> key = hashKey(node);
     if (key.isEmpty()) {
       return;
@@ -232,7 +255,10 @@ final class NodePruning {
   }
 
   /// Empty unless the node reads or writes all the hash columns of a table.
-  private static List<Column> hashKey(Plan node) {
+  private List<Column> hashKey(Plan node) {
+    if (shards.nodeCount() == 1) {
+      return List.of();
+    }
     if (node instanceof Plan.Insert insert
         && insert.table().distribution() instanceof Distribution.Hash(var key)) {
       return key.stream().map(insert.columns()::get).toList();

@@ -43,14 +43,16 @@ public final class Shipper {
 
   /// @param anyNode runs the statement if any one data node can
   public static PlacedPlan place(Plan optimized, Planning planning, ShardMap shards, int anyNode) {
+    Shipper shipper = new Shipper(optimized, planning, shards, anyNode);
     if (shards.nodeCount() == 1) {
-      return PlacedPlan.local(optimized);
+      return PlacedPlan.local(optimized).withLookups(shipper.pruning.lookupsIn(optimized));
     }
     PlacedPlan placed =
         Distributor.needsDataNodes(optimized)
-            ? new Shipper(optimized, planning, shards, anyNode).place()
+            ? shipper.place()
             : new PlacedPlan(PlacedPlan.Kind.LOCAL, optimized, List.of(), Map.of(), null);
-    return PlacementChecker.checked(placed, planning.tuning());
+    return PlacementChecker.checked(placed, planning.tuning())
+        .withLookups(shipper.pruning.lookupsIn(placed.plan()));
   }
 
   private PlacedPlan place() {

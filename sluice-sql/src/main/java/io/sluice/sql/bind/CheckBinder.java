@@ -87,6 +87,15 @@ final class CheckBinder {
     return new RowChecks(row.columns(), rules);
   }
 
+  /// For a new row.
+  RowChecks rules(TableDefinition table) {
+    return rules(
+        table,
+        table.checks(),
+        "new row for relation \"%1$s\" violates check constraint \"%2$s\"",
+        0);
+  }
+
   private static boolean hasChecks(Plan node) {
     return node instanceof Plan.Insert insert && !insert.table().checks().isEmpty();
   }
@@ -94,12 +103,7 @@ final class CheckBinder {
   private Plan withRules(Plan plan) {
     Plan node = Plans.mapInputs(plan, this::withRules);
     return node instanceof Plan.Insert insert && hasChecks(insert)
-        ? insert.with(
-            rules(
-                insert.table(),
-                insert.table().checks(),
-                "new row for relation \"%1$s\" violates check constraint \"%2$s\"",
-                0))
+        ? insert.with(rules(insert.table()))
         : node;
   }
 

@@ -1,14 +1,19 @@
 package io.sluice.sql.bind;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
+import io.sluice.plan.RowChecks;
 import io.sluice.plan.catalog.Index;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.sql.syntax.Modification;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -39,11 +44,11 @@ final class ConflictBinder {
   BoundQuery bind(Plan source, Returning returning) {
     List<Index> arbiters = Arbiters.of(context, clause, target, outer.with(target.rows()));
     ProposedRows proposed = new ProposedRows(context, source, requirement(source.output()));
-    List<Column> columns = source.output();
     if (!clause.assignments().isEmpty()) {
-      return update(proposed, columns, arbiters.getFirst(), returning);
+      return update(proposed, source.output(), arbiters.getFirst(), returning);
     }
     Plan rows = arbiters.isEmpty() ? source : absent(proposed, arbiters);
+    List<Column> columns = rows.output();
     return returning.bind(
         returning.row(rows, table, columns),
         table,
@@ -142,6 +147,15 @@ final class ConflictBinder {
                 new Expr.IsNull(columns.get(ordinal).ref()),
                 Intrinsics.raise(table.nullViolation(ordinal))));
       }
+    }
+    RowChecks checks = new CheckBinder(context).rules(table);
+    Map<Column, Expr> row = new HashMap<>();
+    checks.row().forEach(column -> row.put(column, columns.get(row.size()).ref()));
+    for (RowChecks.Rule rule : checks.rules()) {
+      faults.add(
+          new Expr.When(
+              Exprs.substitute(rule.violation(), row),
+              Intrinsics.raise(new SluiceException(SqlState.CHECK_VIOLATION, rule.message()))));
     }
     return faults.isEmpty() ? Expr.TRUE : new Expr.Case(List.copyOf(faults), Expr.TRUE);
   }

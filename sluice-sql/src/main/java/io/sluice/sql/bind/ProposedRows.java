@@ -21,7 +21,6 @@ import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Overloads;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -84,22 +83,26 @@ final class ProposedRows {
     Expr test =
         new Expr.Case(
             List.of(new Expr.When(follows(first, index), Intrinsics.raise(repeated))), acts.ref());
-    return inOrder(new Plan.Filter(byKey(marked.build(), index, List.of(first)), test));
+    return inOrder(new Plan.Filter(byKey(marked.build(), index, List.of(first)), test), place);
   }
 
-  /// Keeps each row that shares no key with an earlier one that is kept.
+  /// Keeps each row that shares no key with an earlier one that is kept, and only the table's
+  /// columns.
   Plan firstOfEachKey(Plan rows, List<Index> indexes) {
     if (isSingle) {
       return rows;
     }
     if (indexes.size() > 1) {
-      return inOrder(winners(rows, indexes));
+      return winners(rows, indexes);
     }
     WindowCall first = overKey("min", null);
-    return inOrder(
-        new Plan.Filter(
-            byKey(rows, indexes.getFirst(), List.of(first)),
-            new Expr.Not(follows(first, indexes.getFirst()))));
+    Index index = indexes.getFirst();
+    return only(
+        columns,
+        inOrder(
+            new Plan.Filter(
+                byKey(rows, index, List.of(first)), new Expr.Not(follows(first, index))),
+            place));
   }
 
   /// A row that loses on one key leaves its others free, so the rows that share any key must be
@@ -124,7 +127,7 @@ final class ProposedRows {
     List<Column> claims = firsts.stream().map(first -> claiming.append(first, "claim")).toList();
     List<Column> sources =
         Stream.of(List.of(place), claims, columns).flatMap(List::stream).toList();
-    // The rows are read twice, the second time under the identities that they had.
+
     Plan claimed = claiming.build();
 
     List<Column> copies = copies(sources);
@@ -146,11 +149,7 @@ final class ProposedRows {
             Site.COORDINATOR,
             claimed,
             new Plan.Filter(new Plan.CteScan(id, "proposed", copies, sources), isKept));
-    return new Plan.Project(
-        kept,
-        IntStream.range(0, sources.size())
-            .mapToObj(i -> new Plan.Assignment(sources.get(i), copies.get(i).ref()))
-            .toList());
+    return only(copies.subList(contested.size(), copies.size()), inOrder(kept, copies.getFirst()));
   }
 
   /// @param rows have a place and then their claims
@@ -186,8 +185,7 @@ final class ProposedRows {
             function("unnest", places.output().getFirst()).signature().id(),
             places.output(),
             Position.NONE);
-    return new Plan.Project(
-        new Plan.Expand(places, List.of(unnest), null), List.of(Plan.Assignment.identity(winner)));
+    return only(List.of(winner), new Plan.Expand(places, List.of(unnest), null));
   }
 
   private List<Column> copies(List<Column> sources) {
@@ -222,7 +220,11 @@ final class ProposedRows {
     return new Plan.Window(rows, key(index), List.of(), null, calls);
   }
 
-  private Plan inOrder(Plan rows) {
+  private static Plan only(List<Column> columns, Plan rows) {
+    return new Plan.Project(rows, columns.stream().map(Plan.Assignment::identity).toList());
+  }
+
+  private static Plan inOrder(Plan rows, Column place) {
     return new Plan.Sort(rows, List.of(new SortKey(place, false, false)), Plan.UNLIMITED);
   }
 

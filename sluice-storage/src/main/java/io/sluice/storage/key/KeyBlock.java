@@ -4,13 +4,12 @@ import io.sluice.data.vector.Hashes;
 import io.sluice.storage.lane.Lane;
 import java.lang.foreign.MemorySegment;
 
-/// One segment's keys for one index, as little-endian words: the least and the greatest lead, and
-/// then an entry for each row, in ascending order.
+/// One segment's keys for one index: a little-endian entry for each row, in ascending order.
 ///
 /// An entry is a zero bit, the key's 43-bit tag, and the row in 20 bits. Tags are spread evenly, so
 /// a search can guess where one lies.
 public record KeyBlock(MemorySegment words) {
-  static final int HEADER_WORDS = 2;
+
   private static final int ROW_BITS = 20;
   static final int MAX_ROWS = 1 << ROW_BITS;
   public static final long MAX_TAG = Long.MAX_VALUE >>> ROW_BITS;
@@ -32,20 +31,12 @@ public record KeyBlock(MemorySegment words) {
     return tag << ROW_BITS | row;
   }
 
-  long minLead() {
-    return words.getAtIndex(Lane.WORD, 0);
-  }
-
-  long maxLead() {
-    return words.getAtIndex(Lane.WORD, 1);
-  }
-
   int size() {
-    return (int) (words.byteSize() / Long.BYTES) - HEADER_WORDS;
+    return (int) (words.byteSize() / Long.BYTES);
   }
 
   long entryAt(int index) {
-    return words.getAtIndex(Lane.WORD, HEADER_WORDS + (long) index);
+    return words.getAtIndex(Lane.WORD, index);
   }
 
   /// The index of the first entry that has the tag or a greater one.
@@ -78,7 +69,7 @@ public record KeyBlock(MemorySegment words) {
   }
 
   void copy(int from, int count, long[] out, int at) {
-    MemorySegment.copy(words, Lane.WORD, (long) (HEADER_WORDS + from) * Long.BYTES, out, at, count);
+    MemorySegment.copy(words, Lane.WORD, (long) from * Long.BYTES, out, at, count);
   }
 
   private static int guess(int from, long tagsAhead, int size) {

@@ -45,6 +45,14 @@ public final class SegmentView implements AutoCloseable {
     return min <= bounds[2 * ordinal + 1] && max >= bounds[2 * ordinal];
   }
 
+  public long min(int ordinal) {
+    return bounds[2 * ordinal];
+  }
+
+  public long max(int ordinal) {
+    return bounds[2 * ordinal + 1];
+  }
+
   /// What the writer of the key with these ordinals made.
   public MemorySegment keyBlock(List<Integer> ordinals) {
     return segment.keyBlock(ordinals);
