@@ -131,7 +131,9 @@ class KeysTest {
             "Seq Scan on t")
         .forEach(
             (sql, scan) ->
-                assertThat(String.join("\n", db.rows("EXPLAIN " + sql))).as(sql).contains(scan));
+                assertThat(String.join("\n", db.rows("EXPLAIN VERBOSE " + sql)))
+                    .as(sql)
+                    .contains(scan));
   }
 
   @Test
