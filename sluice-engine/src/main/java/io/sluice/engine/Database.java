@@ -10,6 +10,8 @@ import io.sluice.engine.function.FunctionRegistry;
 import io.sluice.engine.function.JavaFunctions;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Transport;
+import io.sluice.engine.sequence.Counters;
+import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.engine.settings.Settings;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,6 +31,7 @@ public final class Database implements AutoCloseable {
   private final Cluster cluster;
   private final CatalogStore catalog;
   private final Compactor compactor = new Compactor(this);
+  private final Counters counters = new Counters(SequenceLog.NONE);
   private final FunctionRegistry functions;
   private final Set<LocalSession> sessions = ConcurrentHashMap.newKeySet();
   private final ScheduledThreadPoolExecutor timer =
@@ -84,6 +87,7 @@ public final class Database implements AutoCloseable {
         sessions.forEach(LocalSession::close);
         timer.shutdownNow();
         timer.close();
+        counters.close();
         cluster.close();
         memory.pool().clear();
       }
@@ -102,6 +106,10 @@ public final class Database implements AutoCloseable {
 
   FunctionRegistry registry() {
     return functions;
+  }
+
+  Counters counters() {
+    return counters;
   }
 
   Cluster cluster() {

@@ -8,11 +8,13 @@ import io.sluice.plan.catalog.NodeShare;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -102,5 +104,15 @@ record SessionCatalog(
   @Override
   public boolean isAborted() {
     return scope.isInAbortedBlock();
+  }
+
+  @Override
+  public SequenceDefinition.Position position(SequenceDefinition sequence) {
+    return owner.counters().position(sequence);
+  }
+
+  @Override
+  public void useSequences(Map<String, SequenceDefinition> named) {
+    scope.sequences(session.currentValues()).use(named);
   }
 }

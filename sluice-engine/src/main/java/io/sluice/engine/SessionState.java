@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.sequence.CurrentValues;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.PreparedQuery;
@@ -25,6 +26,7 @@ final class SessionState {
   /// What a statement starts from.
   record Standing(Settings settings, @Nullable TransactionBlock block) {}
 
+  private final CurrentValues currentValues = new CurrentValues();
   private final Database database;
   private final String temporarySchema;
   private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
@@ -34,6 +36,10 @@ final class SessionState {
   SessionState(Database database, long sessionId) {
     this.database = database;
     temporarySchema = Schemas.temporary(sessionId);
+  }
+
+  CurrentValues currentValues() {
+    return currentValues;
   }
 
   String temporarySchema() {

@@ -56,6 +56,8 @@ final class StatementRunner {
           name == null
               ? done("DEALLOCATE ALL", session.prepared()::clear)
               : done("DEALLOCATE", () -> deallocate(name));
+      case Statement.DiscardSequences() ->
+          done("DISCARD SEQUENCES", session.currentValues()::clear);
       case Statement.Discard(var all) ->
           all ? done("DISCARD ALL", this::discardAll) : done("DISCARD TEMP", this::dropTemporary);
     };
@@ -136,6 +138,7 @@ final class StatementRunner {
     }
     dropTemporary();
     session.prepared().clear();
+    session.currentValues().clear();
     session.resetAll();
   }
 

@@ -11,6 +11,8 @@ import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.catalog.Transaction;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.RunningQuery;
+import io.sluice.engine.sequence.CurrentValues;
+import io.sluice.engine.sequence.SequenceKernels;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exec.function.Builtins;
 import io.sluice.exec.query.ResultCursor;
@@ -56,6 +58,7 @@ final class StatementScope {
   private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
   private Admission.@Nullable Ticket ticket;
+  private @Nullable SequenceKernels sequences;
   private boolean isClosed;
   private @Nullable ResultCursor cursor;
 
@@ -209,7 +212,19 @@ final class StatementScope {
     }
   }
 
+  SequenceKernels sequences(CurrentValues current) {
+    if (sequences == null) {
+      sequences =
+          new SequenceKernels(
+              database.counters(), current, snapshot().relations().values(), this::requireWritable);
+    }
+    return sequences;
+  }
+
   RunningQuery own(RunningQuery started) {
+    if (sequences != null) {
+      started.provide(sequences.kernels());
+    }
     query = started;
     var _ = stopped.thenAccept(started::abort);
     return started;
@@ -254,6 +269,7 @@ final class StatementScope {
   private void release() {
     try (Snapshot _ = snapshot) {
       snapshot = null;
+      sequences = null;
       finishQuery();
     } finally {
       if (block == null) {

@@ -2,6 +2,7 @@ package io.sluice.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.plan.function.SequenceCalls;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -66,7 +67,11 @@ public final class NeededColumns {
         read.addAll(Exprs.columns(join.residual()));
         join.inputs().forEach(input -> visit(input, read));
       }
-      case Plan.Project project -> visit(project.input(), Exprs.columns(values(project, kept)));
+      case Plan.Project project -> {
+        List<Expr> computed = new ArrayList<>(values(project, kept));
+        SequenceCalls.in(project).forEach(each -> computed.add(each.value()));
+        visit(project.input(), Exprs.columns(computed));
+      }
       case Plan.Unary unary -> {
         read.addAll(readBy(unary));
         visit(unary.input(), read);

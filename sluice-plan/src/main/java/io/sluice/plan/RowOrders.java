@@ -1,5 +1,6 @@
 package io.sluice.plan;
 
+import io.sluice.plan.function.SequenceCalls;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -10,8 +11,8 @@ import java.util.Set;
 /// Says where in one plan the order of rows is promised and can be seen.
 ///
 /// Scans, lists of values and sorts give an order. Filters, projections, limits, unions, CTEs,
-/// streams and joins that stand for a subquery's value keep it. Results, writes, limits and row
-/// numbers observe it.
+/// streams and joins that stand for a subquery's value keep it. Results, writes, limits, row
+/// numbers and sequences observe it.
 public final class RowOrders {
   private final boolean preserveInsertionOrder;
   private final Map<Integer, Plan> definitions = new HashMap<>();
@@ -136,7 +137,8 @@ public final class RowOrders {
       case Plan.Limit _, Plan.RowNumber _, Plan.Insert _, Plan.Export _, Plan.Output _ -> true;
       case Plan.Stream(_, _, Routing.Gather(var keys)) -> isObserved || !keys.isEmpty();
       case Plan.Delete delete -> isObserved && delete.returning();
-      case Plan.Filter _, Plan.Project _, Plan.Expand _, Plan.Stream _, Plan.Share _ -> isObserved;
+      case Plan.Project project -> isObserved || !SequenceCalls.in(project).isEmpty();
+      case Plan.Filter _, Plan.Expand _, Plan.Stream _, Plan.Share _ -> isObserved;
     };
   }
 }

@@ -92,6 +92,8 @@ public sealed interface Statement {
   /// Drops the session's temporary relations or, with `all`, makes it as good as new.
   record Discard(boolean all) implements Statement {}
 
+  record DiscardSequences() implements Statement {}
+
   /// A name that the engine resolves, with its place for errors.
   record Name(String text, int offset) {}
 }

@@ -3,6 +3,8 @@ package io.sluice.sql;
 import io.sluice.sql.parse.Tokens;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /// Cuts a script into statements by its tokens alone, so it accepts any text.
 public final class Script {
@@ -12,6 +14,31 @@ public final class Script {
   public record Piece(String text, int offset, boolean isTerminated) {}
 
   private Script() {}
+
+  /// A statement that changes rows, with that `RETURNING` list unless it has its own. Empty for any
+  /// other statement.
+  public static Optional<String> returning(String statement, String list) {
+    Tokens tokens = new Tokens(statement);
+    boolean changes = false;
+    boolean mayStart = true;
+    boolean hasCtes = false;
+    int depth = 0;
+    while (tokens.advance()) {
+      if (depth == 0 && changes && tokens.isWord("returning")) {
+        return Optional.of(statement);
+      }
+      if (depth == 0 && mayStart) {
+        changes |= Stream.of("insert", "update", "delete", "merge").anyMatch(tokens::isWord);
+        hasCtes |= tokens.isWord("with");
+        if (!changes && (!hasCtes || tokens.isWord("select"))) {
+          return Optional.empty();
+        }
+      }
+      depth += tokens.isWord("(") ? 1 : tokens.isWord(")") ? -1 : 0;
+      mayStart = tokens.isWord(")");
+    }
+    return changes ? Optional.of(statement + "\nRETURNING " + list) : Optional.empty();
+  }
 
   /// Pieces of only space and comments are dropped.
   public static List<Piece> split(String script) {

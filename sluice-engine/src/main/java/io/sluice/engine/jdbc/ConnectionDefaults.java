@@ -25,11 +25,16 @@ import org.jspecify.annotations.Nullable;
 interface ConnectionDefaults extends Connection, WrapperDefaults {
   void checkOpen() throws SQLException;
 
+  /// @param keys the `RETURNING` list that gives them
+  PreparedStatement prepareWithKeys(String sql, String keys) throws SQLException;
+
   // spotless:off
   // Overloads
   @Override default Statement createStatement(int type, int concurrency) throws SQLException { return createStatement(type, concurrency, getHoldability()); }
   @Override default PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException { return prepareStatement(sql, type, concurrency, getHoldability()); }
-  @Override default PreparedStatement prepareStatement(String sql, int keys) throws SQLException { checkSupported(keys == Statement.NO_GENERATED_KEYS, "returning generated keys"); return prepareStatement(sql); }
+  @Override default PreparedStatement prepareStatement(String sql, int keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
+  @Override default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
+  @Override default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
   @Override default void abort(Executor executor) throws SQLException { close(); }
 
   // Fixed answers
@@ -53,8 +58,6 @@ interface ConnectionDefaults extends Connection, WrapperDefaults {
   @Override default CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException { throw unsupported("prepareCall"); }
   @Override default void setTypeMap(Map<String, Class<?>> types) throws SQLException { throw unsupported("setTypeMap"); }
   @Override default CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException { throw unsupported("prepareCall"); }
-  @Override default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { throw unsupported("returning generated keys"); }
-  @Override default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { throw unsupported("returning generated keys"); }
   @Override default Clob createClob() throws SQLException { throw unsupported("createClob"); }
   @Override default Blob createBlob() throws SQLException { throw unsupported("createBlob"); }
   @Override default NClob createNClob() throws SQLException { throw unsupported("createNClob"); }

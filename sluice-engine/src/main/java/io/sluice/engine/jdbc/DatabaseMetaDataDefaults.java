@@ -144,7 +144,7 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean supportsSavepoints() { return true; }
   @Override default boolean supportsNamedParameters() { return false; }
   @Override default boolean supportsMultipleOpenResults() { return false; }
-  @Override default boolean supportsGetGeneratedKeys() { return false; }
+  @Override default boolean supportsGetGeneratedKeys() { return true; }
   @Override default boolean supportsResultSetHoldability(int holdability) { return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT; }
   @Override default int getResultSetHoldability() { return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
   @Override default int getDatabaseMajorVersion() { return SluiceDriver.MAJOR_VERSION; }
@@ -157,7 +157,7 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default RowIdLifetime getRowIdLifetime() { return RowIdLifetime.ROWID_UNSUPPORTED; }
   @Override default boolean supportsStoredFunctionsUsingCallSyntax() { return false; }
   @Override default boolean autoCommitFailureClosesAllResultSets() { return false; }
-  @Override default boolean generatedKeyAlwaysReturned() { return false; }
+  @Override default boolean generatedKeyAlwaysReturned() { return true; }
 
   // Not supported
   @Override default ResultSet getProcedureColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getProcedureColumns"); }

@@ -103,8 +103,13 @@ final class SluiceConnection implements ConnectionDefaults {
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return prepareWithKeys(sql, GeneratedKeys.NONE);
+  }
+
+  @Override
+  public PreparedStatement prepareWithKeys(String sql, String keys) throws SQLException {
     checkOpen();
-    return new SluicePreparedStatement(this, sql);
+    return new SluicePreparedStatement(this, sql, keys);
   }
 
   @Override

@@ -80,7 +80,7 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
     return matching(
         """
         SELECT %s, table_schema AS "TABLE_SCHEM", table_name AS "TABLE_NAME", kind AS "TABLE_TYPE", %s
-        FROM (SELECT *, CASE WHEN table_schema = 'information_schema' THEN 'SYSTEM VIEW'
+        FROM (SELECT *, CASE WHEN table_schema IN ('information_schema', 'pg_catalog') THEN 'SYSTEM VIEW'
                              WHEN table_type = 'BASE TABLE' THEN 'TABLE'
                              ELSE table_type END AS kind
               FROM information_schema.tables) AS t
@@ -116,7 +116,8 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
           column_default AS "COLUMN_DEF", NULL::integer AS "SQL_DATA_TYPE",
           NULL::integer AS "SQL_DATETIME_SUB", character_octet_length AS "CHAR_OCTET_LENGTH",
           ordinal_position AS "ORDINAL_POSITION", is_nullable AS "IS_NULLABLE", %s,
-          NULL::smallint AS "SOURCE_DATA_TYPE", is_identity AS "IS_AUTOINCREMENT",
+          NULL::smallint AS "SOURCE_DATA_TYPE",
+          CASE WHEN starts_with(column_default, 'nextval(') THEN 'YES' ELSE is_identity END AS "IS_AUTOINCREMENT",
           'NO' AS "IS_GENERATEDCOLUMN"
         FROM information_schema.columns
           JOIN (VALUES %s) AS types (name, code, size) ON name = lower(data_type)
@@ -139,8 +140,21 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
   }
 
   @Override
-  public ResultSet getPrimaryKeys(String catalog, String schema, String table) throws SQLException {
-    return noRows("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME KEY_SEQ PK_NAME");
+  public ResultSet getPrimaryKeys(
+      @Nullable String catalog, @Nullable String schema, @Nullable String table)
+      throws SQLException {
+    return matching(
+        """
+        SELECT %s, table_schema AS "TABLE_SCHEM", table_name AS "TABLE_NAME", column_name AS "COLUMN_NAME",
+          ordinal_position::smallint AS "KEY_SEQ", constraint_name AS "PK_NAME"
+        FROM information_schema.key_column_usage
+        JOIN information_schema.table_constraints USING (table_schema, table_name, constraint_name)
+        WHERE constraint_type = 'PRIMARY KEY' AND table_schema LIKE ? AND table_name LIKE ?
+        ORDER BY table_schema, table_name, column_name
+        """
+            .formatted(nulls("TABLE_CAT")),
+        exactly(schema),
+        exactly(table));
   }
 
   @Override
@@ -157,13 +171,30 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
 
   @Override
   public ResultSet getIndexInfo(
-      String catalog, String schema, String table, boolean unique, boolean approximate)
+      @Nullable String catalog,
+      @Nullable String schema,
+      @Nullable String table,
+      boolean unique,
+      boolean approximate)
       throws SQLException {
-    return noRows(
+    return matching(
         """
-        TABLE_CAT TABLE_SCHEM TABLE_NAME NON_UNIQUE INDEX_QUALIFIER INDEX_NAME TYPE
-        ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC CARDINALITY PAGES FILTER_CONDITION\
-        """);
+        SELECT %s, schemaname AS "TABLE_SCHEM", tablename AS "TABLE_NAME", is_unique = 'NO' AS "NON_UNIQUE", %s,
+          indexname AS "INDEX_NAME", %s::smallint AS "TYPE", ordinal_position::smallint AS "ORDINAL_POSITION",
+          column_name AS "COLUMN_NAME", CASE is_descending WHEN 'YES' THEN 'D' ELSE 'A' END AS "ASC_OR_DESC",
+          NULL::bigint AS "CARDINALITY", NULL::bigint AS "PAGES", %s
+        FROM pg_catalog.sluice_index_columns
+        WHERE schemaname LIKE ? AND tablename LIKE ? AND is_unique LIKE ?
+        ORDER BY "NON_UNIQUE", indexname, schemaname, ordinal_position
+        """
+            .formatted(
+                nulls("TABLE_CAT"),
+                nulls("INDEX_QUALIFIER"),
+                tableIndexOther,
+                nulls("FILTER_CONDITION")),
+        exactly(schema),
+        exactly(table),
+        unique ? "YES" : null);
   }
 
   @Override
@@ -183,6 +214,11 @@ final class SluiceDatabaseMetaData implements DatabaseMetaDataDefaults {
 
   private ResultSet noRows(String columnNames) throws SQLException {
     return matching("SELECT " + nulls(columnNames) + " WHERE false");
+  }
+
+  /// The pattern that matches only that name.
+  private static @Nullable String exactly(@Nullable String name) {
+    return name == null ? null : name.replaceAll("[\\\\%_]", "\\\\$0");
   }
 
   private static String nulls(String columnNames) {

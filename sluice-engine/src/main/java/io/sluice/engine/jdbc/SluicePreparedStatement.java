@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 /// suits its values.
 final class SluicePreparedStatement extends SluiceStatement implements PreparedStatementDefaults {
   private final String sql;
+  private final String keys;
   private final Expr.@Nullable Literal[] parameters;
 
-  SluicePreparedStatement(SluiceConnection connection, String sql) {
+  SluicePreparedStatement(SluiceConnection connection, String sql, String keys) {
     super(connection);
+    this.keys = keys;
     this.sql = sql;
     int count = Script.split(sql).stream().mapToInt(p -> Sql.parameterCount(p.text())).sum();
     parameters = new Expr.Literal[count];
@@ -33,11 +35,11 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
 
   @Override
   public boolean execute() throws SQLException {
-    return execute(sql, parameters());
+    return execute(sql, parameters(), keys);
   }
 
   @Override
-  public boolean execute(String otherSql) throws SQLException {
+  public boolean executeWithKeys(String otherSql, String otherKeys) throws SQLException {
     throw takesNoText();
   }
 
@@ -51,6 +53,11 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
   public long executeLargeUpdate() throws SQLException {
     execute();
     return lastUpdateCount();
+  }
+
+  @Override
+  public long[] executeLargeBatch() throws SQLException {
+    return executeBatch(keys);
   }
 
   @Override

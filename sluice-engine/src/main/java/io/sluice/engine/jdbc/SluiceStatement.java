@@ -17,6 +17,7 @@ import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a string of statements, all of them before it returns, and holds their outcomes. One thread
@@ -40,6 +41,7 @@ class SluiceStatement implements StatementDefaults {
   private volatile boolean isClosed;
   private @Nullable SQLWarning firstWarning;
   private @Nullable SQLWarning lastWarning;
+  private GeneratedKeys generatedKeys = new GeneratedKeys();
   private boolean closesOnCompletion;
   private int timeoutSeconds;
   private long maxRows;
@@ -51,7 +53,18 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public boolean execute(String sql) throws SQLException {
-    return execute(sql, List.of());
+    return executeWithKeys(sql, GeneratedKeys.NONE);
+  }
+
+  @Override
+  public boolean executeWithKeys(String sql, String keys) throws SQLException {
+    return execute(sql, List.of(), keys);
+  }
+
+  @Override
+  public ResultSet getGeneratedKeys() throws SQLException {
+    checkOpen();
+    return new SluiceResultSet(this, generatedKeys.read(), new ErrorText("", 0, 1), 0);
   }
 
   @Override
@@ -79,12 +92,17 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
+    return executeBatch(GeneratedKeys.NONE);
+  }
+
+  final long[] executeBatch(String keys) throws SQLException {
     checkOpen();
+    generatedKeys = new GeneratedKeys();
     clearWarnings();
     isCancelled = false;
     return batch.run(
         (sql, parameters) -> {
-          runScript(sql, parameters);
+          runScript(sql, parameters, keys);
           return lastUpdateCount();
         });
   }
@@ -94,10 +112,12 @@ class SluiceStatement implements StatementDefaults {
     batch.add(sql, parameters);
   }
 
-  final boolean execute(String sql, List<Expr.Literal> parameters) throws SQLException {
+  final boolean execute(String sql, List<Expr.Literal> parameters, String keys)
+      throws SQLException {
+    generatedKeys = new GeneratedKeys();
     clearWarnings();
     isCancelled = false;
-    runScript(sql, parameters);
+    runScript(sql, parameters, keys);
     return getResultSet() != null;
   }
 
@@ -112,7 +132,8 @@ class SluiceStatement implements StatementDefaults {
     return rows;
   }
 
-  final long lastUpdateCount() throws SQLException {
+  @Override
+  public final long lastUpdateCount() throws SQLException {
     discardOutcomes(1);
     if (getResultSet() != null) {
       discardOutcomes(0);
@@ -124,7 +145,8 @@ class SluiceStatement implements StatementDefaults {
   }
 
   /// Each statement takes as many of the parameters as it has places for, in turn.
-  private void runScript(String script, List<Expr.Literal> parameters) throws SQLException {
+  private void runScript(String script, List<Expr.Literal> parameters, String keys)
+      throws SQLException {
     checkOpen();
     discardOutcomes(0);
     cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
@@ -135,9 +157,20 @@ class SluiceStatement implements StatementDefaults {
     for (Script.Piece piece : Script.split(script)) {
       int first = taken;
       taken += parameters.isEmpty() ? 0 : Sql.parameterCount(piece.text());
-      var errorText = new ErrorText(script, piece.offset(), 1);
+      Optional<String> withKeys =
+          keys.isEmpty() ? Optional.empty() : Script.returning(piece.text(), keys);
+      var errorText =
+          withKeys
+              .map(
+                  text ->
+                      new ErrorText(script.substring(0, piece.offset()) + text, piece.offset(), 1))
+              .orElse(new ErrorText(script, piece.offset(), 1));
       try {
-        runStatement(piece.text(), parameters.subList(first, taken), errorText);
+        runStatement(
+            withKeys.orElse(piece.text()),
+            parameters.subList(first, taken),
+            withKeys.isPresent(),
+            errorText);
       } catch (SluiceException error) {
         discardOutcomes(0);
         throw SqlExceptions.of(error, errorText);
@@ -145,11 +178,16 @@ class SluiceStatement implements StatementDefaults {
     }
   }
 
-  private void runStatement(String sql, List<Expr.Literal> parameters, ErrorText errorText)
+  private void runStatement(
+      String sql, List<Expr.Literal> parameters, boolean returnsKeys, ErrorText errorText)
       throws SQLException {
     Result result = connection.execute(sql, parameters, cancellation);
     result.warnings().forEach(this::addWarning);
-    if (result.hasRows()) {
+    if (returnsKeys) {
+      try (result) {
+        outcomes.add(new Outcome(null, generatedKeys.add(result)));
+      }
+    } else if (result.hasRows()) {
       outcomes.add(new Outcome(new SluiceResultSet(this, result, errorText, maxRows), -1));
     } else {
       outcomes.add(new Outcome(null, result.rowsWritten()));

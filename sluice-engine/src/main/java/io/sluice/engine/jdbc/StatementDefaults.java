@@ -15,6 +15,11 @@ interface StatementDefaults extends Statement, WrapperDefaults {
     return (int) Math.min(count, Integer.MAX_VALUE);
   }
 
+  /// @param keys the `RETURNING` list that gives them
+  boolean executeWithKeys(String sql, String keys) throws SQLException;
+
+  long lastUpdateCount() throws SQLException;
+
   // spotless:off
   // Overloads
   @Override default int executeUpdate(String sql) throws SQLException { return narrow(executeLargeUpdate(sql)); }
@@ -23,8 +28,15 @@ interface StatementDefaults extends Statement, WrapperDefaults {
   @Override default int getUpdateCount() throws SQLException { return narrow(getLargeUpdateCount()); }
   @Override default boolean getMoreResults() throws SQLException { return getMoreResults(CLOSE_CURRENT_RESULT); }
   @Override default int[] executeBatch() throws SQLException { return Arrays.stream(executeLargeBatch()).mapToInt(StatementDefaults::narrow).toArray(); }
-  @Override default int executeUpdate(String sql, int keys) throws SQLException { checkSupported(keys == NO_GENERATED_KEYS, "returning generated keys"); return executeUpdate(sql); }
-  @Override default boolean execute(String sql, int keys) throws SQLException { checkSupported(keys == NO_GENERATED_KEYS, "returning generated keys"); return execute(sql); }
+  @Override default boolean execute(String sql, int keys) throws SQLException { return executeWithKeys(sql, GeneratedKeys.list(keys)); }
+  @Override default int executeUpdate(String sql, int keys) throws SQLException { return narrow(executeLargeUpdate(sql, keys)); }
+  @Override default long executeLargeUpdate(String sql, int keys) throws SQLException { execute(sql, keys); return lastUpdateCount(); }
+  @Override default boolean execute(String sql, int[] keys) throws SQLException { return executeWithKeys(sql, GeneratedKeys.list(keys)); }
+  @Override default int executeUpdate(String sql, int[] keys) throws SQLException { return narrow(executeLargeUpdate(sql, keys)); }
+  @Override default long executeLargeUpdate(String sql, int[] keys) throws SQLException { execute(sql, keys); return lastUpdateCount(); }
+  @Override default boolean execute(String sql, String[] keys) throws SQLException { return executeWithKeys(sql, GeneratedKeys.list(keys)); }
+  @Override default int executeUpdate(String sql, String[] keys) throws SQLException { return narrow(executeLargeUpdate(sql, keys)); }
+  @Override default long executeLargeUpdate(String sql, String[] keys) throws SQLException { execute(sql, keys); return lastUpdateCount(); }
 
   // Fixed answers
   @Override default int getMaxFieldSize() { return 0; }
@@ -40,10 +52,5 @@ interface StatementDefaults extends Statement, WrapperDefaults {
 
   // Not supported
   @Override default void setCursorName(String name) throws SQLException { throw unsupported("setCursorName"); }
-  @Override default ResultSet getGeneratedKeys() throws SQLException { throw unsupported("getGeneratedKeys"); }
-  @Override default int executeUpdate(String sql, int[] keys) throws SQLException { throw unsupported("returning generated keys"); }
-  @Override default int executeUpdate(String sql, String[] keys) throws SQLException { throw unsupported("returning generated keys"); }
-  @Override default boolean execute(String sql, int[] keys) throws SQLException { throw unsupported("returning generated keys"); }
-  @Override default boolean execute(String sql, String[] keys) throws SQLException { throw unsupported("returning generated keys"); }
   // spotless:on
 }

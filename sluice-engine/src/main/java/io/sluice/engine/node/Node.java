@@ -1,9 +1,11 @@
 package io.sluice.engine.node;
 
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.files.LocalFiles;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.SegmentStore;
 import io.sluice.storage.disk.SegmentFolder;
 import io.sluice.storage.segment.SegmentCache;
@@ -71,7 +73,12 @@ public final class Node implements AutoCloseable {
 
   /// The query stays registered if its build fails, so that finishing it frees what was built.
   NodeQuery prepare(Message.Prepare request) {
-    NodeQuery query = new NodeQuery(this, request);
+    return prepare(request, Map.of());
+  }
+
+  /// @param ownKernels functions of this one statement, which no message can bring
+  NodeQuery prepare(Message.Prepare request, Map<FunctionId, Kernel> ownKernels) {
+    NodeQuery query = new NodeQuery(this, request, ownKernels);
     queries.put(request.query(), query);
     query.build();
     return query;

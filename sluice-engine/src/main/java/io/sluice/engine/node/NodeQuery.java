@@ -8,6 +8,7 @@ import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.spool.SpoolFiles;
 import io.sluice.exchange.spool.TempFiles;
+import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.Contribution;
@@ -25,6 +26,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableWriter;
@@ -47,10 +49,12 @@ final class NodeQuery implements NodeServices {
   private final NodeExecution execution;
   private final Map<Integer, TableWriter> tableWriters = new HashMap<>();
   private final Map<Long, RowIds> deletedRows = new ConcurrentHashMap<>();
+  private final JavaKernels javaKernels;
   private Runnable commitFiles = () -> {};
   private Runnable closeFiles = () -> {};
 
-  NodeQuery(Node node, Message.Prepare request) {
+  NodeQuery(Node node, Message.Prepare request, Map<FunctionId, Kernel> ownKernels) {
+    javaKernels = ownKernels.isEmpty() ? node.javaKernels() : node.javaKernels().with(ownKernels);
     this.node = node;
     this.request = request;
     memory = node.memory().newChild();
@@ -107,7 +111,7 @@ final class NodeQuery implements NodeServices {
 
   @Override
   public JavaKernels javaKernels() {
-    return node.javaKernels();
+    return javaKernels;
   }
 
   @Override

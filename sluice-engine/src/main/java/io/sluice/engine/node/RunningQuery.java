@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exchange.task.Caller;
+import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.PlacedPlan;
@@ -12,6 +13,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.Deletion;
 import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
@@ -39,6 +41,7 @@ public final class RunningQuery {
   private final Cluster cluster;
   private final long id;
   private final PlacedPlan placed;
+  private Map<FunctionId, Kernel> ownKernels = Map.of();
   private final Plan plan;
 
   /// The data nodes that take part, apart from the coordinator.
@@ -67,6 +70,11 @@ public final class RunningQuery {
     return plan instanceof Plan.Export || Plans.writes(plan);
   }
 
+  /// Gives the coordinator's part functions of this one statement, before it starts.
+  public void provide(Map<FunctionId, Kernel> kernels) {
+    ownKernels = kernels;
+  }
+
   public void start(
       ExecutionSettings settings,
       Message.TempSpace tempSpace,
@@ -84,7 +92,8 @@ public final class RunningQuery {
                 cluster.shards(),
                 shares.of(node),
                 shares.tableRows());
-    NodeQuery own = cluster.coordinator().prepare(prepare.apply(cluster.coordinator().id()));
+    NodeQuery own =
+        cluster.coordinator().prepare(prepare.apply(cluster.coordinator().id()), ownKernels);
     local = own;
     others.forEach(node -> cluster.transport().ask(node, prepare.apply(node)));
     // Only now is there anything to stop. A failure that came earlier stops it at once.

@@ -196,7 +196,7 @@ class ConnectionTest {
     assertThatThrownBy(rows::next).isInstanceOf(SQLNonTransientConnectionException.class);
   }
 
-  private static List<String> lines(ResultSet rows, int... columns) throws SQLException {
+  static List<String> lines(ResultSet rows, int... columns) throws SQLException {
     try (rows) {
       List<String> lines = new ArrayList<>();
       while (rows.next()) {

@@ -19,6 +19,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Position;
 import io.sluice.plan.function.Intrinsics;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -220,7 +221,7 @@ final class NodeCompiler {
     return switch (expr) {
       case Expr.Call call ->
           call(
-              Intrinsics.isJava(call)
+              Intrinsics.isJava(call) || SequenceCalls.isCall(call)
                   ? javaKernels.find(call.function())
                   : ScalarFunctions.kernel(
                       call.function(), withKnownStrings(call.arguments(), children)),

@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.vector.Chunk;
 import io.sluice.exec.expr.ProjectOperator;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.spi.MorselSource;
@@ -13,6 +14,7 @@ import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
+import io.sluice.plan.function.SequenceCalls;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -93,7 +95,7 @@ final class PipelineBuilder {
         switch (node) {
           case Plan.Scan scan -> scan(scan, Expr.TRUE, graph.needed.of(scan));
           case Plan.Series series -> leaf(series, () -> new SeriesSource(series));
-          case Plan.Values values -> leaf(values, () -> new ValuesSource(values));
+          case Plan.Values values -> values(values);
           case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId())).newConsumer(scan);
           case Plan.Filter filter -> filter(filter, site);
           case Plan.Project project -> project(project, site);
@@ -145,6 +147,16 @@ final class PipelineBuilder {
     return new Flow(graph.add(Route.of(source)), node.output());
   }
 
+  /// One task takes the values of sequences in the order of the rows.
+  private Flow values(Plan.Values values) {
+    Flow flow = leaf(values, () -> new ValuesSource(values));
+    if (values.rows().size() > Chunk.MAX_ROWS
+        && values.rows().stream().flatMap(List::stream).anyMatch(SequenceCalls::occurIn)) {
+      flow.routes().getFirst().maxTasks = 1;
+    }
+    return flow;
+  }
+
   private Flow scan(Plan.Scan scan, Expr predicate, List<Column> output) {
     return filters.scanned(scan, keys -> scans.flow(scan, predicate, output, keys));
   }
@@ -160,6 +172,9 @@ final class PipelineBuilder {
 
   private Flow project(Plan.Project project, Site site) {
     Flow input = flow(project.input(), site);
+    if (!SequenceCalls.in(project).isEmpty()) {
+      return new SequenceCallWiring(graph).project(project, input);
+    }
     List<Column> output = graph.needed.of(project);
     List<Expr> values = NeededColumns.values(project, output);
     List<Expr> computed =

@@ -7,6 +7,7 @@ import io.sluice.exec.expr.CompiledExpr;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
+import java.util.Arrays;
 import java.util.List;
 
 /// The rows of a `VALUES` list.
@@ -22,15 +23,16 @@ final class ValuesSource extends ComputedSource {
 
   @Override
   Chunk rows(long first, int count, TaskContext task) {
-    Vector[] columns = new Vector[values.output().size()];
-    for (int column = 0; column < columns.length; column++) {
-      VectorBuilder builder =
-          VectorBuilder.of(values.output().get(column).type(), task.scratch(), count);
-      for (List<Expr> row : values.rows().subList((int) first, (int) first + count)) {
+    VectorBuilder[] builders = new VectorBuilder[values.output().size()];
+    Arrays.setAll(
+        builders,
+        column -> VectorBuilder.of(values.output().get(column).type(), task.scratch(), count));
+    for (List<Expr> row : values.rows().subList((int) first, (int) first + count)) {
+      for (int column = 0; column < builders.length; column++) {
         if (row.get(column) instanceof Expr.Literal literal) {
-          builder.appendValue(literal.value());
+          builders[column].appendValue(literal.value());
         } else {
-          builder.append(
+          builders[column].append(
               CompiledExpr.compile(row.get(column), List.of(), task.query())
                   .newEvaluator(task)
                   .evaluate(ONE_ROW),
@@ -38,8 +40,9 @@ final class ValuesSource extends ComputedSource {
               1);
         }
       }
-      columns[column] = builder.build();
     }
+    Vector[] columns = new Vector[builders.length];
+    Arrays.setAll(columns, column -> builders[column].build());
     return new Chunk(columns, count);
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.plan.catalog;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /// What one statement's names can mean: the objects of a snapshot, and those of its session. The
@@ -56,8 +57,8 @@ public interface Catalog {
     return new SequenceDefinition.Position(sequence.counter().first(), false);
   }
 
-  /// Says which sequence the statement's calls mean by that name.
-  default void use(String name, SequenceDefinition sequence) {}
+  /// Says that the statement calls a function of sequences, and what it means by these names.
+  default void useSequences(Map<String, SequenceDefinition> named) {}
 
   /// Passes a remark on to the client.
   default void notice(String message) {}

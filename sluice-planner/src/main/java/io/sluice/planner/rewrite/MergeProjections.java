@@ -4,13 +4,15 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.planner.tree.Nodes;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 
-/// Makes one projection of two, unless that would compute something twice.
+/// Makes one projection of two, unless that would compute something twice. One that calls sequences
+/// stays by itself, since the number and order of its calls can be seen.
 public final class MergeProjections {
   private MergeProjections() {}
 
@@ -24,6 +26,9 @@ public final class MergeProjections {
   }
 
   private static Plan merge(Plan.Project upper, Plan.Project lower) {
+    if (!SequenceCalls.in(lower).isEmpty() || !SequenceCalls.in(upper).isEmpty()) {
+      return upper;
+    }
     Map<Column, Expr> definitions = Nodes.definitions(lower);
     Set<Column> seen = new HashSet<>();
     Predicate<Expr> repeatsWork =

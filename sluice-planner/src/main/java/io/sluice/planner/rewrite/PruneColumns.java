@@ -5,6 +5,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.plan.hint.Hints;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Recursions;
@@ -41,6 +42,9 @@ public final class PruneColumns {
     // Hints know a leaf by its columns.
     if (!hints.isEmpty() && node instanceof Plan.Leaf && usedOf(node.output()).isEmpty()) {
       node.output().stream().filter(hints.aliases()::isNamed).limit(1).forEach(used::add);
+    }
+    if (node instanceof Plan.Project project) {
+      SequenceCalls.in(project).forEach(each -> used.add(each.column()));
     }
     Plan narrowed = narrow(node);
     if (isIdle(narrowed)) {

@@ -86,6 +86,7 @@ final class IdentityBinder {
   void addToExisting(Name name, Command.Identity identity) {
     int ordinal = draft.ordinal(name);
     ColumnDefinition column = draft.column(ordinal);
+    var _ = new SequenceOptions(identity.options(), name.offset()).newRules(column.type());
     if (!column.notNull()) {
       throw unready(name, "must be declared NOT NULL before identity can be added");
     }

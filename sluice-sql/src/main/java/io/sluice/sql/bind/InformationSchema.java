@@ -12,6 +12,7 @@ import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.Intrinsics;
@@ -24,13 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// The views of `information_schema`. Each use becomes a list of values, made from the statement's
-/// own snapshot.
+/// The views of `information_schema`, and those on indexes. Each use becomes a list of values, made
+/// from the statement's own snapshot.
 final class InformationSchema {
   /// A row has only the columns that are not NULL.
   private record View(
@@ -39,7 +39,7 @@ final class InformationSchema {
   private static final long MAX_TEXT_BYTES = 1 << 30;
   private static final long MAX_CHARACTER_BYTES = 4;
   private static final long DEFAULT_SECOND_DIGITS = 6;
-  private static final Map<String, View> VIEWS = new TreeMap<>();
+  private static final Map<RelationName, View> VIEWS = new HashMap<>();
 
   static {
     declare(
@@ -56,7 +56,7 @@ final class InformationSchema {
         reference_generation user_defined_type_catalog user_defined_type_schema
         user_defined_type_name is_insertable_into is_typed commit_action
         """,
-        catalog -> visible(catalog).map(relation -> table(catalog, relation)));
+        catalog -> tablesAndViews(catalog).map(relation -> table(catalog, relation)));
     declare(
         "columns",
         """
@@ -70,7 +70,7 @@ final class InformationSchema {
         identity_increment identity_maximum identity_minimum identity_cycle is_generated
         generation_expression is_updatable
         """,
-        catalog -> visible(catalog).flatMap(relation -> columns(catalog, relation)));
+        catalog -> tablesAndViews(catalog).flatMap(relation -> columns(catalog, relation)));
     declare(
         "views",
         """
@@ -87,11 +87,44 @@ final class InformationSchema {
         "view_catalog view_schema view_name table_catalog table_schema table_name column_name",
         catalog -> views(catalog).flatMap(view -> usage(catalog, view, true)));
     declare("routines", RoutineRows.COLUMNS, RoutineRows::of);
+    declare(
+        "sequences",
+        """
+        sequence_catalog sequence_schema sequence_name data_type #numeric_precision
+        #numeric_precision_radix #numeric_scale start_value minimum_value maximum_value increment
+        cycle_option
+        """,
+        SequenceRows::sequences);
+    String constraint = "constraint_catalog constraint_schema constraint_name ";
+    String table = "table_catalog table_schema table_name ";
+    declare(
+        "table_constraints",
+        constraint
+            + table
+            + "constraint_type is_deferrable initially_deferred enforced nulls_distinct",
+        ConstraintRows::constraints);
+    declare("check_constraints", constraint + "check_clause", ConstraintRows::checks);
+    declare(
+        "key_column_usage",
+        constraint + table + "column_name #ordinal_position #position_in_unique_constraint",
+        catalog -> ConstraintRows.columns(catalog, true));
+    declare(
+        "constraint_column_usage",
+        table + "column_name " + constraint,
+        catalog -> ConstraintRows.columns(catalog, false));
+    declare(
+        new RelationName(Schemas.SYSTEM, "pg_indexes"),
+        "schemaname tablename indexname tablespace indexdef",
+        ConstraintRows::indexes);
+    declare(
+        new RelationName(Schemas.SYSTEM, "sluice_index_columns"),
+        "schemaname tablename indexname is_unique #ordinal_position column_name is_descending",
+        ConstraintRows::indexColumns);
   }
 
   private InformationSchema() {}
 
-  static Optional<Definition> view(String name) {
+  static Optional<Definition> view(RelationName name) {
     return Optional.ofNullable(VIEWS.get(name)).map(View::definition);
   }
 
@@ -99,7 +132,7 @@ final class InformationSchema {
     List<Column> output =
         view.columns().stream().map(c -> context.ids.newColumn(c.name(), c.type())).toList();
     List<List<Expr>> rows =
-        requireNonNull(VIEWS.get(view.name()))
+        requireNonNull(VIEWS.get(view.fullName()))
             .rows()
             .apply(context.catalog)
             .map(
@@ -109,20 +142,33 @@ final class InformationSchema {
                         .toList())
             .toList();
     context.grow(rows.size(), offset);
-    return Intrinsics.systemView(Schemas.INFORMATION + "." + view.name(), output, rows);
+    return Intrinsics.systemView(view.schema() + "." + view.name(), output, rows);
+  }
+
+  private static void declare(
+      String name, String columns, Function<Catalog, Stream<Map<String, Object>>> rows) {
+    declare(new RelationName(Schemas.INFORMATION, name), columns, rows);
   }
 
   /// @param columns their names, with `#` before that of an integer
   private static void declare(
-      String name, String columns, Function<Catalog, Stream<Map<String, Object>>> rows) {
+      RelationName name, String columns, Function<Catalog, Stream<Map<String, Object>>> rows) {
     List<ColumnDefinition> definitions = new ArrayList<>();
     for (String column : columns.strip().split("\\s+", -1)) {
       SqlType type = column.startsWith("#") ? SqlType.INTEGER : SqlType.TEXT;
       definitions.add(new ColumnDefinition(column.replace("#", ""), type, false));
     }
     ViewDefinition view =
-        new ViewDefinition(Schemas.INFORMATION, name, definitions, "", List.of(), List.of());
+        new ViewDefinition(name.schema(), name.name(), definitions, "", List.of(), List.of());
     VIEWS.put(name, new View(view, rows));
+  }
+
+  static <T> Stream<T> visible(Catalog catalog, Class<T> kind) {
+    return visible(catalog).filter(kind::isInstance).map(kind::cast);
+  }
+
+  private static Stream<Definition> tablesAndViews(Catalog catalog) {
+    return visible(catalog).filter(each -> !(each instanceof SequenceDefinition));
   }
 
   static Stream<Definition> visible(Catalog catalog) {
@@ -134,9 +180,7 @@ final class InformationSchema {
   }
 
   private static Stream<ViewDefinition> views(Catalog catalog) {
-    return visible(catalog)
-        .filter(ViewDefinition.class::isInstance)
-        .map(ViewDefinition.class::cast);
+    return visible(catalog, ViewDefinition.class);
   }
 
   private static Stream<Map<String, Object>> schemata(Catalog catalog) {
@@ -151,7 +195,7 @@ final class InformationSchema {
                     "schema_owner", catalog.user()));
   }
 
-  private static Map<String, Object> rowAbout(Catalog catalog, RelationName name) {
+  static Map<String, Object> rowAbout(Catalog catalog, RelationName name) {
     return new HashMap<>(
         Map.of(
             "table_catalog", catalog.database(),
@@ -189,7 +233,8 @@ final class InformationSchema {
       Catalog catalog, ViewDefinition view, boolean isByColumn) {
     Set<Map<String, Object>> rows = new LinkedHashSet<>();
     for (ViewDefinition.Source source : view.sources()) {
-      if (source.current().isFunction()) {
+      if (source.current().isFunction()
+          || catalog.relation(source.current()).orElse(null) instanceof SequenceDefinition) {
         continue;
       }
       Map<String, Object> row = rowAbout(catalog, source.current());
@@ -216,13 +261,12 @@ final class InformationSchema {
       row.put("column_name", column.name());
       row.put("ordinal_position", position);
       row.put("dtd_identifier", Long.toString(position));
-      if (column.defaultValue() != null) {
-        row.put("column_default", column.defaultValue());
-      }
+
       row.put("is_nullable", yesOrNo(!column.notNull()));
       row.put("is_updatable", yesOrNo(relation instanceof TableDefinition));
       List.of("is_self_referencing", "is_identity", "identity_cycle")
           .forEach(name -> row.put(name, yesOrNo(false)));
+      SequenceRows.describeDefault(catalog, column, row);
       row.put("is_generated", "NEVER");
       row.put("udt_catalog", catalog.database());
       describe(column.type(), row);

@@ -11,6 +11,7 @@ import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Operand;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -95,23 +96,22 @@ final class InsertBinder {
           written.getFirst().stream().map(Expression::offset).toList(), insert.columns(), targets);
       ValuesBinder binder = new ValuesBinder(context, scope);
       List<List<Expression>> cells =
-          written.stream().map(row -> withDefaults(row, targets)).toList();
+          written.stream()
+              .map(row -> RowValues.inserted(row, targets, insert.overriding()))
+              .toList();
       List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), true);
       return binder.plan(
           rows.stream().map(row -> assign(values, row, targets)).toList(), names(targets));
     }
     BoundQuery query = new QueryBinder(context).bind(insert.source(), scope);
     checkWidth(query.results().stream().map(Operand::offset).toList(), insert.columns(), targets);
-    return Projection.of(
-        context, query.plan(), assign(values, query.results(), targets), names(targets));
-  }
-
-  private static List<Expression> withDefaults(
-      List<Expression> row, List<ColumnDefinition> targets) {
-    Expression[] cells = row.toArray(Expression[]::new);
-    for (int i = 0; i < Math.min(cells.length, targets.size()); i++) {
-      cells[i] = RowValues.orDefault(cells[i], targets.get(i));
+    List<Expr> row = new ArrayList<>(assign(values, query.results(), targets));
+    for (int i = 0; i < row.size(); i++) {
+      int offset = query.results().get(i).offset();
+      if (RowValues.ignoresValue(targets.get(i), insert.overriding(), offset)) {
+        row.set(i, new ColumnSpecs(context).defaultValue(targets.get(i), offset));
+      }
     }
-    return List.of(cells);
+    return Projection.of(context, query.plan(), row, names(targets));
   }
 }

@@ -185,10 +185,11 @@ final class MergeBinder {
     return switch (when.action()) {
       case Modification.Change(var assignments) ->
           values.updated(target.values(), assignments, scopeOf(when), joinRow);
-      case Modification.Add(var listed, var given) -> {
+      case Modification.Add(var listed, var overriding, var given) -> {
         List<ColumnDefinition> columns = InsertBinder.targets(table, listed);
         InsertBinder.checkWidth(given.stream().map(Expression::offset).toList(), listed, columns);
-        List<Operand> operands = values.bindAll(given, columns, scopeOf(when));
+        List<Operand> operands =
+            values.bindAll(RowValues.inserted(given, columns, overriding), columns, scopeOf(when));
         yield values.complete(
             columns, InsertBinder.assign(values, operands, columns), when.offset());
       }
@@ -255,7 +256,8 @@ final class MergeBinder {
   }
 
   private static List<Column> copiesIn(Plan.CteScan scan, List<Column> columns) {
-    return NeededColumns.sourcesOf(columns, scan.sources(), scan.output());
+    return NeededColumns.sourcesOf(
+        columns, /* output= */ scan.sources(), /* sources= */ scan.output());
   }
 
   private static List<Field> fieldsIn(Plan.CteScan scan, List<Field> fields) {

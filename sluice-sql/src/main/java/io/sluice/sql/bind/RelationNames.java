@@ -44,9 +44,7 @@ final class RelationNames {
     if (name.equals(Skewness.VIEW.fullName())) {
       return Optional.of(Skewness.VIEW);
     }
-    return name.schema().equals(Schemas.INFORMATION)
-        ? InformationSchema.view(name.name())
-        : catalog.relation(name);
+    return Schemas.isSystem(name.schema()) ? InformationSchema.view(name) : catalog.relation(name);
   }
 
   /// The relation that a statement is to alter or drop. Empty only with `ifExists`.

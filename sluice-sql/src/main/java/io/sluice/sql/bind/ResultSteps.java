@@ -8,6 +8,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
+import io.sluice.plan.function.SequenceCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 ///     sets, outputs and keys, DISTINCT, sort, outputs, limit
 ///
 /// As in PostgreSQL, sets that no key reads run after the sort, so each row's stay together.
+/// Calls of sequences that no key reads run last, and so number the rows that are returned.
 record ResultSteps(
     Context context,
     Scope scope,
@@ -46,8 +48,13 @@ record ResultSteps(
             && !limit.filters()
             && keys.stream().noneMatch(SetCalls::occurIn)
             && outputs.stream().anyMatch(SetCalls::occurIn);
+    boolean postponesCalls =
+        !isDistinct
+            && outputs.stream().anyMatch(SequenceCalls::occurIn)
+            && keys.stream().noneMatch(SequenceCalls::occurIn)
+            && Stream.concat(outputs.stream(), keys.stream()).noneMatch(SetCalls::occurIn);
     Projection projection =
-        postponesSets
+        postponesSets || postponesCalls
             ? Projection.extending(context, input)
             : new Projection(
                 context,
@@ -55,7 +62,7 @@ record ResultSteps(
     List<Expr> results = new ArrayList<>();
     for (Expr value : outputs) {
       results.add(
-          postponesSets && SetCalls.occurIn(value)
+          postponesSets && SetCalls.occurIn(value) || postponesCalls && SequenceCalls.occurIn(value)
               ? value
               : projection.append(sets.read(value), names.get(results.size())).ref());
     }
@@ -77,7 +84,9 @@ record ResultSteps(
     if (postponesSets) {
       plan = sets.expand(plan, results);
     }
-    return limit.cut(Projection.of(context, plan, sets.read(results), names));
+    return postponesCalls
+        ? Projection.of(context, limit.cut(plan), results, names)
+        : limit.cut(Projection.of(context, plan, sets.read(results), names));
   }
 
   private static Column columnOf(Expr reference) {

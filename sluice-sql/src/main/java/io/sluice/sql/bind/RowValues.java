@@ -1,5 +1,6 @@
 package io.sluice.sql.bind;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
@@ -44,6 +45,40 @@ final class RowValues {
     return text == null
         ? new Expression.Null(offset)
         : new Expression.Stored(Parser.expression(text, offset), column.defaultSources());
+  }
+
+  /// What an `INSERT` stores of the values that it lists. Those beyond the columns stay as they
+  /// are.
+  static List<Expression> inserted(
+      List<Expression> row, List<ColumnDefinition> columns, Modification.Overriding overriding) {
+    Expression[] cells = row.toArray(Expression[]::new);
+    for (int i = 0; i < Math.min(cells.length, columns.size()); i++) {
+      int offset = cells[i].offset();
+      boolean isIgnored =
+          !(cells[i] instanceof Expression.Default)
+              && ignoresValue(columns.get(i), overriding, offset);
+      cells[i] = orDefault(isIgnored ? new Expression.Default(offset) : cells[i], columns.get(i));
+    }
+    return List.of(cells);
+  }
+
+  /// Whether an identity column numbers a row that has a value for it. It may refuse the value.
+  static boolean ignoresValue(
+      ColumnDefinition column, Modification.Overriding overriding, int offset) {
+    if (column.identity() == ColumnDefinition.Identity.ALWAYS
+        && overriding == Modification.Overriding.NOTHING) {
+      throw generatedAlways("cannot insert a non-DEFAULT value into column \"%s\"", column, offset)
+          .hint("Use OVERRIDING SYSTEM VALUE to override.");
+    }
+    return column.identity() != null && overriding == Modification.Overriding.USER_VALUE;
+  }
+
+  private static SluiceException generatedAlways(
+      String message, ColumnDefinition column, int offset) {
+    return Errors.at(offset, SqlState.GENERATED_ALWAYS, message, column.name())
+        .detail(
+            "Column \"%s\" is an identity column defined as GENERATED ALWAYS."
+                .formatted(column.name()));
   }
 
   Expr assign(Operand value, ColumnDefinition column) {
@@ -91,6 +126,15 @@ final class RowValues {
       }
       List<Operand> values = bind(assignment, columns, scope, joinRow);
       for (int i = 0; i < columns.size(); i++) {
+        Expression written =
+            assignment.isRow() && assignment.value() instanceof Expression.Row(var fields, _)
+                ? fields.get(i)
+                : assignment.value();
+        if (columns.get(i).identity() == ColumnDefinition.Identity.ALWAYS
+            && !(written instanceof Expression.Default)) {
+          throw generatedAlways(
+              "column \"%s\" can only be updated to DEFAULT", columns.get(i), written.offset());
+        }
         row.set(table.columns().indexOf(columns.get(i)), assign(values.get(i), columns.get(i)));
       }
     }

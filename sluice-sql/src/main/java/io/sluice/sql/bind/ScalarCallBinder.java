@@ -44,6 +44,7 @@ final class ScalarCallBinder {
   boolean knows(String name) {
     return CONDITIONALS.contains(name)
         || SessionFunctions.NAMES.contains(name)
+        || SequenceFunctions.NAMES.contains(name)
         || !context.functions.overloads(SYNONYMS.getOrDefault(name, name)).isEmpty();
   }
 
@@ -56,7 +57,10 @@ final class ScalarCallBinder {
     if (CONDITIONALS.contains(name)) {
       return conditional(name, call.arguments(), binder, offset);
     }
-    return call(name, binder.bindAll(NamedArguments.inOrder(call)), offset);
+    return call(
+        name,
+        binder.bindAll(SequenceFunctions.withoutRegclass(name, NamedArguments.inOrder(call))),
+        offset);
   }
 
   Expr call(String name, List<Operand> arguments, int offset) {
@@ -65,6 +69,9 @@ final class ScalarCallBinder {
         && arguments.size() == 1
         && Coercion.EXPLICIT.allows(arguments.getFirst().type(), target)) {
       return context.casts.explicit(arguments.getFirst(), target, offset);
+    }
+    if (SequenceFunctions.NAMES.contains(name)) {
+      return new SequenceFunctions(context).bind(name, arguments, offset);
     }
     if (SessionFunctions.NAMES.contains(name)) {
       return new SessionFunctions(context).bind(name, arguments, offset);

@@ -15,7 +15,6 @@ import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.Intrinsics;
-import io.sluice.plan.function.SequenceCalls;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.SequenceOption;
@@ -80,12 +79,6 @@ final class SequenceBinder {
             new Expr.Literal(SqlType.BIGINT, 0L),
             position.isCalled() ? Expr.TRUE : Expr.FALSE);
     return Intrinsics.systemView(sequence.name(), output, List.of(row));
-  }
-
-  Expr next(SequenceDefinition sequence, int offset) {
-    context.volatileCalls++;
-    return SequenceCalls.NEXTVAL.call(
-        List.of(new Expr.Literal(SqlType.TEXT, sequence.name())), offset);
   }
 
   static ViewDefinition.Source owner(TableDefinition table, String column) {

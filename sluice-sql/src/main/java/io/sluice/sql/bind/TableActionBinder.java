@@ -10,6 +10,7 @@ import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.sql.syntax.Alteration;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Constraint;
@@ -145,7 +146,9 @@ final class TableActionBinder {
                     sequence ->
                         context.casts.convert(
                             new Operand(
-                                new SequenceBinder(context).next(sequence, name.offset()),
+                                new SequenceFunctions(context)
+                                    .call(
+                                        SequenceCalls.NEXTVAL, sequence, List.of(), name.offset()),
                                 name.offset()),
                             column.type()))
                 .orElseGet(() -> specs.defaultValue(column, name.offset())));

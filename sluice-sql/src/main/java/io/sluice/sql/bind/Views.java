@@ -162,11 +162,11 @@ final class Views {
 
   /// A plan that puts out exactly the view's columns.
   Plan expand(ViewDefinition view, int offset) {
-    if (view.schema().equals(Schemas.INFORMATION)) {
-      return InformationSchema.read(view, context, offset);
-    }
     if (view.equals(Skewness.VIEW)) {
       return new Skewness(context, offset).view();
+    }
+    if (Schemas.isSystem(view.schema())) {
+      return InformationSchema.read(view, context, offset);
     }
     Frame frame = new Frame(view, view.sources());
     if (expanding.contains(frame)) {

@@ -32,6 +32,7 @@ public sealed interface Modification extends Query {
   record Insert(
       Target target,
       List<Name> columns,
+      Overriding overriding,
       @Nullable Query source,
       @Nullable OnConflict conflict,
       List<Item> returning,
@@ -48,6 +49,13 @@ public sealed interface Modification extends Query {
       List<Assignment> assignments,
       @Nullable Expression where,
       int offset) {}
+
+  /// Whose value gives way in an identity column.
+  enum Overriding {
+    NOTHING,
+    SYSTEM_VALUE,
+    USER_VALUE
+  }
 
   record Update(
       Target target,
@@ -97,7 +105,8 @@ public sealed interface Modification extends Query {
   record Remove() implements Action {}
 
   /// No values means `DEFAULT VALUES`.
-  record Add(List<Name> columns, List<Expression> values) implements Action {}
+  record Add(List<Name> columns, Overriding overriding, List<Expression> values)
+      implements Action {}
 
   record Skip() implements Action {}
 }

@@ -18,6 +18,14 @@ public final class JavaKernels {
     kernels.put(function, kernel);
   }
 
+  /// These, and those of one statement.
+  public JavaKernels with(Map<FunctionId, Kernel> others) {
+    JavaKernels all = new JavaKernels();
+    all.kernels.putAll(kernels);
+    all.kernels.putAll(others);
+    return all;
+  }
+
   public void remove(FunctionId function) {
     kernels.remove(function);
   }
