@@ -13,12 +13,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /// Random queries over larger tables give DuckDB's rows on every topology and distribution, with
-/// tiny buffers too.
+/// tiny buffers and a tiny `work_mem` too.
 class LargeRandomQueriesTest {
   private static final int FIRST_SEED = Integer.getInteger("sluice.large.seed", 0);
   private static final int QUERIES = Integer.getInteger("sluice.large.queries", 300);
   private static final List<String> DISTRIBUTIONS =
       List.of("HASH (id)", "ROUNDROBIN", "REPLICATION", "HASH (id)", "HASH (k, id)");
+
+  private static final List<String> WORK_MEMS = List.of("0", "'1kB'", "0", "'256kB'", "0", "0");
 
   @Test
   void answersAreDuckDbs() throws SQLException {
@@ -49,6 +51,7 @@ class LargeRandomQueriesTest {
           db.run(
               "SET stream_min_rows = %s; SET enable_broadcast = %s"
                   .formatted(seed % 3 == 0 ? "DEFAULT" : 0, seed % 13 > 4));
+          db.run("SET work_mem = " + WORK_MEMS.get(seed % 17 % WORK_MEMS.size()));
           String difference = difference(db, sql, target, expected);
           if (difference != null) {
             differences.add(

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.error.SqlState;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,14 +26,17 @@ class SmallHeapTest {
                 db.longs(
                     "SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY i) FROM generate_series(1, 4000000) t(i)"))
             .containsExactly(2_000_000);
-        for (String query :
-            List.of(
-                "SELECT length(string_agg(repeat('x', 100), '')) FROM generate_series(1, 700000)",
-                "SELECT count(*) FROM generate_series(1, 50000000) a(i) JOIN generate_series(1, 50000000) b(i) ON hash(a.i) = hash(b.i)")) {
-          assertThat(db.failure(query).state()).isEqualTo(SqlState.OUT_OF_MEMORY);
-          assertThat(db.longs("SELECT count(*) FROM generate_series(1, 100000)"))
-              .containsExactly(100_000);
-        }
+        assertThat(
+                db.longs(
+                    "SELECT count(*) FROM generate_series(1, 5000000) a(i) JOIN generate_series(1, 5000000) b(i) ON hash(a.i) = hash(b.i)"))
+            .containsExactly(5_000_000);
+        assertThat(
+                db.failure(
+                        "SELECT length(string_agg(repeat('x', 100), '')) FROM generate_series(1, 700000)")
+                    .state())
+            .isEqualTo(SqlState.OUT_OF_MEMORY);
+        assertThat(db.longs("SELECT count(*) FROM generate_series(1, 100000)"))
+            .containsExactly(100_000);
       }
     }
 

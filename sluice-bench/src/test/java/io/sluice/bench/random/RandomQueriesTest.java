@@ -30,8 +30,9 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /// Random queries give PostgreSQL's rows and types: on one thread, with random rewrites turned off,
-/// and on 2, 3 and 5 nodes under each distribution and each kind of plan in turn.
-/// `-Dsluice.random.queries` and `-Dsluice.random.seed` choose others.
+/// and on 2, 3 and 5 nodes under each distribution and each kind of plan in turn, and in some runs
+/// with so little `work_mem` that operators spill. `-Dsluice.random.queries` and
+/// `-Dsluice.random.seed` choose others.
 class RandomQueriesTest {
   private static final int COUNT = Integer.getInteger("sluice.random.queries", 1500);
   private static final long SEED = Long.getLong("sluice.random.seed", 0);
@@ -41,6 +42,7 @@ class RandomQueriesTest {
   /// PostgreSQL lacks some full joins, and is too slow for some subqueries.
   private static final Set<String> NO_ANSWER = Set.of("failed with 0A000", "failed with 57014");
 
+  private static final List<String> WORK_MEMS = List.of("0", "'1B'", "0", "0", "'16kB'", "0", "0");
   private static final String BAD_VALUE = "failed with 22";
 
   private final List<String> differences = new ArrayList<>();
@@ -98,12 +100,12 @@ class RandomQueriesTest {
                 .filter(name -> !name.equals("push_predicates") || !sql.contains("large"))
                 .collect(Collectors.joining(",", "SET disabled_rewrites = '", "'"));
         List<Map.Entry<Subject, List<String>>> runs = new ArrayList<>();
-        runs.add(Map.entry(serial, List.of()));
-        runs.add(Map.entry(untuned, List.of(setting)));
+        runs.add(Map.entry(serial, List.of(workMem(i))));
+        runs.add(Map.entry(untuned, List.of(setting, workMem(i + 1))));
         for (int turn = 0; turn < clusters.size(); turn++) {
           for (Layout.Kind kind : Layout.Kind.values()) {
             if (Layout.USES_ALL || kind.ordinal() == (i + turn) % Layout.Kind.values().length) {
-              runs.add(Map.entry(clusters.get(turn), clusterSettings(kind, dice)));
+              runs.add(Map.entry(clusters.get(turn), clusterSettings(kind, i + turn + 2, dice)));
             }
           }
         }
@@ -176,13 +178,19 @@ class RandomQueriesTest {
   }
 
   /// Without thresholds, even these small tables take the paths that are meant for large ones.
-  private static List<String> clusterSettings(Layout.Kind kind, Dice dice) {
+  private static List<String> clusterSettings(Layout.Kind kind, int turn, Dice dice) {
     List<String> settings = new ArrayList<>(kind.settings());
     settings.add("SET stream_min_rows = " + (dice.chance(0.7) ? "0" : "DEFAULT"));
     settings.add("SET broadcast_limit = " + dice.pick("0", "'1kB'", "DEFAULT"));
     settings.add("SET enable_broadcast = " + dice.chance(0.7));
     settings.add("SET best_agg_plan = " + (dice.chance(0.7) ? 0 : 1 + dice.below(3)));
+    settings.add(workMem(turn));
     return settings;
+  }
+
+  /// With one byte every operator spills whatever it can, and with a few kilobytes some of it.
+  private static String workMem(int turn) {
+    return "SET work_mem = " + WORK_MEMS.get(turn % WORK_MEMS.size());
   }
 
   private static Subject sluice(int nodes, int threads, List<String> tables) throws SQLException {

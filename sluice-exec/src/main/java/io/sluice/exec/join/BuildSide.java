@@ -4,9 +4,6 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
-import io.sluice.plan.Column;
-import io.sluice.plan.Expr;
-import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,26 +14,25 @@ final class BuildSide {
   /// The indexes on all keys but the last, for [ExistenceProbe.NullSearch].
   record NullIndexes(JoinIndex allRows, @Nullable JoinIndex nullRows) {}
 
-  private final Plan.Join join;
-  private final List<Column> columns;
+  private final JoinShape shape;
+  private final long spareBytes;
   final Chunk rows;
   final JoinIndex index;
   final @Nullable NullIndexes nullIndexes;
   final boolean @Nullable [] matchedRows;
 
-  BuildSide(Plan.Join join, List<Column> columns, Chunk rows, TaskContext task, Lease lease) {
-    this.join = join;
-    this.columns = columns;
+  BuildSide(JoinShape shape, Chunk rows, long spareBytes, TaskContext task, Lease lease) {
+    this.shape = shape;
+    this.spareBytes = spareBytes;
     this.rows = rows;
-    index = index(join.keys(), null, task, lease);
-    boolean isNullAware =
-        join.kind() == JoinKind.NULL_AWARE_MARK || join.kind() == JoinKind.NULL_AWARE_ANTI;
-    nullIndexes = isNullAware && !join.keys().isEmpty() ? nullIndexes(task, lease) : null;
-    matchedRows = join.kind().hasTrailingRows() ? Rows.newFlags(rows.rowCount(), lease) : null;
+    index = index(shape.join.keys(), null, task, lease);
+
+    nullIndexes = shape.isNullAware() ? nullIndexes(task, lease) : null;
+    matchedRows = shape.kind().hasTrailingRows() ? Rows.newFlags(rows.rowCount(), lease) : null;
   }
 
   private NullIndexes nullIndexes(TaskContext task, Lease lease) {
-    List<Plan.JoinKey> others = join.keys().subList(0, join.keys().size() - 1);
+    List<Plan.JoinKey> others = shape.join.keys().subList(0, shape.join.keys().size() - 1);
     JoinIndex allRows = index(others, null, task, lease);
     boolean[] nulls = index.buildKeys().column(others.size()).nulls();
     if (nulls == null) {
@@ -51,8 +47,9 @@ final class BuildSide {
 
   private JoinIndex index(
       List<Plan.JoinKey> keys, boolean @Nullable [] excluded, TaskContext task, Lease lease) {
-    int[] positions = Rows.positions(keys.stream().map(Plan.JoinKey::right).toList(), columns);
-    boolean needsRows = join.kind().outputsRight() || !join.residual().equals(Expr.TRUE);
-    return JoinIndex.build(keys, rows.select(positions), excluded, needsRows, task, lease);
+    int[] positions = Rows.positions(keys.stream().map(Plan.JoinKey::right).toList(), shape.build);
+
+    return JoinIndex.build(
+        keys, rows.select(positions), excluded, shape.needsRows(), spareBytes, task, lease);
   }
 }

@@ -20,6 +20,13 @@ final class ExistenceProbe extends ForwardingStage {
   /// @param nullRows searches the build rows where the key is NULL, if there are any
   record NullSearch(int leftPosition, Matcher allRows, @Nullable Matcher nullRows) {}
 
+  /// For each left row, whether it has a match, and else whether a NULL leaves that open.
+  record Verdicts(boolean[] matched, boolean @Nullable [] unknown) {
+    boolean isUnknown(int row) {
+      return unknown != null && unknown[row];
+    }
+  }
+
   private final JoinKind kind;
   private final Matcher matcher;
   private final @Nullable NullSearch nullSearch;
@@ -43,14 +50,24 @@ final class ExistenceProbe extends ForwardingStage {
 
   @Override
   public void push(Chunk left) {
-    int rowCount = left.rowCount();
-    int[] rows = scratch.ints(rowCount);
     if (kind == JoinKind.SEMI) {
+      int[] rows = scratch.ints(left.rowCount());
       pushRows(left, rows, matcher.selectMatchedLeftRows(left, rows));
-      return;
+    } else {
+      pushVerdicts(left, search(left));
     }
+  }
+
+  Verdicts search(Chunk left) {
     boolean[] matched = matcher.matchedLeftRows(left);
-    boolean[] unknown = nullSearch == null ? null : unknownRows(nullSearch, left, matched);
+    return new Verdicts(
+        matched, nullSearch == null ? null : unknownRows(nullSearch, left, matched));
+  }
+
+  void pushVerdicts(Chunk left, Verdicts verdicts) {
+    int rowCount = left.rowCount();
+    boolean[] matched = verdicts.matched;
+    boolean[] unknown = verdicts.unknown;
     if (kind == JoinKind.MARK || kind == JoinKind.NULL_AWARE_MARK) {
       long[] marks = scratch.longs(rowCount);
       for (int row = 0; row < rowCount; row++) {
@@ -60,7 +77,8 @@ final class ExistenceProbe extends ForwardingStage {
       return;
     }
     boolean[] mayMatch = requireNonNull(Nulls.union(matched, unknown, rowCount, scratch));
-    pushRows(left, rows, Rows.select(mayMatch, false, 0, rowCount, rows));
+    int[] rows = scratch.ints(rowCount);
+    pushRows(left, rows, Rows.select(mayMatch, kind == JoinKind.SEMI, 0, rowCount, rows));
   }
 
   private void pushRows(Chunk left, int[] rows, int count) {

@@ -1,206 +1,140 @@
 package io.sluice.exec.join;
 
-import static java.util.Objects.requireNonNull;
-
-import io.sluice.data.memory.Lease;
-import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.Vector;
-import io.sluice.exec.expr.CompiledExpr;
-import io.sluice.exec.rows.CollectedRows;
-import io.sluice.exec.rows.RangeSource;
-import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.ColumnFilter;
-import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Operator;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
-import io.sluice.plan.Expr;
-import io.sluice.plan.Exprs;
-import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// One join on one node: a sink for its right input, an operator for its left, and for some kinds a
-/// source of the right rows that come last. The probe keeps the order of the left rows.
+/// source of the right rows that come last.
 public final class HashJoin {
-  private record Built(BuildSide side, PairColumns output, @Nullable Residual residual) {}
-
-  private final Plan.Join join;
-  private final List<Column> left;
-  private final List<Column> output;
-  private final List<Column> residualColumns;
-
-  /// The right columns that are worth keeping, and where they arrive.
-  private final List<Column> buildColumns;
-
-  private final int[] buildPositions;
-  private final QueryContext query;
-  private final CollectedRows collected;
-  private final Lease lease;
-  private @Nullable Built built;
+  private final JoinShape shape;
+  private final boolean keepsOrder;
+  private final WorkArea area;
+  private final BuildSink sink;
 
   /// @param output any subset of the join's columns, in any order
+  /// @param keepsOrder whether the left rows must keep their order even if the join spills. Each
+  ///   must then give exactly one row.
   public HashJoin(
       Plan.Join join,
       List<Column> left,
       List<Column> right,
       List<Column> output,
+      boolean keepsOrder,
+      WorkArea area,
       QueryContext query) {
-    this.join = join;
-    this.left = left;
-    this.output = output;
-    this.query = query;
-    residualColumns = List.copyOf(Exprs.columns(join.residual()));
-    Set<Column> needed = new HashSet<>(output);
-    needed.addAll(residualColumns);
-    join.keys().forEach(key -> needed.add(key.right()));
-    buildColumns = right.stream().filter(needed::contains).toList();
-    buildPositions = Rows.positions(buildColumns, right);
-    collected = new CollectedRows(Column.types(buildColumns), query);
-    lease = query.newLease();
+    this.keepsOrder = keepsOrder;
+    this.area = area;
+    shape = new JoinShape(join, left, right, output, query);
+    sink = new BuildSink(shape, right, keepsOrder, new JoinMemory(shape, area, query));
   }
 
   public Sink buildSink() {
-    return new Sink() {
-      @Override
-      public Stage newStage(TaskContext task) {
-        Stage collector = collected.newStage();
-        return chunk -> collector.push(chunk.select(buildPositions));
-      }
-
-      @Override
-      public void finish(TaskContext task) {
-        built = build(task);
-      }
-    };
+    return sink;
   }
 
-  /// Its stages are made after the build has finished.
+  /// The probe for one branch. Its stages are made after the build has finished.
   public Operator probe() {
-    return this::newProbe;
+    return probes(1, () -> false).getFirst();
   }
 
-  /// The right rows that come after every probe has ended, or null if the kind has none.
-  public @Nullable MorselSource trailingRows() {
-    if (!join.kind().hasTrailingRows()) {
-      return null;
-    }
-    return new RangeSource(() -> built().side().rows.rowCount(), this::newTrailingSlicer, () -> {});
+  /// The probes for branches that end at one outlet.
+  ///
+  /// @param mayMix whether the rows of one may come out of another, asked once they run
+  public List<Operator> probes(int count, BooleanSupplier mayMix) {
+    AtomicInteger unstarted = new AtomicInteger(count);
+    Operator mixing =
+        madeOnce(
+            () -> new SpillingProbe((SpilledBuild) sink.build(), false, unstarted::get)::newStage);
+    return Stream.generate(
+            () ->
+                madeOnce(
+                    () -> {
+                      unstarted.decrementAndGet();
+                      return switch (sink.build()) {
+                        case JoinTable table ->
+                            (task, next) -> table.newProbe(shape.newResidual(task), task, next);
+                        case SpilledBuild build when keepsOrder ->
+                            new OrderedProbe(build)::newStage;
+                        case SpilledBuild build ->
+                            mayMix.getAsBoolean()
+                                ? mixing
+                                : new SpillingProbe(build, true, () -> 0)::newStage;
+                      };
+                    }))
+        .limit(count)
+        .toList();
+  }
+
+  /// The right rows that come after every probe has ended, for a kind that has such.
+  public MorselSource trailingRows() {
+    return sink.build().trailingRows();
   }
 
   /// The columns of [#buildRows].
   public List<Column> buildColumns() {
-    return buildColumns;
+    return shape.build;
   }
 
   /// The rows of the finished build.
   public MorselSource buildRows() {
-    return new RangeSource(
-        () -> built().side().rows.rowCount(),
-        task -> (from, length) -> built().side().rows.slice(from, length, task.scratch()),
-        () -> {});
+    return sink.build().rows();
   }
 
-  /// What a left row must pass to leave a trace, once the build has finished.
+  /// What a left row must pass to leave a trace, once the build has finished. Calls must come one
+  /// at a time.
   ///
   /// @param ordinal the key's column in the scan that will apply the filters
   public List<ColumnFilter> keyFilters(int keyIndex, int ordinal) {
-    if (!join.kind().dropsUnmatchedLeft()) {
-      return List.of();
-    }
-    return KeyFilters.of(built().side().index, keyIndex, ordinal, query);
+    return shape.kind().dropsUnmatchedLeft()
+        ? sink.build().keyFilters(keyIndex, ordinal)
+        : List.of();
   }
 
-  /// One key's value in every row of the finished build.
-  public Chunk keyColumn(int keyIndex) {
-    return built().side().index.buildKeys().select(new int[] {keyIndex});
+  /// Adds one key's value in every row of the finished build.
+  public void addKeys(int keyIndex, KeySet set, TaskContext task) {
+    sink.build().addKeys(keyIndex, set, task);
   }
 
   public KeySummary keySummary(int keyIndex) {
-    Chunk column = keyColumn(keyIndex);
-    return KeySummary.of(
-        join.keys().get(keyIndex).right().type(), column.column(0), column.rowCount());
+    return sink.build().keySummary(keyIndex);
   }
 
   /// Frees the build side before the query ends. Its probes, trailing rows and key filters must all
   /// be done.
   public void close() {
-    collected.close();
-    lease.close();
+    sink.close();
+    area.close();
   }
 
-  private Built built() {
-    return requireNonNull(built, "the build has not finished");
-  }
+  private static Operator madeOnce(Supplier<Operator> maker) {
+    return new Operator() {
+      private @Nullable Operator made;
 
-  private Built build(TaskContext task) {
-    Chunk rows = collected.concatenate(task);
-    Residual residual =
-        join.residual().equals(Expr.TRUE)
-            ? null
-            : new Residual(
-                CompiledExpr.compile(join.residual(), residualColumns, query),
-                new PairColumns(residualColumns, left, buildColumns, rows));
-    return new Built(
-        new BuildSide(join, buildColumns, rows, task, lease),
-        new PairColumns(output, left, buildColumns, rows),
-        residual);
-  }
+      @Override
+      public Stage newStage(TaskContext task, Stage next) {
+        return made().newStage(task, next);
+      }
 
-  private Stage newProbe(TaskContext task, Stage next) {
-    JoinKind kind = join.kind();
-    BuildSide side = built().side();
-    Matcher matcher = newMatcher(side.index, task);
-    return switch (kind) {
-      case INNER, LEFT, RIGHT, FULL, SINGLE ->
-          new PairProbe(kind, matcher, built().output(), side.matchedRows, task.scratch(), next);
-      case SEMI, ANTI, MARK, NULL_AWARE_MARK, NULL_AWARE_ANTI ->
-          new ExistenceProbe(
-              kind, matcher, newNullSearch(task), built().output(), task.scratch(), next);
-      case RIGHT_SEMI, RIGHT_ANTI ->
-          new ForwardingStage(next) {
-            @Override
-            public void push(Chunk chunk) {
-              matcher.markBuildRows(chunk, requireNonNull(side.matchedRows));
-            }
-          };
-    };
-  }
-
-  private Matcher newMatcher(JoinIndex index, TaskContext task) {
-    return new Matcher(index, left, built().residual(), task);
-  }
-
-  private ExistenceProbe.@Nullable NullSearch newNullSearch(TaskContext task) {
-    BuildSide.NullIndexes indexes = built().side().nullIndexes;
-    if (indexes == null) {
-      return null;
-    }
-    JoinIndex nullRows = indexes.nullRows();
-    return new ExistenceProbe.NullSearch(
-        Rows.position(join.keys().getLast().left(), left),
-        newMatcher(indexes.allRows(), task),
-        nullRows == null ? null : newMatcher(nullRows, task));
-  }
-
-  private RangeSource.Slicer newTrailingSlicer(TaskContext task) {
-    boolean[] matched = requireNonNull(built().side().matchedRows);
-    PairColumns columns = built().output();
-    Vector[] nullLeft = columns.nullLeftColumns();
-    return (from, length) -> {
-      int[] rows = task.scratch().ints(length);
-      int count = Rows.select(matched, join.kind() == JoinKind.RIGHT_SEMI, from, length, rows);
-      return count == 0
-          ? null
-          : columns.ofPairs(
-              new Chunk(nullLeft, count), Rows.all(), rows, null, count, task.scratch());
+      private synchronized Operator made() {
+        if (made == null) {
+          made = maker.get();
+        }
+        return made;
+      }
     };
   }
 }

@@ -50,7 +50,7 @@ final class KeyBitmap implements WordTable, WordFilter {
     return (int) ((range.max() - range.min()) >>> 6) + 1;
   }
 
-  static boolean suits(KeyRange range, int rowCount) {
+  static boolean suits(KeyRange range, long rowCount) {
     return range.size() <= Math.min(MAX_BITS, FREE_BITS + BITS_PER_ROW * rowCount);
   }
 

@@ -1,5 +1,6 @@
 package io.sluice.exec.join;
 
+import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
@@ -13,12 +14,14 @@ import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Derives from a finished build what a left row must pass to match, for the scan that reads it.
 final class KeyFilters {
   private KeyFilters() {}
 
-  static List<ColumnFilter> of(JoinIndex index, int keyIndex, int ordinal, QueryContext query) {
+  static List<ColumnFilter> of(
+      JoinIndex index, int keyIndex, int ordinal, JoinMemory memory, Lease lease) {
     Plan.JoinKey key = index.keys().get(keyIndex);
     Chunk column = index.buildKeys().select(new int[] {keyIndex});
     List<ColumnFilter> filters = new ArrayList<>();
@@ -28,7 +31,10 @@ final class KeyFilters {
         filters.add(ColumnFilter.Range.optional(ordinal, range.min(), range.max()));
       }
     }
-    JoinIndex single = index.keys().size() == 1 ? index : indexColumn(key, column, query);
+    JoinIndex single = index.keys().size() == 1 ? index : indexColumn(key, column, memory, lease);
+    if (single == null) {
+      return filters;
+    }
     WordFilter filter = single.table().filter();
     if (filters.isEmpty() || !(filter instanceof KeyBitmap bitmap && bitmap.isFull())) {
       filters.add(
@@ -38,10 +44,24 @@ final class KeyFilters {
     return filters;
   }
 
-  private static JoinIndex indexColumn(Plan.JoinKey key, Chunk column, QueryContext query) {
+  /// Null if there is no room for it.
+  private static @Nullable JoinIndex indexColumn(
+      Plan.JoinKey key, Chunk column, JoinMemory memory, Lease lease) {
+    int rowCount = column.rowCount();
+
+    KeySummary values = KeySummary.of(key.right().type(), column.column(0), rowCount);
+    long bytes = JoinIndex.peakBytes(List.of(key), rowCount, values, false);
+    long spareBytes = memory.spareBytes();
+    if (!memory.grant().tryAdd(bytes)) {
+      return null;
+    }
+    long before = lease.heldBytes();
+    QueryContext query = memory.query;
     try (Scratch scratch = new Scratch(query.memory())) {
       TaskContext caller = new CallingThread(query, scratch);
-      return JoinIndex.build(List.of(key), column, null, false, caller, query.newLease());
+      return JoinIndex.build(List.of(key), column, null, false, spareBytes, caller, lease);
+    } finally {
+      memory.grant().add(lease.heldBytes() - before - bytes);
     }
   }
 

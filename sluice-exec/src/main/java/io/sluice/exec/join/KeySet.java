@@ -38,6 +38,14 @@ public final class KeySet {
   private static final long MOST_BITS_PER_VALUE = 256;
   private static final long FEWEST_BITS_PER_VALUE = 16;
 
+  /// For a set that stays on its node, only memory counts.
+  private static final long LOCAL_EXACT_BITS_PER_VALUE = 256;
+
+  private static final long MAX_LOCAL_BYTES = 1 << 27;
+
+  /// With fewer, a fourth of the absent values would pass.
+  private static final long SELECTIVE_BITS_PER_VALUE = 4;
+
   /// A gap is written seven bits at a time, lowest first. The eighth says that more follow.
   private static final int DIGIT_BITS = 7;
 
@@ -55,20 +63,38 @@ public final class KeySet {
 
   /// @param summary of all nodes, which thereby lay out the bits alike
   public KeySet(Plan.JoinKey key, KeySummary summary) {
+    this(key, summary, Math.min(summary.count(), MAX_VALUES), EXACT_BITS_PER_VALUE, Long.MAX_VALUE);
+  }
+
+  /// A set of one node's values, in so many bytes at most.
+  KeySet(Plan.JoinKey key, KeySummary summary, long maxBytes) {
+    this(
+        key,
+        summary,
+        summary.count(),
+        LOCAL_EXACT_BITS_PER_VALUE,
+        Long.highestOneBit(Math.clamp(maxBytes, Long.BYTES, MAX_LOCAL_BYTES)) * Byte.SIZE);
+  }
+
+  private KeySet(
+      Plan.JoinKey key, KeySummary summary, long count, long exactBitsPerValue, long maxBits) {
     this.summary = summary;
     type = KeyWords.hashedType(key);
     keepsNull = key.nullsEqual() && summary.hasNull();
-    long count = Math.min(summary.count(), MAX_VALUES);
     KeyRange range = new KeyRange(summary.min(), summary.max(), false);
     isExact =
         type.comparesAsLong()
             && count > 0
-            && range.size() <= Math.max(FREE_EXACT_BITS, EXACT_BITS_PER_VALUE * count);
+            && range.size()
+                <= Math.min(Math.max(FREE_EXACT_BITS, exactBitsPerValue * count), maxBits);
     long hashedBits =
         Math.max(
             Math.clamp(count * MOST_BITS_PER_VALUE, Long.SIZE, CACHED_BITS),
             count * FEWEST_BITS_PER_VALUE);
-    domain = isExact ? range : new KeyRange(0, 2 * Long.highestOneBit(hashedBits - 1) - 1, false);
+    domain =
+        isExact
+            ? range
+            : new KeyRange(0, Math.min(2 * Long.highestOneBit(hashedBits - 1), maxBits) - 1, false);
   }
 
   /// About the bytes that so many nodes encode together. Infinite if there are too many values.
@@ -79,6 +105,21 @@ public final class KeySet {
     long meanGap = domain.size() * nodeCount / Math.max(summary.count(), 1);
     int gapBits = Long.SIZE - Long.numberOfLeadingZeros(meanGap);
     return (double) summary.count() * (gapBits / DIGIT_BITS + 1);
+  }
+
+  /// The same bounds, for values that are too many to send.
+  static KeySummary boundsOnly(KeySummary summary) {
+    return new KeySummary(
+        Math.max(summary.count(), MAX_VALUES + 1), summary.min(), summary.max(), summary.hasNull());
+  }
+
+  /// Whether its bits would rule out most values that are absent.
+  boolean isSelective() {
+    return isExact || domain.size() >= SELECTIVE_BITS_PER_VALUE * summary.count();
+  }
+
+  boolean isAllocated() {
+    return blocks != null;
   }
 
   /// Without this, the set knows only its bounds.

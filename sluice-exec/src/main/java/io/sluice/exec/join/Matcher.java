@@ -3,7 +3,6 @@ package io.sluice.exec.join;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
-import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
@@ -24,7 +23,7 @@ final class Matcher {
   private final int[] keyPositions;
   private final int @Nullable [] nextRows;
   private final @Nullable Residual residual;
-  private final @Nullable Evaluator evaluator;
+
   private final TaskContext task;
   private final Scratch scratch;
 
@@ -38,7 +37,7 @@ final class Matcher {
     keyPositions = Rows.positions(index.keys().stream().map(Plan.JoinKey::left).toList(), left);
     nextRows = index.table().nextRows();
     this.residual = residual;
-    evaluator = residual == null ? null : residual.predicate().newEvaluator(task);
+
     this.task = task;
     scratch = task.scratch();
     needsNoCheck = residual == null && index.words().isExact();
@@ -193,10 +192,10 @@ final class Matcher {
       }
       count = drop(differs, Rows.all(), leftRows, buildRows, count);
     }
-    if (residual != null && evaluator != null && count > 0) {
+    if (residual != null && count > 0) {
       int[] selected = scratch.ints(count);
       Chunk pairs = residual.columns().ofPairs(left, leftRows, buildRows, null, count, scratch);
-      count = evaluator.select(pairs, selected);
+      count = residual.predicate().select(pairs, selected);
       for (int i = 0; i < count; i++) {
         leftRows[i] = leftRows[selected[i]];
         buildRows[i] = buildRows[selected[i]];

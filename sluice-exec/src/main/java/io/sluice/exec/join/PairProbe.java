@@ -60,6 +60,39 @@ final class PairProbe extends ForwardingStage {
     }
   }
 
+  /// For a table that has only some of the build rows: pushes no row without a match.
+  ///
+  /// @param matched the left rows that had one in an earlier table; it adds to them
+  void pushMatches(Chunk left, boolean[] matched) {
+    forEachMatch(
+        left,
+        (leftRows, buildRows, count) -> {
+          for (int i = 0; i < count; i++) {
+            if (kind == JoinKind.SINGLE && matched[leftRows[i]]) {
+              throw secondMatch();
+            }
+            matched[leftRows[i]] = true;
+          }
+          next.push(output.ofPairs(left, leftRows, buildRows, null, count, scratch));
+        });
+  }
+
+  void pushUnmatched(Chunk left, boolean[] matched) {
+    int[] leftRows = scratch.ints(left.rowCount());
+    int count = Rows.select(matched, false, 0, left.rowCount(), leftRows);
+    if (count > 0) {
+      int[] partners = scratch.ints(count);
+      Arrays.fill(partners, 0, count, WordTable.NO_ROW);
+      pushPadded(left, leftRows, partners, count);
+    }
+  }
+
+  private static SluiceException secondMatch() {
+    return new SluiceException(
+        SqlState.CARDINALITY_VIOLATION,
+        "more than one row returned by a subquery used as an expression");
+  }
+
   private void forEachMatch(Chunk left, Matcher.PairAction action) {
     matcher.forEachMatch(
         left,
@@ -101,9 +134,7 @@ final class PairProbe extends ForwardingStage {
     void addMatches(int[] matchedLeft, int[] matchedBuild, int matchCount) {
       for (int i = 0; i < matchCount; i++) {
         if (kind == JoinKind.SINGLE && matchedLeft[i] < firstUnseenRow) {
-          throw new SluiceException(
-              SqlState.CARDINALITY_VIOLATION,
-              "more than one row returned by a subquery used as an expression");
+          throw secondMatch();
         }
         addUnmatchedBefore(matchedLeft[i]);
         add(matchedLeft[i], matchedBuild[i]);

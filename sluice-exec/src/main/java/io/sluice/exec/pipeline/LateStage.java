@@ -20,7 +20,7 @@ public final class LateStage implements Stage, AutoCloseable {
   /// @param newStage may [#await] gates
   public LateStage(TaskContext context, Function<TaskContext, Stage> newStage) {
     Worker host = (Worker) context;
-    worker = new Worker(host.query(), host.task(), new Scratch(host.query().memory()));
+    worker = new Worker(host.query(), host.task(), new Scratch(host.query().memory()), host.crew());
     this.newStage = newStage;
   }
 

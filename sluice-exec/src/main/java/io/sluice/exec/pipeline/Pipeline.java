@@ -13,6 +13,7 @@ public final class Pipeline {
   private final Branch branch;
   private final int maxTasks;
   private final Frontier frontier = new Frontier();
+  private final Crew crew = new Crew();
   private final List<PipelineTask> tasks = new CopyOnWriteArrayList<>();
   private final AtomicBoolean isStarted = new AtomicBoolean();
   private final AtomicBoolean isSourceClosed = new AtomicBoolean();
@@ -67,8 +68,9 @@ public final class Pipeline {
 
   private void spawn(boolean isFirst) {
     PipelineTask task = new PipelineTask(this, branch, frontier);
-    task.bind(workers.newTask(task::urgency, worker -> run(task, worker, isFirst)));
+    task.bind(workers.newTask(task::urgency, crew, worker -> run(task, worker, isFirst)));
     runningTasks.incrementAndGet();
+    crew.add();
     tasks.add(task);
     workers.submit(task.task());
   }
@@ -88,6 +90,7 @@ public final class Pipeline {
       }
       task.run(source, worker);
     } finally {
+      crew.remove();
       if (runningTasks.decrementAndGet() == 0) {
         close();
       }

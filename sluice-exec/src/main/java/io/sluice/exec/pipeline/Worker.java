@@ -6,9 +6,13 @@ import io.sluice.exchange.task.Urgency;
 import io.sluice.exec.spi.TaskContext;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// A running task, with its scratch memory.
-record Worker(Workers query, Task task, Scratch scratch) implements TaskContext {
+///
+/// @param crew null for a task that is no pipeline's
+record Worker(Workers query, Task task, Scratch scratch, @Nullable Crew crew)
+    implements TaskContext {
   /// Operators get the narrow view, and exchanges need the task behind it.
   static Task taskOf(TaskContext context) {
     return ((Worker) context).task();
@@ -17,6 +21,13 @@ record Worker(Workers query, Task task, Scratch scratch) implements TaskContext 
   @Override
   public void checkpoint() {
     task.checkpoint();
+  }
+
+  @Override
+  public void awaitPeers() {
+    if (crew != null) {
+      crew.await(this);
+    }
   }
 
   @Override
@@ -47,7 +58,7 @@ record Worker(Workers query, Task task, Scratch scratch) implements TaskContext 
         };
     try {
       for (int helper = 1; helper < Math.min(jobCount, query.threads()); helper++) {
-        query.submit(query.newTask(() -> Urgency.NONE, help));
+        query.submit(query.newTask(() -> Urgency.NONE, null, help));
       }
       takeJobs.accept(this);
       while (unfinished.get() > 0) {

@@ -14,6 +14,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// Starts one query's tasks on one node, and holds the memory that they share.
 public final class Workers implements QueryContext {
@@ -87,12 +88,12 @@ public final class Workers implements QueryContext {
     }
   }
 
-  Task newTask(Supplier<Urgency> urgency, Consumer<Worker> body) {
+  Task newTask(Supplier<Urgency> urgency, @Nullable Crew crew, Consumer<Worker> body) {
     return group.newTask(
         urgency,
         task -> {
           try (Scratch scratch = new Scratch(memory)) {
-            body.accept(new Worker(this, task, scratch));
+            body.accept(new Worker(this, task, scratch, crew));
           }
         });
   }

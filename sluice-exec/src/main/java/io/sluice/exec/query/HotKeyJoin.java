@@ -13,11 +13,9 @@ import io.sluice.exec.skew.KeyColumns;
 import io.sluice.exec.spi.ForwardingStage;
 import io.sluice.exec.spi.Stage;
 import io.sluice.plan.Column;
-import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
 
@@ -38,7 +36,15 @@ record HotKeyJoin(
     BooleanSupplier isSplit = () -> !probe.hotKeys.keys().isEmpty();
     List<Column> left = graph.needed.of(node.left());
     List<Column> right = first.buildColumns();
-    HashJoin second = new HashJoin(withoutTrailingRows(), left, right, output, graph.workers);
+    HashJoin second =
+        new HashJoin(
+            withoutTrailingRows(),
+            left,
+            right,
+            output,
+            false,
+            graph.newWorkArea(node),
+            graph.workers);
 
     Channel copies = new Channel(graph, streams, build.stream, COPIES_CHANNEL, false);
     sendCopies(first, built, copies);
@@ -51,14 +57,12 @@ record HotKeyJoin(
             .decompressed()
             .endAt(Outlet.of(second.buildSink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH);
 
-    Set<Column> compared = Exprs.columns(node.residual());
-    node.keys().forEach(key -> compared.add(key.left()));
     Route route = hotRows.newReceiver(isSplit).after(copied);
     route.branch.ended().whenOpen(second::close);
     return graph
         .profiler()
         .counted(probe.stream, new Flow(route, left))
-        .decompressed(compared)
+        .decompressed(JoinWiring.compared(node))
         .through(second.probe(), output)
         .routes();
   }

@@ -54,13 +54,7 @@ final class RecursionWiring {
         && invariants.contains(join.right())
         && !join.kind().hasTrailingRows()) {
       Flow right = flows.apply(join.right()).decompressed();
-      HashJoin built =
-          new HashJoin(
-              join,
-              graph.needed.of(join.left()),
-              right.columns(),
-              graph.needed.of(join),
-              graph.workers);
+      HashJoin built = JoinWiring.newJoin(graph, join, right.columns());
       ready.add(
           right.endAt(Outlet.of(built.buildSink()), Intake.UNORDERED, Route.Ending.ACCEPTS_PUSH));
       given.joins().put(join, built);

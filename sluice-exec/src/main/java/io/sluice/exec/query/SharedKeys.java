@@ -133,7 +133,7 @@ final class SharedKeys {
         set.allocate(lease);
         sentSets.add(set);
         if (built != null) {
-          set.add(built.keyColumn(key), task);
+          built.addKeys(key, set, task);
         }
       }
     }

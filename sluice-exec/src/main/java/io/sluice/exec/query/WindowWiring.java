@@ -58,7 +58,8 @@ final class WindowWiring {
   }
 
   private Flow joined(Plan.Window node, List<Column> output, Flow input, WorkArea area) {
-    PartitionTotals window = new PartitionTotals(node, output, others, graph.workers, area);
+    PartitionTotals window =
+        new PartitionTotals(node, output, others, graph.workers, area, graph.newWorkArea(node));
     HashJoin join = window.join();
     Gate done = drain(input.select(window.input()).decompressed(), window.sink());
     Route totals = afterAllNodes(graph.add(Route.of(window::totals).after(done)));

@@ -16,6 +16,10 @@ public interface TaskContext {
   /// have ended. Each job gets the context of the task that runs it.
   void parallel(int jobCount, Job job);
 
+  /// Waits until each other task of the pipeline has ended or waits here too, so that they can
+  /// share late work. Only for [Stage#finish].
+  default void awaitPeers() {}
+
   @FunctionalInterface
   interface Job {
     void run(int index, TaskContext task);

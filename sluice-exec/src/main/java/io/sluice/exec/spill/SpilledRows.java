@@ -17,9 +17,11 @@ public final class SpilledRows implements AutoCloseable {
 
   private final Spool spool;
   private final Consumer<SpilledRows> onClose;
-  private final List<Spool.Extent> extents = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
   private long rowCount;
   private long sizeBytes;
+
+  private record Entry(Spool.Extent extent, int rowCount) {}
 
   SpilledRows(Spool spool, Consumer<SpilledRows> onClose) {
     this.spool = spool;
@@ -28,25 +30,34 @@ public final class SpilledRows implements AutoCloseable {
 
   /// Writes a chunk that is not empty, and returns its index.
   public int add(Chunk chunk) {
-    Spool.Extent extent = spool.write(chunk);
-    synchronized (this) {
-      extents.add(extent);
-      rowCount += chunk.rowCount();
-      sizeBytes += extent.length();
-      return extents.size() - 1;
+    return append(new Entry(spool.write(chunk), chunk.rowCount()));
+  }
+
+  /// Hands its first chunks over to a list that no other thread has. Nobody may be reading them.
+  public synchronized void moveTo(SpilledRows other, int chunkCount) {
+    List<Entry> moved = entries.subList(0, chunkCount);
+    for (Entry entry : moved) {
+      var _ = other.append(entry);
+      rowCount -= entry.rowCount;
+      sizeBytes -= entry.extent.length();
     }
+    moved.clear();
   }
 
   public Chunk read(int index, Allocator allocator) {
-    Spool.Extent extent;
-    synchronized (this) {
-      extent = extents.get(index);
-    }
-    return extent.read(allocator);
+    return entry(index).extent.read(allocator);
+  }
+
+  public int rowCount(int index) {
+    return entry(index).rowCount;
+  }
+
+  public int sizeBytes(int index) {
+    return entry(index).extent.length();
   }
 
   public synchronized int chunkCount() {
-    return extents.size();
+    return entries.size();
   }
 
   public synchronized long rowCount() {
@@ -100,8 +111,19 @@ public final class SpilledRows implements AutoCloseable {
   /// Gives the disk space back. Nobody may be reading.
   @Override
   public synchronized void close() {
-    extents.forEach(Spool.Extent::release);
-    extents.clear();
+    entries.forEach(entry -> entry.extent.release());
+    entries.clear();
     onClose.accept(this);
+  }
+
+  private synchronized Entry entry(int index) {
+    return entries.get(index);
+  }
+
+  private synchronized int append(Entry entry) {
+    entries.add(entry);
+    rowCount += entry.rowCount;
+    sizeBytes += entry.extent.length();
+    return entries.size() - 1;
   }
 }

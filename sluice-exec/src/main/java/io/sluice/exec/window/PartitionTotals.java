@@ -53,7 +53,8 @@ public final class PartitionTotals {
       List<Column> output,
       @Nullable OtherNodes others,
       QueryContext query,
-      WorkArea area) {
+      WorkArea area,
+      WorkArea joinArea) {
     List<Column> keys = node.partition().stream().distinct().toList();
     List<SortKey> order = Arrangement.keys(keys, node);
     Set<Column> columns = new LinkedHashSet<>(output);
@@ -73,7 +74,7 @@ public final class PartitionTotals {
       aggregating = all.sink();
       totals = all.results();
     }
-    join = join(aggregate, keptColumns, output, query);
+    join = join(aggregate, keptColumns, output, joinArea, query);
     held = new HeldChunks(keptColumns, order, area);
   }
 
@@ -157,7 +158,11 @@ public final class PartitionTotals {
 
   /// The keys of the totals get identities that no column of a plan has.
   private static HashJoin join(
-      Plan.Aggregate totals, List<Column> left, List<Column> output, QueryContext query) {
+      Plan.Aggregate totals,
+      List<Column> left,
+      List<Column> output,
+      WorkArea area,
+      QueryContext query) {
     List<Column> right = new ArrayList<>(totals.output());
     List<Plan.JoinKey> keys = new ArrayList<>();
     for (int i = 0; i < totals.keys().size(); i++) {
@@ -166,6 +171,6 @@ public final class PartitionTotals {
       keys.add(new Plan.JoinKey(key, right.get(i), true));
     }
     Plan.Join node = new Plan.Join(JoinKind.INNER, totals.input(), totals, keys, Expr.TRUE, null);
-    return new HashJoin(node, left, right, output, query);
+    return new HashJoin(node, left, right, output, false, area, query);
   }
 }
