@@ -28,6 +28,14 @@ class SmallHeapTest {
             .containsExactly(2_000_000);
         assertThat(
                 db.longs(
+                    "SELECT i FROM generate_series(1, 4000000) t(i) ORDER BY i % 1000, i DESC OFFSET 3999999"))
+            .containsExactly(999);
+        assertThat(
+                db.longs(
+                    "SELECT max(total) FROM (SELECT sum(i) OVER (ORDER BY -i) AS total FROM generate_series(1, 3000000) t(i)) q"))
+            .containsExactly(4_500_001_500_000L);
+        assertThat(
+                db.longs(
                     "SELECT count(*) FROM generate_series(1, 5000000) a(i) JOIN generate_series(1, 5000000) b(i) ON hash(a.i) = hash(b.i)"))
             .containsExactly(5_000_000);
         assertThat(

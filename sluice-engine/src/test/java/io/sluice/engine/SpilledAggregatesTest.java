@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.error.SqlState;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -259,7 +258,7 @@ class SpilledAggregatesTest {
           .isEqualTo(SqlState.QUERY_CANCELED);
       db.run("RESET statement_timeout");
       assertThat(db.usedBytes()).isEqualTo(before);
-      assertThat(openFiles()).isEmpty();
+      assertThat(OpenFiles.in(folder)).isEmpty();
     }
   }
 
@@ -284,24 +283,5 @@ class SpilledAggregatesTest {
 
   private static <T> T pick(List<T> choices, Random random) {
     return choices.get(random.nextInt(choices.size()));
-  }
-
-  /// A temporary file has no name while it is open, on systems that allow that.
-  private static List<Path> openFiles() throws IOException {
-    Path descriptors = Path.of("/proc/self/fd");
-    try (Stream<Path> files = Files.list(Files.isDirectory(descriptors) ? descriptors : folder)) {
-      return files
-          .map(SpilledAggregatesTest::target)
-          .filter(file -> file.startsWith(folder))
-          .toList();
-    }
-  }
-
-  private static Path target(Path link) {
-    try {
-      return Files.readSymbolicLink(link);
-    } catch (IOException _) {
-      return link;
-    }
   }
 }

@@ -38,13 +38,17 @@ public final class ChunkCodec {
 
   /// Returns a buffer that is ready to be read.
   public static ByteBuffer encode(Chunk chunk, Allocator allocator) {
-    ByteBuffer out =
-        ByteBuffer.wrap(allocator.bytes(encodedBytes(chunk))).order(ByteOrder.LITTLE_ENDIAN);
-    out.putInt(chunk.rowCount()).putInt(chunk.columns().length);
+    ByteBuffer out = ByteBuffer.wrap(allocator.bytes(encodedBytes(chunk)));
+    encode(chunk, out, allocator);
+    return out.flip();
+  }
+
+  /// Appends to a buffer that has room for [#encodedBytes].
+  public static void encode(Chunk chunk, ByteBuffer out, Allocator allocator) {
+    out.order(ByteOrder.LITTLE_ENDIAN).putInt(chunk.rowCount()).putInt(chunk.columns().length);
     for (Vector column : chunk.columns()) {
       putColumn(out, column, chunk.rowCount(), allocator);
     }
-    return out.flip();
   }
 
   public static Chunk decode(ByteBuffer encoded, Allocator allocator) {

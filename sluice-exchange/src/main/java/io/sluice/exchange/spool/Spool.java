@@ -3,10 +3,14 @@ package io.sluice.exchange.spool;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exchange.chunk.ChunkCodec;
 import io.sluice.exchange.chunk.SealedChunk;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
@@ -38,9 +42,21 @@ public final class Spool {
 
   /// The caller holds the extent's first reference.
   public Extent write(Chunk chunk) {
+    return write(List.of(chunk)).getFirst();
+  }
+
+  /// Writes the chunks end to end, with one call to the system.
+  public List<Extent> write(List<Chunk> chunks) {
+    if (chunks.isEmpty()) {
+      return List.of();
+    }
+    int[] lengths = chunks.stream().mapToInt(ChunkCodec::encodedBytes).toArray();
     try (Lease lease = account.newLease()) {
-      ByteBuffer encoded = ChunkCodec.encode(chunk, lease);
-      Extent extent = allocate(encoded.remaining());
+      ByteBuffer encoded =
+          ByteBuffer.wrap(
+              lease.bytes(ByteBuilder.checkedLength(Arrays.stream(lengths).asLongStream().sum())));
+      chunks.forEach(chunk -> ChunkCodec.encode(chunk, encoded, lease));
+      Extent extent = allocate(encoded.flip().remaining());
       try {
         extent.segment.file.write(extent.position, encoded);
       } catch (RuntimeException failure) {
@@ -48,7 +64,7 @@ public final class Spool {
         throw failure;
       }
       writtenBytes.addAndGet(extent.length);
-      return extent;
+      return extent.split(lengths);
     }
   }
 
@@ -101,6 +117,18 @@ public final class Spool {
 
     public Chunk read(Allocator allocator) {
       return decoded(bytes -> ChunkCodec.decode(bytes, allocator));
+    }
+
+    /// Its reference becomes one for each part.
+    private List<Extent> split(int[] lengths) {
+      segment.references.addAndGet(lengths.length - 1);
+      List<Extent> parts = new ArrayList<>();
+      long next = position;
+      for (int part : lengths) {
+        parts.add(new Extent(segment, next, part));
+        next += part;
+      }
+      return parts;
     }
 
     private <T> T decoded(Function<ByteBuffer, T> decoder) {

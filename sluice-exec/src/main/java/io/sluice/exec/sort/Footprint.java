@@ -51,4 +51,8 @@ record Footprint(long rowBytes, long workBytes) {
   long shareBytes(long rowCount, long textBytes) {
     return rowCount * (rowBytes + workBytes) + 2 * textBytes;
   }
+
+  long shareBytes(Chunk rows) {
+    return shareBytes(rows.rowCount(), textBytes(rows, 0, rows.rowCount()));
+  }
 }

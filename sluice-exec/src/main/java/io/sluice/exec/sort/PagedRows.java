@@ -6,6 +6,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.spill.SpilledRows;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /// Numbered rows on disk, in pages of at most a chunk's length. Each column of a page is read on
 /// its own. Thread-safe.
@@ -13,13 +14,21 @@ public final class PagedRows {
   /// Arithmetic on row numbers may go a little beyond the last.
   static final int MAX_ROWS = Integer.MAX_VALUE - (1 << 16);
 
-  /// @param columns where each lies in the file
-  public record Page(int rowCount, int[] columns) {
-    /// The chunk is not empty.
-    public static Page write(Chunk rows, SpilledRows file) {
-      int[] columns = new int[rows.columns().length];
-      Arrays.setAll(columns, column -> file.add(rows.select(new int[] {column})));
-      return new Page(rows.rowCount(), columns);
+  /// @param index where its first column lies in the file; the others follow
+  record Page(int rowCount, int index) {
+    static List<Page> write(List<Chunk> pages, SpilledRows file) {
+      int width = pages.getFirst().columns().length;
+      int first =
+          file.addAll(
+              pages.stream()
+                  .flatMap(
+                      page ->
+                          IntStream.range(0, width)
+                              .mapToObj(column -> page.select(new int[] {column})))
+                  .toList());
+      return IntStream.range(0, pages.size())
+          .mapToObj(page -> new Page(pages.get(page).rowCount(), first + page * width))
+          .toList();
     }
   }
 
@@ -29,7 +38,7 @@ public final class PagedRows {
   /// For each page, and last the number of rows.
   private final int[] firstRows;
 
-  public PagedRows(SpilledRows file, List<Page> pages) {
+  PagedRows(SpilledRows file, List<Page> pages) {
     this.file = file;
     this.pages = pages;
     firstRows = new int[pages.size() + 1];
@@ -61,7 +70,7 @@ public final class PagedRows {
   }
 
   public Vector read(int page, int column, Allocator allocator) {
-    return file.read(pages.get(page).columns()[column], allocator).column(0);
+    return file.read(pages.get(page).index() + column, allocator).column(0);
   }
 
   public Chunk read(int page, int[] columns, Allocator allocator) {

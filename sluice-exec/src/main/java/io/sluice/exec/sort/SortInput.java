@@ -116,20 +116,7 @@ public final class SortInput implements AutoCloseable {
             "a window would hold more than " + PagedRows.MAX_ROWS + " rows on one node");
       }
       pages =
-          merge
-              .writeRanges(
-                  task,
-                  (rows, solo) -> {
-                    List<PagedRows.Page> own = new ArrayList<>();
-                    rows.forEachSlice(
-                        Chunk.MAX_ROWS,
-                        pageBytes,
-                        space.footprint(),
-                        solo,
-                        page -> own.add(PagedRows.Page.write(page, file)));
-                    return own;
-                  })
-              .stream()
+          merge.writeRanges(task, (rows, solo) -> writePages(rows, pageBytes, file, solo)).stream()
               .flatMap(List::stream)
               .toList();
     }
@@ -147,6 +134,18 @@ public final class SortInput implements AutoCloseable {
     collected.close();
     grant.release(tableBytes);
     tableBytes = 0;
+  }
+
+  private List<PagedRows.Page> writePages(
+      SortedPiece rows, long pageBytes, SpilledRows file, SoloTask task) {
+    List<PagedRows.Page> pages = new ArrayList<>();
+    rows.forEachSlice(
+        Chunk.MAX_ROWS,
+        pageBytes,
+        space,
+        task,
+        some -> pages.addAll(PagedRows.Page.write(some, file)));
+    return pages;
   }
 
   private long sum(ToLongFunction<Collector> amount) {

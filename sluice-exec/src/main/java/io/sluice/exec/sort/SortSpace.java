@@ -25,6 +25,8 @@ record SortSpace(
   private static final int BLOCKS_PER_TASK = 512;
   private static final long MIN_BLOCK_BYTES = 4 << 10;
   private static final long MAX_BLOCK_BYTES = 512 << 10;
+  private static final int WRITES_PER_TASK = 8;
+  private static final long MAX_WRITE_BYTES = 1 << 20;
 
   List<SqlType> types() {
     return Column.types(columns);
@@ -38,5 +40,11 @@ record SortSpace(
   /// The share of a task's memory for one block of a run. A merge holds one of each run, and more.
   long blockBytes() {
     return Math.clamp(taskBytes(threads) / BLOCKS_PER_TASK, MIN_BLOCK_BYTES, MAX_BLOCK_BYTES);
+  }
+
+  /// The share for what is written at once. A byte of a large write costs a third of one in a
+  /// block.
+  long writeBytes() {
+    return Math.min(taskBytes(threads) / WRITES_PER_TASK, MAX_WRITE_BYTES);
   }
 }

@@ -1,10 +1,12 @@
 package io.sluice.exec.sort;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
-import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.TaskContext;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 
 /// Some consecutive rows of an order, in memory.
@@ -20,33 +22,36 @@ record SortedPiece(Chunk table, int[] rows, int rowCount) {
     }
   }
 
-  Chunk slice(int from, int count, Scratch scratch) {
-    int[] picked = scratch.ints(count);
+  Chunk slice(int from, int count, Allocator allocator) {
+    int[] picked = allocator.ints(count);
     System.arraycopy(rows, from, picked, 0, count);
-    return table.gather(picked, count, scratch);
+    return table.gather(picked, count, allocator);
   }
 
-  /// Puts all rows out in slices of at most so many rows, and of one row or at most so many bytes.
+  /// Puts all rows out in slices of at most so many rows, and of one row or about so many bytes.
+  /// The writer gets as many at once as make a cheap write.
   void forEachSlice(
-      int maxRows, long maxBytes, Footprint footprint, TaskContext task, Consumer<Chunk> action) {
-    Scratch scratch = task.scratch();
-    int mark = scratch.mark();
+      int maxRows, long sliceBytes, SortSpace space, SoloTask task, Consumer<List<Chunk>> writer) {
+    Footprint footprint = space.footprint();
     long averageText =
         Footprint.textBytes(table, 0, table.rowCount()) / Math.max(table.rowCount(), 1);
-    int usualCount = Math.clamp(maxBytes / footprint.shareBytes(1, averageText), 1, maxRows);
-    for (int from = 0; from < rowCount; ) {
+    int usualCount = Math.clamp(sliceBytes / footprint.shareBytes(1, averageText), 1, maxRows);
+    long writeBytes = space.writeBytes();
+    Lease lease = task.newLease();
+    for (int from = 0; from < rowCount; lease.close()) {
       task.checkpoint();
-      Chunk slice = slice(from, Math.min(usualCount, rowCount - from), scratch);
-      int count = slice.rowCount();
-      // Texts may be longer here than on average, and a little more is not worth a short slice.
-      while (count > 1
-          && footprint.shareBytes(count, Footprint.textBytes(slice, 0, count))
-              > maxBytes + maxBytes / 2) {
-        count /= 2;
+      List<Chunk> slices = new ArrayList<>();
+      for (long bytes = 0; from < rowCount && bytes < writeBytes; ) {
+        Chunk slice = slice(from, Math.min(usualCount, rowCount - from), lease);
+        // Texts may be longer here than on average, and a little more is not worth a short slice.
+        while (slice.rowCount() > 1 && footprint.shareBytes(slice) > sliceBytes + sliceBytes / 2) {
+          slice = slice.slice(0, slice.rowCount() / 2, lease);
+        }
+        slices.add(slice);
+        from += slice.rowCount();
+        bytes += footprint.shareBytes(slice);
       }
-      action.accept(new Chunk(slice.columns(), count));
-      from += count;
-      scratch.release(mark);
+      writer.accept(slices);
     }
   }
 }

@@ -27,19 +27,19 @@ record SpilledRun(SpilledRows file, List<Block> blocks, List<Integer> fences) {
     rows.forEachSlice(
         Integer.MAX_VALUE,
         blockBytes,
-        space.footprint(),
+        space,
         task,
-        block -> {
-          run.blocks.add(
-              new Block(
-                  file.add(block),
-                  block.rowCount(),
-                  Footprint.textBytes(block, 0, block.rowCount())));
-          firstKeys.append(block.select(keyPositions), _ -> 0, 1);
-          if (firstKeys.rowCount() == Chunk.MAX_ROWS
-              || space.footprint().shareBytes(firstKeys.rowCount(), firstKeys.textBytes())
-                  >= blockBytes) {
-            run.writeFences(firstKeys);
+        blocks -> {
+          int index = file.addAll(blocks);
+          for (Chunk block : blocks) {
+            run.blocks.add(
+                new Block(
+                    index++, block.rowCount(), Footprint.textBytes(block, 0, block.rowCount())));
+            firstKeys.append(block.select(keyPositions), _ -> 0, 1);
+            if (firstKeys.rowCount() == Chunk.MAX_ROWS
+                || space.footprint().shareBytes(firstKeys.view()) >= blockBytes) {
+              run.writeFences(firstKeys);
+            }
           }
         });
     run.writeFences(firstKeys);

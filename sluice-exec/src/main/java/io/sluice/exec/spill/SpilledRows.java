@@ -33,6 +33,17 @@ public final class SpilledRows implements AutoCloseable {
     return append(new Entry(spool.write(chunk), chunk.rowCount()));
   }
 
+  /// Writes chunks in one go, which is cheaper for small ones. Returns the index of the first.
+  public int addAll(List<Chunk> chunks) {
+    List<Spool.Extent> written = spool.write(chunks);
+    synchronized (this) {
+      for (int i = 0; i < chunks.size(); i++) {
+        var _ = append(new Entry(written.get(i), chunks.get(i).rowCount()));
+      }
+      return entries.size() - chunks.size();
+    }
+  }
+
   /// Hands its first chunks over to a list that no other thread has. Nobody may be reading them.
   public synchronized void moveTo(SpilledRows other, int chunkCount) {
     List<Entry> moved = entries.subList(0, chunkCount);

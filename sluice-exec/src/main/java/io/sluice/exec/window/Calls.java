@@ -2,6 +2,7 @@ package io.sluice.exec.window;
 
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.aggregate.Aggregates;
 import io.sluice.exec.aggregate.FrameAggregator;
 import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.sort.SoloTask;
@@ -16,8 +17,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 
 /// Readies a window's calls over its ordered input. Calls share the frames and columns that they
@@ -40,7 +39,7 @@ final class Calls implements AutoCloseable {
   private final List<FrameAggregator> aggregators = new ArrayList<>();
   private final List<Frame> aggregatedFrames = new ArrayList<>();
   private final List<Runnable> loads = new ArrayList<>();
-  private final Queue<FrameAggregate> readers = new ConcurrentLinkedQueue<>();
+
   private final List<Function<TaskContext, CallEvaluator>> prepared = new ArrayList<>();
   private final List<SortKey> order;
   private Surroundings around = Surroundings.NONE;
@@ -64,6 +63,11 @@ final class Calls implements AutoCloseable {
 
   static boolean needPeers(Plan.Window node) {
     return node.calls().stream().anyMatch(Calls::needsPeers);
+  }
+
+  static boolean makesLists(WindowCall call) {
+    return WindowFunction.of(call) == WindowFunction.AGGREGATE
+        && Aggregates.stateTypes(call.function(), Column.types(call.arguments())).isEmpty();
   }
 
   /// About what the calls keep for each row in memory, beside the row itself.
@@ -116,14 +120,14 @@ final class Calls implements AutoCloseable {
     }
   }
 
-  /// One for each call. Thread-safe.
+  /// One for each call, with its memory in the task's leases. Thread-safe.
   List<CallEvaluator> newEvaluators(TaskContext worker) {
     return prepared.stream().map(call -> call.apply(worker)).toList();
   }
 
   @Override
   public void close() {
-    readers.forEach(FrameAggregate::close);
+
     aggregators.forEach(FrameAggregator::close);
   }
 
@@ -166,11 +170,7 @@ final class Calls implements AutoCloseable {
     aggregators.add(aggregator);
     aggregatedFrames.add(call.frame());
     loads.add(table.feed(aggregator, call, task));
-    return worker -> {
-      FrameAggregate reader = new FrameAggregate(finder, aggregator, worker);
-      readers.add(reader);
-      return reader;
-    };
+    return worker -> new FrameAggregate(finder, aggregator, worker);
   }
 
   private List<Chunk> statesUpTo(int end) {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /// An aggregate over frames. Neighbouring rows with the same frame, such as peers or all of a
 /// partition, share one computation.
-final class FrameAggregate implements CallEvaluator, AutoCloseable {
+final class FrameAggregate implements CallEvaluator {
   private final FrameFinder finder;
   private final FrameAggregator.Reader reader;
   private final Lease lease;
@@ -60,12 +60,6 @@ final class FrameAggregate implements CallEvaluator, AutoCloseable {
       picks[i] = pick;
     }
     return reader.compute(few).gather(picks, count, scratch);
-  }
-
-  @Override
-  public void close() {
-    reader.close();
-    lease.close();
   }
 
   private Vector shared(Frames frame) {

@@ -9,11 +9,9 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
 import io.sluice.exec.aggregate.FrameAggregator;
-import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.sort.Passes;
 import io.sluice.exec.sort.SortColumn;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.WindowCall;
@@ -27,6 +25,8 @@ import java.util.function.Predicate;
 /// A window's input in memory, as it came, with the row at each position. Thread-safe, once the
 /// calls have been readied.
 final class MemoryTable extends OrderedTable {
+  private static final int MORSEL_ROWS = 16 * Chunk.MAX_ROWS;
+
   private final Chunk table;
   private final int[] rows;
   private final Runs partitions;
@@ -134,15 +134,23 @@ final class MemoryTable extends OrderedTable {
   }
 
   @Override
-  MorselSource slices(
-      Function<TaskContext, Function<Slice, Chunk>> newEvaluator, Runnable onClose) {
-    return new RangeSource(
-        this::rowCount,
-        task -> {
-          Function<Slice, Chunk> evaluator = newEvaluator.apply(task);
-          return (from, count) -> evaluator.apply(new Slice(this, from, count, task));
-        },
-        onClose);
+  OrderedTable forTask(TaskContext task) {
+    return this;
+  }
+
+  @Override
+  int morselCount() {
+    return Math.ceilDiv(rowCount(), MORSEL_ROWS);
+  }
+
+  @Override
+  int morselStart(int morsel) {
+    return Math.min(morsel * MORSEL_ROWS, rowCount());
+  }
+
+  @Override
+  int sliceEnd(int from) {
+    return Math.min((from / Chunk.MAX_ROWS + 1) * Chunk.MAX_ROWS, rowCount());
   }
 
   private Vector inOrder(Column column, TaskContext task) {

@@ -6,7 +6,6 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.aggregate.FrameAggregator;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.sort.SortColumn;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.WindowCall;
@@ -83,11 +82,19 @@ abstract sealed class OrderedTable permits MemoryTable, PagedTable {
   /// Returns the work that gives the aggregator a call's rows, which any thread may do.
   abstract Runnable feed(FrameAggregator aggregator, WindowCall call, TaskContext task);
 
-  /// All rows as morsels of slices.
-  ///
-  /// @param newEvaluator is asked once for each task
-  abstract MorselSource slices(
-      Function<TaskContext, Function<Slice, Chunk>> newEvaluator, Runnable onClose);
+  /// The same rows, for a task whose leases last as long as it reads them.
+  abstract OrderedTable forTask(TaskContext task);
+
+  abstract int morselCount();
+
+  /// After the last morsel comes the number of rows.
+  abstract int morselStart(int morsel);
+
+  /// Where a slice that begins at a position ends at the latest.
+  abstract int sliceEnd(int from);
+
+  /// Frees what lies in no lease.
+  void close() {}
 
   abstract Vector at(int column, int[] positions, int count, Scratch scratch);
 

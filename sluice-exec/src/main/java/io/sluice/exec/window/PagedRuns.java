@@ -1,5 +1,6 @@
 package io.sluice.exec.window;
 
+import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
@@ -15,25 +16,29 @@ import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/// The starts of runs on disk: one page of them for each page of rows that has any.
+/// The starts of runs on disk: a bit for each row of the pages that have any.
 final class PagedRuns {
-  private final PagedRows rows;
-  private final PagedRows starts;
+  private static final int CACHED_PAGES = 4;
 
-  /// For each page of rows, the runs that start before it; and last all runs.
+  private final PagedRows rows;
+  private final SpilledRows file;
+
+  /// Where each page's bits lie in the file.
+  private final int[] indexes;
+
+  /// For each page, the runs that start before it; and last all runs.
   private final int[] runsBefore;
 
-  /// A run starts wherever one of the columns changes.
+  /// A run starts wherever one of the keys changes.
   PagedRuns(
       PagedRows rows, List<Column> keys, List<Column> columns, WorkArea area, TaskContext task) {
     this.rows = rows;
-    SpilledRows file = area.newRows();
-    int[] keyPositions = Rows.positions(keys, columns);
+    file = area.newRows();
+    indexes = new int[rows.pageCount()];
     runsBefore = new int[rows.pageCount() + 1];
-    PagedRows.@Nullable Page[] written = new PagedRows.Page[rows.pageCount()];
+    int[] keyPositions = Rows.positions(keys, columns);
     PagedTable.overPages(
         rows,
         task,
@@ -45,28 +50,29 @@ final class PagedRuns {
                   (page, owner) -> rows.read(page, keyPositions, owner.query().newLease()));
           return page -> {
             Chunk previous = page == 0 ? null : pages.get(page - 1);
-            Chunk found =
-                startsIn(pages.get(page), previous, rows.firstRow(page), keys, worker.scratch());
-            runsBefore[page + 1] = found.rowCount();
-            written[page] = found.rowCount() == 0 ? null : PagedRows.Page.write(found, file);
+            long[] bits = startsIn(pages.get(page), previous, keys, worker.scratch());
+            runsBefore[page + 1] = Arrays.stream(bits).mapToInt(Long::bitCount).sum();
+            if (runsBefore[page + 1] > 0) {
+              indexes[page] =
+                  file.add(new Chunk(new Vector[] {new LongVector(bits, null)}, bits.length));
+            }
           };
         });
     for (int page = 0; page < rows.pageCount(); page++) {
       runsBefore[page + 1] += runsBefore[page];
     }
-    starts = new PagedRows(file, Arrays.stream(written).filter(Objects::nonNull).toList());
   }
 
   Runs newReader(TaskContext task) {
-    return new Reader(new PagedColumn(starts, 0, task));
+    return new Reader(task);
   }
 
   void close() {
-    starts.close();
+    file.close();
   }
 
-  private static Chunk startsIn(
-      Chunk page, @Nullable Chunk previous, int firstPosition, List<Column> keys, Scratch scratch) {
+  private static long[] startsIn(
+      Chunk page, @Nullable Chunk previous, List<Column> keys, Scratch scratch) {
     int count = page.rowCount();
     boolean[] beginsRun = {previous == null};
     boolean[] endsRun = Rows.newFlags(count, scratch);
@@ -86,35 +92,56 @@ final class PagedRuns {
             beginsRun);
       }
     }
-    long[] positions = scratch.longs(count);
-    positions[0] = firstPosition;
-    int found = beginsRun[0] ? 1 : 0;
+    long[] bits = new long[Math.ceilDiv(count, Long.SIZE)];
+    bits[0] = beginsRun[0] ? 1 : 0;
     for (int row = 1; row < count; row++) {
-      positions[found] = firstPosition + row;
-      found += endsRun[row - 1] ? 1 : 0;
+      bits[row / Long.SIZE] |= (endsRun[row - 1] ? 1L : 0L) << row;
     }
-    return new Chunk(new Vector[] {new LongVector(positions, null)}, found);
+    return bits;
+  }
+
+  private int[] readStarts(int page, TaskContext task) {
+    Lease lease = task.query().newLease();
+    Chunk stored = file.read(indexes[page], lease);
+    long[] bits = ((LongVector) stored.column(0)).values();
+    int[] starts = lease.ints(runsBefore[page + 1] - runsBefore[page]);
+    int found = 0;
+    for (int word = 0; word < stored.rowCount(); word++) {
+      int first = rows.firstRow(page) + word * Long.SIZE;
+      for (long left = bits[word]; left != 0; left &= left - 1) {
+        starts[found++] = first + Long.numberOfTrailingZeros(left);
+      }
+    }
+    return starts;
   }
 
   final class Reader extends Runs {
-    private final PagedColumn column;
+    private final PageCache<int[]> cache;
 
-    private Reader(PagedColumn column) {
-      this.column = column;
+    /// The starts of the runs from `firstRun` up to `endRun`.
+    private int[] starts = {};
+
+    private int firstRun;
+    private int endRun;
+
+    private Reader(TaskContext task) {
+      cache = new PageCache<>(CACHED_PAGES, task, PagedRuns.this::readStarts);
     }
 
     @Override
     int count() {
-      return starts.rowCount();
+      return runsBefore[indexes.length];
     }
 
     @Override
     int start(int run) {
-      if (run == count()) {
-        return rows.rowCount();
+      if (run < firstRun || run >= endRun) {
+        if (run == count()) {
+          return rows.rowCount();
+        }
+        turnTo(Rows.firstWhere(indexes.length, page -> runsBefore[page + 1] > run));
       }
-      int place = column.seek(run);
-      return (int) ((LongVector) column.page()).values()[place];
+      return starts[run - firstRun];
     }
 
     @Override
@@ -124,6 +151,12 @@ final class PagedRuns {
       return first
           - 1
           + Rows.firstWhere(runsBefore[page + 1] - first, run -> start(first + run) > position);
+    }
+
+    private void turnTo(int page) {
+      starts = cache.get(page);
+      firstRun = runsBefore[page];
+      endRun = runsBefore[page + 1];
     }
   }
 }

@@ -11,7 +11,6 @@ import io.sluice.exec.rows.Rows;
 import io.sluice.exec.sort.PagedRows;
 import io.sluice.exec.sort.SoloTask;
 import io.sluice.exec.sort.SortColumn;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.exec.spill.WorkArea;
 import io.sluice.plan.Column;
@@ -197,54 +196,31 @@ final class PagedTable extends OrderedTable {
   }
 
   @Override
-  MorselSource slices(
-      Function<TaskContext, Function<Slice, Chunk>> newEvaluator, Runnable onClose) {
-    return new MorselSource() {
-      @Override
-      public int open(TaskContext task) {
-        return morselCount(rows);
-      }
-
-      @Override
-      public Reader newReader(TaskContext task) {
-        SoloTask solo = new SoloTask(task);
-        PagedTable table = forTask(solo);
-        Function<Slice, Chunk> evaluator = newEvaluator.apply(solo);
-        return new Reader() {
-          private int next;
-          private int end;
-
-          @Override
-          public void start(int morsel) {
-            next = morsel * PAGES_PER_MORSEL;
-            end = endPage(rows, morsel);
-          }
-
-          @Override
-          public @Nullable Chunk next() {
-            return next < end ? evaluator.apply(table.slice(next++)) : null;
-          }
-
-          @Override
-          public void close() {
-            solo.close();
-          }
-        };
-      }
-
-      @Override
-      public void close() {
-        rows.close();
-        Stream.of(stored.partitions(), stored.peers())
-            .filter(Objects::nonNull)
-            .forEach(PagedRuns::close);
-        onClose.run();
-      }
-    };
+  PagedTable forTask(TaskContext other) {
+    return new PagedTable(columns, constants, stored, other);
   }
 
-  private PagedTable forTask(TaskContext other) {
-    return new PagedTable(columns, constants, stored, other);
+  @Override
+  int morselCount() {
+    return morselCount(rows);
+  }
+
+  @Override
+  int morselStart(int morsel) {
+    return rows.firstRow(endPage(rows, morsel - 1));
+  }
+
+  @Override
+  int sliceEnd(int from) {
+    return rows.firstRow(rows.pageOf(from) + 1);
+  }
+
+  @Override
+  void close() {
+    rows.close();
+    Stream.of(stored.partitions(), stored.peers())
+        .filter(Objects::nonNull)
+        .forEach(PagedRuns::close);
   }
 
   private Slice slice(int page) {

@@ -2,8 +2,9 @@ package io.sluice.exec.pipeline;
 
 import io.sluice.exchange.spool.SpoolFiles;
 import java.nio.ByteBuffer;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /// Spool files in memory, which refuse to be used or deleted after their deletion.
@@ -23,7 +24,7 @@ public final class MemoryFiles implements SpoolFiles {
   @Override
   public SpoolFile create() {
     openCount.incrementAndGet();
-    Map<Long, byte[]> extents = new HashMap<>();
+    NavigableMap<Long, byte[]> extents = new TreeMap<>();
     return new SpoolFile() {
       private boolean isDeleted;
 
@@ -38,7 +39,8 @@ public final class MemoryFiles implements SpoolFiles {
       @Override
       public synchronized void read(long position, ByteBuffer bytes) {
         checkExists();
-        bytes.put(extents.get(position));
+        Map.Entry<Long, byte[]> written = extents.floorEntry(position);
+        bytes.put(written.getValue(), (int) (position - written.getKey()), bytes.remaining());
       }
 
       @Override
