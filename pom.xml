@@ -26,6 +26,7 @@
     <module>sluice-storage</module>
     <module>sluice-files</module>
     <module>sluice-engine</module>
+    <module>sluice-server</module>
     <module>sluice-cli</module>
     <module>sluice-bench</module>
   </modules>
@@ -88,6 +89,11 @@
       </dependency>
       <dependency>
         <groupId>io.sluice</groupId>
+        <artifactId>sluice-server</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sluice</groupId>
         <artifactId>sluice-cli</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -105,6 +111,16 @@
         <groupId>io.airlift</groupId>
         <artifactId>aircompressor-v3</artifactId>
         <version>3.7</version>
+      </dependency>
+      <dependency>
+        <groupId>com.ongres.scram</groupId>
+        <artifactId>scram-common</artifactId>
+        <version>3.4</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
       </dependency>
       <dependency>
         <groupId>commons-cli</groupId>

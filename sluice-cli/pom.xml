@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.sluice</groupId>
-      <artifactId>sluice-engine</artifactId>
+      <artifactId>sluice-server</artifactId>
     </dependency>
     <dependency>
       <!-- The JVM cannot keep picocli's Java 5 classes in its start-up cache. -->

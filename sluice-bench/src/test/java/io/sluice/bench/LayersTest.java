@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 /// Each module depends only on those before it, and keeps its large libraries to itself.
 class LayersTest {
   private static final List<String> MODULES =
-      List.of("data plan sql planner exchange exec storage files engine cli bench".split(" "));
+      List.of(
+          "data plan sql planner exchange exec storage files engine server cli bench".split(" "));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -64,6 +65,7 @@ class LayersTest {
         "shaded.parquet..",
         "io.airlift.compress..",
         "de.siegmar.fastcsv..");
+    keepIn(List.of("engine", "server"), "com.ongres..");
     keepIn(List.of("cli"), "org.apache.commons.cli..");
     keepIn(List.of("bench"), "org.duckdb..", "picocli..", "io.trino..", "com.google.common..");
     keepIn(List.of("engine", "bench"), "java.sql..");

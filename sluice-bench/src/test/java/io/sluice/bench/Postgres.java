@@ -105,4 +105,12 @@ public final class Postgres implements AutoCloseable {
       throw new IOException(program + " failed: " + Files.readString(log));
     }
   }
+
+  public int port() {
+    return port;
+  }
+
+  public String password() {
+    return password;
+  }
 }

@@ -78,7 +78,9 @@ final class Shell {
   private void printRows(Result result) {
     // A statement that fails before its first row prints not even a header.
     Chunk chunk = result.next();
-    RowPrinter printer = format.start(result, printsHeader, out);
+    RowPrinter printer =
+        (result.copiedColumns().isPresent() ? OutputFormat.RAW : format)
+            .start(result, printsHeader, out);
     for (; chunk != null; chunk = result.next()) {
       printer.print(chunk);
     }

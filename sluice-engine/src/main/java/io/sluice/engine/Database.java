@@ -13,6 +13,7 @@ import io.sluice.engine.node.Transport;
 import io.sluice.engine.sequence.Counters;
 import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.engine.settings.Settings;
+import io.sluice.plan.catalog.Catalog;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
@@ -25,6 +26,9 @@ import java.util.function.BiFunction;
 /// threads and memory.
 public final class Database implements AutoCloseable {
   public static final int MAX_NODES = 64;
+
+  /// What clients call it.
+  public static final String NAME = Catalog.DATABASE;
 
   private final MemoryAccount memory = MemoryAccount.root(Settings.MEMORY_LIMIT.initial());
   private final Admission admission = new Admission(memory);
@@ -64,12 +68,16 @@ public final class Database implements AutoCloseable {
   }
 
   public Session connect() {
+    return connect(Client.EMBEDDED);
+  }
+
+  public Session connect(Client client) {
     lock.lock();
     try {
       if (isClosed) {
         throw new SluiceException(SqlState.CONNECTION_DOES_NOT_EXIST, "the database is closed");
       }
-      LocalSession session = new LocalSession(this, ++sessionCount);
+      LocalSession session = new LocalSession(this, ++sessionCount, client);
       sessions.add(session);
       return session;
     } finally {

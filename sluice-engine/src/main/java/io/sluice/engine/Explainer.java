@@ -14,6 +14,8 @@ import java.util.List;
 
 /// Carries out `EXPLAIN`.
 record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
+  static final String COLUMN = "QUERY PLAN";
+
   Result explain(Statement.Explain explain) {
     Statement.Run statement = explain.statement();
     PlacedPlan placed = runner.plan(statement.plan(), statement.hints());
@@ -33,7 +35,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
                 explain.verbose(), explain.costs(), explain.timing(), explain.summary()));
     return FinishedResult.ofLines(
         "EXPLAIN",
-        "QUERY PLAN",
+        COLUMN,
         switch (explain.format()) {
           case TEXT -> explanation.text();
           case JSON -> List.of(explanation.json());

@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
@@ -16,53 +17,119 @@ import java.util.concurrent.locks.ReentrantLock;
 /// A session on a database in this JVM. It gives each statement a scope, and cleans up at its end.
 final class LocalSession implements Session {
   private final Database database;
+  private final Client client;
   private final SessionState state;
   private final Set<StatementScope> active = ConcurrentHashMap.newKeySet();
   private final ReentrantLock lock = new ReentrantLock();
   private boolean isClosed;
 
-  LocalSession(Database database, long id) {
+  LocalSession(Database database, long id, Client client) {
+    this.client = client;
     this.database = database;
-    state = new SessionState(database, id);
+    state = new SessionState(database, id, client);
   }
 
   @Override
   public Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation) {
     StatementScope scope = begin(cancellation);
     List<Result.Warning> warnings = new ArrayList<>();
-    Result plain =
-        scope.run(
-            () -> {
-              if (state.status() == Status.IN_TRANSACTION) {
-                for (long table : scope.transaction().takeBusyTables(Compactor.WRITES_PER_LOOK)) {
-                  database
-                      .compactor()
-                      .compactOwn(scope.transaction(), table, scope.settings(), cancellation);
+    StatementFiles files = new StatementFiles(database.cluster().files(), client, scope);
+    try (files) {
+      Result plain =
+          scope.run(
+              () -> {
+                if (state.isInBlock() && !scope.isInAbortedBlock()) {
+                  for (long table : scope.transaction().takeBusyTables(Compactor.WRITES_PER_LOOK)) {
+                    database
+                        .compactor()
+                        .compactOwn(scope.transaction(), table, scope.settings(), cancellation);
+                  }
                 }
-              }
-              // After a conflict, the statement runs again.
-              warnings.clear();
-              Statement statement =
-                  Sql.bind(
-                      sql,
-                      parameters,
-                      new SessionCatalog(database, state, scope, warnings),
-                      database.cluster().files(),
-                      scope.functions(),
-                      scope.ids());
-              Status before = state.status();
-              Result result = new StatementRunner(database, state, scope).run(statement);
-              for (String message : warningsOf(statement, before)) {
-                warnings.add(new Result.Warning(Result.Level.WARNING, message));
-              }
-              return result;
-            });
-    return WarnedResult.of(plain, warnings);
+                // After a conflict, the statement runs again.
+                warnings.clear();
+                Statement statement =
+                    Sql.bind(
+                        sql,
+                        parameters,
+                        new SessionCatalog(database, state, scope, warnings),
+                        files,
+                        scope.functions(),
+                        scope.ids());
+                Status before = state.status();
+                Result result = new StatementRunner(database, state, scope).run(statement);
+                for (String message : warningsOf(statement, before)) {
+                  warnings.add(new Result.Warning(Result.Level.WARNING, message));
+                }
+                return result;
+              });
+      return WarnedResult.of(plain, warnings);
+    } catch (SluiceException failure) {
+      throw files.explain(failure);
+    }
+  }
+
+  @Override
+  public Description describe(String sql, List<SqlType> declared) {
+    StatementScope scope = begin(new Cancellation());
+    return scope.run(
+        () -> {
+          Sql.Outline outline =
+              Sql.outline(
+                  sql,
+                  declared,
+                  new SessionCatalog(database, state, scope, new ArrayList<>()),
+                  new StatementFiles(database.cluster().files(), client, scope),
+                  scope.functions(),
+                  scope.ids());
+          return new Description(
+              outline.parameterTypes(),
+              outline
+                  .statement()
+                  .map(new StatementRunner(database, state, scope)::fields)
+                  .orElse(null));
+        });
+  }
+
+  @Override
+  public void beginImplicitly() {
+    state.beginImplicitly(StatementScope.nowMicros());
+  }
+
+  @Override
+  public void endImplicitly(Cancellation cancellation) {
+    if (state.isInImplicitBlock()) {
+      StatementScope scope = begin(cancellation);
+      scope
+          .run(
+              () -> new StatementRunner(database, state, scope).run(new Statement.End(true, false)))
+          .close();
+    }
+  }
+
+  @Override
+  public void abort() {
+    state.abort();
+  }
+
+  @Override
+  public String setting(String name) {
+    Settings settings = state.standing().settings();
+    return settings.show(settings.named(new Statement.Name(name, -1)));
+  }
+
+  @Override
+  public long endedTransactions() {
+    return state.endedTransactions();
   }
 
   @Override
   public Status status() {
     return state.status();
+  }
+
+  @Override
+  public boolean isInTransaction() {
+    return state.isInBlock();
   }
 
   @Override

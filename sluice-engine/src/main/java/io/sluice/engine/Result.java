@@ -2,15 +2,24 @@ package io.sluice.engine;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.plan.Plan;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// The outcome of one statement, whose rows are computed as they are fetched. One thread at a time
 /// may use it.
 public interface Result extends AutoCloseable {
-  record Field(String name, SqlType type) {}
+  record Field(String name, SqlType type) {
+    static List<Field> of(Plan.Output output) {
+      return IntStream.range(0, output.names().size())
+          .mapToObj(i -> new Field(output.names().get(i), output.output().get(i).type()))
+          .toList();
+    }
+  }
 
   /// A remark on a statement that has not failed.
   record Warning(Level level, String message) {}
@@ -25,6 +34,11 @@ public interface Result extends AutoCloseable {
   boolean hasRows();
 
   List<Field> fields();
+
+  /// For `COPY TO STDOUT`, whose rows are lines of text: how many values each line holds.
+  default OptionalInt copiedColumns() {
+    return OptionalInt.empty();
+  }
 
   /// All of them are known before the first row is.
   default List<Warning> warnings() {

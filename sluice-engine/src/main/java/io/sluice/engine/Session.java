@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
 import java.time.ZoneId;
 import java.util.List;
@@ -26,7 +27,31 @@ public interface Session extends AutoCloseable {
     return execute(sql, List.of(), new Cancellation());
   }
 
+  /// Raises what binding the statement would.
+  ///
+  /// @param declared the types of the first parameters, with `UNKNOWN` for those to be inferred
+  Description describe(String sql, List<SqlType> declared);
+
+  /// Makes the statements that follow one transaction, unless one is open. `BEGIN` turns it into an
+  /// ordinary one; until then the status stays [Status#IDLE].
+  void beginImplicitly();
+
+  /// Ends a transaction that is still implicit, with a commit unless it has failed.
+  void endImplicitly(Cancellation cancellation);
+
+  /// Fails the open transaction, if there is one, for an error outside its statements.
+  void abort();
+
+  /// A setting's value, as `SHOW` prints it.
+  String setting(String name);
+
+  /// Changes whenever a transaction ends that `BEGIN` or [#beginImplicitly] opened.
+  long endedTransactions();
+
   Status status();
+
+  /// Whether a transaction is open, be it an implicit one.
+  boolean isInTransaction();
 
   /// The time zone that its next statement will have.
   ZoneId zone();

@@ -1,5 +1,7 @@
 package io.sluice.engine;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.sequence.CurrentValues;
@@ -30,10 +32,14 @@ final class SessionState {
   private final Database database;
   private final String temporarySchema;
   private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
-  private Layers settings = Layers.of(Settings.DEFAULTS);
+  private final Settings initial;
+  private Layers settings;
+  private long endedTransactions;
   private @Nullable TransactionBlock block;
 
-  SessionState(Database database, long sessionId) {
+  SessionState(Database database, long sessionId, Client client) {
+    initial = Settings.DEFAULTS.withAll(client.settings());
+    settings = Layers.of(initial);
     this.database = database;
     temporarySchema = Schemas.temporary(sessionId);
   }
@@ -55,7 +61,7 @@ final class SessionState {
   }
 
   synchronized Session.Status status() {
-    if (block == null) {
+    if (block == null || block.isImplicit) {
       return Session.Status.IDLE;
     }
     return block.isAborted ? Session.Status.ABORTED : Session.Status.IN_TRANSACTION;
@@ -67,8 +73,8 @@ final class SessionState {
     Settings current = settings.current();
     boolean setsLimit = false;
     for (Statement.Assignment assignment : assignments) {
-      current = current.with(assignment);
-      kept = isLocal ? kept : kept.with(assignment);
+      current = current.with(assignment, initial);
+      kept = isLocal ? kept : kept.with(assignment, initial);
       setsLimit |= current.named(assignment.setting()).equals(Settings.MEMORY_LIMIT);
     }
     if (block != null) {
@@ -84,14 +90,11 @@ final class SessionState {
 
   /// Leaves the transaction's modes, and the limit that all sessions share.
   synchronized void resetAll() {
-    Settings initial =
-        Settings.DEFAULTS.with(Settings.MEMORY_LIMIT, settings.kept().get(Settings.MEMORY_LIMIT));
+    Settings kept = initial.with(Settings.MEMORY_LIMIT, settings.kept().get(Settings.MEMORY_LIMIT));
     Settings current =
-        initial.with(Settings.MEMORY_LIMIT, settings.current().get(Settings.MEMORY_LIMIT));
+        kept.with(Settings.MEMORY_LIMIT, settings.current().get(Settings.MEMORY_LIMIT));
     settings =
-        block == null
-            ? Layers.of(initial)
-            : new Layers(initial, current.withModesOf(settings.current()));
+        block == null ? Layers.of(kept) : new Layers(kept, current.withModesOf(settings.current()));
   }
 
   /// Inside a transaction it only sets the modes.
@@ -102,7 +105,33 @@ final class SessionState {
       settings = Layers.of(withDatabaseLimit(settings.kept()));
       block = new TransactionBlock(database.catalog().begin(), nowMicros, settings);
     }
+    block.isImplicit = false;
     configure(modes, true);
+  }
+
+  synchronized void beginImplicitly(long nowMicros) {
+    if (block == null) {
+      begin(List.of(), nowMicros);
+      requireNonNull(block).isImplicit = true;
+    }
+  }
+
+  synchronized boolean isInBlock() {
+    return block != null;
+  }
+
+  synchronized boolean isInImplicitBlock() {
+    return block != null && block.isImplicit;
+  }
+
+  synchronized void abort() {
+    if (block != null) {
+      block.isAborted = true;
+    }
+  }
+
+  synchronized long endedTransactions() {
+    return endedTransactions;
   }
 
   /// Ends the transaction, if one is open. False if it was rolled back.
@@ -112,6 +141,7 @@ final class SessionState {
     synchronized (this) {
       ending = end.chains() ? requireBlock("AND CHAIN") : block;
       modes = settings.current();
+      endedTransactions += block == null ? 0 : 1;
       block = null;
     }
     if (ending == null) {
@@ -186,7 +216,7 @@ final class SessionState {
   }
 
   private TransactionBlock requireBlock(String command) {
-    if (block == null) {
+    if (block == null || block.isImplicit) {
       throw new SluiceException(
           SqlState.NO_ACTIVE_SQL_TRANSACTION, command + " can only be used in transaction blocks");
     }

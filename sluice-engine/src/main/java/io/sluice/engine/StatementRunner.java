@@ -2,8 +2,12 @@ package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.engine.catalog.Change;
 import io.sluice.engine.settings.Setting;
+import io.sluice.files.format.LineEncoder;
+import io.sluice.plan.Column;
+import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
@@ -12,6 +16,7 @@ import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Carries out one bound statement, by handing it to the part that it concerns.
 final class StatementRunner {
@@ -29,6 +34,7 @@ final class StatementRunner {
     long now = scope.clock().statementMicros();
     return switch (statement) {
       case Statement.Run run -> new PlanRunner(database, scope).run(run);
+      case Statement.CopyOut copy -> copyOut(copy);
       case Statement.Explain explain ->
           new Explainer(new PlanRunner(database, scope), scope, database.cluster().nodeCount())
               .explain(explain);
@@ -61,6 +67,30 @@ final class StatementRunner {
       case Statement.Discard(var all) ->
           all ? done("DISCARD ALL", this::discardAll) : done("DISCARD TEMP", this::dropTemporary);
     };
+  }
+
+  /// The fields that running it would give, or null if it gives no rows.
+  @Nullable List<Result.Field> fields(Statement statement) {
+    return switch (statement) {
+      case Statement.Run(_, Plan.Output output, _, _) -> Result.Field.of(output);
+      case Statement.Explain _ -> List.of(new Result.Field(Explainer.COLUMN, SqlType.TEXT));
+      case Statement.Show show -> run(show).fields();
+      default -> null;
+    };
+  }
+
+  private Result copyOut(Statement.CopyOut copy) {
+    Plan.Output output = (Plan.Output) copy.query().plan();
+    LineEncoder encoder =
+        database
+            .cluster()
+            .files()
+            .lineEncoder(
+                copy.layout(),
+                output.names(),
+                output.output().stream().map(Column::type).toList(),
+                scope.clock().zone());
+    return new CopiedResult(run(copy.query()), encoder);
   }
 
   private static Result done(String commandTag, Runnable action) {

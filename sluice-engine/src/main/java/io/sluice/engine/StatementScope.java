@@ -71,7 +71,7 @@ final class StatementScope {
     settings = standing.settings();
     block = standing.block();
     this.onClose = onClose;
-    long now = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    long now = nowMicros();
     clock =
         new SessionClock(
             block == null ? now : block.startMicros, now, settings.get(Settings.TIME_ZONE).zone());
@@ -88,6 +88,10 @@ final class StatementScope {
             .min();
     timeout =
         millis.isEmpty() ? null : database.schedule(cancellation::timeOut, millis.getAsLong());
+  }
+
+  static long nowMicros() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
   }
 
   Settings settings() {
@@ -174,16 +178,16 @@ final class StatementScope {
   }
 
   /// Runs the statement. The scope stays open only for a result that streams.
-  Result run(Supplier<Result> statement) {
-    Result result = DeepStack.whenNeeded(() -> guarded(() -> untilNoConflict(statement)));
-    if (!(result instanceof StreamingResult)) {
+  <T> T run(Supplier<T> statement) {
+    T result = DeepStack.whenNeeded(() -> guarded(() -> untilNoConflict(statement)));
+    if (!(result instanceof StreamingResult || result instanceof CopiedResult)) {
       close();
     }
     return result;
   }
 
   /// A statement on its own that loses a race at its commit has had no effect, and so runs again.
-  private Result untilNoConflict(Supplier<Result> statement) {
+  private <T> T untilNoConflict(Supplier<T> statement) {
     while (true) {
       try {
         return statement.get();

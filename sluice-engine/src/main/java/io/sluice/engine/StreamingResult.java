@@ -4,7 +4,6 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.plan.Plan;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A query's rows, computed as they are fetched. Reaching their end frees the statement.
@@ -18,10 +17,7 @@ final class StreamingResult implements Result {
 
   StreamingResult(StatementScope scope, Plan.Output output, String tagStart) {
     this.scope = scope;
-    fields =
-        IntStream.range(0, output.names().size())
-            .mapToObj(i -> new Field(output.names().get(i), output.output().get(i).type()))
-            .toList();
+    fields = Field.of(output);
     this.tagStart = tagStart;
   }
 

@@ -21,6 +21,9 @@ final class TransactionBlock {
 
   volatile boolean isAborted;
 
+  /// Whether it only groups statements that a client sent together.
+  boolean isImplicit;
+
   TransactionBlock(Transaction transaction, long startMicros, SessionState.Layers settingsAtStart) {
     this.transaction = transaction;
     this.startMicros = startMicros;

@@ -3,6 +3,7 @@ package io.sluice.engine;
 import io.sluice.data.vector.Chunk;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /// A result with the warnings of its statement.
@@ -44,5 +45,10 @@ record WarnedResult(Result plain, List<Warning> warnings) implements Result {
   @Override
   public void close() {
     plain.close();
+  }
+
+  @Override
+  public OptionalInt copiedColumns() {
+    return plain.copiedColumns();
   }
 }

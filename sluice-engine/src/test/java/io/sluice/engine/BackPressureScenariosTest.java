@@ -131,6 +131,6 @@ class BackPressureScenariosTest {
     Path gone = Files.createDirectory(folder.resolve("gone"));
     db.run("RESET temp_file_limit; SET temp_directory = '%s'".formatted(gone));
     Files.delete(gone);
-    assertThat(db.failure(statement).state()).isEqualTo(SqlState.IO_ERROR);
+    assertThat(db.failure(statement).state()).isEqualTo(SqlState.UNDEFINED_FILE);
   }
 }

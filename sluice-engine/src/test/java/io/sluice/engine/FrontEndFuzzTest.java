@@ -54,7 +54,7 @@ class FrontEndFuzzTest {
     Map<String, String> faults = new TreeMap<>();
     try (TestDatabase db = new TestDatabase(Topology.ONE_NODE)) {
       statements.stream().filter(sql -> sql.startsWith("CREATE")).forEach(sql -> create(db, sql));
-      SessionState session = new SessionState(db.database, -1);
+      SessionState session = new SessionState(db.database, -1, Client.EMBEDDED);
       StatementScope scope =
           new StatementScope(db.database, session.standing(), new Cancellation(), _ -> {});
       Catalog catalog = new SessionCatalog(db.database, session, scope, new ArrayList<>());

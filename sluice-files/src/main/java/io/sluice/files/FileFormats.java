@@ -38,11 +38,11 @@ final class FileFormats {
       throw SluiceException.unsupported("compressed file \"" + path + "\"");
     }
     return switch (name) {
-      case "csv" -> FileFormat.CSV;
+      case "csv", "text" -> FileFormat.CSV;
       case "parquet" -> FileFormat.PARQUET;
       default ->
           throw SluiceException.unsupported("file format \"" + name + "\"")
-              .hint("The formats are csv and parquet.");
+              .hint("The formats are csv, text and parquet.");
     };
   }
 }

@@ -1,5 +1,7 @@
 package io.sluice.files;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.type.SqlType;
@@ -43,8 +45,8 @@ public final class LocalFiles implements FileCatalog {
 
   @Override
   public FileSet describeFor(
-      String pattern, Map<String, String> options, List<ColumnDefinition> target) {
-    return find(pattern, new FileOptions(options), target);
+      @Nullable String pattern, Map<String, String> options, List<ColumnDefinition> target) {
+    return find(requireNonNull(pattern), new FileOptions(options), target);
   }
 
   @Override
@@ -70,6 +72,12 @@ public final class LocalFiles implements FileCatalog {
     return encoder instanceof LineEncoder lines
         ? new LineFileWriter(target.path(), lines, query)
         : new SingleFileWriter(target.path(), encoder, query);
+  }
+
+  /// For a target without a file, whose lines go to a client.
+  public LineEncoder lineEncoder(
+      FileTarget target, List<String> names, List<SqlType> types, ZoneId zone) {
+    return (LineEncoder) layout(target, memory, zone).encoders(names, types).get();
   }
 
   public PartitionedWriter partitionedWriter(

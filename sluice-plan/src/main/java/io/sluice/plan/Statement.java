@@ -1,6 +1,7 @@
 package io.sluice.plan;
 
 import io.sluice.plan.catalog.CatalogEdit;
+import io.sluice.plan.catalog.FileTarget;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.hint.Hints;
@@ -19,6 +20,9 @@ public sealed interface Statement {
       this(command, plan, edits, new Hints());
     }
   }
+
+  /// `COPY TO STDOUT`: the query's rows, as the lines of a file that has no path.
+  record CopyOut(Run query, FileTarget layout) implements Statement {}
 
   /// Changes the catalog.
   ///

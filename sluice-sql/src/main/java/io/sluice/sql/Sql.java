@@ -1,5 +1,6 @@
 package io.sluice.sql;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
@@ -11,10 +12,17 @@ import io.sluice.sql.bind.Context;
 import io.sluice.sql.bind.StatementBinder;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.parse.Tokens;
+import io.sluice.sql.syntax.Name;
 import java.util.List;
+import java.util.Optional;
 
 /// The front end: SQL text in, a bound statement out.
 public final class Sql {
+  /// A statement as far as it is known without the values of its parameters.
+  ///
+  /// @param statement which must not be run; empty for one that has no parameters and gives no rows
+  public record Outline(List<SqlType> parameterTypes, Optional<Statement> statement) {}
+
   private Sql() {}
 
   /// Binds one statement, which may end in a semicolon. An error has its offset in the text.
@@ -33,6 +41,26 @@ public final class Sql {
           Context context = new Context(text, parameters, catalog, files, functions, ids);
           return new StatementBinder(context).bind(Parser.statement(text));
         });
+  }
+
+  /// @param declared the types of the first parameters, with `unknown` for those to be inferred
+  public static Outline outline(
+      String text,
+      List<SqlType> declared,
+      Catalog catalog,
+      FileCatalog files,
+      FunctionCatalog functions,
+      Ids ids) {
+    return DeepStack.whenNeeded(
+        () -> {
+          Context context = new Context(text, List.of(), catalog, files, functions, ids);
+          return new StatementBinder(context).outline(Parser.statement(text), declared);
+        });
+  }
+
+  /// Reads a list of names with commas between them.
+  public static List<String> names(String text) {
+    return text.isBlank() ? List.of() : Parser.names(text, -1).stream().map(Name::text).toList();
   }
 
   /// How many values the statement's `$n` or `?` need. It looks only at tokens.

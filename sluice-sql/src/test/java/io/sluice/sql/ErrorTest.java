@@ -88,7 +88,7 @@ class ErrorTest {
           0A000; SELECT * FROM »pg_catalog.pg_class
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           42601; INSERT INTO u VALUES (1) »ON CONFLICT DO UPDATE SET a = 1
-          0A000; COPY t FROM »STDIN
+          0A000; COPY t FROM »PROGRAM 'x'
           0A000; SELECT * FROM »json_populate_record(NULL) x(a int)
           """)
   void hasCodeAndPlace(String code, String marked) {

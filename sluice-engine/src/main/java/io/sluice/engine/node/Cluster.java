@@ -14,10 +14,10 @@ import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
+import io.sluice.files.LocalFiles;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.catalog.Distribution;
-import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.FunctionId;
@@ -76,7 +76,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   /// Files are the coordinator's.
-  public FileCatalog files() {
+  public LocalFiles files() {
     return coordinator().files();
   }
 

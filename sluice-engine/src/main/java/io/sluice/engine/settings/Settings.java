@@ -11,6 +11,7 @@ import io.sluice.plan.Statement;
 import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.planner.Planner;
+import io.sluice.sql.Sql;
 import io.sluice.sql.type.Spelling;
 import java.io.File;
 import java.util.ArrayList;
@@ -132,7 +133,13 @@ public final class Settings {
     declareMode("transaction_deferrable", name -> Setting.flag(name, false));
     // Scripts and drivers set and read these.
     declare(Setting.text("application_name", "", _ -> true, "any text"));
-    declare(Setting.fixed("client_encoding", "UTF8", "UTF-8", "UNICODE"));
+    declare(Setting.fixed("client_encoding", "UTF8", "UTF-8", "'utf-8'", "UNICODE", "SQL_ASCII"));
+    declare(Setting.fixed("server_encoding", "UTF8"));
+    declare(Setting.fixed("integer_datetimes", "on"));
+    declare(Setting.fixed("bytea_output", "hex"));
+    declare(Setting.fixed("server_version_num", "180000"));
+    // Each of these values asks for the shortest digits that read back exactly.
+    declare(Setting.count("extra_float_digits", 1, 1, 3));
     declare(Setting.fixed("DateStyle", "ISO, MDY", "ISO", "MDY", "ISO,MDY"));
     declare(Setting.fixed("IntervalStyle", "postgres"));
     declare(Setting.fixed("server_version", "18.0"));
@@ -204,11 +211,28 @@ public final class Settings {
     return new Settings(next);
   }
 
-  public Settings with(Statement.Assignment assignment) {
+  /// With values that are written as `SHOW` prints them.
+  public Settings withAll(Map<String, String> values) {
+    Settings result = this;
+    for (Map.Entry<String, String> entry : values.entrySet()) {
+      Statement.Name name = new Statement.Name(entry.getKey(), -1);
+      Setting<?> setting = assignable(name);
+      if (setting.equals(MEMORY_LIMIT)) {
+        throw SluiceException.unsupported("memory_limit for one connection")
+            .hint("It holds for all. Use SET, or work_mem.");
+      }
+      List<String> parts =
+          setting.equals(SEARCH_PATH) ? Sql.names(entry.getValue()) : List.of(entry.getValue());
+      result = result.withValues(setting, parts, DEFAULTS);
+    }
+    return result;
+  }
+
+  /// @param initial what an assignment without values restores
+  public Settings with(Statement.Assignment assignment, Settings initial) {
     Statement.Name name = assignment.setting();
-    Setting<?> setting = name.text().contains(".") ? custom(name.text()) : named(name);
     try {
-      return withValues(setting, assignment.values());
+      return withValues(assignable(name), assignment.values(), initial);
     } catch (SluiceException invalid) {
       throw invalid.at(name.offset());
     }
@@ -231,8 +255,12 @@ public final class Settings {
     return result;
   }
 
-  private <T> Settings withValues(Setting<T> setting, List<String> values) {
-    T value = values.isEmpty() ? setting.initial() : setting.parse().apply(values);
+  private Setting<?> assignable(Statement.Name name) {
+    return name.text().contains(".") ? custom(name.text()) : named(name);
+  }
+
+  private <T> Settings withValues(Setting<T> setting, List<String> values, Settings initial) {
+    T value = values.isEmpty() ? initial.get(setting) : setting.parse().apply(values);
     if (value == null) {
       throw new SluiceException(
               SqlState.INVALID_PARAMETER_VALUE,

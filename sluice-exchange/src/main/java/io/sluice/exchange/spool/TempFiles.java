@@ -1,5 +1,6 @@
 package io.sluice.exchange.spool;
 
+import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exchange.task.Caller;
@@ -40,20 +41,25 @@ public final class TempFiles implements SpoolFiles {
               StandardOpenOption.WRITE,
               StandardOpenOption.DELETE_ON_CLOSE));
     } catch (IOException failure) {
-      throw failed("create", failure);
+      throw failed("create", directory, failure);
     }
   }
 
-  private SluiceException failed(String verb, IOException cause) {
+  public static void requireWithin(long usedBytes, long quotaBytes) {
+    if (usedBytes > quotaBytes) {
+      throw new SluiceException(
+          SqlState.CONFIGURATION_LIMIT_EXCEEDED,
+          "temporary file size exceeds temp_file_limit (%d bytes)".formatted(quotaBytes));
+    }
+  }
+
+  public static SluiceException failed(String verb, Path directory, IOException cause) {
     if (cause instanceof ClosedByInterruptException) {
       // A client reads a spooled result on its own thread, which its application may interrupt.
       return Caller.cancelledBy(cause);
     }
-    return new SluiceException(
-            SqlState.IO_ERROR,
-            "could not %s a temporary file in \"%s\": %s".formatted(verb, directory, cause))
-        .hint("SET temp_directory chooses another place.")
-        .causedBy(cause);
+    return FileErrors.coded(verb + " a temporary file in", directory.toString(), cause)
+        .hint("SET temp_directory chooses another place.");
   }
 
   private final class OpenFile implements SpoolFile {
@@ -67,17 +73,13 @@ public final class TempFiles implements SpoolFiles {
     @Override
     public void write(long position, ByteBuffer bytes) {
       writtenBytes.addAndGet(bytes.remaining());
-      if (usedBytes.addAndGet(bytes.remaining()) > quotaBytes) {
-        throw new SluiceException(
-            SqlState.CONFIGURATION_LIMIT_EXCEEDED,
-            "temporary file size exceeds temp_file_limit (%d bytes)".formatted(quotaBytes));
-      }
+      requireWithin(usedBytes.addAndGet(bytes.remaining()), quotaBytes);
       try {
         for (long next = position; bytes.hasRemaining(); ) {
           next += channel.write(bytes, next);
         }
       } catch (IOException failure) {
-        throw failed("write", failure);
+        throw failed("write", directory, failure);
       }
     }
 
@@ -92,7 +94,7 @@ public final class TempFiles implements SpoolFiles {
           next += count;
         }
       } catch (IOException failure) {
-        throw failed("read", failure);
+        throw failed("read", directory, failure);
       }
     }
 

@@ -33,8 +33,7 @@ final class CsvEncoder implements LineEncoder {
     forms = types.stream().map(type -> TextForm.of(type, zone)).toArray(TextForm[]::new);
     boolean isUsual =
         Dialect.USUAL_DELIMITERS.indexOf(dialect.delimiter()) >= 0
-            && dialect.quote() == '"'
-            && nullText.length == 0;
+            && (dialect.isText() || dialect.quote() == '"' && nullText.length == 0);
     mayNeedQuotes = new boolean[forms.length];
     for (int column = 0; column < forms.length; column++) {
       mayNeedQuotes[column] = !isUsual || types.get(column).lanes() == 0;
@@ -48,8 +47,7 @@ final class CsvEncoder implements LineEncoder {
   }
 
   @Override
-  public void writeHeader(OutputFile file) {
-    ByteBuilder out = new ByteBuilder(Allocator.HEAP, 256);
+  public void writeHeaderLine(ByteBuilder out) {
     boolean[] isSpecial = specialBytes(true);
     for (int column = 0; column < header.size(); column++) {
       int start = out.length();
@@ -57,7 +55,6 @@ final class CsvEncoder implements LineEncoder {
       quoteIfNeeded(out, start, isSpecial);
       out.append(column == header.size() - 1 ? '\n' : dialect.delimiter());
     }
-    file.write(out);
   }
 
   @Override
@@ -96,6 +93,10 @@ final class CsvEncoder implements LineEncoder {
   }
 
   private void quoteIfNeeded(ByteBuilder out, int start, boolean[] isSpecial) {
+    if (dialect.isText()) {
+      Backslashes.escape(out, start, dialect.delimiter());
+      return;
+    }
     byte[] bytes = out.bytes();
     int end = out.length();
     boolean isNeeded = Arrays.equals(bytes, start, end, nullText, 0, nullText.length);

@@ -47,7 +47,7 @@ public final class CsvFormat implements Format {
     if (dialect.quote() == Dialect.NONE) {
       throw FileOptions.invalid("quote", "one character when writing");
     }
-    boolean hasHeader = options.flag("header", true);
+    boolean hasHeader = options.flag("header", !dialect.isText());
     options.rejectUnknown();
     return (names, types) -> {
       CsvEncoder encoder = new CsvEncoder(dialect, hasHeader ? names : List.of(), types, zone);

@@ -11,9 +11,12 @@ import org.jspecify.annotations.Nullable;
 /// The searches load whole words, so arrays need [FileWindow#PADDING] after their last byte.
 ///
 /// @param quote an ASCII character, or [#NONE]
+/// @param isText whether it is PostgreSQL's text format, whose backslash stands in the quote's
+///   place
 /// @param isPostgres whether to follow the rules of PostgreSQL's COPY, where a quote opens anywhere
 ///   in a field. Otherwise one opens only at a field's start, and `5" nail` is plain text.
-record Dialect(int delimiter, int quote, int escape, String nullText, boolean isPostgres) {
+record Dialect(
+    int delimiter, int quote, int escape, String nullText, boolean isPostgres, boolean isText) {
   static final int NONE = 256;
 
   /// The delimiters that are tried when none is given.
@@ -23,6 +26,12 @@ record Dialect(int delimiter, int quote, int escape, String nullText, boolean is
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   static Dialect of(FileOptions options, char usualDelimiter, boolean isPostgres) {
+    if (!options.keyword("encoding", "utf8").matches("utf-?8")) {
+      throw SluiceException.unsupported("an ENCODING other than UTF8");
+    }
+    if (options.keyword("format", "").equals("text")) {
+      return text(options);
+    }
     int delimiter = character("delimiter", delimiterOption(options), usualDelimiter);
     int quote = character("quote", options.text("quote"), '"');
     int escape = character("escape", options.text("escape"), quote);
@@ -33,10 +42,25 @@ record Dialect(int delimiter, int quote, int escape, String nullText, boolean is
     if (nullText.chars().anyMatch(c -> c == delimiter || c == quote || isLineBreak(c))) {
       throw FileOptions.invalid("null", "free of the delimiter, the quote and line breaks");
     }
-    if (!options.keyword("encoding", "utf8").matches("utf-?8")) {
-      throw SluiceException.unsupported("an ENCODING other than UTF8");
+    return new Dialect(
+        delimiter, quote, escape == NONE ? quote : escape, nullText, isPostgres, false);
+  }
+
+  private static Dialect text(FileOptions options) {
+    int delimiter = character("delimiter", delimiterOption(options), '\t');
+    String nullText = Objects.requireNonNullElse(options.text("null", "nullstr"), "\\N");
+    if (delimiter == NONE || Character.toString(delimiter).matches("[\\\\.a-z0-9]")) {
+      throw FileOptions.invalid("delimiter", "a character that has no meaning after a backslash");
     }
-    return new Dialect(delimiter, quote, escape == NONE ? quote : escape, nullText, isPostgres);
+    if (nullText.chars().anyMatch(c -> c == delimiter || isLineBreak(c))) {
+      throw FileOptions.invalid("null", "free of the delimiter and line breaks");
+    }
+    return new Dialect(delimiter, '\\', '\\', nullText, true, true);
+  }
+
+  /// Whether a line break can be part of a field.
+  boolean hasQuotes() {
+    return quote != NONE && !isText;
   }
 
   static @Nullable String delimiterOption(FileOptions options) {
@@ -48,7 +72,7 @@ record Dialect(int delimiter, int quote, int escape, String nullText, boolean is
   }
 
   Dialect with(int otherDelimiter, int otherEscape) {
-    return new Dialect(otherDelimiter, quote, otherEscape, nullText, isPostgres);
+    return new Dialect(otherDelimiter, quote, otherEscape, nullText, isPostgres, isText);
   }
 
   /// The next delimiter or line break, or a quote that opens. There must be a line break ahead.

@@ -10,7 +10,6 @@ import io.sluice.data.vector.VectorBuilder;
 import io.sluice.files.format.InputFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
-import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,7 @@ final class FieldParser {
   private final int width;
   private final TextForm form;
   private final VectorBuilder out;
-  private final byte[] nullText;
+
   private final @Nullable GuessedType guess;
 
   /// Outside COPY, a field of nothing but spaces or quotes is NULL unless the column is text.
@@ -37,7 +36,7 @@ final class FieldParser {
     width = files.columns().size();
     form = TextForm.of(column.type(), zone);
     out = VectorBuilder.of(column.type(), allocator, Chunk.MAX_ROWS);
-    nullText = reading.dialect().nullText().getBytes(StandardCharsets.UTF_8);
+
     guess = reading.guessed().contains(ordinal) ? GuessedType.of(column.type()) : null;
     isBlankNull = !reading.dialect().isPostgres() && !column.type().mayBeEmpty();
     hasDeclaredDates = guess == null && AmbiguousDates.mayOccurIn(column.type());
@@ -70,7 +69,7 @@ final class FieldParser {
       for (; field < records.fieldCount(); field += width) {
         int start = records.start(field);
         int end = isBlankNull ? Utf8.trimEnd(bytes, start, records.end(field)) : records.end(field);
-        if (records.isNull(field, nullText) || isBlankNull && start == end) {
+        if (records.isNull(field) || isBlankNull && start == end) {
           out.appendNull();
         } else if (guess == null || guess.admits(bytes, trimStart(bytes, start), end)) {
           form.parse(bytes, start, end, out);

@@ -56,7 +56,7 @@ final class Inspection {
     Dialect given = Dialect.of(options, ',', true);
     Header header =
         switch (options.keyword("header", "")) {
-          case "" -> Header.OPTIONAL;
+          case "" -> given.isText() ? Header.ABSENT : Header.OPTIONAL;
           case "match" -> Header.MATCHING;
           default -> options.flag("header", true) ? Header.PRESENT : Header.ABSENT;
         };
@@ -152,7 +152,7 @@ final class Inspection {
     boolean mayBackslash =
         !given.isPostgres() && given.quote() != Dialect.NONE && options.text("escape") == null;
     String tried =
-        Dialect.delimiterOption(options) == null
+        Dialect.delimiterOption(options) == null && !given.isText()
             ? delimiters
             : Character.toString(given.delimiter());
     List<TableShape> shapes = new ArrayList<>();

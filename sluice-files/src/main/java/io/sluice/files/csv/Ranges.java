@@ -40,7 +40,7 @@ final class Ranges {
   }
 
   boolean startsInQuotes(InputFile file, int index) {
-    if (index == 0 || dialect.quote() == Dialect.NONE) {
+    if (index == 0 || !dialect.hasQuotes()) {
       return false;
     }
     // This task's share of the scanning comes first, so that it never waits with work to do.

@@ -25,7 +25,8 @@ record Reading(Dialect dialect, int skippedLines, Header header, Set<Integer> gu
             number.applyAsInt("quote"),
             number.applyAsInt("escape"),
             text.apply("null"),
-            Boolean.parseBoolean(text.apply("postgres"))),
+            Boolean.parseBoolean(text.apply("postgres")),
+            Boolean.parseBoolean(text.apply("text"))),
         number.applyAsInt("skip"),
         Header.valueOf(text.apply("header")),
         Arrays.stream(text.apply("guessed").split(" ", -1))
@@ -36,14 +37,24 @@ record Reading(Dialect dialect, int skippedLines, Header header, Set<Integer> gu
 
   Map<String, String> toOptions() {
     return Map.of(
-        "delimiter", Integer.toString(dialect.delimiter()),
-        "quote", Integer.toString(dialect.quote()),
-        "escape", Integer.toString(dialect.escape()),
-        "null", dialect.nullText(),
-        "postgres", Boolean.toString(dialect.isPostgres()),
-        "skip", Integer.toString(skippedLines),
-        "header", header.name(),
-        "guessed", guessed.stream().sorted().map(String::valueOf).collect(Collectors.joining(" ")));
+        "delimiter",
+        Integer.toString(dialect.delimiter()),
+        "quote",
+        Integer.toString(dialect.quote()),
+        "escape",
+        Integer.toString(dialect.escape()),
+        "null",
+        dialect.nullText(),
+        "postgres",
+        Boolean.toString(dialect.isPostgres()),
+        "text",
+        Boolean.toString(dialect.isText()),
+        "skip",
+        Integer.toString(skippedLines),
+        "header",
+        header.name(),
+        "guessed",
+        guessed.stream().sorted().map(String::valueOf).collect(Collectors.joining(" ")));
   }
 
   long dataStart(InputFile file, List<String> names, MemoryAccount memory) {

@@ -19,6 +19,7 @@ final class RecordReader implements AutoCloseable {
   private final InputFile file;
   private final Dialect dialect;
   private final FileWindow window;
+  private final byte[] nullText;
 
   /// The start of a quoted field is complemented.
   private int[] starts = new int[64];
@@ -32,6 +33,7 @@ final class RecordReader implements AutoCloseable {
   RecordReader(InputFile file, long start, Dialect dialect, MemoryAccount memory) {
     this.file = file;
     this.dialect = dialect;
+    nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
     window = new FileWindow(file, start, file.size(), WINDOW_BYTES, memory);
   }
 
@@ -77,7 +79,7 @@ final class RecordReader implements AutoCloseable {
     return starts[field] < 0;
   }
 
-  boolean isNull(int field, byte[] nullText) {
+  boolean isNull(int field) {
     return ends[field] - starts[field] == nullText.length
         && !isQuoted(field)
         && (nullText.length == 0
@@ -129,7 +131,10 @@ final class RecordReader implements AutoCloseable {
       }
       if (bytes[next] == syntax.quote()) {
         needsRewriting |= next > start;
-        next = endOfQuotedField(bytes, next, limit);
+        next =
+            syntax.isText()
+                ? endOfEscapedField(bytes, next, limit)
+                : endOfQuotedField(bytes, next, limit);
         start = ~start;
         hasQuotes = true;
       }
@@ -186,9 +191,38 @@ final class RecordReader implements AutoCloseable {
     return next;
   }
 
+  /// Returns `limit` if the field may go on beyond it.
+  private int endOfEscapedField(byte[] bytes, int firstBackslash, int limit) {
+    int next = firstBackslash;
+    do {
+      if (next + 1 == limit && !window.reachesEnd()) {
+        return limit;
+      }
+      if (Dialect.isLineBreak(bytes[next + 1]) || bytes[next + 1] == '.') {
+        throw new SluiceException(
+                SqlState.BAD_COPY_FILE_FORMAT, "a backslash comes before a line break or a period")
+            .context(Lines.place(file, window.offsetOf(next)))
+            .hint("Write a backslash as \\\\, and a line break as \\n.");
+      }
+      next = dialect.endOfPlainText(bytes, next + 2);
+    } while (bytes[next] == '\\');
+    return next;
+  }
+
+  /// The text for NULL counts as it was written, before its escapes are read.
+  private void removeEscapes(byte[] bytes, int field) {
+    starts[field] = start(field);
+    if (!isNull(field)) {
+      ends[field] = Backslashes.unescape(bytes, starts[field], ends[field]);
+      starts[field] = ~starts[field];
+    }
+  }
+
   private void removeQuotes(byte[] bytes, int firstField) {
     for (int field = firstField; field < fieldCount; field++) {
-      if (isQuoted(field) && needsRewriting) {
+      if (isQuoted(field) && dialect.isText()) {
+        removeEscapes(bytes, field);
+      } else if (isQuoted(field) && needsRewriting) {
         ends[field] = rewrite(bytes, start(field), ends[field]);
       } else if (isQuoted(field)) {
         starts[field] = ~(start(field) + 1);

@@ -38,13 +38,13 @@ final class TypeSample {
 
   /// Looks at some rows. Those that are malformed are left for the scan to report.
   void add(InputFile file, long start, long maxRows) {
-    byte[] nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
+
     try (RecordReader records = new RecordReader(file, start, dialect, memory)) {
       for (long row = 0; row < maxRows && records.next() > 0; row++) {
         rowCount++;
         int width = records.fieldCount() == candidates.length ? candidates.length : 0;
         for (int column = 0; column < width; column++) {
-          if (candidates[column] != 0 && !records.isNull(column, nullText)) {
+          if (candidates[column] != 0 && !records.isNull(column)) {
             narrow(column, records.bytes(), records.start(column), records.end(column));
           }
         }

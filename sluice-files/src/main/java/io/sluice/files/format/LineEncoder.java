@@ -4,10 +4,21 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
+import io.sluice.storage.block.Block;
 import java.util.function.BiConsumer;
 
 /// An encoder whose rows are lines that depend on no other row.
 public interface LineEncoder extends FileEncoder {
+  /// Appends the line that names the columns, if there is one.
+  void writeHeaderLine(ByteBuilder out);
+
+  @Override
+  default void writeHeader(OutputFile file) {
+    ByteBuilder out = new ByteBuilder(Allocator.HEAP, 256);
+    writeHeaderLine(out);
+    file.write(out);
+  }
+
   /// Appends the row, with its line end. Thread-safe.
   void writeLine(Chunk chunk, int row, ByteBuilder out);
 

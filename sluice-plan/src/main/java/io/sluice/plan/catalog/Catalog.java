@@ -1,5 +1,7 @@
 package io.sluice.plan.catalog;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -8,6 +10,17 @@ import java.util.Optional;
 /// What one statement's names can mean: the objects of a snapshot, and those of its session. The
 /// defaults describe a new session on a database without schemas of its own.
 public interface Catalog {
+  String DATABASE = "sluice";
+
+  /// The user whom every database has, and who may do everything.
+  String ADMINISTRATOR = "sluice";
+
+  static SluiceException transactionIsAborted() {
+    return new SluiceException(
+        SqlState.IN_FAILED_SQL_TRANSACTION,
+        "current transaction is aborted, commands ignored until end of transaction block");
+  }
+
   Optional<Definition> relation(RelationName name);
 
   /// Every table, view, sequence and SQL function, with the temporary ones of all sessions.
@@ -69,10 +82,10 @@ public interface Catalog {
   }
 
   default String user() {
-    return "sluice";
+    return ADMINISTRATOR;
   }
 
   default String database() {
-    return "sluice";
+    return DATABASE;
   }
 }

@@ -2,6 +2,7 @@ package io.sluice.plan.catalog;
 
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Makes sense of the files that a statement names.
 ///
@@ -14,7 +15,10 @@ public interface FileCatalog {
 
   /// Finds the files for `COPY FROM`. A CSV file is read with the target's columns. A Parquet file
   /// has as many columns, of its own types, which the binder casts.
-  FileSet describeFor(String pattern, Map<String, String> options, List<ColumnDefinition> target);
+  ///
+  /// @param pattern null for the bytes that the client sends
+  FileSet describeFor(
+      @Nullable String pattern, Map<String, String> options, List<ColumnDefinition> target);
 
   FileTarget target(String path, Map<String, String> options, List<Integer> partitionOrdinals);
 }

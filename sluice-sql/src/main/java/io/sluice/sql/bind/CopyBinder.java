@@ -1,5 +1,6 @@
 package io.sluice.sql.bind;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
@@ -10,11 +11,13 @@ import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
+import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /// Binds `COPY` between a file and a table or query.
@@ -31,11 +34,16 @@ final class CopyBinder {
     Relations relations = new Relations(context);
     TableDefinition table = relations.table(copy.table(), "COPY into");
     List<ColumnDefinition> targets = InsertBinder.targets(table, copy.columns());
-    Map<String, String> options = fileOptions(copy.options());
-    int offset = copy.path().offset();
+    Expression.Text path = copy.path();
+
+    int offset = path == null ? copy.table().getFirst().offset() : path.offset();
     FileSet files =
-        Errors.placing(
-            offset, () -> context.files.describeFor(copy.path().value(), options, targets));
+        path == null
+            ? context.files.describeFor(null, clientOptions(copy.options()), targets)
+            : Errors.placing(
+                offset,
+                () ->
+                    context.files.describeFor(path.value(), fileOptions(copy.options()), targets));
     Rows file = relations.scan(files, files.name());
     List<Expr> values = new ArrayList<>();
     for (Column column : file.columns()) {
@@ -50,7 +58,7 @@ final class CopyBinder {
     return new Statement.Run("COPY", new Plan.Insert(rows, table, rows.output(), false), List.of());
   }
 
-  Statement.Run export(Command.CopyTo copy) {
+  Statement export(Command.CopyTo copy) {
     if (!QueryBinder.givesRows(copy.query())) {
       throw Errors.at(
           copy.query().offset(),
@@ -58,14 +66,19 @@ final class CopyBinder {
           "COPY query must have a RETURNING clause");
     }
     BoundQuery query = new QueryBinder(context).bindTop(copy.query());
+    Plan plan = query.plan();
+    Expression.Text path = copy.path();
+    if (path == null) {
+      return new Statement.CopyOut(
+          new Statement.Run("COPY", new Plan.Output(plan, plan.output(), query.names()), List.of()),
+          context.files.target("STDOUT", clientOptions(copy.options()), List.of()));
+    }
     Map<String, String> options = new LinkedHashMap<>(fileOptions(copy.options()));
     options.remove(PARTITION_BY);
     List<Integer> partitions = partitionOrdinals(copy.options(), query);
     FileTarget target =
         Errors.placing(
-            copy.path().offset(),
-            () -> context.files.target(copy.path().value(), options, partitions));
-    Plan plan = query.plan();
+            path.offset(), () -> context.files.target(path.value(), options, partitions));
     return new Statement.Run(
         "COPY", new Plan.Export(plan, plan.output(), query.names(), target), List.of());
   }
@@ -89,5 +102,20 @@ final class CopyBinder {
     Options options = new Options();
     written.forEach(option -> options.put(option.name(), Options.text(option)));
     return options.asMap();
+  }
+
+  /// A client's rows are read and written exactly as PostgreSQL's defaults say, with no guessing.
+  private static Map<String, String> clientOptions(List<Command.Option> written) {
+    Map<String, String> options = new LinkedHashMap<>(fileOptions(written));
+    // It only tells PostgreSQL how to mark its rows.
+    options.remove("freeze");
+    options.putIfAbsent("header", "false");
+    String format = options.computeIfAbsent("format", _ -> "text").toLowerCase(Locale.ROOT);
+    if (!format.matches("csv|text")) {
+      throw SluiceException.unsupported("FORMAT " + format + " with STDIN or STDOUT")
+          .hint("The formats here are text and csv.");
+    }
+    options.putIfAbsent("delimiter", format.equals("csv") ? "," : "\t");
+    return options;
   }
 }

@@ -23,6 +23,7 @@ final class ParameterTypes {
 
   ParameterTypes(List<SqlType> declared) {
     declared.forEach(type -> types.put(++count, TypeNames.bare(type)));
+    types.values().removeIf(SqlType.UNKNOWN::equals);
   }
 
   Expr use(int number) {

@@ -1,14 +1,17 @@
 package io.sluice.sql.bind;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.sql.Sql;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
 import io.sluice.sql.syntax.Query;
 import io.sluice.sql.type.Spelling;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 
@@ -26,17 +29,40 @@ public final class StatementBinder {
 
   public Statement bind(Command command) {
     if (context.catalog.isAborted() && !endsAbortedState(command)) {
-      throw new SluiceException(
-          SqlState.IN_FAILED_SQL_TRANSACTION,
-          "current transaction is aborted, commands ignored until end of transaction block");
+      throw Catalog.transactionIsAborted();
     }
     return switch (dispatch(command)) {
       case Statement.Run run -> finished(run, false);
+      case Statement.CopyOut(var query, var layout) ->
+          new Statement.CopyOut(finished(query, false), layout);
       case Statement.Explain explain -> explain.of(finished(explain.statement(), true));
       case Statement.Define(var tag, var edits, Plan rewrite) when rewrite != null ->
           new Statement.Define(tag, edits, context.inliner.inline(rewrite));
       case Statement other -> other;
     };
+  }
+
+  /// Binds the statement without values for its parameters, if it can have any or give rows.
+  ///
+  /// @param declared the types of the first parameters, with `unknown` for those to be inferred
+  public Sql.Outline outline(Command command, List<SqlType> declared) {
+    boolean mayBind =
+        switch (command) {
+          case Command.Run _, Command.Execute _, Command.CreateTableAs _, Command.Session _ -> true;
+          case Command.Explain explain -> !(explain.command() instanceof Command.CopyFrom);
+          default -> false;
+        };
+    List<Statement> bound = new ArrayList<>();
+    List<SqlType> types =
+        context.inferParameters(
+            declared,
+            -1,
+            () -> {
+              if (mayBind) {
+                bound.add(bind(command));
+              }
+            });
+    return new Sql.Outline(types, bound.stream().findFirst());
   }
 
   private Statement.Run finished(Statement.Run run, boolean isExplained) {

@@ -119,10 +119,13 @@ public sealed interface Command {
   record Alter(ObjectKind kind, List<Name> name, boolean ifExists, Alteration alteration)
       implements Command {}
 
-  record CopyFrom(List<Name> table, List<Name> columns, Expression.Text path, List<Option> options)
+  /// Here and below, no path stands for the client.
+  record CopyFrom(
+      List<Name> table, List<Name> columns, Expression.@Nullable Text path, List<Option> options)
       implements Command {}
 
-  record CopyTo(Query query, Expression.Text path, List<Option> options) implements Command {}
+  record CopyTo(Query query, Expression.@Nullable Text path, List<Option> options)
+      implements Command {}
 
   /// A string or number among the values counts as a quoted name.
   record Option(Name name, List<Name> values) {}

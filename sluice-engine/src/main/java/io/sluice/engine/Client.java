@@ -1,0 +1,32 @@
+package io.sluice.engine;
+
+import io.sluice.data.error.SluiceException;
+import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/// Who a session serves.
+///
+/// @param settings values by their names, which the session starts with and which `RESET` restores
+/// @param input supplies the rows of `COPY FROM STDIN`
+public record Client(Map<String, String> settings, Input input) {
+  /// A program in this JVM.
+  public static final Client EMBEDDED =
+      new Client(
+          Map.of(),
+          (_, _) -> {
+            throw SluiceException.unsupported("COPY FROM STDIN without a server")
+                .hint("Name a file.");
+          });
+
+  /// The bytes that a client sends for one statement.
+  @FunctionalInterface
+  public interface Input {
+    /// Hands all of them to the receiver. Its failures are [SluiceException]s.
+    void receive(int columnCount, Consumer<ByteBuffer> receiver);
+  }
+
+  public Client {
+    settings = Map.copyOf(settings);
+  }
+}

@@ -1,0 +1,89 @@
+package io.sluice.engine;
+
+import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.files.format.LineEncoder;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/// The result of `COPY TO STDOUT`: a query's rows as lines.
+final class CopiedResult implements Result {
+  private final Result rows;
+  private final LineEncoder encoder;
+  private final ByteBuilder bytes = new ByteBuilder(Allocator.HEAP, 256);
+  private final int[] offsets = new int[Chunk.MAX_ROWS + 1];
+  private boolean hasStarted;
+
+  CopiedResult(Result rows, LineEncoder encoder) {
+    this.rows = rows;
+    this.encoder = encoder;
+  }
+
+  @Override
+  public boolean hasRows() {
+    return true;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return List.of(new Field("line", SqlType.TEXT));
+  }
+
+  @Override
+  public OptionalInt copiedColumns() {
+    return OptionalInt.of(rows.fields().size());
+  }
+
+  @Override
+  public @Nullable Chunk next() {
+    bytes.setLength(0);
+    if (!hasStarted) {
+      hasStarted = true;
+      encoder.writeHeaderLine(bytes);
+      if (bytes.length() > 0) {
+        endLine(0);
+        return lines(1);
+      }
+    }
+    Chunk chunk = rows.next();
+    if (chunk == null) {
+      return null;
+    }
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      encoder.writeLine(chunk, row, bytes);
+      endLine(row);
+    }
+    return lines(chunk.rowCount());
+  }
+
+  @Override
+  public String commandTag() {
+    return rows.commandTag();
+  }
+
+  @Override
+  public long rowsWritten() {
+    return 0;
+  }
+
+  @Override
+  public void close() {
+    rows.close();
+  }
+
+  private void endLine(int row) {
+    bytes.setLength(bytes.length() - 1);
+    offsets[row + 1] = bytes.length();
+  }
+
+  private Chunk lines(int count) {
+    TextEntries entries = new TextEntries(bytes.bytes(), offsets, count, false);
+    return new Chunk(new Vector[] {new TextVector(entries, null, null)}, count);
+  }
+}

@@ -1,0 +1,116 @@
+package io.sluice.engine;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.engine.settings.Settings;
+import io.sluice.exchange.spool.TempFiles;
+import io.sluice.files.LocalFiles;
+import io.sluice.plan.catalog.ColumnDefinition;
+import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.FileTarget;
+import io.sluice.storage.disk.Disk;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/// The files of one statement. What its client sends becomes a temporary one, so that it is parsed
+/// in parallel, and is still there if the statement runs again after a conflict.
+final class StatementFiles implements FileCatalog, AutoCloseable {
+  /// The line with which older clients end their rows.
+  private static final Pattern END_MARKER = Pattern.compile("(?:^|(?<=[\r\n]))\\\\\\.\r?\n?\\z");
+
+  private static final int TAIL_BYTES = 5;
+
+  private final LocalFiles files;
+  private final Client client;
+  private final StatementScope scope;
+  private @Nullable Path input;
+
+  StatementFiles(LocalFiles files, Client client, StatementScope scope) {
+    this.files = files;
+    this.client = client;
+    this.scope = scope;
+  }
+
+  @Override
+  public FileSet describe(String pattern, Map<String, String> options) {
+    return files.describe(pattern, options);
+  }
+
+  @Override
+  public FileSet describeFor(
+      @Nullable String pattern, Map<String, String> options, List<ColumnDefinition> target) {
+    return files.describeFor(
+        pattern == null ? received(target.size()).toString() : pattern, options, target);
+  }
+
+  @Override
+  public FileTarget target(
+      String path, Map<String, String> options, List<Integer> partitionOrdinals) {
+    return files.target(path, options, partitionOrdinals);
+  }
+
+  /// The error, without the name of a file that the client knows nothing of.
+  SluiceException explain(SluiceException failure) {
+    String context = failure.report().context();
+    return input == null || context == null
+        ? failure
+        : failure.context(context.replace("file \"" + input + "\"", "COPY from STDIN"));
+  }
+
+  @Override
+  public void close() {
+    if (input != null) {
+      Disk.REAL.delete(input);
+    }
+  }
+
+  private Path received(int columnCount) {
+    if (input != null) {
+      return input;
+    }
+    Path directory = Path.of(scope.settings().get(Settings.TEMP_DIRECTORY));
+    try {
+      input = Files.createTempFile(directory, "sluice-", ".copy");
+      try (RandomAccessFile file = new RandomAccessFile(input.toFile(), "rw")) {
+        client.input().receive(columnCount, bytes -> append(file, bytes, directory));
+        dropEndMarker(file);
+      }
+      return input;
+    } catch (IOException failure) {
+      throw TempFiles.failed("write", directory, failure);
+    }
+  }
+
+  private void append(RandomAccessFile file, ByteBuffer bytes, Path directory) {
+    scope.throwIfCancelled();
+    try {
+      TempFiles.requireWithin(
+          file.getFilePointer() + bytes.remaining(),
+          scope.settings().get(Settings.TEMP_FILE_LIMIT));
+      while (bytes.hasRemaining()) {
+        file.getChannel().write(bytes);
+      }
+    } catch (IOException failure) {
+      throw TempFiles.failed("write", directory, failure);
+    }
+  }
+
+  private static void dropEndMarker(RandomAccessFile file) throws IOException {
+    byte[] tail = new byte[(int) Math.min(file.length(), TAIL_BYTES)];
+    file.seek(file.length() - tail.length);
+    file.readFully(tail);
+    Matcher marker = END_MARKER.matcher(new String(tail, StandardCharsets.ISO_8859_1));
+    if (marker.find()) {
+      file.setLength(file.length() - marker.group().length());
+    }
+  }
+}

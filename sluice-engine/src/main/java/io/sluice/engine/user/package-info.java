@@ -1,0 +1,2 @@
+/// Who may connect.
+package io.sluice.engine.user;

@@ -1,0 +1,109 @@
+package io.sluice.server;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.engine.Database;
+import io.sluice.engine.user.Verifier;
+import io.sluice.server.wire.Limits;
+import io.sluice.server.wire.Service;
+import io.sluice.server.wire.Tls;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// Listens for PostgreSQL's clients. Each has a thread of its own, on which its small statements
+/// also run, so that they pass between no threads.
+public final class Server implements AutoCloseable {
+  private static final long SWEEP_MILLIS = 200;
+
+  private final ServerSocket listener;
+  private final Service service;
+  private final ExecutorService threads =
+      Executors.newThreadPerTaskExecutor(
+          Thread.ofPlatform().name("sluice-client-", 1).daemon().factory());
+  private final ScheduledExecutorService timer =
+      Executors.newSingleThreadScheduledExecutor(
+          Thread.ofPlatform().name("sluice-deadlines").daemon().factory());
+  private final Thread acceptor;
+
+  /// @param address with port 0 for any that is free
+  /// @param tls may be null only for a loopback address
+  /// @param verifiers gives that of a user who may log in
+  public Server(
+      Database database,
+      InetSocketAddress address,
+      @Nullable Tls tls,
+      Limits limits,
+      Function<String, Optional<Verifier>> verifiers) {
+    if (address.isUnresolved()) {
+      throw new SluiceException(
+          SqlState.CONFIG_FILE_ERROR,
+          "could not resolve \"%s\"".formatted(address.getHostString()));
+    }
+    if (tls == null && !address.getAddress().isLoopbackAddress()) {
+      throw new SluiceException(
+              SqlState.CONFIG_FILE_ERROR,
+              "listening on %s needs TLS".formatted(address.getHostString()))
+          .hint("Give --tls-cert and --tls-key.");
+    }
+    try {
+      listener = new ServerSocket(address.getPort(), limits.connections(), address.getAddress());
+    } catch (IOException failure) {
+      throw new SluiceException(
+              SqlState.IO_ERROR,
+              "could not listen on %s:%d: %s"
+                  .formatted(address.getHostString(), address.getPort(), failure.getMessage()))
+          .hint("--port chooses another port.")
+          .causedBy(failure);
+    }
+    service = new Service(database, limits, tls, verifiers);
+    var _ =
+        timer.scheduleWithFixedDelay(
+            service::enforceDeadlines, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+    acceptor = Thread.ofPlatform().name("sluice-listener").daemon().start(this::acceptAll);
+  }
+
+  public int port() {
+    return listener.getLocalPort();
+  }
+
+  /// Returns once it has been closed.
+  public void await() throws InterruptedException {
+    acceptor.join();
+  }
+
+  /// Tells its clients, rolls back their transactions, and waits for their threads.
+  @Override
+  public void close() {
+    try (timer;
+        threads) {
+      listener.close();
+      acceptor.join();
+      service.endAll();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void acceptAll() {
+    while (!listener.isClosed()) {
+      try {
+        service.serve(listener.accept(), threads);
+      } catch (IOException _) {
+        // Without file descriptors, accepting fails at once until a connection has ended.
+        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+      }
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/// Serves a database to other programs.
+package io.sluice.server;

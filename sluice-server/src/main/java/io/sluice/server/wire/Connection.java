@@ -1,0 +1,115 @@
+package io.sluice.server.wire;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.engine.Database;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import org.jspecify.annotations.Nullable;
+
+/// One client, from its first byte to its last.
+final class Connection {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  /// Version 3.2 of the protocol allows a longer secret for cancelling.
+  private static final int OLD_SECRET_BYTES = 4;
+
+  private static final int SECRET_BYTES = 32;
+
+  private final Service service;
+  private final int id;
+  private final Line line;
+  private final Replies replies;
+  private final Canceller canceller = new Canceller();
+  private volatile byte @Nullable [] secret;
+
+  Connection(Service service, int id, Line line) {
+    this.service = service;
+    this.id = id;
+    this.line = line;
+    replies = new Replies(line, service.limits.stallTime());
+    line.limit(service.limits.loginTime(), Farewells.SLOW_LOGIN);
+  }
+
+  void run() {
+    try (line) {
+      try {
+        open();
+      } catch (Hangup hangup) {
+        sayLast(hangup.reason());
+      } catch (RuntimeException | Error failure) {
+        sayLast(SluiceException.from(failure));
+      }
+    }
+  }
+
+  void cancel(ByteBuffer offered) {
+    byte[] bytes = new byte[offered.remaining()];
+    offered.get(bytes);
+    if (MessageDigest.isEqual(secret, bytes)) {
+      canceller.cancel();
+    }
+  }
+
+  void enforceDeadline() {
+    line.enforceDeadline();
+    if (line.endingReason() != null) {
+      canceller.cancel();
+    }
+  }
+
+  void end(SluiceException.Report reason) {
+    line.end(reason);
+    canceller.cancel();
+  }
+
+  private void open() {
+    Startup startup = new Startup(line, replies, service.tls);
+    switch (startup.read()) {
+      case Startup.Cancel request -> service.cancel(request);
+      case Startup.LogIn login -> {
+        new Scram(line, replies, startup.channelBinding())
+            .authenticate(login.user(), service.verifiers.apply(login.user()));
+        admit(login);
+      }
+    }
+  }
+
+  private void admit(Startup.LogIn login) {
+    if (!login.database().equals(Database.NAME)) {
+      throw new SluiceException(
+              SqlState.INVALID_CATALOG_NAME,
+              "database \"%s\" does not exist".formatted(login.database()))
+          .hint("A server has one database, named %s.".formatted(Database.NAME));
+    }
+    if (!service.sessions.tryAcquire()) {
+      throw new SluiceException(SqlState.TOO_MANY_CONNECTIONS, "sorry, too many clients already")
+          .hint(
+              "The limit is %d. --max-connections sets it."
+                  .formatted(service.limits.connections()));
+    }
+    try (Conversation conversation = new Conversation(service, login, line, replies, canceller)) {
+      byte[] fresh = new byte[login.minorVersion() < 2 ? OLD_SECRET_BYTES : SECRET_BYTES];
+      RANDOM.nextBytes(fresh);
+      secret = fresh;
+      replies.begin('K').integer(id).bytes(fresh).end();
+      line.liftLimit();
+      conversation.run();
+    } finally {
+      service.sessions.release();
+    }
+  }
+
+  private void sayLast(@Nullable SluiceException reason) {
+    if (reason != null) {
+      line.limit(service.limits.loginTime(), reason.report());
+      try {
+        replies.error("FATAL", reason.report(), 0);
+        replies.flush();
+      } catch (Hangup _) {
+        // It has gone already.
+      }
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.sluice.server.wire;
+
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeOid;
+import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
+import io.sluice.engine.Result;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/// Sends one result to the client, all at once or some rows at a time.
+final class RowStream {
+
+  private final Result result;
+  private final Formats formats;
+  private final Replies replies;
+  private final Replies.ValueWriter[] writers;
+  private final boolean isCopy;
+  private @Nullable Chunk chunk;
+  private int nextRow;
+  private boolean hasSent;
+
+  RowStream(Result result, Formats formats, Replies replies) {
+    this.result = result;
+    this.formats = formats;
+    this.replies = replies;
+    isCopy = result.copiedColumns().isPresent();
+    result.warnings().forEach(replies::notice);
+    writers = new Replies.ValueWriter[isCopy ? 0 : result.fields().size()];
+    if (givesRows()) {
+      formats.requireFor(writers.length, "columns");
+    }
+    for (int column = 0; column < writers.length; column++) {
+      SqlType type = result.fields().get(column).type();
+      writers[column] =
+          formats.isBinary(column)
+              ? BinaryForm.of(type)::write
+              : TextForm.of(type, result.zone())::format;
+    }
+  }
+
+  static void describe(List<Result.Field> fields, Formats formats, Replies replies) {
+    formats.requireFor(fields.size(), "columns");
+    Replies reply = replies.begin('T').count(fields.size());
+    for (int column = 0; column < fields.size(); column++) {
+      SqlType type = fields.get(column).type();
+      // The zeros say that it is no column of a table.
+      reply =
+          reply
+              .string(fields.get(column).name())
+              .integer(0)
+              .count(0)
+              .integer(TypeOid.oidOf(type))
+              .count(TypeOid.lengthOf(type))
+              .integer(TypeOid.modifierOf(type))
+              .count(formats.isBinary(column) ? 1 : 0);
+    }
+    reply.end();
+  }
+
+  static void announceCopy(Replies replies, char type, int columnCount) {
+    replies
+        .begin(type)
+        .character(0)
+        .count(columnCount)
+        .bytes(new byte[Short.BYTES * columnCount])
+        .end();
+  }
+
+  /// False for a statement that only has a tag, and for `COPY`.
+  boolean givesRows() {
+    return result.hasRows() && !isCopy;
+  }
+
+  List<Result.Field> fields() {
+    return result.fields();
+  }
+
+  /// Describes its rows, if it gives any.
+  void describe() {
+    if (givesRows()) {
+      describe(result.fields(), formats, replies);
+    }
+  }
+
+  /// Returns the command tag, or null if it has stopped at `maxRows`.
+  @Nullable String send(long maxRows) {
+    boolean isResumed = hasSent;
+    hasSent = true;
+    if (isCopy && !isResumed) {
+      copy();
+    }
+    if (!givesRows()) {
+      return result.commandTag();
+    }
+    long sent = 0;
+    while (sent < maxRows) {
+      if (chunk == null || nextRow == chunk.rowCount()) {
+        chunk = result.next();
+        nextRow = 0;
+      }
+      if (chunk == null) {
+        // As in PostgreSQL, the tag counts only the rows of the last request.
+        return isResumed
+            ? result.commandTag().replaceFirst("\\d+$", Long.toString(sent))
+            : result.commandTag();
+      }
+      int count = (int) Math.min(chunk.rowCount() - nextRow, maxRows - sent);
+      sendRows(chunk.columns(), nextRow, nextRow + count);
+      nextRow += count;
+      sent += count;
+    }
+    return null;
+  }
+
+  private void sendRows(Vector[] columns, int from, int to) {
+    for (int row = from; row < to; row++) {
+      ByteBuilder out = replies.begin('D').count(writers.length).body();
+      for (int column = 0; column < writers.length; column++) {
+        Replies.appendValue(out, columns[column], row, writers[column]);
+      }
+      replies.end();
+    }
+  }
+
+  private void copy() {
+    announceCopy(replies, 'H', result.copiedColumns().orElseThrow());
+    for (Chunk lines = result.next(); lines != null; lines = result.next()) {
+      TextVector text = (TextVector) lines.column(0);
+      for (int row = 0; row < lines.rowCount(); row++) {
+        replies.begin('d').body().append(text.bytes(), text.start(row), text.end(row));
+        replies.character('\n').end();
+      }
+    }
+    replies.empty('c');
+  }
+}

@@ -1,0 +1,81 @@
+package io.sluice.server.wire;
+
+import io.sluice.engine.Database;
+import io.sluice.engine.user.Verifier;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// What all the connections of one server share. Thread-safe.
+public final class Service {
+  /// A message's text is held as a string and as a syntax tree too.
+  private static final int HEAP_DIVISOR = 16;
+
+  final Database database;
+  final Limits limits;
+  final @Nullable Tls tls;
+  final Function<String, Optional<Verifier>> verifiers;
+  final AtomicLong messageBytesLeft =
+      new AtomicLong(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
+  final Semaphore sessions;
+
+  private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
+  private final AtomicInteger lastId = new AtomicInteger();
+
+  /// @param verifiers gives that of a user who may log in
+  public Service(
+      Database database,
+      Limits limits,
+      @Nullable Tls tls,
+      Function<String, Optional<Verifier>> verifiers) {
+    this.database = database;
+    this.limits = limits;
+    this.tls = tls;
+    this.verifiers = verifiers;
+    sessions = new Semaphore(limits.connections());
+  }
+
+  /// Serves the socket on a thread of its own, and closes it in the end.
+  public void serve(Socket socket, Executor threads) throws IOException {
+    // Those beyond the limit may still cancel, or be told why they cannot come in.
+    if (connections.size() >= 2L * limits.connections() + 16) {
+      socket.close();
+      return;
+    }
+    int id = lastId.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
+    Connection connection = new Connection(this, id, new Line(socket));
+    connections.put(id, connection);
+    threads.execute(
+        () -> {
+          try {
+            connection.run();
+          } finally {
+            connections.remove(id);
+          }
+        });
+  }
+
+  public void enforceDeadlines() {
+    connections.values().forEach(Connection::enforceDeadline);
+  }
+
+  /// Tells each client, and stops its statements.
+  public void endAll() {
+    connections.values().forEach(each -> each.end(Farewells.SHUTDOWN));
+  }
+
+  void cancel(Startup.Cancel request) {
+    Connection target = connections.get(request.processId());
+    if (target != null) {
+      target.cancel(request.secret());
+    }
+  }
+}
