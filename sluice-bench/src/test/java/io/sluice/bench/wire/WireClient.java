@@ -163,7 +163,10 @@ final class WireClient implements AutoCloseable {
         settings.put(name, string(body));
         words.add(name + "=" + settings.get(name));
       }
-      case 'K' -> { key = new byte[body.remaining()]; body.get(key); }
+      case 'K' -> {
+        key = new byte[body.remaining()];
+        body.get(key);
+      }
       case 'C' -> words.add(string(body));
       default -> words.add(shown(body, body.remaining()));
     }
