@@ -32,7 +32,7 @@ final class SpilledGroups {
   private static final int MAX_PARTS = 256;
 
   /// What a task should have in memory for each part, so that its writes are not tiny.
-  private static final long BYTES_PER_PART = 256 << 10;
+  private static final long BYTES_PER_PART = 64 << 10;
 
   /// @param level how often the rows have been dealt out
   private record Part(SpilledRows rows, int level, boolean hasOneKey) {}
