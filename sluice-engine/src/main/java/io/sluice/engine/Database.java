@@ -108,6 +108,20 @@ public final class Database implements AutoCloseable {
     return memory;
   }
 
+  /// If tables cannot move to the temporary directory to make room, the limit stays as it was.
+  void limitMemory(long bytes, String tempDirectory) {
+    long before = memory.limitBytes();
+    memory.setLimitBytes(bytes);
+    try {
+      if (bytes < before) {
+        cluster.fitTables(tempDirectory);
+      }
+    } catch (SluiceException failure) {
+      memory.setLimitBytes(before);
+      throw failure;
+    }
+  }
+
   Admission admission() {
     return admission;
   }

@@ -82,7 +82,8 @@ final class SessionState {
     }
     if (block != null || !isLocal) {
       if (setsLimit) {
-        database.memory().setLimitBytes(current.get(Settings.MEMORY_LIMIT));
+        database.limitMemory(
+            current.get(Settings.MEMORY_LIMIT), current.get(Settings.TEMP_DIRECTORY));
       }
       settings = block == null ? Layers.of(kept) : new Layers(kept, current);
     }
@@ -193,7 +194,12 @@ final class SessionState {
   private void restore(Layers earlier) {
     long limit = earlier.current().get(Settings.MEMORY_LIMIT);
     if (limit != settings.current().get(Settings.MEMORY_LIMIT)) {
-      database.memory().setLimitBytes(limit);
+      try {
+        database.limitMemory(limit, earlier.current().get(Settings.TEMP_DIRECTORY));
+      } catch (SluiceException _) {
+        // A rollback cannot fail, so the tables stay where they are.
+        database.memory().setLimitBytes(limit);
+      }
     }
     settings = earlier;
   }

@@ -24,7 +24,7 @@ final class SegmentKeeper {
   /// Smaller segments are summarized when the planner asks.
   private static final int MIN_SUMMARIZED_ROWS = 4096;
 
-  private static final int WRITE_BYTES = 256 << 10;
+  static final int WRITE_BYTES = 256 << 10;
 
   record Kept(long id, long bytes, SegmentInfo.Home home) {}
 
@@ -57,7 +57,8 @@ final class SegmentKeeper {
     long id = store.newId();
     long bytes = BlockSpace.usedBytes(spaces);
     WorkPool work = store.memory().work();
-    if (files == null && work.tryKeep(bytes)) {
+    boolean hasRoom = store.memory().availableBytes() >= work.bufferBytes();
+    if (files == null && hasRoom && work.tryKeep(bytes)) {
       store.add(id, new ResidentSegment(blocks, spaces, work, bytes));
       return new Kept(id, bytes, new SegmentInfo.InProcess());
     }

@@ -19,15 +19,18 @@ import io.sluice.storage.segment.FileBytes;
 import io.sluice.storage.segment.HeldSegments;
 import io.sluice.storage.segment.ImageBytes;
 import io.sluice.storage.segment.Overflow;
+import io.sluice.storage.segment.ResidentSegment;
 import io.sluice.storage.segment.Segment;
 import io.sluice.storage.segment.SegmentBytes;
 import io.sluice.storage.segment.SegmentCache;
 import io.sluice.storage.segment.StoredSegment;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -182,6 +185,19 @@ public final class SegmentStore implements AutoCloseable {
     tidy();
   }
 
+  /// Gives memory back after the limit has been lowered, by moving segments to temporary files.
+  public void fitLimit(Path tempDirectory) {
+    cache.trim();
+    if (memory.work().keepsTooMuch()) {
+      // There may be no room for a buffer under the limit.
+      ByteBuffer buffer = ByteBuffer.allocate(SegmentKeeper.WRITE_BYTES);
+      for (Iterator<Long> ids = ids().iterator(); ids.hasNext() && memory.work().keepsTooMuch(); ) {
+        moveOut(ids.next(), tempDirectory, buffer);
+      }
+    }
+    tidy();
+  }
+
   /// Frees all memory, mappings and temporary files, also those of unfinished writers and open
   /// scans, which then fail.
   @Override
@@ -232,6 +248,18 @@ public final class SegmentStore implements AutoCloseable {
           case SegmentInfo.InProcess _ ->
               throw new IllegalArgumentException("the segment is not stored");
         });
+  }
+
+  private synchronized List<Long> ids() {
+    return List.copyOf(segments.keySet());
+  }
+
+  private synchronized void moveOut(long id, Path tempDirectory, ByteBuffer buffer) {
+    if (segments.get(id) instanceof ResidentSegment resident) {
+      add(id, overflow.write(resident.encode(), tempDirectory, buffer));
+      lingering.add(resident);
+      resident.release();
+    }
   }
 
   private void tidy() {

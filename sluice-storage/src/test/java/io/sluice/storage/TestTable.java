@@ -34,6 +34,7 @@ final class TestTable implements AutoCloseable {
   private final SegmentFolder folder;
   SegmentCache cache = new SegmentCache(memory);
   SegmentStore store;
+  Path tempDirectory = TEMP;
   final TestTask task = new TestTask();
   final List<SqlType> types;
   final TableDefinition definition;
@@ -78,8 +79,19 @@ final class TestTable implements AutoCloseable {
     manifest.segments().forEach(store::register);
   }
 
+  List<Path> files() {
+    return manifest.segments().stream()
+        .filter(each -> each.home() instanceof SegmentInfo.InFile)
+        .map(each -> folder.pathOf(each.id()))
+        .toList();
+  }
+
+  void verify() {
+    manifest.segments().forEach(segment -> SegmentStore.verify(segment, folder));
+  }
+
   TableWriter newWriter() {
-    return store.newWriter(definition, ShardMap.onePerNode(1), task, TEMP);
+    return store.newWriter(definition, ShardMap.onePerNode(1), task, tempDirectory);
   }
 
   void insert(List<List<Object>> rows) {
@@ -108,14 +120,17 @@ final class TestTable implements AutoCloseable {
     List<T> results = new ArrayList<>();
     int morsels = source.open(task);
     MorselSource.Reader reader = source.newReader(task);
-    for (int morsel = 0; morsel < morsels; morsel++) {
-      reader.start(morsel);
-      for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
-        results.add(function.apply(chunk));
+    try {
+      for (int morsel = 0; morsel < morsels; morsel++) {
+        reader.start(morsel);
+        for (Chunk chunk = reader.next(); chunk != null; chunk = reader.next()) {
+          results.add(function.apply(chunk));
+        }
       }
+    } finally {
+      reader.close();
+      source.close();
     }
-    reader.close();
-    source.close();
     return results;
   }
 

@@ -29,11 +29,16 @@ public final class WorkPool {
   /// Whether tables may keep so many more bytes in memory. Together they get half of the limit.
   public boolean tryKeep(long bytes) {
     kept.add(bytes);
-    if (kept.own() <= limitBytes.getAsLong() / 2 && Machine.hasNativeRoom(kept.total())) {
+    if (!keepsTooMuch() && Machine.hasNativeRoom(kept.total())) {
       return true;
     }
     stopKeeping(bytes);
     return false;
+  }
+
+  /// Whether tables have more than their half, as they may once the limit has been lowered.
+  public boolean keepsTooMuch() {
+    return kept.own() > limitBytes.getAsLong() / 2;
   }
 
   public void stopKeeping(long bytes) {

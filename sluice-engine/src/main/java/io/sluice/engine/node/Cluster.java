@@ -131,6 +131,13 @@ public final class Cluster implements AutoCloseable {
         .forEach((node, ids) -> transport.tell(node, new Message.DropSegments(ids)));
   }
 
+  /// Makes room under a `memory_limit` that has been lowered.
+  public void fitTables(String tempDirectory) {
+    for (int node = 0; node < nodeCount(); node++) {
+      transport.ask(node, new Message.FitTables(tempDirectory));
+    }
+  }
+
   /// Fails every running query, as a transport does when it loses a node.
   public void nodeLost(int node) {
     SluiceException cause =

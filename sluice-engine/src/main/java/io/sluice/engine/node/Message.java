@@ -18,6 +18,7 @@ import io.sluice.storage.key.KeyEntries;
 import io.sluice.storage.key.KeyReader;
 import io.sluice.storage.key.KeySearch;
 import io.sluice.storage.key.StoredRow;
+import java.nio.file.Path;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
@@ -99,6 +100,15 @@ public sealed interface Message {
     @Override
     public List<@Nullable Object> answer(Node node) {
       return KeyReader.read(node.store(), table, ordinals, row, node.memory());
+    }
+  }
+
+  /// Moves tables to the directory while they take more of `memory_limit` than their share.
+  record FitTables(String tempDirectory) implements Request<Done> {
+    @Override
+    public Done answer(Node node) {
+      node.store().fitLimit(Path.of(tempDirectory));
+      return new Done();
     }
   }
 

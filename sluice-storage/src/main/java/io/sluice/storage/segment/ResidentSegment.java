@@ -6,6 +6,8 @@ import io.sluice.data.memory.WorkPool;
 import io.sluice.storage.ColumnSummary;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.block.SegmentBlocks;
+import io.sluice.storage.format.EncodedSegment;
+import io.sluice.storage.format.SegmentEncoder;
 import io.sluice.storage.memory.BlockSpace;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
@@ -49,6 +51,11 @@ public final class ResidentSegment extends Segment {
       }
     }
     return summary;
+  }
+
+  /// The stored form, with the summaries that it has so far. It is good while this is held.
+  public synchronized EncodedSegment encode() {
+    return SegmentEncoder.encode(blocks, ordinal -> summaries[ordinal]);
   }
 
   /// The blocks go with their pool.

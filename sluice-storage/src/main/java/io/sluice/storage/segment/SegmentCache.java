@@ -54,7 +54,7 @@ public final class SegmentCache {
 
   /// Ages segments until the bounds hold, or those in use are all that is left. The caller holds no
   /// segment's lock.
-  void trim() {
+  public void trim() {
     if (!isOverBounds()) {
       return;
     }
