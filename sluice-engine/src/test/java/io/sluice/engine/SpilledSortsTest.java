@@ -80,6 +80,18 @@ class SpilledSortsTest {
   }
 
   @Test
+  void sketchesOfLongFramesStayWithinTheLimit() {
+    try (TestDatabase db = new TestDatabase(TestDatabase.Topology.ONE_NODE)) {
+      db.run("SET memory_limit = '16MB'; SET threads = 2");
+      long[] most =
+          db.longs(
+              "SELECT max(n) FROM (SELECT approx_count_distinct(k) OVER (ORDER BY k) AS n FROM %s) q"
+                  .formatted(SHUFFLE.formatted(3001)));
+      assertThat(most[0]).isBetween(2850L, 3150L);
+    }
+  }
+
+  @Test
   void aListOfAllRowsFailsAlone() {
     try (TestDatabase db = new TestDatabase(TestDatabase.Topology.ONE_NODE)) {
       db.run("SET memory_limit = '16MB'; SET threads = 2");
@@ -109,7 +121,7 @@ class SpilledSortsTest {
     String query = template.formatted(KEYS);
     try (TestDatabase db = starved(TestDatabase.Topology.ONE_NODE)) {
       long before = db.usedBytes();
-      assertThat(db.longs(query).length).isGreaterThanOrEqualTo(90_000);
+      assertThat(db.analyze(query).total("Spilled Bytes")).isGreaterThanOrEqualTo(ROWS * 4L);
       assertThat(db.rows("SELECT * FROM (%s OFFSET 1) q LIMIT 3".formatted(query))).hasSize(3);
       assertThat(db.failure("SELECT 1 / (a - 50000) FROM (%s) q (a)".formatted(query)).state())
           .isEqualTo(SqlState.DIVISION_BY_ZERO);

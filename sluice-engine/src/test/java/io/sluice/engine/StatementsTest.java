@@ -116,7 +116,7 @@ class StatementsTest {
   void aQueryBeyondTheMemoryLimitFailsAlone() {
     db.run("SET memory_limit = '32MB'");
     assertFails(
-        "SELECT hash(i) FROM generate_series(1, 100000000) AS s(i) ORDER BY 1", "53200", null);
+        "SELECT string_agg(repeat('x', 100), '') FROM generate_series(1, 400000)", "53200", null);
   }
 
   @Test

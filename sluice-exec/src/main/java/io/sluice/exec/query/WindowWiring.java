@@ -45,7 +45,7 @@ final class WindowWiring {
     WindowWiring wiring =
         new WindowWiring(graph, spansNodes ? new ChunkAgreement(graph, node, "totals") : null);
     return PartitionTotals.suits(needed)
-        ? wiring.joined(needed, output, input, graph.newWorkArea(node))
+        ? wiring.joined(needed, output, input, () -> graph.newWorkArea(node))
         : wiring.sorted(needed, output, filterAbove, input, graph.newWorkArea(node));
   }
 
@@ -57,9 +57,9 @@ final class WindowWiring {
     return new Flow(afterAllNodes(rows(window::results).after(done)), output);
   }
 
-  private Flow joined(Plan.Window node, List<Column> output, Flow input, WorkArea area) {
+  private Flow joined(Plan.Window node, List<Column> output, Flow input, Supplier<WorkArea> areas) {
     PartitionTotals window =
-        new PartitionTotals(node, output, others, graph.workers, area, graph.newWorkArea(node));
+        new PartitionTotals(node, output, others, graph.workers, areas.get(), areas.get());
     HashJoin join = window.join();
     Gate done = drain(input.select(window.input()).decompressed(), window.sink());
     Route totals = afterAllNodes(graph.add(Route.of(window::totals).after(done)));

@@ -1,5 +1,6 @@
 package io.sluice.exec.window;
 
+import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.aggregate.Aggregates;
@@ -65,9 +66,17 @@ final class Calls implements AutoCloseable {
     return node.calls().stream().anyMatch(Calls::needsPeers);
   }
 
-  static boolean makesLists(WindowCall call) {
+  /// Whether the call's values are copies of any length, as lists and the extremes of texts are.
+  static boolean makesTexts(WindowCall call) {
+    return WindowFunction.of(call) == WindowFunction.AGGREGATE && call.output().type().lanes() == 0;
+  }
+
+  /// Whether each of the call's frames takes kilobytes on the way to a small value.
+  static boolean makesSketches(WindowCall call) {
     return WindowFunction.of(call) == WindowFunction.AGGREGATE
-        && Aggregates.stateTypes(call.function(), Column.types(call.arguments())).isEmpty();
+        && !makesTexts(call)
+        && Aggregates.stateTypes(call.function(), Column.types(call.arguments()))
+            .contains(SqlType.BYTEA);
   }
 
   /// About what the calls keep for each row in memory, beside the row itself.

@@ -3,24 +3,30 @@ package io.sluice.exec.window;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.sort.SoloTask;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
+import io.sluice.plan.Column;
+import io.sluice.plan.WindowCall;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Puts a window's rows out, a slice of its table at a time.
 ///
 /// @param newEvaluator is asked once for each task, whose leases last until it has read its rows
-/// @param lists the output columns that hold a whole frame in each value
 record SliceSource(
     OrderedTable table,
     Function<TaskContext, Function<Slice, Chunk>> newEvaluator,
-    int[] lists,
+    List<WindowCall> calls,
+    List<Column> output,
     Runnable onClose)
     implements MorselSource {
-  /// Slices are kept so short that their lists take about this much.
-  private static final long LIST_BYTES = 1 << 20;
+  /// Slices are kept so short that their aggregates' texts take about this much.
+  private static final long TEXT_BYTES = 1 << 20;
+
+  private static final int MAX_SKETCHES = 64;
 
   @Override
   public int open(TaskContext task) {
@@ -32,10 +38,19 @@ record SliceSource(
     SoloTask task = new SoloTask(outer);
     OrderedTable own = table.forTask(task);
     Function<Slice, Chunk> evaluator = newEvaluator.apply(task);
+    int[] texts =
+        Rows.positions(
+            calls.stream()
+                .filter(Calls::makesTexts)
+                .map(WindowCall::output)
+                .filter(output::contains)
+                .toList(),
+            output);
+    int longest = calls.stream().anyMatch(Calls::makesSketches) ? MAX_SKETCHES : Chunk.MAX_ROWS;
     return new Reader() {
       private int next;
       private int end;
-      private int maxRows = lists.length == 0 ? Chunk.MAX_ROWS : 1;
+      private int maxRows = texts.length == 0 ? longest : 1;
 
       @Override
       public void start(int morsel) {
@@ -54,9 +69,9 @@ record SliceSource(
         next += rows.rowCount();
         maxRows =
             Math.clamp(
-                rows.rowCount() * LIST_BYTES / (listBytes(rows) + 1),
+                rows.rowCount() * TEXT_BYTES / (textBytes(rows, texts) + 1),
                 1,
-                Math.min(2 * maxRows, Chunk.MAX_ROWS));
+                Math.min(2 * maxRows, longest));
         return rows;
       }
 
@@ -73,10 +88,10 @@ record SliceSource(
     onClose.run();
   }
 
-  /// A list that rows share counts once.
-  private long listBytes(Chunk rows) {
+  /// A value that rows share counts once.
+  private static long textBytes(Chunk rows, int[] columns) {
     long bytes = 0;
-    for (int column : lists) {
+    for (int column : columns) {
       TextEntries entries = ((TextVector) rows.column(column)).entries();
       bytes += entries.offsets()[entries.count()];
     }

@@ -127,17 +127,13 @@ public final class Window {
 
   private void ready(OrderedTable table, TaskContext task) {
     Calls calls = new Calls(node, table, task);
-    List<Column> lists =
-        node.calls().stream()
-            .filter(Calls::makesLists)
-            .map(WindowCall::output)
-            .filter(output::contains)
-            .toList();
+
     MorselSource rows =
         new SliceSource(
             table,
             reader -> newEvaluator(calls, reader),
-            Rows.positions(lists, output),
+            node.calls(),
+            output,
             () -> {
               calls.close();
               collected.close();
