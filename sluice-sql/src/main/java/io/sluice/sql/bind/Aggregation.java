@@ -14,6 +14,7 @@ import io.sluice.plan.SortKey;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
 import io.sluice.sql.type.Operand;
+import io.sluice.sql.type.Overloads;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -124,6 +125,9 @@ final class Aggregation {
     ungrouped = new HashSet<>(input.output());
     hasSets = groups.sets().size() > 1;
     hasSubqueryKeys = groups.values().stream().anyMatch(Equivalence::hasSubquery);
+    if (!hasSets) {
+      admitDetermined(groups);
+    }
     SetCalls sets = new SetCalls(context);
     Plan rows = sets.expand(input, groups.values());
     List<SortKey> inputOrder = List.of();
@@ -176,6 +180,26 @@ final class Aggregation {
                     new Plan.Assignment(
                         call.output(), groups.mask(call.keys(), setIndex, call.offset()))));
     return new Plan.Project(plan, List.copyOf(assignments));
+  }
+
+  /// A column that a primary key among the keys determines has one value in each group. The planner
+  /// drops those that nothing reads.
+  private void admitDetermined(GroupKeys groups) {
+    for (Column column : context.primaryKeys.determinedBy(groups.values())) {
+      if (ungrouped.contains(column) && context.usedColumns.contains(column)) {
+        Overloads.Match any =
+            context.overloads.function("any_value", List.of(new Operand(column.ref(), 0)), 0);
+        Request request =
+            new Request(
+                any.signature().id(),
+                any.signature().kind(),
+                any.arguments(),
+                false,
+                null,
+                List.of());
+        keys.put(column.ref(), ((Expr.ColumnRef) add(request, column.type(), 0)).column());
+      }
+    }
   }
 
   private AggregateCall project(Pending call, CallInputs inputs, List<SortKey> inputOrder) {

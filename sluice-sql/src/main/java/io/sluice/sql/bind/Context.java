@@ -41,6 +41,7 @@ public final class Context {
   final NodeIds nodeIds;
   final QueryBlocks blocks = new QueryBlocks();
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
+  final PrimaryKeys primaryKeys = new PrimaryKeys();
   final OuterRows outerRows = new OuterRows();
   final Nesting nesting = new Nesting();
 

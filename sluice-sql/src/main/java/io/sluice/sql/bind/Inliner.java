@@ -12,6 +12,7 @@ import io.sluice.plan.Position;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.Intrinsics;
+import io.sluice.plan.function.SequenceCalls;
 import io.sluice.plan.function.Volatility;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -77,6 +78,18 @@ final class Inliner {
   boolean becomesSubquery(Expr expr) {
     Instance instance = expr instanceof Expr.Call call ? byId.get(call.function()) : null;
     return instance != null && instance.footprint.hasSubquery;
+  }
+
+  /// Whether the value calls a sequence, itself or in a function's body.
+  boolean callsSequence(Expr value) {
+    return Exprs.anyMatch(
+        value,
+        part -> {
+          Instance instance = part instanceof Expr.Call call ? byId.get(call.function()) : null;
+          return instance == null
+              ? SequenceCalls.isCall(part)
+              : instance.footprint.isVolatile && callsSequence(instance.template.value());
+        });
   }
 
   /// A number for [Intrinsics#let].

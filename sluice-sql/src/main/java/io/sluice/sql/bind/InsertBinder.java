@@ -14,6 +14,9 @@ import io.sluice.sql.type.Operand;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// Binds `INSERT`, and the part of `COPY FROM` that is one.
 final class InsertBinder {
@@ -26,8 +29,7 @@ final class InsertBinder {
   BoundQuery bind(Modification.Insert insert, Scope scope, Returning returning) {
     TableDefinition table = new Relations(context).table(insert.target().table(), "INSERT into");
     List<ColumnDefinition> targets = targets(table, insert.columns());
-    Plan rows =
-        widen(source(insert, new RowValues(context, table), targets, scope), targets, table);
+    Plan rows = source(insert, table, targets, scope);
     if (insert.conflict() != null) {
       return new ConflictBinder(context, insert.target(), insert.conflict(), scope)
           .bind(rows, returning);
@@ -84,24 +86,32 @@ final class InsertBinder {
     }
   }
 
-  /// A plan with the types of the first targets.
+  /// A plan that puts out the table's columns.
   private Plan source(
-      Modification.Insert insert, RowValues values, List<ColumnDefinition> targets, Scope scope) {
+      Modification.Insert insert,
+      TableDefinition table,
+      List<ColumnDefinition> targets,
+      Scope scope) {
+    RowValues values = new RowValues(context, table);
     if (insert.source() == null) {
       checkWidth(List.of(), insert.columns(), targets);
-      return Rows.single().plan();
+      return widen(Rows.single().plan(), targets, table);
     }
     if (insert.source() instanceof Query.Values(var written, int offset)) {
       checkWidth(
           written.getFirst().stream().map(Expression::offset).toList(), insert.columns(), targets);
+      List<Integer> kept = withValues(written);
+      List<ColumnDefinition> filled =
+          kept == null ? targets : kept.stream().map(targets::get).toList();
       ValuesBinder binder = new ValuesBinder(context, scope);
       List<List<Expression>> cells =
           written.stream()
-              .map(row -> RowValues.inserted(row, targets, insert.overriding()))
+              .map(row -> kept == null ? row : kept.stream().map(row::get).toList())
+              .map(row -> RowValues.inserted(row, filled, insert.overriding()))
               .toList();
       List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), true);
-      return binder.plan(
-          rows.stream().map(row -> assign(values, row, targets)).toList(), names(targets));
+      return listed(
+          binder, rows.stream().map(row -> assign(values, row, filled)).toList(), filled, table);
     }
     BoundQuery query = new QueryBinder(context).bind(insert.source(), scope);
     checkWidth(query.results().stream().map(Operand::offset).toList(), insert.columns(), targets);
@@ -112,6 +122,49 @@ final class InsertBinder {
         row.set(i, new ColumnSpecs(context).defaultValue(targets.get(i), offset));
       }
     }
-    return Projection.of(context, query.plan(), row, names(targets));
+    return widen(Projection.of(context, query.plan(), row, names(targets)), targets, table);
+  }
+
+  /// The places in the rows that are not `DEFAULT` throughout. The others are left out, so that
+  /// each is bound once and computed in the order of the rows. Null if the rows must stay as they
+  /// are.
+  private static @Nullable List<Integer> withValues(List<List<Expression>> rows) {
+    int width = rows.getFirst().size();
+    if (rows.size() == 1 || rows.stream().anyMatch(row -> row.size() != width)) {
+      return null;
+    }
+    List<Integer> places =
+        IntStream.range(0, width)
+            .filter(i -> !rows.stream().allMatch(row -> row.get(i) instanceof Expression.Default))
+            .boxed()
+            .toList();
+    return places.isEmpty() || places.size() == width ? null : places;
+  }
+
+  /// A value that calls a sequence sees what defaults have taken from it, as in PostgreSQL: those
+  /// of earlier rows or, in a single row, of earlier columns.
+  private Plan listed(
+      ValuesBinder binder,
+      List<List<Expr>> rows,
+      List<ColumnDefinition> targets,
+      TableDefinition table) {
+    if (context.volatileCalls == 0
+        || rows.stream().flatMap(List::stream).noneMatch(context.inliner::callsSequence)) {
+      return widen(binder.plan(rows, names(targets)), targets, table);
+    }
+    List<ColumnDefinition> inTurn =
+        Stream.concat(
+                targets.stream().limit(rows.size() == 1 ? 0 : rows.getFirst().size()),
+                table.columns().stream())
+            .distinct()
+            .toList();
+    List<Integer> ordinals = inTurn.stream().map(table.columns()::indexOf).toList();
+    RowValues values = new RowValues(context, table);
+    List<List<Expr>> whole =
+        rows.stream()
+            .map(row -> values.complete(targets, row, 0))
+            .map(row -> ordinals.stream().map(row::get).toList())
+            .toList();
+    return widen(binder.plan(whole, names(inTurn)), inTurn, table);
   }
 }

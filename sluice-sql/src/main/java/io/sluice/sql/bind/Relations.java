@@ -80,6 +80,9 @@ final class Relations {
     List<Column> columns =
         relation.columns().stream().map(c -> context.ids.newColumn(c.name(), c.type())).toList();
     context.declaredModifiers.noteScan(columns);
+    if (relation instanceof TableDefinition table) {
+      context.primaryKeys.noteScan(table, columns);
+    }
     if (relation instanceof FileSet) {
       context.fileColumns.addAll(columns);
     }

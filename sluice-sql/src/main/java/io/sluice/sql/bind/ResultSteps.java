@@ -8,7 +8,6 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.WindowCall;
-import io.sluice.plan.function.SequenceCalls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -50,8 +49,8 @@ record ResultSteps(
             && outputs.stream().anyMatch(SetCalls::occurIn);
     boolean postponesCalls =
         !isDistinct
-            && outputs.stream().anyMatch(SequenceCalls::occurIn)
-            && keys.stream().noneMatch(SequenceCalls::occurIn)
+            && outputs.stream().anyMatch(context.inliner::callsSequence)
+            && keys.stream().noneMatch(context.inliner::callsSequence)
             && Stream.concat(outputs.stream(), keys.stream()).noneMatch(SetCalls::occurIn);
     Projection projection =
         postponesSets || postponesCalls
@@ -62,7 +61,8 @@ record ResultSteps(
     List<Expr> results = new ArrayList<>();
     for (Expr value : outputs) {
       results.add(
-          postponesSets && SetCalls.occurIn(value) || postponesCalls && SequenceCalls.occurIn(value)
+          postponesSets && SetCalls.occurIn(value)
+                  || postponesCalls && context.inliner.callsSequence(value)
               ? value
               : projection.append(sets.read(value), names.get(results.size())).ref());
     }
