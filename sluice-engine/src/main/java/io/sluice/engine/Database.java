@@ -34,7 +34,8 @@ public final class Database implements AutoCloseable {
   private final Admission admission = new Admission(memory);
   private final Cluster cluster;
   private final CatalogStore catalog;
-  private final Compactor compactor = new Compactor(this);
+  private final Compaction compaction = new Compaction(this);
+  private final Compactor compactor = new Compactor(compaction);
   private final Counters counters = new Counters(SequenceLog.NONE);
   private final FunctionRegistry functions;
   private final Set<LocalSession> sessions = ConcurrentHashMap.newKeySet();
@@ -136,6 +137,10 @@ public final class Database implements AutoCloseable {
 
   Cluster cluster() {
     return cluster;
+  }
+
+  Compaction compaction() {
+    return compaction;
   }
 
   Compactor compactor() {

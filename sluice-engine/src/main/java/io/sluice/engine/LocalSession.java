@@ -39,11 +39,9 @@ final class LocalSession implements Session {
           scope.run(
               () -> {
                 if (state.isInBlock() && !scope.isInAbortedBlock()) {
-                  for (long table : scope.transaction().takeBusyTables(Compactor.WRITES_PER_LOOK)) {
-                    database
-                        .compactor()
-                        .compactOwn(scope.transaction(), table, scope.settings(), cancellation);
-                  }
+                  database
+                      .compaction()
+                      .runWithin(scope.transaction(), scope.settings(), cancellation);
                 }
                 // After a conflict, the statement runs again.
                 warnings.clear();

@@ -137,7 +137,7 @@ final class StatementRunner {
     }
     scope.requireWritable("VACUUM");
     for (TableDefinition table : namedOrAll(vacuum.tables())) {
-      database.compactor().vacuum(scope, table.id(), vacuum.isFull());
+      database.compaction().vacuum(scope, table.id(), vacuum.isFull());
       scope.renewTransaction();
       if (vacuum.analyzes()) {
         scope.snapshot().manifest(table.id()).ifPresent(now -> analyze(now.definition()));

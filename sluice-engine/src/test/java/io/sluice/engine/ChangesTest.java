@@ -139,12 +139,12 @@ class ChangesTest {
     try (TestDatabase db = new TestDatabase(topology)) {
       db.run("CREATE TABLE t (i bigint) DISTRIBUTE BY " + distribution);
       LongStream.range(0, 25).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
-      long forHundred = 4 * db.usedBytes();
+      long beforeAnyMerge = db.usedBytes();
       LongStream.range(25, 1500).forEach(i -> db.run("INSERT INTO t VALUES (" + i + ")"));
 
       db.database.compactor().catchUp();
       TestDatabase.assertSame(db.longs("SELECT i FROM t"), LongStream.range(0, 1500));
-      assertThat(db.usedBytes()).isLessThan(4 * forHundred);
+      assertThat(db.usedBytes()).isLessThan(16 * beforeAnyMerge);
     }
   }
 

@@ -28,6 +28,9 @@ public final class CompactionPolicy {
   private final long maxBytes;
   private final List<Span> spans;
 
+  /// That of each span's segment.
+  private final long[] sizes;
+
   /// @param from the rows before this position are left alone
   /// @param maxBytes about the most to copy at a time
   public CompactionPolicy(TableManifest manifest, long from, long maxBytes) {
@@ -35,6 +38,7 @@ public final class CompactionPolicy {
     this.from = from;
     this.maxBytes = maxBytes;
     spans = manifest.spans(from, manifest.end());
+    sizes = spans.stream().map(Span::segment).mapToLong(SpanWindow::sizeOf).toArray();
   }
 
   /// A stretch that is well worth its copy.
@@ -92,8 +96,7 @@ public final class CompactionPolicy {
   private Optional<Stretch> smallSegments(int tier) {
     int first = 0;
     for (int next = 0; next <= spans.size(); next++) {
-      if (next == spans.size()
-          || SpanWindow.sizeOf(spans.get(next).segment()) >= TIER_SIZES[tier]) {
+      if (next == spans.size() || sizes[next] >= TIER_SIZES[tier]) {
         Optional<Stretch> merge =
             next - first < TIER_SEGMENTS[tier]
                 ? Optional.empty()
@@ -124,15 +127,15 @@ public final class CompactionPolicy {
   /// From a wasteful segment's first row to its last, and on while more of the kind follow.
   private Optional<Stretch> deletedRows() {
     for (int next = 0; next < spans.size(); ) {
+      if (!beginsWaste(spans.get(next))) {
+        next++;
+        continue;
+      }
       SpanWindow window = new SpanWindow(manifest);
       long reach = -1;
       for (; next < spans.size(); next++) {
         Span span = spans.get(next);
-        boolean starts =
-            span.extent().equals(span.segment().extents().getFirst())
-                && isWasteful(span.segment())
-                && !window.isFull(maxBytes);
-        if (starts) {
+        if (window.isEmpty() || beginsWaste(span) && !window.isFull(maxBytes)) {
           reach = Math.max(reach, span.segment().extents().getLast().end());
         }
         if (span.extent().position() >= reach) {
@@ -140,9 +143,7 @@ public final class CompactionPolicy {
         }
         window.add(span);
       }
-      if (window.isEmpty()) {
-        next++;
-      } else if (window.deadRows() * MAX_COPIES_PER_DELETED >= window.liveRows()) {
+      if (window.deadRows() * MAX_COPIES_PER_DELETED >= window.liveRows()) {
         return Optional.of(clipped(window));
       }
     }
@@ -156,6 +157,10 @@ public final class CompactionPolicy {
 
   private static boolean isSmall(PlacedSegment segment) {
     return SpanWindow.sizeOf(segment) < TIER_SIZES[TIER_SIZES.length - 1];
+  }
+
+  private static boolean beginsWaste(Span span) {
+    return span.extent().equals(span.segment().extents().getFirst()) && isWasteful(span.segment());
   }
 
   private static boolean isWasteful(PlacedSegment segment) {

@@ -13,7 +13,7 @@ public record Morsel(int node, List<Slice> slices) {
   /// Adjacent rows of one segment.
   ///
   /// @param firstId the id of its first row
-  /// @param deleted the rows to skip, counted from its first
+  /// @param deleted the rows of the segment to skip
   public record Slice(
       long segmentId, int firstRow, int rowCount, long firstId, @Nullable BitSet deleted) {}
 

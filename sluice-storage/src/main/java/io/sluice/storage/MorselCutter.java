@@ -58,15 +58,15 @@ final class MorselCutter {
 
   private void add(Span span) {
     PlacedSegment.Extent extent = span.extent();
-    BitSet deleted = span.deletedRows();
-    if (deleted == null || deleted.nextClearBit(0) < extent.rowCount()) {
+    BitSet deleted = span.segment().deleted();
+    if (deleted.nextClearBit(extent.firstRow()) < extent.firstRow() + extent.rowCount()) {
       slices.add(
           new Morsel.Slice(
               span.segment().id(),
               extent.firstRow(),
               extent.rowCount(),
               firstId.applyAsLong(span),
-              deleted));
+              deleted.isEmpty() ? null : deleted));
     }
   }
 

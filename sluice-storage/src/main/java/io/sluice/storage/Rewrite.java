@@ -35,6 +35,12 @@ public final class Rewrite {
     return copies.stream().map(PlacedSegment::info).toList();
   }
 
+  /// Whether the copy is rid of deleted rows, or has fewer segments.
+  public boolean isGain() {
+    return originals.stream().anyMatch(span -> !span.segment().deleted().isEmpty())
+        || copies.size() < originals.stream().map(span -> span.segment().id()).distinct().count();
+  }
+
   public Relocation relocation() {
     return relocation;
   }

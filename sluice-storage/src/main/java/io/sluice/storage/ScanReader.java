@@ -167,8 +167,8 @@ final class ScanReader implements MorselSource.Reader {
     if (deleted == null) {
       return true;
     }
-    int start = blockStartInSlice();
-    int firstDeleted = deleted.nextSetBit(Math.max(start, 0));
+    int start = blockStartInSlice() + requireNonNull(slice).firstRow();
+    int firstDeleted = deleted.nextSetBit(start);
     if (firstDeleted < 0 || firstDeleted >= start + selection.blockRows()) {
       return true;
     }

@@ -2,7 +2,6 @@ package io.sluice.storage;
 
 import java.util.BitSet;
 import java.util.Comparator;
-import org.jspecify.annotations.Nullable;
 
 /// An extent together with its segment.
 record Span(PlacedSegment segment, PlacedSegment.Extent extent) {
@@ -22,17 +21,6 @@ record Span(PlacedSegment segment, PlacedSegment.Extent extent) {
             first,
             extent.firstRow() + (int) (first - extent.position()),
             (int) (Math.min(to, extent.end()) - first)));
-  }
-
-  /// Counted from its first row. Null if it has none.
-  @Nullable BitSet deletedRows() {
-    BitSet all = segment.deleted();
-    int end = extent.firstRow() + extent.rowCount();
-    int first = all.nextSetBit(extent.firstRow());
-    if (first < 0 || first >= end) {
-      return null;
-    }
-    return extent.rowCount() == segment.info().rowCount() ? all : all.get(extent.firstRow(), end);
   }
 
   /// Counted from its first row.

@@ -2,7 +2,6 @@ package io.sluice.storage;
 
 import io.sluice.plan.catalog.Distribution;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +39,7 @@ final class SpanWindow {
 
   void add(Span span) {
     PlacedSegment segment = span.segment();
-    BitSet deleted = span.deletedRows();
-    int live = span.extent().rowCount() - (deleted == null ? 0 : deleted.cardinality());
+    int live = span.liveRows().cardinality();
     long liveBytes = segment.info().bytes() * live / segment.info().rowCount();
     from = Math.min(from, span.extent().position());
     to = Math.max(to, span.extent().end());

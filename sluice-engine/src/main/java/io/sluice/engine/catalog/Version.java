@@ -69,10 +69,6 @@ public final class Version {
     return relations;
   }
 
-  public Set<Long> tableIds() {
-    return tables.keySet();
-  }
-
   /// Those of the tables that are not temporary.
   public List<TableManifest> manifests() {
     return tables.values().stream()
