@@ -1,6 +1,7 @@
 package io.sluice.exec.aggregate;
 
 import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.PartTask;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import java.io.Reader;

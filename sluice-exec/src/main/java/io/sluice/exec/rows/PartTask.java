@@ -1,4 +1,4 @@
-package io.sluice.exec.aggregate;
+package io.sluice.exec.rows;
 
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
@@ -7,16 +7,20 @@ import io.sluice.data.type.SessionClock;
 import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.ArrayList;
+import java.util.List;
 
 /// A task while it works on one part of many. The leases that it takes end with the part, so that
-/// they do not add up until the query ends.
-final class PartTask implements TaskContext, QueryContext, AutoCloseable {
+/// they do not add up until the query ends. Once closed, it can serve the next part.
+public class PartTask implements TaskContext, QueryContext, AutoCloseable {
   private final TaskContext task;
-  private final Queue<Lease> leases = new ConcurrentLinkedQueue<>();
 
-  PartTask(TaskContext task) {
+  /// They are the outer context's, so that a failure frees them too.
+  private final List<Lease> leases = new ArrayList<>();
+
+  private int usedLeases;
+
+  public PartTask(TaskContext task) {
     this.task = task;
   }
 
@@ -51,10 +55,11 @@ final class PartTask implements TaskContext, QueryContext, AutoCloseable {
   }
 
   @Override
-  public Lease newLease() {
-    Lease lease = memory().newLease();
-    leases.add(lease);
-    return lease;
+  public synchronized Lease newLease() {
+    if (usedLeases == leases.size()) {
+      leases.add(task.query().newLease());
+    }
+    return leases.get(usedLeases++);
   }
 
   @Override
@@ -73,9 +78,8 @@ final class PartTask implements TaskContext, QueryContext, AutoCloseable {
   }
 
   @Override
-  public void close() {
-    for (Lease lease; (lease = leases.poll()) != null; ) {
-      lease.close();
-    }
+  public synchronized void close() {
+    leases.forEach(Lease::close);
+    usedLeases = 0;
   }
 }
