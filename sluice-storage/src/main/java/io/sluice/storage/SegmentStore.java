@@ -3,10 +3,10 @@ package io.sluice.storage;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.memory.WorkPool;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
@@ -19,23 +19,18 @@ import io.sluice.storage.segment.FileBytes;
 import io.sluice.storage.segment.HeldSegments;
 import io.sluice.storage.segment.ImageBytes;
 import io.sluice.storage.segment.Overflow;
-import io.sluice.storage.segment.ResidentSegment;
 import io.sluice.storage.segment.Segment;
 import io.sluice.storage.segment.SegmentBytes;
 import io.sluice.storage.segment.SegmentCache;
+import io.sluice.storage.segment.SegmentSet;
 import io.sluice.storage.segment.StoredSegment;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalInt;
-import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// The segments of one data node. What they take in memory is charged to an account. Thread-safe.
@@ -48,10 +43,9 @@ public final class SegmentStore implements AutoCloseable {
   private final @Nullable SegmentFolder folder;
   private final NativePool pool;
   private final Overflow overflow = new Overflow();
-  private final Map<Long, Segment> segments = new HashMap<>();
-
-  /// Dropped segments that scans may still hold, and that closing must reach.
-  private final Set<Segment> lingering = new HashSet<>();
+  private final SegmentSet segments;
+  private final WorkPool.Keeper keeper = this::makeRoom;
+  private volatile @Nullable Path lastTempDirectory;
 
   private long nextSequence;
 
@@ -68,6 +62,8 @@ public final class SegmentStore implements AutoCloseable {
     this.cache = cache;
     this.folder = folder;
     pool = new NativePool(memory);
+    segments = new SegmentSet(pool::shrink);
+    memory.work().addKeeper(keeper);
   }
 
   /// Reads every byte of a file or an image, and raises XX001 unless all are as they were written.
@@ -91,9 +87,9 @@ public final class SegmentStore implements AutoCloseable {
   }
 
   /// Takes in a file or an image without reading it, unless it has the id already.
-  public synchronized void register(SegmentInfo segment) {
+  public void register(SegmentInfo segment) {
     continueAfter(segment.id());
-    if (!segments.containsKey(segment.id())) {
+    if (!segments.contains(segment.id())) {
       add(segment.id(), segment.bytes(), segment.home());
     }
   }
@@ -110,6 +106,7 @@ public final class SegmentStore implements AutoCloseable {
   /// @param tempDirectory for segments that have no directory and no room in memory
   public TableWriter newWriter(
       TableDefinition table, ShardMap shards, QueryContext query, Path tempDirectory) {
+    lastTempDirectory = tempDirectory;
     return new TableWriter(this, table, shards, query, tempDirectory);
   }
 
@@ -160,52 +157,28 @@ public final class SegmentStore implements AutoCloseable {
     }
   }
 
-  public synchronized HeldSegments hold(Collection<Long> ids) {
-    Map<Long, Segment> held = new HashMap<>();
-    for (Long id : ids) {
-      Segment segment = segments.get(id);
-      if (segment == null) {
-        throw new SluiceException(
-            SqlState.INTERNAL_ERROR, "node %d has no segment %d".formatted(node, id));
-      }
-      held.put(id, segment);
-    }
-    return new HeldSegments(held, this::tidy);
+  public HeldSegments hold(Collection<Long> ids) {
+    return segments.hold(ids);
   }
 
   /// Frees the segments' memory and retires their files, once no scan holds them. Ids that this
   /// store does not have are ignored.
   public void drop(List<Long> segmentIds) {
-    List<Segment> dropped;
-    synchronized (this) {
-      dropped = segmentIds.stream().map(segments::remove).filter(Objects::nonNull).toList();
-      lingering.addAll(dropped);
-    }
-    dropped.forEach(Segment::release);
-    tidy();
+    segments.drop(segmentIds);
   }
 
   /// Gives memory back after the limit has been lowered, by moving segments to temporary files.
   public void fitLimit(Path tempDirectory) {
     cache.trim();
-    if (memory.work().keepsTooMuch()) {
-      // There may be no room for a buffer under the limit.
-      ByteBuffer buffer = ByteBuffer.allocate(SegmentKeeper.WRITE_BYTES);
-      for (Iterator<Long> ids = ids().iterator(); ids.hasNext() && memory.work().keepsTooMuch(); ) {
-        moveOut(ids.next(), tempDirectory, buffer);
-      }
-    }
-    tidy();
+    moveOut(memory.work()::keepsTooMuch, true, tempDirectory);
   }
 
   /// Frees all memory, mappings and temporary files, also those of unfinished writers and open
   /// scans, which then fail.
   @Override
-  public synchronized void close() {
-    segments.values().forEach(Segment::close);
-    lingering.forEach(Segment::close);
-    segments.clear();
-    lingering.clear();
+  public void close() {
+    memory.work().removeKeeper(keeper);
+    segments.close();
     overflow.close();
     pool.close();
   }
@@ -230,8 +203,8 @@ public final class SegmentStore implements AutoCloseable {
     return folder;
   }
 
-  synchronized void add(long id, Segment segment) {
-    segments.put(id, segment);
+  void add(long id, Segment segment) {
+    segments.add(id, segment);
   }
 
   void add(long id, SegmentBytes bytes) {
@@ -250,22 +223,27 @@ public final class SegmentStore implements AutoCloseable {
         });
   }
 
-  private synchronized List<Long> ids() {
-    return List.copyOf(segments.keySet());
-  }
-
-  private synchronized void moveOut(long id, Path tempDirectory, ByteBuffer buffer) {
-    if (segments.get(id) instanceof ResidentSegment resident) {
-      add(id, overflow.write(resident.encode(), tempDirectory, buffer));
-      lingering.add(resident);
-      resident.release();
+  /// Lets a query have the memory that tables hold, rather than fail.
+  private void makeRoom(BooleanSupplier isShort) {
+    Path directory = lastTempDirectory;
+    if (directory != null) {
+      try {
+        moveOut(isShort, false, directory);
+      } catch (SluiceException _) {
+        // The query fails for want of memory instead.
+      }
     }
   }
 
-  private void tidy() {
-    synchronized (this) {
-      lingering.removeIf(Segment::isReleased);
-    }
-    pool.shrink();
+  /// The buffer is not charged, since there may be no room for it.
+  private void moveOut(BooleanSupplier isWanted, boolean takesHeld, Path tempDirectory) {
+    segments.moveOut(
+        isWanted,
+        takesHeld,
+        encoded -> {
+          ByteBuffer buffer =
+              ByteBuffer.allocate((int) Math.min(encoded.size(), SegmentKeeper.WRITE_BYTES));
+          return new StoredSegment(overflow.write(encoded, tempDirectory, buffer), cache);
+        });
   }
 }

@@ -276,6 +276,21 @@ class SegmentFilesTest {
     }
   }
 
+  @Test
+  void tablesMakeRoomForAChargeThatWouldFail() {
+    try (TestTable table = new TestTable(SqlType.BIGINT)) {
+      table.tempDirectory = directory;
+      table.memory.setLimitBytes(20 << 20);
+      List<Chunk> chunks = chunks(500);
+      table.insertChunks(chunks);
+      assertThat(table.memory.usedBytes()).isGreaterThan(7 << 20);
+      table.memory.reserve(17 << 20);
+      assertThat(table.memory.usedBytes()).isLessThan(20 << 20);
+      table.memory.release(17 << 20);
+      assertThat(sum(table)).isEqualTo(sum(chunks));
+    }
+  }
+
   /// Runs out of space after some steps, and notes what is not synced.
   private static final class FillingDevice implements Device {
     final AtomicInteger stepsLeft = new AtomicInteger();

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /// Counts the bytes that a database, a query or an operator holds. A charge also counts against
 /// every ancestor, and the root's limit covers the pool's idle arrays too. Thread-safe.
 public final class MemoryAccount {
+  /// Tables that make room leave this part of the limit free as well, for the charges that follow.
+  private static final int ROOM_DIVISOR = 16;
+
   private final @Nullable MemoryAccount parent;
   private final ArrayPool pool;
   private final WorkPool work;
@@ -56,6 +59,10 @@ public final class MemoryAccount {
       parent.charge(bytes);
     }
     long used = usedBytes.addAndGet(bytes);
+    if (used > limitBytes && parent == null && bytes < limitBytes) {
+      work.makeRoom(() -> availableBytes() < limitBytes / ROOM_DIVISOR);
+      used = usedBytes.get();
+    }
     if (used > limitBytes) {
       release(bytes);
       throw new SluiceException(

@@ -1,5 +1,8 @@
 package io.sluice.data.memory;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
 /// Shares a database's memory out among those that can do with less by using the disk: operators
@@ -15,6 +18,14 @@ public final class WorkPool {
   private final long heapBytes;
   private final JvmCount promised = new JvmCount(JvmCount.Total.PROMISED);
   private final JvmCount kept = new JvmCount(JvmCount.Total.NATIVE);
+
+  private final List<Keeper> keepers = new CopyOnWriteArrayList<>();
+
+  /// Holds tables in memory that it could move to the disk.
+  public interface Keeper {
+    /// Frees what it can while memory is short. It is called under any lock, and charges nothing.
+    void makeRoom(BooleanSupplier isShort);
+  }
 
   WorkPool(LongSupplier limitBytes, long heapBytes) {
     this.limitBytes = limitBytes;
@@ -43,6 +54,23 @@ public final class WorkPool {
 
   public void stopKeeping(long bytes) {
     kept.add(-bytes);
+  }
+
+  public void addKeeper(Keeper keeper) {
+    keepers.add(keeper);
+  }
+
+  public void removeKeeper(Keeper keeper) {
+    keepers.remove(keeper);
+  }
+
+  /// The last resort before a charge fails.
+  void makeRoom(BooleanSupplier isShort) {
+    for (Keeper keeper : keepers) {
+      if (kept.own() > 0) {
+        keeper.makeRoom(isShort);
+      }
+    }
   }
 
   /// What is not for grants: a third of what tables leave. It is for scans, exchanges and the

@@ -138,10 +138,16 @@ public final class NativePool implements AutoCloseable {
   }
 
   /// Charges for other memory that goes when the pool does.
-  public synchronized void charge(long bytes) {
-    checkOpen();
+  public void charge(long bytes) {
+    // To make room, the account may free extents of this pool or another.
     account.reserve(bytes);
-    chargedBytes += bytes;
+    synchronized (this) {
+      if (isClosed) {
+        account.release(bytes);
+      }
+      checkOpen();
+      chargedBytes += bytes;
+    }
   }
 
   public synchronized void refund(long bytes) {

@@ -10,7 +10,7 @@ public final class HeldSegments implements AutoCloseable {
   private final Map<Long, Segment> segments;
   private final Runnable afterRelease;
 
-  public HeldSegments(Map<Long, Segment> segments, Runnable afterRelease) {
+  HeldSegments(Map<Long, Segment> segments, Runnable afterRelease) {
     this.segments = segments;
     this.afterRelease = afterRelease;
     segments.values().forEach(Segment::hold);

@@ -54,13 +54,13 @@ public final class ResidentSegment extends Segment {
   }
 
   /// The stored form, with the summaries that it has so far. It is good while this is held.
-  public synchronized EncodedSegment encode() {
+  EncodedSegment encode() {
     return SegmentEncoder.encode(blocks, ordinal -> summaries[ordinal]);
   }
 
   /// The blocks go with their pool.
   @Override
-  public synchronized void close() {
+  synchronized void close() {
     work.stopKeeping(keptBytes);
     keptBytes = 0;
   }

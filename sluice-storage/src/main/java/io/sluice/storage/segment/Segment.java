@@ -22,22 +22,22 @@ public abstract sealed class Segment permits ResidentSegment, StoredSegment {
   /// @param summarizer reads the column, for a segment that has no summary of it yet
   public abstract ColumnSummary summary(int ordinal, Function<Block[], ColumnSummary> summarizer);
 
-  public final void hold() {
+  final void hold() {
     holders.incrementAndGet();
   }
 
-  public final void release() {
+  final void release() {
     if (holders.decrementAndGet() == 0) {
       free();
     }
   }
 
-  public final boolean isReleased() {
-    return holders.get() == 0;
+  final int holderCount() {
+    return holders.get();
   }
 
   /// Lets go of what it has in this process, whoever holds it. A file of the database stays.
-  public abstract void close();
+  abstract void close();
 
   /// Nobody will read it again.
   abstract void free();

@@ -82,7 +82,7 @@ public final class StoredSegment extends Segment {
   }
 
   @Override
-  public synchronized void close() {
+  synchronized void close() {
     isClosed = true;
     closeSource();
   }
