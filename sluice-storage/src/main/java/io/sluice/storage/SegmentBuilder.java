@@ -41,6 +41,8 @@ final class SegmentBuilder {
   /// Sorting the keys of a segment takes memory for each row.
   private static final int MAX_INDEXED_ROWS = 1 << 18;
 
+  private static final int KEY_BYTES_PER_ROW = Long.BYTES;
+
   private static final long BLOCK_TEXT_BYTES = 4 << 20;
   private static final long MAX_EXTENT_BYTES = 512 << 10;
 
@@ -193,7 +195,8 @@ final class SegmentBuilder {
     }
     blockStarts.add(encodedRows);
     encodedRows += rowCount;
-    long bytes = BlockSpace.usedBytes(spaces);
+    long keyBytes = (long) KEY_BYTES_PER_ROW * keyWriters.size() * encodedRows;
+    long bytes = BlockSpace.usedBytes(spaces) + keyBytes;
     if (encodedRows >= maxRows
         || bytes >= maxBytes
         || encodedRows >= SEGMENT_ROWS && bytes >= FILE_BYTES) {
