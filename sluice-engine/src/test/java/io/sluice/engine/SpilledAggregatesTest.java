@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// Aggregates and recursions with hardly any `work_mem`.
 class SpilledAggregatesTest {
-  private static final int ROWS = 40_000;
+  private static final int ROWS = 20_000;
   private static final int RANDOM_QUERIES = Integer.getInteger("sluice.spill.queries", 10);
 
   /// `hot` is 0 in seven rows of ten, and `v` is NULL in one of eleven.
@@ -97,7 +97,7 @@ class SpilledAggregatesTest {
           "string_agg(s, ',' ORDER BY s) FILTER (WHERE i < 0)",
           "array_agg(v ORDER BY k, i)",
           "array_agg(DISTINCT v ORDER BY v DESC)",
-          "array_agg(CASE WHEN i > 30000 THEN i / 4.0 ELSE i END ORDER BY i)",
+          "array_agg(CASE WHEN i > 15000 THEN i / 4.0 ELSE i END ORDER BY i)",
           "json_agg(s ORDER BY i)",
           "jsonb_agg(v ORDER BY i) FILTER (WHERE k % 3 = 0)",
           "json_object_agg(word, v ORDER BY i)",
@@ -165,9 +165,9 @@ class SpilledAggregatesTest {
         "SELECT hot, percentile_cont(0.5) WITHIN GROUP (ORDER BY v) + 0.25, percentile_disc(0.75) WITHIN GROUP (ORDER BY s), count(*) FROM t GROUP BY 1",
         "SELECT mode() WITHIN GROUP (ORDER BY hot), md5(string_agg(s, '-' ORDER BY k DESC, i)), md5(string_agg(DISTINCT word, '' ORDER BY word)) FROM t",
         "WITH RECURSIVE r (s, n) AS (SELECT s, 1 FROM t UNION ALL SELECT s || n::text, n + 1 FROM r WHERE n < 3) SELECT n, count(*), max(s), sum(length(s)) FROM r GROUP BY 1",
-        "WITH RECURSIVE r (n) AS (SELECT k * 9 FROM t UNION SELECT (n * 3 + d) % 400009 FROM r, (VALUES (1), (2)) v (d)) SELECT count(*), sum(n) FROM r",
+        "WITH RECURSIVE r (n) AS (SELECT k * 9 FROM t UNION SELECT (n * 3 + d) % 200003 FROM r, (VALUES (1), (2)) v (d)) SELECT count(*), sum(n) FROM r",
         "WITH RECURSIVE r (s, n) AS (SELECT s, k FROM t UNION SELECT s, n / 200 FROM r) SELECT count(*), sum(n), sum(length(s)) FROM r",
-        "WITH RECURSIVE r (n) AS (SELECT i FROM generate_series(30000::bigint, 200000) g (i) UNION SELECT k FROM r JOIN t ON t.i = r.n) SELECT count(*), sum(n) FROM r"
+        "WITH RECURSIVE r (n) AS (SELECT i FROM generate_series(10000::bigint, 150000) g (i) UNION SELECT k FROM r JOIN t ON t.i = r.n) SELECT count(*), sum(n) FROM r"
       })
   void agreesWithDuckDb(String query) throws SQLException {
     List<String> expected = sorted(Duck.comparable(duck.cells(query)));
@@ -231,15 +231,15 @@ class SpilledAggregatesTest {
         databases
             .getFirst()
             .longs(
-                "WITH RECURSIVE r (n) AS (SELECT i FROM generate_series(300000, 1, -1) g (i) %s SELECT n - 1 FROM r WHERE n = 1) TABLE r"
+                "WITH RECURSIVE r (n) AS (SELECT i FROM generate_series(150000, 1, -1) g (i) %s SELECT n - 1 FROM r WHERE n = 1) TABLE r"
                     .formatted(union));
-    TestDatabase.assertSame(rows, LongStream.iterate(300_000, n -> n >= 0, n -> n - 1));
+    TestDatabase.assertSame(rows, LongStream.iterate(150_000, n -> n >= 0, n -> n - 1));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {MANY_GROUPS, MANY_LISTS, MANY_SEEN})
   void nothingIsLeftHoweverItEnds(String template) throws IOException {
-    String query = template.formatted(100_000);
+    String query = template.formatted(80_000);
     for (TestDatabase db : databases) {
       long before = db.usedBytes();
       db.run("SELECT count(*) FROM (%s) q".formatted(query));

@@ -5,6 +5,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.CollectedRows;
 import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.rows.LaterSource;
+import io.sluice.exec.sort.Footprint;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
@@ -26,13 +27,16 @@ import org.jspecify.annotations.Nullable;
 final class SortedAggregate implements Aggregation {
   private final Plan.Aggregate node;
   private final List<Column> input;
-  private final WorkArea area;
+  private final Claim claim;
 
   private final SpilledGroups spilled;
-  private final SortedGroups.Footprint footprint;
+  private final Footprint footprint;
   private final List<Intake> intakes = new CopyOnWriteArrayList<>();
   private volatile boolean hasSpilled;
   private volatile @Nullable MorselSource groups;
+  private long rowCount;
+  private long textBytes;
+  private long pageBytes;
 
   SortedAggregate(Plan.Aggregate node, List<Column> input, QueryContext query, WorkArea area) {
     if (node.phase() != Plan.Phase.SINGLE) {
@@ -40,9 +44,9 @@ final class SortedAggregate implements Aggregation {
     }
     this.node = node;
     this.input = input;
-    this.area = area;
+    claim = new Claim(area, query);
 
-    footprint = SortedGroups.Footprint.of(node, input);
+    footprint = SortedGroups.footprint(node, input);
     spilled = new SpilledGroups(node, input, area, query);
   }
 
@@ -61,13 +65,12 @@ final class SortedAggregate implements Aggregation {
         if (hasSpilled) {
           Jobs.run(
               task, intakes.size(), true, (index, worker) -> intakes.get(index).spillRest(worker));
+          claim.close();
           groups = spilled.results();
         } else {
           CollectedRows collected = new CollectedRows(Column.types(input), task.query());
           intakes.forEach(intake -> collected.adopt(intake.pages, intake.lease));
-          groups =
-              new SortedGroups(node, input, collected, task)
-                  .source(() -> intakes.forEach(intake -> intake.claim.close()));
+          groups = new SortedGroups(node, input, collected, task).source(claim::close);
         }
       }
     };
@@ -78,29 +81,48 @@ final class SortedAggregate implements Aggregation {
     return new LaterSource(() -> groups);
   }
 
+  /// Claims what all rows so far will take at their peak. Once refused, it claims just the pages.
+  private synchronized boolean tryKeep(int moreRows, long moreTextBytes, long morePageBytes) {
+    rowCount += moreRows;
+    textBytes += moreTextBytes;
+    pageBytes += morePageBytes;
+    if (hasSpilled
+        || !Footprint.fitsArrays(rowCount, textBytes)
+        || !claim.tryHold(footprint.peakBytes(rowCount, textBytes, pageBytes))) {
+      hasSpilled = true;
+      claim.hold(pageBytes);
+    }
+    return !hasSpilled;
+  }
+
+  private synchronized void release(long bytes) {
+    pageBytes -= bytes;
+    claim.hold(pageBytes);
+  }
+
   /// One task's way in.
   private final class Intake implements Stage {
     private final TaskContext task;
-    private final Claim claim;
     private final Lease lease;
     private final List<Chunk> pages = new ArrayList<>();
     private SpilledGroups.@Nullable Writer writer;
 
     Intake(TaskContext task) {
       this.task = task;
-      claim = new Claim(area, task.query());
+
       lease = task.query().newLease();
     }
 
     @Override
     public void push(Chunk chunk) {
-      if (!hasSpilled
-          && claim.tryHold(
-              claim.heldBytes() + footprint.bytes(chunk.rowCount(), Pieces.textBytes(chunk)))) {
-        pages.add(chunk.copy(0, chunk.rowCount(), lease));
-      } else {
-        hasSpilled = true;
+      if (hasSpilled) {
         writer(task).add(chunk, task);
+        return;
+      }
+      long heldBefore = lease.heldBytes();
+      pages.add(chunk.copy(0, chunk.rowCount(), lease));
+      if (!tryKeep(chunk.rowCount(), Pieces.textBytes(chunk), lease.heldBytes() - heldBefore)) {
+        writer(task).flush();
       }
     }
 
@@ -124,8 +146,8 @@ final class SortedAggregate implements Aggregation {
           created.add(page, worker);
         }
         pages.clear();
+        release(lease.heldBytes());
         lease.close();
-        claim.close();
         writer = created;
       }
       return writer;

@@ -7,6 +7,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.CollectedRows;
 import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.rows.Rows;
+import io.sluice.exec.sort.Footprint;
 import io.sluice.exec.sort.Passes;
 import io.sluice.exec.sort.SortedRows;
 import io.sluice.exec.spi.MorselSource;
@@ -19,6 +20,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /// Groups in memory, as runs of positions in a sort.
@@ -41,25 +43,6 @@ final class SortedGroups {
   private final List<OrderedCall> calls = new ArrayList<>();
   private final List<GroupResults> opened = new CopyOnWriteArrayList<>();
 
-  /// The most memory that rows take on their way: copied, laid end to end, and sorted.
-  record Footprint(long bytesPerRow) {
-    private static final int COPIES = 3;
-    private static final int WORK_BYTES_PER_ROW = 32;
-    private static final int BYTES_PER_POSITION = 8;
-
-    static Footprint of(Plan.Aggregate node, List<Column> input) {
-      long orderCount = CallOrders.of(node.calls(), true).stream().distinct().count();
-      return new Footprint(
-          COPIES * Pieces.fixedBytes(Column.types(input))
-              + WORK_BYTES_PER_ROW
-              + BYTES_PER_POSITION * orderCount);
-    }
-
-    long bytes(long rowCount, long textBytes) {
-      return rowCount * bytesPerRow + COPIES * textBytes;
-    }
-  }
-
   SortedGroups(Plan.Aggregate node, List<Column> input, CollectedRows collected, TaskContext task) {
     this.node = node;
     this.input = input;
@@ -78,6 +61,14 @@ final class SortedGroups {
     }
     keys = table.select(Rows.positions(node.keys(), input));
     rows = sorts.values().iterator().next();
+  }
+
+  /// Each order but the last keeps its row numbers during later sorts, and each call may flag rows.
+  static Footprint footprint(Plan.Aggregate node, List<Column> input) {
+    Set<List<SortKey>> orders = Set.copyOf(CallOrders.of(node.calls(), true));
+    int keyCount = node.keys().size() + orders.stream().mapToInt(List::size).max().orElseThrow();
+    return Footprint.of(Column.types(input), keyCount)
+        .keeping((orders.size() - 1L) * Integer.BYTES + node.calls().size() + 1);
   }
 
   /// Closing it frees the rows. Without keys there is one group, even without rows.

@@ -9,6 +9,7 @@ import io.sluice.exec.rows.CollectedRows;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.Rows;
+import io.sluice.exec.sort.Footprint;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
@@ -50,7 +51,8 @@ final class SpilledGroups {
   private final QueryContext query;
   private final List<SqlType> keyTypes;
   private final int[] keyPositions;
-  private final SortedGroups.Footprint footprint;
+  private final Footprint footprint;
+  private final long laneBytes;
   private @Nullable SpilledPartitions partitions;
 
   SpilledGroups(Plan.Aggregate node, List<Column> input, WorkArea area, QueryContext query) {
@@ -60,7 +62,8 @@ final class SpilledGroups {
     this.query = query;
     keyTypes = Column.types(node.keys());
     keyPositions = Rows.positions(node.keys(), input);
-    footprint = SortedGroups.Footprint.of(node, input);
+    laneBytes = input.stream().mapToLong(column -> (long) column.type().lanes() * Long.BYTES).sum();
+    footprint = SortedGroups.footprint(node, input);
   }
 
   Writer newWriter() {
@@ -126,8 +129,9 @@ final class SpilledGroups {
   private MorselSource groupsOf(Part part, TaskContext task) {
     try (SpilledRows rows = part.rows()) {
       Claim claim = new Claim(area, task.query());
-      long peakBytes = footprint.bytes(rows.rowCount(), rows.sizeBytes());
-      if (claim.tryHold(peakBytes)) {
+      long textBytes = Math.max(rows.sizeBytes() - rows.rowCount() * laneBytes, 0);
+      long peakBytes = footprint.peakBytes(rows.rowCount(), textBytes, 2 * rows.sizeBytes());
+      if (Footprint.fitsArrays(rows.rowCount(), textBytes) && claim.tryHold(peakBytes)) {
         CollectedRows collected = new CollectedRows(Column.types(input), task.query());
         rows.forEach(0, rows.chunkCount(), task, collected.newStage()::push);
         return new SortedGroups(node, input, collected, task).source(claim::close);

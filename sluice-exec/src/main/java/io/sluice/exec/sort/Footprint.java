@@ -10,21 +10,21 @@ import java.util.List;
 ///
 /// @param rowBytes a row without the bytes of its texts
 /// @param workBytes what else is kept for each row
-record Footprint(long rowBytes, long workBytes) {
+public record Footprint(long rowBytes, long workBytes) {
   /// Two words and two row numbers.
   private static final int RADIX_BYTES = 24;
 
   private static final long MAX_ROWS = 1 << 29;
   private static final long MAX_TEXT_BYTES = 1 << 30;
 
-  static Footprint of(List<SqlType> types, int keyCount) {
+  public static Footprint of(List<SqlType> types, int keyCount) {
     return new Footprint(
         types.stream().mapToLong(type -> Math.max(type.lanes(), 1) * Long.BYTES + 1).sum(),
         RADIX_BYTES + Long.BYTES * Math.max(keyCount - 1L, 0));
   }
 
   /// Whether so much can be laid end to end in arrays.
-  static boolean fitsArrays(long rowCount, long textBytes) {
+  public static boolean fitsArrays(long rowCount, long textBytes) {
     return rowCount <= MAX_ROWS && textBytes <= MAX_TEXT_BYTES;
   }
 
@@ -36,13 +36,18 @@ record Footprint(long rowBytes, long workBytes) {
     return bytes;
   }
 
+  /// With more that is kept for each row from first to last.
+  public Footprint keeping(long moreBytes) {
+    return new Footprint(rowBytes + moreBytes, workBytes);
+  }
+
   /// With room for work that follows the sort, and takes the place of its arrays.
   Footprint followedBy(long laterBytes) {
     return new Footprint(rowBytes, Math.max(workBytes, laterBytes));
   }
 
   /// @param pageBytes the rows as they came, which are freed before the sort begins
-  long peakBytes(long rowCount, long textBytes, long pageBytes) {
+  public long peakBytes(long rowCount, long textBytes, long pageBytes) {
     long capacity = rowCount <= 1 ? rowCount : Long.highestOneBit(rowCount - 1) * 2;
     return capacity * rowBytes + 2 * textBytes + Math.max(pageBytes, capacity * workBytes);
   }
