@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 record StorageStudy(Laboratory lab) implements Study {
   @Override
   public List<String> parts() {
-    return List.of("load", "warm", "commits");
+    return List.of("load", "warm", "commits", "keys");
   }
 
   @Override
@@ -27,6 +27,9 @@ record StorageStudy(Laboratory lab) implements Study {
     }
     if (parts.contains("commits")) {
       new SmallCommits(lab).run();
+    }
+    if (parts.contains("keys")) {
+      new KeyedTables(lab).run();
     }
   }
 

@@ -31,6 +31,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.DoubleStream;
 
 /// Takes a bound plan through the planner to the cluster, and hands over what it writes.
 final class PlanRunner {
@@ -163,8 +164,8 @@ final class PlanRunner {
         plan.claims());
   }
 
-  /// Whether one node runs the plan, which reads one small source, cannot multiply its rows, and
-  /// fits a caller's stack.
+  /// Whether one node runs the plan, which reads few rows, cannot multiply them into many, and fits
+  /// a caller's stack. Only a plan that looks rows up may join them.
   private boolean isSmall(PlacedPlan placed, boolean isProfiled, Collection<TableRows> scans) {
     Plan plan = placed.plan();
     if (placed.isOnOneNode() && !isProfiled) {
@@ -172,18 +173,25 @@ final class PlanRunner {
     } else if (placed.kind() != PlacedPlan.Kind.LOCAL) {
       return false;
     }
-    long rows = scans.stream().mapToLong(each -> each.scannedRows(placed.nodes().getFirst())).sum();
+    DoubleStream.Builder sources = DoubleStream.builder();
+    scans.forEach(each -> sources.add((double) each.scannedRows(placed.nodes().getFirst())));
+    boolean joins = false;
     for (Plan node : Plans.preorder(plan)) {
       switch (node) {
         case Plan.Scan(TableDefinition _, _, _, _) -> {}
-        case Plan.Series series -> rows += Math.min(series.rowCount(), Integer.MAX_VALUE);
-        case Plan.Values values -> rows += values.rows().size();
+        case Plan.Series series -> sources.add((double) series.rowCount());
+        case Plan.Values values -> sources.add(values.rows().size());
+        case Plan.Join _ when !placed.lookups().isEmpty() -> joins = true;
         case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {
           return false;
         }
         default -> {}
       }
     }
+    double rows =
+        joins
+            ? sources.build().reduce(1, (product, each) -> product * (each + 1))
+            : sources.build().sum();
     return rows <= MAX_ROWS_ON_CALLER && !DeepStack.isInUse();
   }
 }
