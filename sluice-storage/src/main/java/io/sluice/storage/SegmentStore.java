@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class SegmentStore implements AutoCloseable {
   private static final int SEQUENCE_BITS = 48;
 
+  /// Tables in a directory need memory only while they are written.
+  private static final long MAX_IDLE_BYTES_WITH_FOLDER = 32 << 20;
+
   private final int node;
   private final MemoryAccount memory;
   private final SegmentCache cache;
@@ -62,7 +65,7 @@ public final class SegmentStore implements AutoCloseable {
     this.cache = cache;
     this.folder = folder;
     pool = new NativePool(memory);
-    segments = new SegmentSet(pool::shrink);
+    segments = new SegmentSet(this::shrinkPool);
     memory.work().addKeeper(keeper);
   }
 
@@ -193,6 +196,10 @@ public final class SegmentStore implements AutoCloseable {
 
   NativePool pool() {
     return pool;
+  }
+
+  void shrinkPool() {
+    pool.shrink(folder == null ? Long.MAX_VALUE : MAX_IDLE_BYTES_WITH_FOLDER);
   }
 
   Overflow overflow() {

@@ -68,6 +68,7 @@ final class WriterStage implements Stage {
     builders.values().forEach(SegmentBuilder::finish);
     task.lease().close();
     task.keeper().finish();
+    store.shrinkPool();
   }
 
   /// Frees what is unfinished, once the task has ended.

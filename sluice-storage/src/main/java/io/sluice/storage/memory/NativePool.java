@@ -74,9 +74,9 @@ public final class NativePool implements AutoCloseable {
   }
 
   /// Gives empty slabs back to the system while more is idle, in all pools together, than a quarter
-  /// of what the account has left.
-  public synchronized void shrink() {
-    long maxIdleBytes = account.availableBytes() / 4;
+  /// of what the account has left, or than `mostIdleBytes`.
+  public synchronized void shrink(long mostIdleBytes) {
+    long maxIdleBytes = Math.min(account.availableBytes() / 4, mostIdleBytes);
     Iterator<Slab> candidates = slabs.values().iterator();
     while (account.idleNativeBytes().get() > maxIdleBytes && candidates.hasNext()) {
       Slab slab = candidates.next();
