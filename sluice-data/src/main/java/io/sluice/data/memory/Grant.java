@@ -6,6 +6,7 @@ public final class Grant implements AutoCloseable {
   private final WorkPool pool;
   private final long maxBytes;
   private long heldBytes;
+  private boolean isSpilling;
 
   Grant(WorkPool pool, long maxBytes) {
     this.pool = pool;
@@ -40,9 +41,27 @@ public final class Grant implements AutoCloseable {
     return Math.min(maxBytes, pool.shareBytes(heldBytes));
   }
 
+  /// Counts it among those that spill, until it is closed.
+  public synchronized void startSpilling() {
+    if (!isSpilling) {
+      isSpilling = true;
+      pool.countSpilling(1);
+    }
+  }
+
+  /// What it should hold for long at most. Those that spill could each use all that they get, so
+  /// they take equal parts, and the last to ask is not left with crumbs.
+  public synchronized long fairBytes() {
+    return Math.min(allowedBytes(), pool.equalShareBytes());
+  }
+
   /// Releases everything. The grant can be used again.
   @Override
   public synchronized void close() {
     release(heldBytes);
+    if (isSpilling) {
+      isSpilling = false;
+      pool.countSpilling(-1);
+    }
   }
 }

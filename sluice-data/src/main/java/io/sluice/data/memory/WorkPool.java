@@ -2,6 +2,7 @@ package io.sluice.data.memory;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 
@@ -19,6 +20,7 @@ public final class WorkPool {
   private final JvmCount promised = new JvmCount(JvmCount.Total.PROMISED);
   private final JvmCount kept = new JvmCount(JvmCount.Total.NATIVE);
 
+  private final AtomicInteger spillingCount = new AtomicInteger();
   private final List<Keeper> keepers = new CopyOnWriteArrayList<>();
 
   /// Holds tables in memory that it could move to the disk.
@@ -88,6 +90,14 @@ public final class WorkPool {
   /// that one who comes later finds some.
   long shareBytes(long heldBytes) {
     return Math.max((leftBytes() + heldBytes) / 4 * 3, capacityBytes() / LEAST_SHARE_DIVISOR);
+  }
+
+  long equalShareBytes() {
+    return capacityBytes() / Math.clamp(spillingCount.get(), 1, LEAST_SHARE_DIVISOR);
+  }
+
+  void countSpilling(int change) {
+    spillingCount.addAndGet(change);
   }
 
   void promise(long bytes) {

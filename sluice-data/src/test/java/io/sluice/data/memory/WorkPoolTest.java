@@ -2,6 +2,8 @@ package io.sluice.data.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class WorkPoolTest {
@@ -19,6 +21,16 @@ class WorkPoolTest {
       first.release(24 * MB);
       assertThat(second.allowedBytes()).isEqualTo(24 * MB);
     }
+  }
+
+  @Test
+  void thoseThatSpillTakeEqualParts() {
+    List<Grant> grants = Stream.generate(() -> pool.newGrant(Long.MAX_VALUE)).limit(4).toList();
+    grants.forEach(Grant::startSpilling);
+    assertThat(grants.getFirst().fairBytes()).isEqualTo(8 * MB);
+    grants.subList(1, 4).forEach(Grant::close);
+    assertThat(grants.getFirst().fairBytes()).isEqualTo(24 * MB);
+    grants.getFirst().close();
   }
 
   @Test

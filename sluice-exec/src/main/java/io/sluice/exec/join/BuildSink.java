@@ -116,25 +116,28 @@ final class BuildSink implements Sink {
   private final class Collector {
     final Lease pageLease = memory.query.newLease();
     final List<Chunk> pages = new ArrayList<>();
+    private long reservedBytes;
     private BuildSpiller.@Nullable Writer writer;
 
     void add(Chunk chunk, TaskContext task) {
-      if (spiller != null) {
+      if (spiller == null && reserves(chunk)) {
+        pages.add(chunk.copy(0, chunk.rowCount(), pageLease));
+      } else {
         writer(task).add(chunk, task.scratch());
-        return;
-      }
-      long before = pageLease.heldBytes();
-      pages.add(chunk.copy(0, chunk.rowCount(), pageLease));
-      // A lone row cannot be cut. Others take room twice, as pages and laid end to end.
-      boolean isLone = rowCount.addAndGet(chunk.rowCount()) == 1;
-      if (!memory.grant().tryAdd(2 * (pageLease.heldBytes() - before) + chunk.rowCount())
-          && !isLone) {
-        var _ = writer(task);
       }
     }
 
     void flush(TaskContext task) {
       writer(task).flush();
+    }
+
+    /// Rows take room twice, as pages and laid end to end. A lone row cannot be cut, so it stays.
+    private boolean reserves(Chunk chunk) {
+      long bytes = 2 * JoinMemory.copiedBytes(chunk) + chunk.rowCount();
+      boolean isLone = rowCount.addAndGet(chunk.rowCount()) == 1;
+      boolean isGranted = memory.grant().tryAdd(bytes);
+      reservedBytes += isGranted ? bytes : 0;
+      return isGranted || isLone;
     }
 
     /// The pages go first.
@@ -147,6 +150,7 @@ final class BuildSink implements Sink {
         }
         pages.clear();
         pageLease.close();
+        memory.grant().release(reservedBytes);
         writer = created;
       }
       return writer;

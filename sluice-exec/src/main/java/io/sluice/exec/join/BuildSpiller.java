@@ -39,7 +39,9 @@ final class BuildSpiller {
     this.keepsOrder = keepsOrder;
     this.memory = memory;
     dealer = new KeyDealer(shape, shape.buildKeys());
-    bufferBytes = memory.grant().allowedBytes() / 6 / memory.query.threads();
+    memory.grant().startSpilling();
+    bufferBytes = bufferBytes(memory.grant().fairBytes());
+    memory.grant().add(2 * bufferBytes * memory.query.threads());
     hashedCount =
         shape.join.keys().isEmpty()
             ? 1
@@ -71,7 +73,7 @@ final class BuildSpiller {
       memory.hold(lease.heldBytes());
       return table;
     }
-    long allowed = memory.grant().allowedBytes();
+    long allowed = memory.grant().fairBytes();
     boolean nullsConcernAll = shape.isNullAware() && lists.getLast().rowCount() > 0;
     int residentCount =
         keepsOrder || nullsConcernAll || wholeBytes / MAX_HYBRID_RATIO > allowed
@@ -79,9 +81,8 @@ final class BuildSpiller {
             : countFitting(allowed / 2);
     int threads = memory.query.threads();
     long room =
-        Math.max(
-            allowed / (residentCount > 0 ? 4 : 3) * (residentCount > 0 ? 1 : 2) / threads,
-            MIN_TABLE_BYTES);
+        Math.max((residentCount > 0 ? allowed / 3 : allowed / 3 * 2) / threads, MIN_TABLE_BYTES);
+    long probeBufferBytes = bufferBytes(allowed);
     memory.hold(allowed);
 
     BuildPart[] parts = new BuildPart[hashedCount + 1];
@@ -92,7 +93,7 @@ final class BuildSpiller {
         (part, worker) -> parts[part] = refine(lists.get(part), 1, Long.MAX_VALUE, room, worker));
     parts[hashedCount] = BuildPart.of(cut(lists.getLast(), room));
     SpilledBuild.Layout layout =
-        new SpilledBuild.Layout(List.of(parts), residentCount, room, bufferBytes);
+        new SpilledBuild.Layout(List.of(parts), residentCount, room, probeBufferBytes);
     SpilledBuild build =
         new SpilledBuild(
             keepsOrder ? shape.tagged() : shape,
@@ -108,8 +109,14 @@ final class BuildSpiller {
             .mapToLong(block -> tableBytes(block.rowCount(), block.sizeBytes()))
             .max()
             .orElse(0);
-    memory.hold(lease.heldBytes() + threads * Math.max(Math.min(largest, room), 2 * bufferBytes));
+    memory.hold(
+        lease.heldBytes() + threads * Math.max(Math.min(largest, room), 2 * probeBufferBytes));
     return build;
+  }
+
+  /// With their arrays, the buffers of all threads take a third of a share.
+  private long bufferBytes(long shareBytes) {
+    return Math.min(shareBytes / 6 / memory.query.threads(), SpilledPartitions.MAX_BUFFER_BYTES);
   }
 
   /// How many of the first parts one table can have.

@@ -2,6 +2,8 @@ package io.sluice.exec.join;
 
 import io.sluice.data.memory.Grant;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
+import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
@@ -17,6 +19,9 @@ final class JoinMemory {
   private static final long MAX_ROWS = 1 << 29;
 
   private static final long MAX_TEXT_BYTES = 1 << 30;
+
+  /// More than any grant, and far from overflow.
+  private static final long TOO_MANY_BYTES = Long.MAX_VALUE / 4;
 
   final WorkArea area;
   final QueryContext query;
@@ -69,7 +74,7 @@ final class JoinMemory {
   /// The table of spilled rows. Infinite if one table cannot have them.
   long tableBytes(long rowCount, long spilledBytes, KeySummary firstKey) {
     return rowCount > MAX_ROWS
-        ? Long.MAX_VALUE / 4
+        ? TOO_MANY_BYTES
         : loadedBytes(shape.build, rowCount, spilledBytes) + indexBytes(rowCount, firstKey);
   }
 
@@ -77,9 +82,23 @@ final class JoinMemory {
   static long loadedBytes(List<Column> columns, long rowCount, long spilledBytes) {
     if (columns.stream().anyMatch(column -> column.type().lanes() == 0)) {
       // Text doubles its array as it grows, and has the old one beside the new.
-      return spilledBytes > MAX_TEXT_BYTES ? Long.MAX_VALUE / 4 : 3 * spilledBytes;
+      return spilledBytes > MAX_TEXT_BYTES ? TOO_MANY_BYTES : 3 * spilledBytes;
     }
     return Math.ceilDiv(spilledBytes, Math.max(rowCount, 1)) * capacity(rowCount);
+  }
+
+  /// A copy of a chunk, which shares dictionaries.
+  static long copiedBytes(Chunk chunk) {
+    long bytes = 0;
+    for (Vector values : chunk.columns()) {
+      bytes += (rowBytes(values) + (values.nulls() == null ? 0 : 1)) * capacity(chunk.rowCount());
+      if (values instanceof TextVector text && !text.entries().isDictionary()) {
+        bytes +=
+            capacity(text.byteCount(0, chunk.rowCount()))
+                + Integer.BYTES * capacity(chunk.rowCount());
+      }
+    }
+    return bytes;
   }
 
   /// The pages laid end to end. Infinite if one table cannot have them.
@@ -92,28 +111,28 @@ final class JoinMemory {
       for (Chunk page : pages) {
         Vector values = page.column(column);
         hasNulls |= values.nulls() != null;
-        if (values instanceof TextVector text) {
-          textBytes += text.byteCount(0, page.rowCount());
-          rowBytes = Integer.BYTES;
-        } else {
-          rowBytes =
-              Math.max(
-                  rowBytes,
-                  values instanceof WideVector wide
-                      ? (long) wide.lanes().length * Long.BYTES
-                      : Long.BYTES);
-        }
+        rowBytes = Math.max(rowBytes, rowBytes(values));
+        textBytes += values instanceof TextVector text ? text.byteCount(0, page.rowCount()) : 0;
       }
       if (textBytes > MAX_TEXT_BYTES) {
-        return Long.MAX_VALUE / 4;
+        return TOO_MANY_BYTES;
       }
       bytes += (rowBytes + (hasNulls ? 1 : 0)) * capacity(rowCount + 1) + capacity(textBytes);
     }
-    return rowCount > MAX_ROWS ? Long.MAX_VALUE / 4 : bytes;
+    return rowCount > MAX_ROWS ? TOO_MANY_BYTES : bytes;
   }
 
   /// Leased arrays come in powers of two.
   static long capacity(long length) {
     return length <= 1 ? 1 : 2 * Long.highestOneBit(length - 1);
+  }
+
+  /// Without the bytes of text, and the flag for NULL.
+  private static long rowBytes(Vector values) {
+    return switch (values) {
+      case LongVector _ -> Long.BYTES;
+      case WideVector wide -> (long) wide.lanes().length * Long.BYTES;
+      case TextVector _, CompressedTextVector _ -> Integer.BYTES;
+    };
   }
 }

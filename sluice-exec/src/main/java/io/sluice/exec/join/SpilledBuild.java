@@ -29,6 +29,10 @@ final class SpilledBuild implements Build {
   final JoinMemory memory;
   final JoinTable resident;
   final long sizeBytes;
+
+  /// What a left row must pass to match. Their ordinals are places in that row.
+  final List<ColumnFilter> leftTests;
+
   private final List<Block> blocks;
   private final List<BuildPart> partners;
   private final List<KeySummary> summaries;
@@ -53,6 +57,7 @@ final class SpilledBuild implements Build {
     Chunk rows = Block.load(blocksOf(0, layout.residentCount()), shape.build, task, lease);
     resident = new JoinTable(shape, rows, 0, memory, task, lease);
     fillKeySets(shape.isNullAware() ? 0 : filterBytes, task, lease);
+    leftTests = findLeftTests();
   }
 
   /// What the left rows of a part must meet.
@@ -65,9 +70,7 @@ final class SpilledBuild implements Build {
     return part < layout.residentCount() || part == layout.hashedCount() && !shape.isNullAware();
   }
 
-  /// Where a key has values that no build row has, the tests that tell. Their ordinals are places
-  /// in a left row.
-  List<ColumnFilter> leftTests() {
+  private List<ColumnFilter> findLeftTests() {
     int[] positions = shape.leftKeys();
     return IntStream.range(0, shape.isNullAware() ? 0 : positions.length)
         .mapToObj(key -> keyFilters(key, positions[key]))

@@ -7,7 +7,6 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.exchange.BatchIndex;
 import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.Rows;
-import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.RowTest;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
@@ -28,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 final class SpillingProbe {
   private final SpilledBuild build;
   private final Backlog backlog;
-  private final List<ColumnFilter> tests;
 
   /// Null if the order of batches is of no concern further on.
   private final @Nullable HeldBatches batches;
@@ -43,7 +41,7 @@ final class SpillingProbe {
     this.build = build;
     this.laterBranches = laterBranches;
     backlog = new Backlog(build);
-    tests = build.leftTests();
+
     batches = mindsBatches ? new HeldBatches() : null;
   }
 
@@ -86,7 +84,7 @@ final class SpillingProbe {
       resident = build.resident.newProbe(residual, task, next);
       joiner = new PartJoiner(build, residual, task, next);
       ownTests =
-          tests.stream()
+          build.leftTests.stream()
               .map(test -> new Test(test.ordinal(), test.testFor(task), new TestRecord(true)))
               .toList();
     }

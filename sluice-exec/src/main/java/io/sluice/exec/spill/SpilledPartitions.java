@@ -19,9 +19,10 @@ import org.jspecify.annotations.Nullable;
 
 /// Rows on disk, dealt out by the hashes of their keys so that each part can be handled alone.
 public final class SpilledPartitions {
+  public static final int MAX_BUFFER_BYTES = 8 << 20;
+
   private static final long LEVEL_STEP = 0x9E3779B97F4A7C15L;
   private static final int MIN_BUFFER_BYTES = 16 << 10;
-  private static final int MAX_BUFFER_BYTES = 8 << 20;
 
   /// More for each part would only push the buffer out of the cache.
   private static final int AMPLE_PART_BYTES = 64 << 10;

@@ -8,6 +8,7 @@ import io.sluice.exec.spi.TaskContext;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,16 +17,19 @@ public final class SpilledRows implements AutoCloseable {
   private static final int CHUNKS_PER_MORSEL = 32;
 
   private final Spool spool;
-  private final Consumer<SpilledRows> onClose;
+
+  /// The area's lists that have chunks. An empty one may be dropped without closing it.
+  private final Set<SpilledRows> open;
+
   private final List<Entry> entries = new ArrayList<>();
   private long rowCount;
   private long sizeBytes;
 
   private record Entry(Spool.Extent extent, int rowCount) {}
 
-  SpilledRows(Spool spool, Consumer<SpilledRows> onClose) {
+  SpilledRows(Spool spool, Set<SpilledRows> open) {
     this.spool = spool;
-    this.onClose = onClose;
+    this.open = open;
   }
 
   /// Writes a chunk that is not empty, and returns its index.
@@ -53,6 +57,9 @@ public final class SpilledRows implements AutoCloseable {
       sizeBytes -= entry.extent.length();
     }
     moved.clear();
+    if (entries.isEmpty()) {
+      open.remove(this);
+    }
   }
 
   public Chunk read(int index, Allocator allocator) {
@@ -124,7 +131,7 @@ public final class SpilledRows implements AutoCloseable {
   public synchronized void close() {
     entries.forEach(entry -> entry.extent.release());
     entries.clear();
-    onClose.accept(this);
+    open.remove(this);
   }
 
   private synchronized Entry entry(int index) {
@@ -132,6 +139,9 @@ public final class SpilledRows implements AutoCloseable {
   }
 
   private synchronized int append(Entry entry) {
+    if (entries.isEmpty()) {
+      open.add(this);
+    }
     entries.add(entry);
     rowCount += entry.rowCount;
     sizeBytes += entry.extent.length();

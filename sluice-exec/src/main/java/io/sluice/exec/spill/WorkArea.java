@@ -28,9 +28,7 @@ public final class WorkArea implements AutoCloseable {
 
   /// An empty list, which is closed with the area if nobody closes it earlier.
   public SpilledRows newRows() {
-    SpilledRows rows = new SpilledRows(spool, open::remove);
-    open.add(rows);
-    return rows;
+    return new SpilledRows(spool, open);
   }
 
   public long spilledBytes() {
