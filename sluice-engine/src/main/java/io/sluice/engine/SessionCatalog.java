@@ -115,4 +115,9 @@ record SessionCatalog(
   public void useSequences(Map<String, SequenceDefinition> named) {
     scope.sequences(session.currentValues()).use(named);
   }
+
+  @Override
+  public List<TableDefinition> tablesWithPart(RelationName name) {
+    return scope.snapshot().tablesWithPart(name);
+  }
 }

@@ -32,6 +32,7 @@ final class Draft {
   private PMap<RelationName, Definition> relations;
   private TreePMap<Long, Table> tables;
   private PMap<String, List<FunctionDefinition>> functions;
+  private PartNames parts;
   private final List<CatalogEdit> durableEdits = new ArrayList<>();
   private final List<Delta.Rows> durableRows = new ArrayList<>();
   private final List<SegmentInfo> added = new ArrayList<>();
@@ -44,6 +45,7 @@ final class Draft {
     relations = from.relations();
     tables = from.tables;
     functions = from.functions;
+    parts = from.parts;
   }
 
   static SluiceException conflict(String name) {
@@ -128,7 +130,7 @@ final class Draft {
   }
 
   Version finish(long lastId) {
-    return new Version(Math.max(lastId, from.lastId), schemas, relations, tables, functions);
+    return new Version(Math.max(lastId, from.lastId), schemas, relations, tables, functions, parts);
   }
 
   Delta delta(long lastId) {
@@ -175,6 +177,7 @@ final class Draft {
     require(relation.isTemporary() || schemas.contains(relation.schema()), relation.schema());
     require(!relations.containsKey(relation.fullName()), relation.name());
     relations = relations.plus(relation.fullName(), relation);
+    parts = parts.plus(relation);
     if (relation instanceof FunctionDefinition function) {
       functions =
           functions.plus(
@@ -185,6 +188,7 @@ final class Draft {
   private void remove(Definition relation) {
     require(relation.equals(relations.get(relation.fullName())), relation.name());
     relations = relations.minus(relation.fullName());
+    parts = parts.minus(relation);
     if (relation instanceof FunctionDefinition function) {
       List<FunctionDefinition> rest =
           overloads(function).filter(each -> !each.equals(function)).toList();

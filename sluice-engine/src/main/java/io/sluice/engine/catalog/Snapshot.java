@@ -38,6 +38,13 @@ public final class Snapshot implements Statistics, AutoCloseable {
     return version.relations();
   }
 
+  public List<TableDefinition> tablesWithPart(RelationName name) {
+    return version.parts.ownersOf(name).stream()
+        .map(version.relations()::get)
+        .map(TableDefinition.class::cast)
+        .toList();
+  }
+
   public List<FunctionDefinition> functions(String name) {
     return version.functions.getOrDefault(name, List.of());
   }

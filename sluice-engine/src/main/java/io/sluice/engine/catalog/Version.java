@@ -28,7 +28,12 @@ public final class Version {
   /// What [#deltas] start from.
   public static final Version EMPTY =
       new Version(
-          0, HashTreePSet.empty(), OrderedPMap.empty(), TreePMap.empty(), HashTreePMap.empty());
+          0,
+          HashTreePSet.empty(),
+          OrderedPMap.empty(),
+          TreePMap.empty(),
+          HashTreePMap.empty(),
+          PartNames.NONE);
 
   /// A new database.
   public static final Version INITIAL =
@@ -49,6 +54,8 @@ public final class Version {
   /// Those among the relations, by their bare names.
   final PMap<String, List<FunctionDefinition>> functions;
 
+  final PartNames parts;
+
   private final PMap<RelationName, Definition> relations;
 
   Version(
@@ -56,7 +63,9 @@ public final class Version {
       PSet<String> schemas,
       PMap<RelationName, Definition> relations,
       TreePMap<Long, Table> tables,
-      PMap<String, List<FunctionDefinition>> functions) {
+      PMap<String, List<FunctionDefinition>> functions,
+      PartNames parts) {
+    this.parts = parts;
     this.lastId = lastId;
     this.schemas = schemas;
     this.relations = relations;

@@ -26,6 +26,17 @@ public interface Catalog {
   /// Every table, view, sequence and SQL function, with the temporary ones of all sessions.
   Collection<Definition> relations();
 
+  /// The tables of that schema with an index or a constraint of that name.
+  default List<TableDefinition> tablesWithPart(RelationName name) {
+    return relations().stream()
+        .filter(TableDefinition.class::isInstance)
+        .map(TableDefinition.class::cast)
+        .filter(
+            table ->
+                table.schema().equals(name.schema()) && table.partNames().contains(name.name()))
+        .toList();
+  }
+
   long newTableId();
 
   /// The user functions of that name, in SQL and in Java, in all schemas.

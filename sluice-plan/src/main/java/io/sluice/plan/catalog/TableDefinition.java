@@ -132,4 +132,11 @@ public record TableDefinition(
         .<String>flatMap(names -> names)
         .toList();
   }
+
+  /// Those of its constraints and its indexes.
+  public List<String> partNames() {
+    return Stream.concat(constraintNames().stream(), indexes.stream().map(Index::name))
+        .distinct()
+        .toList();
+  }
 }

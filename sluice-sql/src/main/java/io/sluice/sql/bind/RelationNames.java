@@ -133,15 +133,9 @@ final class RelationNames {
   }
 
   private Optional<TableDefinition> tableWithIndex(RelationName index) {
-    for (Definition relation : catalog.relations()) {
-      if (relation instanceof TableDefinition table
-          && !table.indexes().isEmpty()
-          && table.schema().equals(index.schema())
-          && table.index(index.name()).isPresent()) {
-        return Optional.of(table);
-      }
-    }
-    return Optional.empty();
+    return catalog.tablesWithPart(index).stream()
+        .filter(table -> table.index(index.name()).isPresent())
+        .findFirst();
   }
 
   List<SequenceDefinition> sequencesOf(Definition table) {

@@ -4,8 +4,6 @@ import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Check;
 import io.sluice.plan.catalog.ColumnDefinition;
-import io.sluice.plan.catalog.Definition;
-import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.Index;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.SequenceDefinition;
@@ -18,11 +16,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /// A table as one statement makes or changes it, with the sequences that it owns.
 final class TableDraft {
-  private final Catalog catalog;
   private final int offset;
   private final List<SequenceDefinition> earlierSequences;
   private final List<SequenceDefinition> sequences;
@@ -31,10 +27,7 @@ final class TableDraft {
   private final Set<String> unprovenChecks = new HashSet<>();
 
   private TableDefinition table;
-  private @Nullable Neighbours neighbours;
-
-  /// The names that the rest of the schema has.
-  private record Neighbours(Set<String> relations, Set<String> constraints) {}
+  private final Catalog catalog;
 
   /// @param table one without columns is new
   TableDraft(Context context, TableDefinition table, int offset) {
@@ -42,7 +35,9 @@ final class TableDraft {
     this.table = table;
     this.offset = offset;
     earlierSequences =
-        table.columns().isEmpty() ? List.of() : new RelationNames(catalog).sequencesOf(table);
+        table.columns().isEmpty()
+            ? List.of()
+            : new RelationNames(context.catalog).sequencesOf(table);
     sequences = new ArrayList<>(earlierSequences);
   }
 
@@ -162,33 +157,26 @@ final class TableDraft {
     return name.equals(table.name())
         || table.index(name).isPresent()
         || sequences.stream().anyMatch(sequence -> sequence.name().equals(name))
-        || neighbours().relations().contains(name);
+        || catalog
+            .relation(new RelationName(table.schema(), name))
+            .filter(
+                other ->
+                    !(other instanceof SequenceDefinition sequence
+                        && sequence.isOwnedBy(table.fullName())))
+            .isPresent()
+        || othersWithPart(name).anyMatch(other -> other.index(name).isPresent());
   }
 
   /// Whether a constraint of any table in the schema has the name.
   boolean namesConstraint(String name) {
-    return table.constraintNames().contains(name) || neighbours().constraints().contains(name);
+    return table.constraintNames().contains(name)
+        || othersWithPart(name).anyMatch(other -> other.constraintNames().contains(name));
   }
 
-  private Neighbours neighbours() {
-    if (neighbours == null) {
-      neighbours = new Neighbours(new HashSet<>(), new HashSet<>());
-      RelationName own = table.fullName();
-      for (Definition other : catalog.relations()) {
-        if (!other.schema().equals(table.schema())
-            || other.name().equals(table.name())
-            || other instanceof FunctionDefinition
-            || other instanceof SequenceDefinition sequence && sequence.isOwnedBy(own)) {
-          continue;
-        }
-        neighbours.relations().add(other.name());
-        if (other instanceof TableDefinition otherTable) {
-          neighbours.relations().addAll(otherTable.indexes().stream().map(Index::name).toList());
-          neighbours.constraints().addAll(otherTable.constraintNames());
-        }
-      }
-    }
-    return neighbours;
+  /// What the catalog has under this table's name is replaced by the draft.
+  private Stream<TableDefinition> othersWithPart(String name) {
+    return catalog.tablesWithPart(new RelationName(table.schema(), name)).stream()
+        .filter(other -> !other.name().equals(table.name()));
   }
 
   private static Optional<SequenceDefinition> versionOf(
