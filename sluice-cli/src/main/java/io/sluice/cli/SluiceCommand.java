@@ -9,12 +9,12 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.cli.CommandLine;
-import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
@@ -29,14 +29,18 @@ public final class SluiceCommand {
 
   private static final String HELP =
       """
-      Usage: sluice [OPTION]...
-      Runs SQL from the options, or else from standard input.
+      Usage: sluice [DIR] [OPTION]...
+        or:  sluice serve [DIR] [OPTION]...
+        or:  sluice check DIR
+      Runs SQL from the options, or else from standard input, on the database in DIR,
+      which is created if need be, or else in memory. check verifies every checksum.
 
         -c, --command SQL  Run these statements. -c and -f may repeat, and run in order.
         -f, --file FILE    Run the statements in this file, or in standard input for -.
         --format FORMAT    table (the default), csv, json, markdown or raw.
         --no-header        Leave out column names and row counts.
         --nodes N          Run N data nodes inside this process.
+        --read-only        Only read DIR, while another process may write it.
         -h, --help         Show this help.
         -V, --version      Show the version.
 
@@ -47,7 +51,6 @@ public final class SluiceCommand {
   private final Output out;
   private final List<Supplier<ScriptReader>> scripts = new ArrayList<>();
   private OutputFormat format = OutputFormat.TABLE;
-  private int nodeCount = 1;
 
   SluiceCommand(Terminal terminal) {
     this.terminal = terminal;
@@ -67,16 +70,23 @@ public final class SluiceCommand {
   /// Returns the exit status.
   int run(String... arguments) {
     try {
+      if (arguments.length > 0 && arguments[0].equals("serve")) {
+        return ServeCommand.run(Arrays.copyOfRange(arguments, 1, arguments.length), terminal, out);
+      }
       CommandLine line = parse(arguments);
       if (line.hasOption("help") || line.hasOption("version")) {
         out.line(line.hasOption("help") ? HELP : "Sluice " + SluiceDriver.VERSION);
         out.flush();
         return 0;
       }
-      if (!line.getArgList().isEmpty()) {
-        throw refuseArgument(line.getArgList().getFirst());
+      List<String> words = line.getArgList();
+      if (!words.isEmpty() && words.getFirst().equals("check")) {
+        if (words.size() != 2 || line.getOptions().length > 0) {
+          throw new ParseException("check takes one directory, and no options");
+        }
+        return CheckCommand.run(words.getLast(), terminal, out);
       }
-      return runScripts(!line.hasOption("no-header")) ? 0 : FAILED;
+      return runScripts(DatabaseArguments.open(line), !line.hasOption("no-header")) ? 0 : FAILED;
     } catch (ParseException misuse) {
       terminal.err().println("sluice: " + misuse.getMessage() + "\nTry sluice --help.");
       return BAD_USAGE;
@@ -99,15 +109,8 @@ public final class SluiceCommand {
             .addOption("f", "file", true, null)
             .addOption(null, "format", true, null)
             .addOption(null, "no-header", false, null)
-            .addOption(null, "nodes", true, null)
-            .addOption("h", "help", false, null)
             .addOption("V", "version", false, null);
-    CommandLine line =
-        DefaultParser.builder()
-            .setAllowPartialMatching(false)
-            .setStripLeadingAndTrailingQuotes(false)
-            .get()
-            .parse(options, arguments);
+    CommandLine line = Arguments.parse(DatabaseArguments.addTo(options), arguments);
     for (Option option : line.getOptions()) {
       String value = option.getValue();
       try {
@@ -115,7 +118,7 @@ public final class SluiceCommand {
           case "command" -> scripts.add(() -> ScriptReader.ofText(value));
           case "file" -> scripts.add(() -> open(value));
           case "format" -> format = OutputFormat.valueOf(value.toUpperCase(Locale.ROOT));
-          case "nodes" -> nodeCount = Integer.parseInt(value);
+
           default -> {}
         }
       } catch (IllegalArgumentException _) {
@@ -128,20 +131,12 @@ public final class SluiceCommand {
     return line;
   }
 
-  /// A bare argument names a database, but is more often a script, a data file or SQL.
-  private static SluiceException refuseArgument(String argument) {
-    return SluiceException.unsupported("opening \"" + argument + "\" as a database")
-        .hint(
-            "The database is in memory. Run a script with -f FILE, and SQL with -c, as in"
-                + " -c \"SELECT * FROM 'sales.csv'\".");
-  }
-
   private ScriptReader open(String file) {
     return file.equals("-") ? ScriptReader.of(terminal) : ScriptReader.ofFile(Path.of(file));
   }
 
-  private boolean runScripts(boolean printsHeader) {
-    try (Database database = Database.inMemory(nodeCount)) {
+  private boolean runScripts(Database database, boolean printsHeader) {
+    try (database) {
       // On a signal, this stops the statement and waits until its temporary files are gone.
       Runtime.getRuntime().addShutdownHook(new Thread(database::close, "sluice-shutdown"));
       var shell = new Shell(database.connect(), terminal, out, format, printsHeader);

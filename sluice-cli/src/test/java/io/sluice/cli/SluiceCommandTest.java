@@ -186,7 +186,8 @@ class SluiceCommandTest {
     assertThat(run("", "--format", "xml").status()).isEqualTo(SluiceCommand.BAD_USAGE);
     assertThat(run("", "-f", "missing.sql").err()).startsWith("ERROR:  58P01");
     assertThat(run("", "--nodes", "0").err()).startsWith("ERROR:  22023");
-    assertThat(run("", "shop").err()).startsWith("ERROR:  0A000");
+    assertThat(run("", "one", "two").status()).isEqualTo(SluiceCommand.BAD_USAGE);
+    assertThat(run("", "serve", "--port", "65536").status()).isEqualTo(SluiceCommand.BAD_USAGE);
     assertThat(run(new byte[] {'\n', (byte) 0xE9}, OutputStream.nullOutputStream(), false).err())
         .isEqualTo("ERROR:  22021: the script is not UTF-8\nCONTEXT:  line 2\n");
   }

@@ -52,7 +52,7 @@ final class Compaction {
     AtomicReference<Optional<Stretch>> due = new AtomicReference<>(Optional.empty());
     SluiceException failure =
         failureOf(
-            Settings.DEFAULTS.with(Settings.MEMORY_LIMIT, database.memory().limitBytes()),
+            database.defaults().with(Settings.MEMORY_LIMIT, database.memory().limitBytes()),
             cancellation,
             scope -> {
               var _ =

@@ -43,6 +43,7 @@ final class LocalSession implements Session {
                       .compaction()
                       .runWithin(scope.transaction(), scope.settings(), cancellation);
                 }
+                database.catchUp(scope.transaction());
                 // After a conflict, the statement runs again.
                 warnings.clear();
                 Statement statement =
@@ -71,6 +72,7 @@ final class LocalSession implements Session {
     StatementScope scope = begin(new Cancellation());
     return scope.run(
         () -> {
+          database.catchUp(scope.transaction());
           Sql.Outline outline =
               Sql.outline(
                   sql,

@@ -38,9 +38,10 @@ final class SessionState {
   private @Nullable TransactionBlock block;
 
   SessionState(Database database, long sessionId, Client client) {
-    initial = Settings.DEFAULTS.withAll(client.settings());
+    initial = database.defaults().withDefaults(client.settings());
     settings = Layers.of(initial);
     this.database = database;
+
     temporarySchema = Schemas.temporary(sessionId);
   }
 
@@ -73,8 +74,8 @@ final class SessionState {
     Settings current = settings.current();
     boolean setsLimit = false;
     for (Statement.Assignment assignment : assignments) {
-      current = current.with(assignment, initial);
-      kept = isLocal ? kept : kept.with(assignment, initial);
+      current = current.with(assignment);
+      kept = isLocal ? kept : kept.with(assignment);
       setsLimit |= current.named(assignment.setting()).equals(Settings.MEMORY_LIMIT);
     }
     if (block != null) {

@@ -44,6 +44,8 @@ final class StatementRunner {
       case Statement.Vacuum vacuum -> done("VACUUM", () -> vacuum(vacuum));
       case Statement.Configure(var tag, var assignments, var isLocal) ->
           done(tag, () -> session.configure(assignments, isLocal));
+      case Statement.Backup(var directory) ->
+          done("BACKUP", () -> database.backUp(directory, scope::throwIfCancelled));
       case Statement.ResetAll() -> done("RESET", session::resetAll);
       case Statement.Show(var name) -> {
         Setting<?> setting = scope.settings().named(name);

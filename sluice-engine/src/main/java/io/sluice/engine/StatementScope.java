@@ -120,6 +120,11 @@ final class StatementScope {
   }
 
   void requireWritable(String command) {
+    if (database.isReadOnly()) {
+      throw new SluiceException(
+          SqlState.READ_ONLY_SQL_TRANSACTION,
+          "cannot execute %s in a database that is open read-only".formatted(command));
+    }
     if (settings.get(Settings.TRANSACTION_READ_ONLY)) {
       throw new SluiceException(
           SqlState.READ_ONLY_SQL_TRANSACTION,

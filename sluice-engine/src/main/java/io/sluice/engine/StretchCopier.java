@@ -5,6 +5,7 @@ import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.ShardMap;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Ids;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Routing;
@@ -33,6 +34,13 @@ final class StretchCopier {
     this.scope = scope;
   }
 
+  static Plan scanOf(TableDefinition table, Ids ids) {
+    List<Column> columns =
+        table.columns().stream().map(each -> ids.newColumn(each.name(), each.type())).toList();
+    return new Plan.Scan(
+        table, table.name(), columns, IntStream.range(0, columns.size()).boxed().toList());
+  }
+
   /// @param taker owns the new segments unless it throws
   void copy(TableManifest manifest, Stretch stretch, Consumer<Rewrite> taker) {
     TableManifest excerpt = manifest.excerpt(stretch);
@@ -52,13 +60,8 @@ final class StretchCopier {
   /// Each node copies its own rows, unless they are scattered.
   private PlacedPlan plan(TableManifest manifest, Stretch stretch) {
     TableDefinition table = manifest.definition();
-    List<Column> columns =
-        table.columns().stream()
-            .map(each -> scope.ids().newColumn(each.name(), each.type()))
-            .toList();
-    Plan rows =
-        new Plan.Scan(
-            table, table.name(), columns, IntStream.range(0, columns.size()).boxed().toList());
+    Plan rows = scanOf(table, scope.ids());
+    List<Column> columns = rows.output();
     List<Integer> nodes = IntStream.range(0, database.cluster().nodeCount()).boxed().toList();
     if (stretch.isScattered()) {
       rows =

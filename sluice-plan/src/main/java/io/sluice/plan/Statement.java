@@ -41,6 +41,9 @@ public sealed interface Statement {
   record Vacuum(List<TableDefinition> tables, boolean isFull, boolean analyzes)
       implements Statement {}
 
+  /// @param directory where the copy goes
+  record Backup(String directory) implements Statement {}
+
   record Explain(
       Run statement,
       boolean analyze,

@@ -12,7 +12,6 @@ import io.sluice.exec.spi.Stage;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.TableDefinition;
-import java.math.BigInteger;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -135,13 +134,6 @@ final class WriterStage implements Stage {
 
   private SegmentBuilder builder(int shard) {
     return builders.computeIfAbsent(
-        shard, _ -> new SegmentBuilder(task, firstHash(shard), firstHash(shard + 1) - 1));
-  }
-
-  /// The least hash that [ShardMap#shardOf] gives to the shard; zero for the one after the last.
-  private long firstHash(int shard) {
-    BigInteger shardCount = BigInteger.valueOf(shards.shardCount());
-    BigInteger scaled = BigInteger.valueOf(shard).shiftLeft(Long.SIZE);
-    return scaled.add(shardCount).subtract(BigInteger.ONE).divide(shardCount).longValue();
+        shard, _ -> new SegmentBuilder(task, shards.firstHash(shard), shards.lastHash(shard)));
   }
 }

@@ -1,6 +1,7 @@
 package io.sluice.data.vector;
 
 import io.sluice.data.memory.Allocator;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -23,6 +24,17 @@ public record ShardMap(int nodeCount, List<Integer> nodeOfShard) {
   /// Shards ascend with the hash, read as unsigned.
   public int shardOf(long hash) {
     return shardOf(hash, shardCount());
+  }
+
+  /// The least hash that [#shardOf] gives to the shard.
+  public long firstHash(int shard) {
+    BigInteger shardCount = BigInteger.valueOf(shardCount());
+    BigInteger scaled = BigInteger.valueOf(shard).shiftLeft(Long.SIZE);
+    return scaled.add(shardCount).subtract(BigInteger.ONE).divide(shardCount).longValue();
+  }
+
+  public long lastHash(int shard) {
+    return firstHash(shard + 1) - 1;
   }
 
   public int nodeOf(long hash) {

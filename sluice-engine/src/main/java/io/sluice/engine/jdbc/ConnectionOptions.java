@@ -2,6 +2,8 @@ package io.sluice.engine.jdbc;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.text.TextForm;
+import io.sluice.data.type.SqlType;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -16,16 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /// What a URL and its properties ask for. The URL wins where both name a setting.
 ///
-/// @param sharedName null for a database of the connection's own
 /// @param nodeCount null when it is not given
 record ConnectionOptions(
-    String url,
-    @Nullable String sharedName,
-    @Nullable Integer nodeCount,
-    Map<String, String> settings) {
+    String url, Location location, @Nullable Integer nodeCount, Map<String, String> settings) {
   static final String PREFIX = "jdbc:sluice:";
   static final String NODES = "nodes";
-  private static final String SHARED = "mem:";
+  static final String READ_ONLY = "read_only";
 
   static ConnectionOptions parse(String url, @Nullable Properties properties) {
     Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -45,8 +43,12 @@ record ConnectionOptions(
     settings.remove("user");
     settings.remove("password");
     String nodes = settings.remove(NODES);
+    String readOnly = settings.remove(READ_ONLY);
     return new ConnectionOptions(
-        url, sharedName(parts[0]), nodes == null ? null : nodeCount(nodes), settings);
+        url,
+        Location.parse(parts[0], readOnly != null && isOn(readOnly)),
+        nodes == null ? null : nodeCount(nodes),
+        settings);
   }
 
   /// A SET statement for each setting.
@@ -83,15 +85,12 @@ record ConnectionOptions(
     }
   }
 
-  private static @Nullable String sharedName(String location) {
-    if (location.isEmpty() || location.equals(SHARED)) {
-      return null;
+  private static boolean isOn(String text) {
+    try {
+      return Boolean.TRUE.equals(TextForm.of(SqlType.BOOLEAN).parse(text));
+    } catch (SluiceException _) {
+      throw invalid(READ_ONLY + " must be true or false, not \"" + text + "\"");
     }
-    if (location.startsWith(SHARED)) {
-      return location.substring(SHARED.length());
-    }
-    throw SluiceException.unsupported("a database in a directory")
-        .hint("Use jdbc:sluice: or jdbc:sluice:mem:NAME.");
   }
 
   private static int nodeCount(String text) {

@@ -1,71 +1,96 @@
 package io.sluice.engine.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.Session;
 import io.sluice.engine.function.JavaFunctions;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
-/// A database with a count of its connections. It closes with the last of them.
+/// A database with a count of its connections. It opens with the first of them and closes with the
+/// last, and those of other databases wait for neither.
 final class OpenDatabase {
-  private static final ReentrantLock LOCK = new ReentrantLock();
-  private static final Map<String, OpenDatabase> SHARED = new HashMap<>();
+  private static final Map<Location, OpenDatabase> SHARED = new ConcurrentHashMap<>();
 
-  private final @Nullable String name;
-  private final int nodeCount;
-  private final Database database;
-  private int connectionCount;
+  private final Location location;
+  private final AtomicInteger connectionCount = new AtomicInteger();
+  private final ReentrantLock lock = new ReentrantLock();
+  private volatile @Nullable Database database;
 
-  private OpenDatabase(@Nullable String name, int nodeCount) {
-    this.name = name;
-    this.nodeCount = nodeCount;
-    database = Database.inMemory(nodeCount);
+  private OpenDatabase(Location location) {
+    this.location = location;
   }
 
   static OpenDatabase acquire(ConnectionOptions options) {
-    String name = options.sharedName();
-    Integer asked = options.nodeCount();
-    int nodeCount = asked == null ? 1 : asked;
-    LOCK.lock();
+    Location location = options.location();
+    OpenDatabase open =
+        location instanceof Location.Private
+            ? new OpenDatabase(location).counted()
+            : SHARED.compute(
+                location,
+                (_, known) -> (known == null ? new OpenDatabase(location) : known).counted());
     try {
-      OpenDatabase open =
-          name == null
-              ? new OpenDatabase(null, nodeCount)
-              : SHARED.computeIfAbsent(name, _ -> new OpenDatabase(name, nodeCount));
-      if (asked != null && nodeCount != open.nodeCount) {
-        throw new SluiceException(
-            SqlState.INVALID_PARAMETER_VALUE,
-            "database \"%s\" is already open with nodes=%d".formatted(name, open.nodeCount));
-      }
-      open.connectionCount++;
+      open.open(options.nodeCount());
       return open;
-    } finally {
-      LOCK.unlock();
+    } catch (RuntimeException | Error failure) {
+      open.release();
+      throw failure;
     }
   }
 
   JavaFunctions functions() {
-    return database.functions();
+    return requireNonNull(database).functions();
   }
 
   Session connect() {
-    return database.connect();
+    return requireNonNull(database).connect();
+  }
+
+  boolean isReadOnly() {
+    return location instanceof Location.OnDisk(_, boolean isReadOnly) && isReadOnly;
   }
 
   void release() {
-    LOCK.lock();
+    lock.lock();
     try {
-      if (--connectionCount > 0) {
-        return;
+      if (connectionCount.decrementAndGet() == 0) {
+        try (Database _ = database) {
+          database = null;
+        } finally {
+          SHARED.computeIfPresent(
+              location, (_, open) -> open.connectionCount.get() == 0 ? null : open);
+        }
       }
-      SHARED.remove(name);
     } finally {
-      LOCK.unlock();
+      lock.unlock();
     }
-    database.close();
+  }
+
+  private OpenDatabase counted() {
+    connectionCount.incrementAndGet();
+    return this;
+  }
+
+  private void open(@Nullable Integer nodeCount) {
+    lock.lock();
+    try {
+      Database open = database;
+      if (open == null) {
+        database = location.open(nodeCount);
+      } else if (nodeCount != null && nodeCount != open.nodeCount()) {
+        throw new SluiceException(
+            SqlState.INVALID_PARAMETER_VALUE,
+            "database \"%s\" is already open with nodes=%d"
+                .formatted(location.name(), open.nodeCount()));
+      }
+    } finally {
+      lock.unlock();
+    }
   }
 }

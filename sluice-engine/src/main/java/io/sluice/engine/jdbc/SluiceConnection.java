@@ -201,7 +201,7 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public boolean isReadOnly() throws SQLException {
     checkOpen();
-    return transactions.isReadOnly();
+    return database.isReadOnly() || transactions.isReadOnly();
   }
 
   @Override

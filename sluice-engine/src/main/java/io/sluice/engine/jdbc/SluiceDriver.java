@@ -49,7 +49,9 @@ public final class SluiceDriver implements Driver {
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
     var nodes = new DriverPropertyInfo(ConnectionOptions.NODES, "1");
     nodes.description = "The number of data nodes inside this JVM";
-    return new DriverPropertyInfo[] {nodes};
+    var readOnly = new DriverPropertyInfo(ConnectionOptions.READ_ONLY, "false");
+    readOnly.description = "Whether to open the directory only for reading, beside its writer";
+    return new DriverPropertyInfo[] {nodes, readOnly};
   }
 
   @Override

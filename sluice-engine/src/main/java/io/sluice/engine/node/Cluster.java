@@ -122,6 +122,18 @@ public final class Cluster implements AutoCloseable {
         .toStatistics(table.columns().get(ordinal).type());
   }
 
+  /// Tells each node of its stored segments, and of an id that its new ones must come after.
+  public void register(List<SegmentInfo> segments, long lastId) {
+    for (int node = 0; node < nodeCount(); node++) {
+      int holder = node;
+      var _ =
+          transport.ask(
+              node,
+              new Message.RegisterSegments(
+                  segments.stream().filter(each -> each.node() == holder).toList(), lastId));
+    }
+  }
+
   /// Frees segments that nothing needs any more.
   public void drop(Collection<SegmentInfo> segments) {
     segments.stream()

@@ -112,6 +112,16 @@ public sealed interface Message {
     }
   }
 
+  /// Hands a node segments that are stored already. Its new ids will come after `lastId`.
+  record RegisterSegments(List<SegmentInfo> segments, long lastId) implements Request<Done> {
+    @Override
+    public Done answer(Node node) {
+      node.store().continueAfter(lastId);
+      segments.forEach(node.store()::register);
+      return new Done();
+    }
+  }
+
   /// Frees segments that no snapshot needs.
   record DropSegments(List<Long> segments) implements Notice {}
 

@@ -146,7 +146,7 @@ public final class Settings {
     declare(Setting.fixed("standard_conforming_strings", "on", "true"));
   }
 
-  public static final Settings DEFAULTS = new Settings(Map.of());
+  public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
 
   private record Mode<T>(Setting<T> current, Setting<T> initial) {
     Settings reset(Settings settings) {
@@ -160,7 +160,11 @@ public final class Settings {
 
   private final Map<String, Object> changed;
 
-  private Settings(Map<String, Object> changed) {
+  /// Where one database's defaults differ from the settings' own.
+  private final Map<String, Object> defaults;
+
+  private Settings(Map<String, Object> changed, Map<String, Object> defaults) {
+    this.defaults = defaults;
     this.changed = changed;
   }
 
@@ -208,11 +212,18 @@ public final class Settings {
     }
     Map<String, Object> next = new HashMap<>(changed);
     next.put(setting.name(), value);
-    return new Settings(next);
+    return new Settings(next, defaults);
   }
 
-  /// With values that are written as `SHOW` prints them.
-  public Settings withAll(Map<String, String> values) {
+  /// With a value that `RESET` goes back to.
+  public <T> Settings withDefault(Setting<T> setting, T value) {
+    Map<String, Object> next = new HashMap<>(defaults);
+    next.put(setting.name(), value);
+    return new Settings(changed, next).with(setting, value);
+  }
+
+  /// With defaults that are written as `SHOW` prints them.
+  public Settings withDefaults(Map<String, String> values) {
     Settings result = this;
     for (Map.Entry<String, String> entry : values.entrySet()) {
       Statement.Name name = new Statement.Name(entry.getKey(), -1);
@@ -223,16 +234,15 @@ public final class Settings {
       }
       List<String> parts =
           setting.equals(SEARCH_PATH) ? Sql.names(entry.getValue()) : List.of(entry.getValue());
-      result = result.withValues(setting, parts, DEFAULTS);
+      result = result.withValues(setting, parts).asDefault(setting);
     }
     return result;
   }
 
-  /// @param initial what an assignment without values restores
-  public Settings with(Statement.Assignment assignment, Settings initial) {
+  public Settings with(Statement.Assignment assignment) {
     Statement.Name name = assignment.setting();
     try {
-      return withValues(assignable(name), assignment.values(), initial);
+      return withValues(assignable(name), assignment.values());
     } catch (SluiceException invalid) {
       throw invalid.at(name.offset());
     }
@@ -255,12 +265,19 @@ public final class Settings {
     return result;
   }
 
+  private <T> Settings asDefault(Setting<T> setting) {
+    return withDefault(setting, get(setting));
+  }
+
   private Setting<?> assignable(Statement.Name name) {
     return name.text().contains(".") ? custom(name.text()) : named(name);
   }
 
-  private <T> Settings withValues(Setting<T> setting, List<String> values, Settings initial) {
-    T value = values.isEmpty() ? initial.get(setting) : setting.parse().apply(values);
+  private <T> Settings withValues(Setting<T> setting, List<String> values) {
+    T value =
+        values.isEmpty()
+            ? setting.type().cast(defaults.getOrDefault(setting.name(), setting.initial()))
+            : setting.parse().apply(values);
     if (value == null) {
       throw new SluiceException(
               SqlState.INVALID_PARAMETER_VALUE,

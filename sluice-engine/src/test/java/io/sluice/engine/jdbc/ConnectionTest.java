@@ -74,8 +74,7 @@ class ConnectionTest {
             "?threads", "22023",
             "?threads=%", "22023",
             "?threads=1';SELECT'", "22023",
-            "?colour=red", "42704",
-            "shop", "0A000")
+            "?colour=red", "42704")
         .forEach(
             (rest, state) ->
                 assertThatThrownBy(() -> DriverManager.getConnection("jdbc:sluice:" + rest), rest)

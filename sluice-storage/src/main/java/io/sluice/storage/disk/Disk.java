@@ -4,7 +4,9 @@ import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
@@ -12,6 +14,8 @@ import java.nio.file.Path;
 /// has no code of its own. An interrupt disturbs no call, and stays pending. Thread-safe.
 public final class Disk {
   public static final Disk REAL = new Disk(Device.REAL);
+
+  private static final int COPY_BYTES = 1 << 18;
 
   private interface Action {
     void run() throws IOException;
@@ -81,6 +85,21 @@ public final class Disk {
       return new File(file, device.open(file));
     } catch (IOException failure) {
       throw FileErrors.coded("open", file.toString(), failure);
+    }
+  }
+
+  /// Fails if the target exists. It syncs the copy's bytes, but not its name.
+  public void copy(Path from, Path to) {
+    try (InputStream in = Files.newInputStream(from);
+        File out = create(to)) {
+      byte[] buffer = new byte[COPY_BYTES];
+      long position = 0;
+      for (int count; (count = in.read(buffer)) >= 0; position += count) {
+        out.write(position, ByteBuffer.wrap(buffer, 0, count));
+      }
+      out.sync();
+    } catch (IOException failure) {
+      throw unreadable(from, failure);
     }
   }
 

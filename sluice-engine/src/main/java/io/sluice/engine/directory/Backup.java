@@ -1,0 +1,75 @@
+package io.sluice.engine.directory;
+
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import io.sluice.storage.SegmentInfo;
+import io.sluice.storage.SegmentStore;
+import io.sluice.storage.disk.Disk;
+import io.sluice.storage.disk.SegmentFolder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/// Copies what has been committed in a directory to a new one, while its writer goes on. The copy's
+/// manifest comes last, so an unfinished copy is never taken for a database.
+public final class Backup {
+  private Backup() {}
+
+  /// The copy is verified and durable when this returns, and gone if it throws.
+  ///
+  /// @param checkCancelled throws to end it
+  public static void copy(Directory source, String name, Runnable checkCancelled) {
+    Path target = Directory.resolve(name);
+    Layout from = new Layout(source.path());
+    Layout to = new Layout(target);
+    Disk disk = source.folder().disk();
+    requireVacant(to);
+    if (target.startsWith(Directory.resolve(from.root().toString()))) {
+      throw new SluiceException(
+          SqlState.INVALID_PARAMETER_VALUE,
+          "a backup cannot be inside the directory of its database");
+    }
+    Layout.createDirectories(disk, target);
+    try (LockFile targetLocks = LockFile.open(to.lock());
+        LockFile.Hold _ = targetLocks.holdWriter();
+        LockFile locks = LockFile.open(from.lock());
+        Reading reading = Reading.latest(from, locks, null)) {
+      requireVacant(to);
+      SegmentFolder copies = SegmentFolder.unshared(disk, to.segments());
+      try {
+        disk.createDirectory(to.segments());
+        for (SegmentInfo segment : reading.contents().files()) {
+          checkCancelled.run();
+          SegmentStore.verify(segment, source.folder());
+          disk.copy(source.folder().pathOf(segment.id()), copies.pathOf(segment.id()));
+        }
+        copies.sync();
+        disk.syncDirectory(target);
+        DraftManifest.create(disk, to, reading.contents().placedAnew());
+      } catch (RuntimeException failure) {
+        try {
+          remove(to, copies);
+        } catch (SluiceException again) {
+          failure.addSuppressed(again);
+        }
+        throw failure;
+      }
+    }
+  }
+
+  private static void remove(Layout copy, SegmentFolder segments) {
+    segments.disk().delete(copy.manifest());
+    if (Files.exists(segments.path())) {
+      segments.list().forEach(segments::retire);
+      segments.disk().delete(segments.path());
+    }
+  }
+
+  private static void requireVacant(Layout target) {
+    if (!target.isVacant()) {
+      throw new SluiceException(
+              SqlState.DUPLICATE_FILE,
+              "\"%s\" exists, and is not an empty directory".formatted(target.root()))
+          .hint("A backup never overwrites anything.");
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package io.sluice.engine.directory;
+
+import io.sluice.engine.catalog.Delta;
+import io.sluice.engine.catalog.Version;
+import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.SequenceDefinition;
+import io.sluice.storage.PlacedSegment;
+import io.sluice.storage.SegmentInfo;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/// All that a manifest holds at one moment.
+///
+/// @param positions of the counters of sequences, by their ids
+/// @param commitCount how many records have been logged in the database's life
+record Contents(
+    Entry.Header header,
+    Version version,
+    Map<Long, SequenceDefinition.Position> positions,
+    long commitCount) {
+
+  Contents {
+    positions = Map.copyOf(positions);
+  }
+
+  /// Reads a manifest up to a mark.
+  static Contents read(ManifestReader reader, Mark mark) {
+    Mark.Checkpoint checkpoint = mark.checkpoint();
+    Replay replay = new Replay(new Contents(new Entry.Header(0, 0, 0), Version.EMPTY, Map.of(), 0));
+    reader.forEachRecord(mark, Mark.FIRST_RECORD, checkpoint.end(), replay::apply);
+    return replay.finish(checkpoint.commitCount()).readOn(reader, mark, checkpoint.end());
+  }
+
+  /// With the records from a position to the mark.
+  Contents readOn(ManifestReader reader, Mark mark, long position) {
+    Replay replay = new Replay(this);
+    reader.forEachRecord(mark, position, mark.end(), replay::apply);
+    return replay.finish(commitCount + replay.recordCount);
+  }
+
+  /// Once segments have had these ids.
+  Contents past(List<Long> segmentIds) {
+    Entry.Header next = header;
+    for (long id : segmentIds) {
+      next = next.past(id);
+    }
+    return new Contents(next, version, positions, commitCount);
+  }
+
+  /// For a copy, which goes its own way.
+  Contents placedAnew() {
+    return new Contents(
+        Entry.Header.fresh(header.nodeCount(), header.lastSegmentId()),
+        version,
+        positions,
+        commitCount);
+  }
+
+  /// Without the counters of sequences that are gone, or that were never committed.
+  Contents withLiveCounters() {
+    Map<Long, SequenceDefinition.Position> live = new HashMap<>();
+    for (Definition relation : version.relations().values()) {
+      if (relation instanceof SequenceDefinition sequence) {
+        live.compute(sequence.counter().id(), (id, _) -> positions.get(id));
+      }
+    }
+    return new Contents(header, version, live, commitCount);
+  }
+
+  /// The records of a checkpoint, each encoded when it is asked for.
+  Stream<byte[]> records() {
+    return Stream.<Entry>concat(
+            Stream.of(header, new Entry.Positions(positions)),
+            version.deltas().map(Entry.Committed::new))
+        .map(EntryFormat::encode);
+  }
+
+  /// The segments that have a file of their own.
+  List<SegmentInfo> files() {
+    return version.segments().stream().filter(Contents::hasFile).toList();
+  }
+
+  static boolean hasFile(SegmentInfo segment) {
+    return segment.home() instanceof SegmentInfo.InFile;
+  }
+
+  static Stream<SegmentInfo> segmentsOf(Delta delta) {
+    return delta.rows().stream()
+        .flatMap(rows -> rows.edit().put().stream())
+        .map(PlacedSegment::info);
+  }
+
+  private static final class Replay {
+    private final Map<Long, SequenceDefinition.Position> positions;
+    private Entry.Header header;
+    private Version version;
+
+    private long recordCount;
+
+    Replay(Contents start) {
+      header = start.header();
+      version = start.version();
+      positions = new HashMap<>(start.positions());
+    }
+
+    void apply(byte[] record) {
+      switch (EntryFormat.decode(record)) {
+        case Entry.Header found -> header = found;
+        case Entry.Positions(var byCounter) -> positions.putAll(byCounter);
+        case Entry.Committed(Delta delta) -> {
+          version = version.apply(delta);
+          segmentsOf(delta).forEach(each -> header = header.past(each.id()));
+        }
+      }
+      recordCount++;
+    }
+
+    Contents finish(long commitCount) {
+      return new Contents(header, version, positions, commitCount);
+    }
+  }
+}
