@@ -89,7 +89,7 @@ public final class SortInput implements AutoCloseable {
   }
 
   /// Says that of all that was granted for [#inMemory], only the table and so much more is kept.
-  void keepOnly(long otherBytes) {
+  public void keepOnly(long otherBytes) {
     long kept = collected.heldBytes() + otherBytes;
     grant.add(kept - tableBytes);
     tableBytes = kept;

@@ -109,6 +109,7 @@ public final class Window {
             table =
                 new MemoryTable(input, rows, constants, arrangement, Calls.needPeers(node), lease);
           }
+          collected.keepOnly(rows.rowCount() * callBytes);
           ready(table, task);
         } else {
           collected.close();
