@@ -23,8 +23,12 @@ import org.jspecify.annotations.Nullable;
 ///     values = no lanes:  offset:int per row and one more, then the bytes
 ///              one lane:  min:long max:long, then a long per row
 ///              more:      a long per row, lane after lane
+///
+/// For an operator's own files a lane may be a [NarrowLane], which has -2 for its number of lanes.
 public final class ChunkCodec {
   private static final byte COMPRESSED = -1;
+
+  private static final byte PACKED = -2;
 
   private ChunkCodec() {}
 
@@ -39,15 +43,21 @@ public final class ChunkCodec {
   /// Returns a buffer that is ready to be read.
   public static ByteBuffer encode(Chunk chunk, Allocator allocator) {
     ByteBuffer out = ByteBuffer.wrap(allocator.bytes(encodedBytes(chunk)));
-    encode(chunk, out, allocator);
+    encode(chunk, false, out, allocator);
     return out.flip();
   }
 
   /// Appends to a buffer that has room for [#encodedBytes].
-  public static void encode(Chunk chunk, ByteBuffer out, Allocator allocator) {
+  public static void encode(Chunk chunk, boolean packs, ByteBuffer out, Allocator allocator) {
     out.order(ByteOrder.LITTLE_ENDIAN).putInt(chunk.rowCount()).putInt(chunk.columns().length);
     for (Vector column : chunk.columns()) {
-      putColumn(out, column, chunk.rowCount(), allocator);
+      if (packs && column instanceof LongVector longs && NarrowLane.suits(longs)) {
+        putHeader(out, PACKED, longs.nulls(), chunk.rowCount());
+        NarrowLane.put(
+            out.putLong(longs.min()).putLong(longs.max()), longs, chunk.rowCount(), allocator);
+      } else {
+        putColumn(out, column, chunk.rowCount(), allocator);
+      }
     }
   }
 
@@ -132,10 +142,16 @@ public final class ChunkCodec {
       skip(in, (rows + 1) * Integer.BYTES).get(bytes, 0, offsets[rows]);
       return new TextVector(new TextEntries(bytes, offsets, rows, false), null, nulls);
     }
-    if (laneCount == 1) {
+    if (laneCount == 1 || laneCount == PACKED) {
       long min = in.getLong();
       long max = in.getLong();
-      return new LongVector(getLane(in, rows, allocator), nulls, min, max);
+      return new LongVector(
+          laneCount == 1
+              ? getLane(in, rows, allocator)
+              : NarrowLane.get(in, min, max, rows, allocator),
+          nulls,
+          min,
+          max);
     }
     long[][] lanes = new long[laneCount][];
     Arrays.setAll(lanes, _ -> getLane(in, rows, allocator));

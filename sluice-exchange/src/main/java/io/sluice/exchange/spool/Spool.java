@@ -25,12 +25,19 @@ public final class Spool {
   private final SpoolFiles files;
   private final MemoryAccount account;
   private final long minSegmentBytes;
+  private final boolean packs;
   private final ReentrantLock lock = new ReentrantLock();
   private final AtomicLong writtenBytes = new AtomicLong();
   private @Nullable Segment current;
 
   /// Segments grow with what was written, so that a long spool does not use up file descriptors.
   public Spool(SpoolFiles files, MemoryAccount account, long minSegmentBytes) {
+    this(files, account, minSegmentBytes, false);
+  }
+
+  /// @param packs whether narrow integers take fewer bytes on disk
+  public Spool(SpoolFiles files, MemoryAccount account, long minSegmentBytes, boolean packs) {
+    this.packs = packs;
     this.files = files;
     this.account = account;
     this.minSegmentBytes = Math.min(minSegmentBytes, MAX_SEGMENT_BYTES);
@@ -55,7 +62,11 @@ public final class Spool {
       ByteBuffer encoded =
           ByteBuffer.wrap(
               lease.bytes(ByteBuilder.checkedLength(Arrays.stream(lengths).asLongStream().sum())));
-      chunks.forEach(chunk -> ChunkCodec.encode(chunk, encoded, lease));
+      int[] ends = new int[lengths.length];
+      for (int i = 0; i < ends.length; i++) {
+        ChunkCodec.encode(chunks.get(i), packs, encoded, lease);
+        ends[i] = encoded.position();
+      }
       Extent extent = allocate(encoded.flip().remaining());
       try {
         extent.segment.file.write(extent.position, encoded);
@@ -64,7 +75,7 @@ public final class Spool {
         throw failure;
       }
       writtenBytes.addAndGet(extent.length);
-      return extent.split(lengths);
+      return extent.split(ends, lengths);
     }
   }
 
@@ -79,7 +90,7 @@ public final class Spool {
         current = new Segment(files.create());
       }
       current.end += length;
-      return new Extent(current, current.end - length, length);
+      return new Extent(current, current.end - length, length, length);
     } finally {
       lock.unlock();
     }
@@ -100,15 +111,18 @@ public final class Spool {
     private final Segment segment;
     private final long position;
     private final int length;
+    private final int plainLength;
 
-    private Extent(Segment segment, long position, int length) {
+    private Extent(Segment segment, long position, int length, int plainLength) {
+      this.plainLength = plainLength;
       this.segment = segment;
       this.position = position;
       this.length = length;
     }
 
+    /// The chunk's encoded bytes, had it not been packed.
     public int length() {
-      return length;
+      return plainLength;
     }
 
     public SealedChunk read() {
@@ -120,13 +134,11 @@ public final class Spool {
     }
 
     /// Its reference becomes one for each part.
-    private List<Extent> split(int[] lengths) {
+    private List<Extent> split(int[] ends, int[] lengths) {
       segment.references.addAndGet(lengths.length - 1);
       List<Extent> parts = new ArrayList<>();
-      long next = position;
-      for (int part : lengths) {
-        parts.add(new Extent(segment, next, part));
-        next += part;
+      for (int i = 0, start = 0; i < ends.length; start = ends[i++]) {
+        parts.add(new Extent(segment, position + start, ends[i] - start, lengths[i]));
       }
       return parts;
     }

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunkCodecTest {
@@ -112,5 +113,19 @@ class ChunkCodecTest {
               new BigInteger(90, random), type.isFixedNumeric() ? type.scale() : random.nextInt(9));
       default -> random.nextLong();
     };
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 1", "255, 1", "256, 2", "65535, 2", "65536, 4", "4294967295, 4", "4294967296, 8"})
+  void packsALaneInAsFewBytesAsItsBoundsAllow(long span, int width) {
+    for (long min : new long[] {Long.MIN_VALUE, -7, Long.MAX_VALUE - span}) {
+      long[] values = {min, min + span, min + span / 2};
+      Chunk chunk = new Chunk(new Vector[] {new LongVector(values, null, min, min + span)}, 3);
+      ByteBuffer bytes = ByteBuffer.allocate(ChunkCodec.encodedBytes(chunk));
+      ChunkCodec.encode(chunk, true, bytes, Allocator.HEAP);
+      assertThat(bytes.remaining()).isEqualTo(3 * (Long.BYTES - width));
+      assertThat(((LongVector) ChunkCodec.decode(bytes.flip(), Allocator.HEAP).column(0)).values())
+          .isEqualTo(values);
+    }
   }
 }

@@ -19,7 +19,7 @@ public final class WorkArea implements AutoCloseable {
   /// @param maxBytes the session's `work_mem`
   public WorkArea(MemoryAccount memory, long maxBytes, SpoolFiles files) {
     grant = memory.work().newGrant(maxBytes);
-    spool = new Spool(files, memory, MIN_FILE_BYTES);
+    spool = new Spool(files, memory, MIN_FILE_BYTES, true);
   }
 
   public Grant grant() {
