@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -18,9 +19,16 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /// Runs [Compaction] in the background for the tables that are written to, on one thread that rests
-/// as long as it works. Thread-safe.
+/// as long as it works, unless it is behind. Thread-safe.
 final class Compactor implements AutoCloseable {
   private static final long DELAY_MILLIS = 200;
+
+  /// The thread has fallen behind a table that it finds written to so often.
+  private static final int LAGGING_WRITES = 1024;
+
+  /// The writers of such a table then pause a millisecond for every so many new writes.
+  private static final int WRITES_PER_PAUSED_MILLI = 256;
+
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
   private static final System.Logger LOG = System.getLogger(Compactor.class.getName());
@@ -43,6 +51,7 @@ final class Compactor implements AutoCloseable {
   /// Since each table was last looked at.
   private final Map<Long, Integer> writeCounts = new ConcurrentHashMap<>();
 
+  private final Set<Long> lagging = ConcurrentHashMap.newKeySet();
   private final Map<Long, Setback> setbacks = new ConcurrentHashMap<>();
   private final CountDownLatch closing = new CountDownLatch(1);
   private volatile Cancellation running = new Cancellation();
@@ -54,10 +63,14 @@ final class Compactor implements AutoCloseable {
     thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
   }
 
+  /// Many writers on few cores would otherwise make segments faster than one thread merges them.
   void noteWrite(long tableId) {
     int count = writeCounts.merge(tableId, 1, Integer::sum);
     if (count == 1 || count == Compaction.WRITES_PER_LOOK) {
       after(count == 1 ? DELAY_MILLIS : 0, () -> lookAt(tableId));
+    }
+    if (count >= WRITES_PER_PAUSED_MILLI && lagging.contains(tableId)) {
+      rest(TimeUnit.MILLISECONDS.toNanos(count / WRITES_PER_PAUSED_MILLI));
     }
   }
 
@@ -85,8 +98,14 @@ final class Compactor implements AutoCloseable {
   /// One step, so that tables take turns.
   private void lookAt(long tableId) {
     running = new Cancellation();
-    if (closing.getCount() == 0 || writeCounts.remove(tableId) == null) {
+    Integer writeCount = writeCounts.remove(tableId);
+    if (closing.getCount() == 0 || writeCount == null) {
       return;
+    }
+    if (writeCount >= LAGGING_WRITES) {
+      lagging.add(tableId);
+    } else {
+      lagging.remove(tableId);
     }
     long start = System.nanoTime();
     Setback setback = setbacks.get(tableId);
@@ -97,11 +116,15 @@ final class Compactor implements AutoCloseable {
     } else if (from == 0) {
       setbacks.remove(tableId);
     }
-    if (attempt != null) {
+    if (attempt == null) {
+      lagging.remove(tableId);
+    } else {
       writeCounts.putIfAbsent(tableId, 1);
       after(0, () -> lookAt(tableId));
     }
-    rest(System.nanoTime() - start);
+    if (lagging.isEmpty()) {
+      rest(System.nanoTime() - start);
+    }
   }
 
   private void setBack(long tableId, Stretch stretch, SluiceException failure) {
