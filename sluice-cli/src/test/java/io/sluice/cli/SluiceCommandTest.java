@@ -182,6 +182,31 @@ class SluiceCommandTest {
   }
 
   @Test
+  void keepsADirectoryAndChecksIt(@TempDir Path folder) throws IOException {
+    String shop = folder.resolve("shop").toString();
+    assertThat(run("", "check", shop).status()).isEqualTo(CheckCommand.NOT_CHECKED);
+    assertThat(
+            run(
+                    "",
+                    shop,
+                    "-c",
+                    "CREATE TABLE t AS SELECT hash(i) FROM generate_series(1, 20000) s(i)")
+                .status())
+        .isZero();
+    assertThat(run("", shop, "--read-only", "--format=raw", "-c", "SELECT count(*) FROM t").out())
+        .isEqualTo("20000\n");
+    assertThat(run("", "check", shop).out()).startsWith("ok: 2 files");
+
+    Path segment = folder.resolve("shop/segments").toFile().listFiles()[0].toPath();
+    byte[] bytes = Files.readAllBytes(segment);
+    bytes[bytes.length / 2] ^= 1;
+    Files.write(segment, bytes);
+    Run check = run("", "check", shop);
+    assertThat(check.status()).isEqualTo(CheckCommand.DAMAGED);
+    assertThat(check.err()).contains("XX001", segment.toString());
+  }
+
+  @Test
   void explainsBadUse() {
     assertThat(run("", "--format", "xml").status()).isEqualTo(SluiceCommand.BAD_USAGE);
     assertThat(run("", "-f", "missing.sql").err()).startsWith("ERROR:  58P01");
