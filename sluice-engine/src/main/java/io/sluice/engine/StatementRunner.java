@@ -133,7 +133,7 @@ final class StatementRunner {
   }
 
   private void vacuum(Statement.Vacuum vacuum) {
-    if (session.status() != Session.Status.IDLE) {
+    if (session.isInBlock()) {
       throw new SluiceException(
           SqlState.ACTIVE_SQL_TRANSACTION, "VACUUM cannot run inside a transaction block");
     }

@@ -136,6 +136,9 @@ class TransactionsTest {
     assertThat(db.failure("VACUUM (fast) t").state()).isEqualTo(SqlState.SYNTAX_ERROR);
     db.run("BEGIN");
     assertThat(db.failure("VACUUM").state()).isEqualTo(SqlState.ACTIVE_SQL_TRANSACTION);
+    db.run("ROLLBACK");
+    db.session.beginImplicitly();
+    assertThat(db.failure("VACUUM").state()).isEqualTo(SqlState.ACTIVE_SQL_TRANSACTION);
   }
 
   @Test
