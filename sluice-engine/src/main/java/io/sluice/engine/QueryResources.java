@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import io.sluice.data.memory.Machine;
+import io.sluice.data.vector.Chunk;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
 import io.sluice.plan.PlacedPlan;
@@ -25,12 +26,19 @@ record QueryResources(
 
   private static final long MIN_LIMIT_BYTES_PER_THREAD = 8 << 20;
 
+  /// However little it is granted, a task of an aggregate holds so many chunks of its groups.
+  private static final long STATE_CHUNKS_PER_THREAD = 12;
+
   static QueryResources of(PlacedPlan plan, Settings settings) {
     long memory = memoryBytes(settings);
     int nodes = Math.max(plan.nodes().size(), 1);
     int exchanges = 1;
     int holders = 1;
+    long bytesPerThread = MIN_LIMIT_BYTES_PER_THREAD;
     for (Plan node : Plans.preorder(plan.plan())) {
+      if (node instanceof Plan.Aggregate) {
+        bytesPerThread = Math.max(bytesPerThread, STATE_CHUNKS_PER_THREAD * chunkBytes(node));
+      }
       switch (node) {
         case Plan.Stream _, Plan.With _ -> exchanges++;
         case Plan.Join _, Plan.Aggregate _, Plan.Sort _, Plan.Window _ -> holders++;
@@ -39,9 +47,7 @@ record QueryResources(
       }
     }
     long threads =
-        Math.min(
-            settings.get(Settings.THREADS),
-            Math.max(memory / nodes / MIN_LIMIT_BYTES_PER_THREAD, 2));
+        Math.min(settings.get(Settings.THREADS), Math.max(memory / nodes / bytesPerThread, 2));
     long resident = Math.min(memory / Math.max(16, 6 * exchanges) / nodes, MAX_RESIDENT_BYTES);
     long each =
         Math.min(Math.min(threads * BUDGET_BYTES_PER_THREAD, MAX_BUDGET_BYTES), resident / 2);
@@ -60,6 +66,12 @@ record QueryResources(
   static boolean isWorkMemLow(Settings settings) {
     long workMem = settings.get(Settings.WORK_MEM);
     return workMem > 0 && workMem < memoryBytes(settings) / 2;
+  }
+
+  private static long chunkBytes(Plan node) {
+    return node.output().stream().mapToLong(column -> Math.max(column.type().lanes(), 1)).sum()
+        * Long.BYTES
+        * Chunk.MAX_ROWS;
   }
 
   private static long memoryBytes(Settings settings) {

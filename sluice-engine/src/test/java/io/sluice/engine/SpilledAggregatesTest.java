@@ -211,6 +211,27 @@ class SpilledAggregatesTest {
   }
 
   @Test
+  void manyThreadsShareALowLimit() {
+    try (TestDatabase db = new TestDatabase(TestDatabase.Topology.ONE_NODE)) {
+      db.run("SET threads = 8; SET memory_limit = '64MB'");
+      String sums =
+          IntStream.range(0, 60)
+              .mapToObj(n -> "sum(i + %d)".formatted(n))
+              .collect(Collectors.joining(" + "));
+
+      assertThat(
+              db.rows(
+                  "SELECT min(s) FROM (SELECT %s AS s FROM generate_series(1::bigint, 300000) g (i) GROUP BY hash(i)) q"
+                      .formatted(sums)))
+          .containsExactly("1830");
+      assertThat(
+              db.longs(
+                  "SELECT percentile_disc(0) WITHIN GROUP (ORDER BY i) FROM generate_series(1, 3000000) g (i) GROUP BY i % 8"))
+          .containsExactlyInAnyOrder(1, 2, 3, 4, 5, 6, 7, 8);
+    }
+  }
+
+  @Test
   void aListKeepsTheOrderOfItsSubquery() {
     String expected =
         IntStream.range(0, ROWS)

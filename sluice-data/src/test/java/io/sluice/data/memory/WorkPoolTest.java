@@ -34,6 +34,19 @@ class WorkPoolTest {
   }
 
   @Test
+  void aPartCountsAgainstTheWholeAndIsSureOfHalfItsSize() {
+    Grant whole = new WorkPool(() -> 1 << 20, 1 << 30).newGrant(1000);
+    try (whole) {
+      Grant part = whole.newPart(400);
+      assertThat(part.tryAdd(401)).isFalse();
+      assertThat(part.tryAdd(100)).isTrue();
+      assertThat(whole.tryAdd(901)).isFalse();
+      assertThat(whole.tryAdd(900)).isTrue();
+      assertThat(part.allowedBytes()).isEqualTo(200);
+    }
+  }
+
+  @Test
   void workMemCapsAGrant() {
     try (Grant grant = pool.newGrant(MB)) {
       assertThat(grant.tryAdd(MB)).isTrue();

@@ -8,6 +8,7 @@ import io.sluice.exec.rows.ChunkList;
 import io.sluice.exec.rows.CollectedRows;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
+import io.sluice.exec.rows.PartTask;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.sort.Footprint;
 import io.sluice.exec.spi.MorselSource;
@@ -54,6 +55,7 @@ final class SpilledGroups {
   private final Footprint footprint;
   private final long laneBytes;
   private @Nullable SpilledPartitions partitions;
+  private long rowCount;
 
   SpilledGroups(Plan.Aggregate node, List<Column> input, WorkArea area, QueryContext query) {
     this.node = node;
@@ -72,6 +74,7 @@ final class SpilledGroups {
 
   /// Once all writers are flushed.
   MorselSource results() {
+    rowCount = partitions().parts().stream().mapToLong(SpilledRows::rowCount).sum();
     return source(parts(partitions(), 1));
   }
 
@@ -138,12 +141,22 @@ final class SpilledGroups {
       }
       Chunk key = anyKey(rows, task);
       if (part.hasOneKey() || allHave(key, rows, task)) {
-        return new ChunkList(
-            List.of(new LargeGroup(input, rows, area, task).compute(key, node.calls())), () -> {});
+        return largeGroup(key, rows, task);
       }
       int count = Math.clamp(2 * peakBytes / claim.fairBytes(), 2, maxPartCount());
       return source(split(part, key, count, task));
     }
+  }
+
+  /// Other tasks may each have a large group too, so it gets threads and memory by its share of
+  /// rows.
+  private MorselSource largeGroup(Chunk key, SpilledRows rows, TaskContext task) {
+    int threads = (int) Math.max(rows.rowCount() * query.threads() / rowCount, 1);
+    WorkArea room = area.part(area.grant().allowedBytes() / query.threads() * threads);
+    PartTask worker = new PartTask(task, threads);
+    return new ChunkList(
+        List.of(new LargeGroup(input, rows, room, worker).compute(key, node.calls())),
+        worker::close);
   }
 
   /// The more rows a key has, the likelier it is the one.

@@ -14,6 +14,7 @@ import java.util.List;
 /// they do not add up until the query ends. Once closed, it can serve the next part.
 public class PartTask implements TaskContext, QueryContext, AutoCloseable {
   private final TaskContext task;
+  private final int threads;
 
   /// They are the outer context's, so that a failure frees them too.
   private final List<Lease> leases = new ArrayList<>();
@@ -21,6 +22,12 @@ public class PartTask implements TaskContext, QueryContext, AutoCloseable {
   private int usedLeases;
 
   public PartTask(TaskContext task) {
+    this(task, task.query().threads());
+  }
+
+  /// @param threads how many its work should plan for
+  public PartTask(TaskContext task, int threads) {
+    this.threads = threads;
     this.task = task;
   }
 
@@ -41,12 +48,16 @@ public class PartTask implements TaskContext, QueryContext, AutoCloseable {
 
   @Override
   public void parallel(int jobCount, Job job) {
-    task.parallel(jobCount, job);
+    if (threads == 1) {
+      Jobs.run(this, jobCount, false, job);
+    } else {
+      task.parallel(jobCount, job);
+    }
   }
 
   @Override
   public int threads() {
-    return task.query().threads();
+    return threads;
   }
 
   @Override

@@ -14,12 +14,25 @@ public final class WorkArea implements AutoCloseable {
 
   private final Grant grant;
   private final Spool spool;
-  private final Set<SpilledRows> open = ConcurrentHashMap.newKeySet();
+  private final Set<SpilledRows> open;
 
   /// @param maxBytes the session's `work_mem`
   public WorkArea(MemoryAccount memory, long maxBytes, SpoolFiles files) {
-    grant = memory.work().newGrant(maxBytes);
-    spool = new Spool(files, memory, MIN_FILE_BYTES, true);
+    this(
+        memory.work().newGrant(maxBytes),
+        new Spool(files, memory, MIN_FILE_BYTES, true),
+        ConcurrentHashMap.newKeySet());
+  }
+
+  private WorkArea(Grant grant, Spool spool, Set<SpilledRows> open) {
+    this.grant = grant;
+    this.spool = spool;
+    this.open = open;
+  }
+
+  /// The same files with a [part][Grant#newPart] of the memory. Only the whole is ever closed.
+  public WorkArea part(long bytes) {
+    return new WorkArea(grant.newPart(bytes), spool, open);
   }
 
   public Grant grant() {
