@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /// Joins whose build side is far larger than `work_mem` give DuckDB's rows, keep the orders that
 /// are promised, and leave nothing behind.
-class SpillingJoinsTest {
+class SpilledJoinsTest {
   private static final String SPILLED = "Spilled Bytes";
 
   /// Most rows have the `hot` key 7, and a tenth have no `gap`.

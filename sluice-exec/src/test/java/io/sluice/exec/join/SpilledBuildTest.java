@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class SpilledJoinTest {
+class SpilledBuildTest {
   private final TestTask task = new TestTask();
 
   @AfterEach
