@@ -7,18 +7,20 @@ import io.sluice.engine.catalog.CatalogStore;
 import io.sluice.engine.catalog.Journal;
 import io.sluice.engine.catalog.Transaction;
 import io.sluice.engine.catalog.Version;
-import io.sluice.engine.directory.Backup;
 import io.sluice.engine.directory.Directory;
 import io.sluice.engine.directory.FollowedDirectory;
+import io.sluice.engine.directory.Home;
 import io.sluice.engine.directory.WritableDirectory;
 import io.sluice.engine.function.FunctionRegistry;
 import io.sluice.engine.function.JavaFunctions;
 import io.sluice.engine.node.Cluster;
+import io.sluice.engine.node.Members;
 import io.sluice.engine.node.Transport;
 import io.sluice.engine.sequence.Counters;
 import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.catalog.Catalog;
+import io.sluice.storage.disk.SegmentFolder;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -28,6 +30,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// A database in this JVM, with its nodes. Closing it stops its statements, and gives back its
@@ -40,7 +43,7 @@ public final class Database implements AutoCloseable {
 
   private final MemoryAccount memory = MemoryAccount.root(Settings.MEMORY_LIMIT.initial());
   private final Admission admission = new Admission(memory);
-  private final @Nullable Directory directory;
+  private final @Nullable Home home;
   private final Settings defaults;
   private final Cluster cluster;
   private final CatalogStore catalog;
@@ -58,44 +61,45 @@ public final class Database implements AutoCloseable {
 
   /// `network` stands between the nodes, and gets the database's memory for what it decodes.
   Database(int nodeCount, BiFunction<Transport, MemoryAccount, Transport> network) {
-    this(requireValid(nodeCount), network, null);
+    this(embedded(requireValid(nodeCount), network, null), null);
   }
 
-  /// It closes the directory in the end, or now if it throws.
   Database(Directory directory, BiFunction<Transport, MemoryAccount, Transport> network) {
-    this(directory.nodeCount(), network, directory);
+    this(embedded(directory.nodeCount(), network, directory.folder()), directory);
+  }
+
+  /// It closes its home in the end, or now if that cannot be attached.
+  private Database(Function<MemoryAccount, Cluster> nodes, @Nullable Home home) {
+    this.home = home;
+    defaults =
+        Optional.ofNullable(home)
+            .flatMap(Home::tempDirectory)
+            .map(temp -> Settings.DEFAULTS.withDefault(Settings.TEMP_DIRECTORY, temp.toString()))
+            .orElse(Settings.DEFAULTS);
+    cluster = nodes.apply(memory);
+    catalog =
+        home == null
+            ? new CatalogStore(cluster, Journal.NONE, Version.INITIAL)
+            : new CatalogStore(cluster, home.journal(), home.version());
+    catalog.onWrite(compactor::noteWrite);
+    counters = new Counters(home == null ? SequenceLog.NONE : home.sequences());
+    functions = new FunctionRegistry(cluster);
+    timer.setRemoveOnCancelPolicy(true);
     try {
-      directory.attach(cluster, catalog);
+      if (home != null) {
+        home.attach(cluster, catalog);
+      }
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
     }
   }
 
-  private Database(
-      int nodeCount,
-      BiFunction<Transport, MemoryAccount, Transport> network,
-      @Nullable Directory directory) {
-    this.directory = directory;
-    defaults =
-        Optional.ofNullable(directory)
-            .flatMap(Directory::tempDirectory)
-            .map(temp -> Settings.DEFAULTS.withDefault(Settings.TEMP_DIRECTORY, temp.toString()))
-            .orElse(Settings.DEFAULTS);
-    cluster =
-        new Cluster(
-            nodeCount,
-            memory,
-            direct -> network.apply(direct, memory),
-            directory == null ? null : directory.folder());
-    catalog =
-        directory == null
-            ? new CatalogStore(cluster, Journal.NONE, Version.INITIAL)
-            : new CatalogStore(cluster, directory.journal(), directory.version());
-    catalog.onWrite(compactor::noteWrite);
-    counters = new Counters(directory == null ? SequenceLog.NONE : directory.sequences());
-    functions = new FunctionRegistry(cluster);
-    timer.setRemoveOnCancelPolicy(true);
+  /// The coordinator of data nodes that run elsewhere. [Home#attach] gets its [Cluster].
+  ///
+  /// @param members is given the account that pays for what it decodes
+  public static Database coordinating(Function<MemoryAccount, Members> members, Home home) {
+    return new Database(memory -> Cluster.over(members.apply(memory), memory), home);
   }
 
   public static Database inMemory(int nodeCount) {
@@ -117,7 +121,7 @@ public final class Database implements AutoCloseable {
   }
 
   public int nodeCount() {
-    return cluster.nodeCount();
+    return cluster.roster().nodeCount();
   }
 
   public JavaFunctions functions() {
@@ -148,7 +152,7 @@ public final class Database implements AutoCloseable {
     try {
       if (!isClosed) {
         isClosed = true;
-        try (Directory _ = directory) {
+        try (Home _ = home) {
           compactor.close();
           sessions.forEach(LocalSession::close);
           timer.shutdownNow();
@@ -169,23 +173,23 @@ public final class Database implements AutoCloseable {
   }
 
   boolean isReadOnly() {
-    return directory != null && directory.isReadOnly();
+    return home != null && home.isReadOnly();
   }
 
   /// Lets a transaction that has read nothing yet see what another process has committed.
   void catchUp(Transaction transaction) {
-    if (directory != null && directory.isReadOnly() && !transaction.hasRead()) {
-      directory.catchUp();
+    if (home != null && !transaction.hasRead()) {
+      home.catchUp();
     }
   }
 
   void backUp(String target, Runnable checkCancelled) {
-    if (directory == null) {
+    if (home == null) {
       throw new SluiceException(
               SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "BACKUP needs a database in a directory")
           .hint("COPY … TO exports a table that is in memory.");
     }
-    Backup.copy(directory, target, checkCancelled);
+    home.backUp(target, checkCancelled);
   }
 
   MemoryAccount memory() {
@@ -197,9 +201,7 @@ public final class Database implements AutoCloseable {
     long before = memory.limitBytes();
     memory.setLimitBytes(bytes);
     try {
-      if (bytes < before) {
-        cluster.fitTables(tempDirectory);
-      }
+      cluster.members().limitMemory(bytes, bytes < before, tempDirectory);
     } catch (SluiceException failure) {
       memory.setLimitBytes(before);
       throw failure;
@@ -240,6 +242,14 @@ public final class Database implements AutoCloseable {
 
   void forget(LocalSession session) {
     sessions.remove(session);
+  }
+
+  private static Function<MemoryAccount, Cluster> embedded(
+      int nodeCount,
+      BiFunction<Transport, MemoryAccount, Transport> network,
+      @Nullable SegmentFolder folder) {
+    return memory ->
+        Cluster.embedded(nodeCount, memory, direct -> network.apply(direct, memory), folder);
   }
 
   private static int requireValid(int nodeCount) {

@@ -5,8 +5,8 @@ import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.key.Duplicate;
 import io.sluice.engine.key.IndexScans;
 import io.sluice.engine.key.UniqueKeys;
-import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Message;
+import io.sluice.engine.node.Roster;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exec.query.ExecutionSettings;
@@ -40,7 +40,7 @@ final class PlanRunner {
   private final Database database;
   private final StatementScope scope;
   private final Snapshot snapshot;
-  private final int nodeCount;
+  private final Roster roster;
   private Settings settings;
 
   PlanRunner(Database database, StatementScope scope) {
@@ -48,7 +48,7 @@ final class PlanRunner {
     this.scope = scope;
     settings = scope.settings();
     snapshot = scope.snapshot();
-    nodeCount = database.cluster().nodeCount();
+    roster = scope.roster();
   }
 
   Result run(Statement.Run statement) {
@@ -58,7 +58,9 @@ final class PlanRunner {
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
     if (plan.plan() instanceof Plan.Output output) {
-      return new StreamingResult(scope, output, tagStart);
+      StreamingResult result = new StreamingResult(scope, output, tagStart);
+if (roster.shards().isElastic()) { result.fetchAhead(); }
+return result;
     }
     return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
   }
@@ -87,11 +89,12 @@ final class PlanRunner {
   }
 
   PlacedPlan plan(Plan bound, Hints hints) {
-    Tuning tuning = settings.tuning(nodeCount);
+    Tuning tuning = settings.tuning(roster.nodeCount());
     Planning planning = new Planning(snapshot, scope.functions(), scope.ids(), tuning, hints);
     Plan optimized = Planner.optimize(bound, planning, scope::throwIfCancelled);
-    Cluster cluster = database.cluster();
-    return Shipper.place(optimized, planning, cluster.shards(), cluster.nextRoundRobinNode());
+
+    return Shipper.place(
+        optimized, planning, roster.shards(), database.cluster().nextRoundRobinNode(roster));
   }
 
   /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.
@@ -118,7 +121,8 @@ final class PlanRunner {
 
   private void requireUnique(PlacedPlan plan, List<RunningQuery.Write> writes) {
     UniqueKeys.Effort effort =
-        new UniqueKeys.Effort(QueryResources.of(plan, settings).threads(), scope::throwIfCancelled);
+        new UniqueKeys.Effort(
+            QueryResources.of(plan, roster, settings).threads(), scope::throwIfCancelled);
     Duplicate duplicate =
         new UniqueKeys(database.cluster()).findIn(writes, snapshot::manifest, effort).orElse(null);
     if (duplicate != null) {
@@ -131,13 +135,13 @@ final class PlanRunner {
 
   private RunningQuery start(
       PlacedPlan plan, boolean isProfiled, Function<TableDefinition, TableManifest> manifests) {
-    QueryResources resources = QueryResources.of(plan, settings);
-    Map<Integer, TableRows> scans = IndexScans.resolve(database.cluster(), plan, manifests);
+    QueryResources resources = QueryResources.of(plan, roster, settings);
+    Map<Integer, TableRows> scans = IndexScans.resolve(database.cluster(), roster, plan, manifests);
     boolean isSmall = isSmall(plan, isProfiled, scans.values());
     if (!isSmall) {
       scope.awaitMemory(resources.bufferBytes());
     }
-    RunningQuery query = scope.own(database.cluster().newQuery(plan));
+    RunningQuery query = scope.own(database.cluster().newQuery(plan, roster));
     query.start(
         executionSettings(plan, resources, isProfiled, isSmall),
         new Message.TempSpace(
@@ -151,7 +155,7 @@ final class PlanRunner {
       PlacedPlan plan, QueryResources resources, boolean isProfiled, boolean isSmall) {
     return new ExecutionSettings(
         resources.threads(),
-        settings.tuning(nodeCount),
+        settings.tuning(roster.nodeCount()),
         plan.nodes(),
         settings.get(Settings.ENABLE_CTE_BATCH_SCAN),
         isProfiled,
@@ -160,7 +164,7 @@ final class PlanRunner {
         resources.budget(),
         resources.resultBudget(),
         scope.clock(),
-        database.cluster().nextRoundRobinNode(),
+        database.cluster().nextRoundRobinNode(roster),
         plan.claims());
   }
 
@@ -174,7 +178,9 @@ final class PlanRunner {
       return false;
     }
     DoubleStream.Builder sources = DoubleStream.builder();
-    scans.forEach(each -> sources.add((double) each.scannedRows(placed.nodes().getFirst())));
+    scans.forEach(
+        each ->
+            sources.add((double) each.scannedRowsOn(placed.nodes().getFirst(), roster.shards())));
     boolean joins = false;
     for (Plan node : Plans.preorder(plan)) {
       switch (node) {

@@ -2,6 +2,7 @@ package io.sluice.engine;
 
 import io.sluice.data.memory.Machine;
 import io.sluice.data.vector.Chunk;
+import io.sluice.engine.node.Roster;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.Budget;
 import io.sluice.plan.PlacedPlan;
@@ -29,9 +30,10 @@ record QueryResources(
   /// However little it is granted, a task of an aggregate holds so many chunks of its groups.
   private static final long STATE_CHUNKS_PER_THREAD = 12;
 
-  static QueryResources of(PlacedPlan plan, Settings settings) {
+  static QueryResources of(PlacedPlan plan, Roster roster, Settings settings) {
     long memory = memoryBytes(settings);
-    int nodes = Math.max(plan.nodes().size(), 1);
+    // Nodes in one JVM share its memory.
+    int nodes = roster.shards().isElastic() ? 1 : Math.max(plan.nodes().size(), 1);
     int exchanges = 1;
     int holders = 1;
     long bytesPerThread = MIN_LIMIT_BYTES_PER_THREAD;

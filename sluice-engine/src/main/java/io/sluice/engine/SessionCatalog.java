@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.node.Roster;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
@@ -90,8 +91,9 @@ record SessionCatalog(
   @Override
   public List<NodeShare> shares(TableDefinition table) {
     TableManifest manifest = scope.snapshot().manifest(table);
-    return IntStream.range(0, owner.cluster().nodeCount())
-        .mapToObj(manifest::share)
+    Roster roster = scope.roster();
+    return IntStream.range(0, roster.nodeCount())
+        .mapToObj(node -> roster.share(manifest, node))
         .map(share -> new NodeShare(share.liveRows(), share.bytes()))
         .toList();
   }

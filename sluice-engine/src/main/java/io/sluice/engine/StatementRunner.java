@@ -36,7 +36,7 @@ final class StatementRunner {
       case Statement.Run run -> new PlanRunner(database, scope).run(run);
       case Statement.CopyOut copy -> copyOut(copy);
       case Statement.Explain explain ->
-          new Explainer(new PlanRunner(database, scope), scope, database.cluster().nodeCount())
+          new Explainer(new PlanRunner(database, scope), scope, scope.roster().nodeCount())
               .explain(explain);
       case Statement.Define define -> done(define.commandTag(), () -> define(define));
       case Statement.Analyze(var tables) ->

@@ -10,10 +10,12 @@ import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.catalog.Transaction;
 import io.sluice.engine.node.Message;
+import io.sluice.engine.node.Roster;
 import io.sluice.engine.node.RunningQuery;
 import io.sluice.engine.sequence.CurrentValues;
 import io.sluice.engine.sequence.SequenceKernels;
 import io.sluice.engine.settings.Settings;
+import io.sluice.exchange.task.Caller;
 import io.sluice.exec.function.Builtins;
 import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.DeepStack;
@@ -28,6 +30,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -39,6 +42,11 @@ import org.jspecify.annotations.Nullable;
 /// snapshot, a transaction of its own and a running query. Any thread may close it; that stops the
 /// statement, and waits for the call that is using it.
 final class StatementScope {
+  /// How long a statement goes on trying after it has first lost a node.
+  private static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+  private static final long RETRY_MILLIS = 50;
+
   private final Database database;
   private final Settings settings;
   private final @Nullable TransactionBlock block;
@@ -54,6 +62,14 @@ final class StatementScope {
   private final AtomicBoolean isDecided = new AtomicBoolean();
 
   private boolean hasCommitted;
+
+  /// Whether it has done something that running it again would do twice.
+  private boolean hasTakenEffect;
+
+  private @Nullable Roster roster;
+
+  
+
   private Transaction transaction;
   private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
@@ -105,6 +121,13 @@ final class StatementScope {
     return snapshot;
   }
 
+  Roster roster() {
+    if (roster == null) {
+      roster = database.cluster().roster();
+    }
+    return roster;
+  }
+
   Transaction transaction() {
     return transaction;
   }
@@ -135,6 +158,7 @@ final class StatementScope {
   /// Hands the statement's change to its transaction.
   void apply(Change change) {
     transaction.apply(snapshot(), change);
+    hasTakenEffect |= block != null;
   }
 
   /// Commits, unless the statement is part of a larger transaction.
@@ -156,6 +180,7 @@ final class StatementScope {
     } else {
       placeFiles.run();
     }
+    hasTakenEffect = true;
     // A statement that has done its work must not report a timeout while its rows are fetched.
     stopTimer();
   }
@@ -192,11 +217,21 @@ final class StatementScope {
   }
 
   /// A statement on its own that loses a race at its commit has had no effect, and so runs again.
+  /// So does one that loses a node before it has had any, in a cluster that can do without that
+  /// node.
   private <T> T untilNoConflict(Supplier<T> statement) {
+    long firstLossNanos = -1;
     while (true) {
       try {
         return statement.get();
       } catch (SluiceException failure) {
+        if (mayRunWithoutNode(failure)) {
+          firstLossNanos = firstLossNanos < 0 ? elapsedNanos() : firstLossNanos;
+          if (elapsedNanos() - firstLossNanos < PATIENCE_NANOS) {
+            pauseAndRenew();
+            continue;
+          }
+        }
         Optional<Set<RelationName>> contested = transaction.contested();
         if (block != null || contested.isEmpty()) {
           throw failure;
@@ -206,6 +241,29 @@ final class StatementScope {
         transaction = database.catalog().beginWithClaim(contested.get(), this::throwIfCancelled);
       }
     }
+  }
+
+  /// `COMMIT` ends its transaction whatever happens, and so has nothing to run again.
+  private boolean mayRunWithoutNode(SluiceException failure) {
+    return failure.state() == SqlState.CONNECTION_FAILURE
+        && database.cluster().members().isElastic()
+        && !hasTakenEffect
+        && (block == null || block.transaction.isOpen());
+  }
+
+  private void pauseAndRenew() {
+    release();
+
+    try {
+      Thread.sleep(RETRY_MILLIS);
+    } catch (InterruptedException interrupted) {
+      throw Caller.cancelledBy(interrupted);
+    }
+    throwIfCancelled();
+    if (block == null) {
+      transaction = database.catalog().begin();
+    }
+    database.catchUp(transaction);
   }
 
   private void stopTimer() {
@@ -241,11 +299,12 @@ final class StatementScope {
 
   /// The query's next chunk, or null at its end.
   @Nullable Chunk fetch() {
-    return this.<@Nullable Chunk>guarded(
-        () -> {
-          cursor = requireNonNull(query).result();
-          return cursor.next();
-        });
+    return this.<@Nullable Chunk>guarded(this::nextChunk); }
+
+/// The same, from inside [#run].
+@Nullable Chunk nextChunk() {
+    cursor = requireNonNull(query).result();
+    return cursor.next();
   }
 
   /// Ends the query, and returns what it used on each node.
@@ -279,6 +338,7 @@ final class StatementScope {
     try (Snapshot _ = snapshot) {
       snapshot = null;
       sequences = null;
+      roster = null;
       finishQuery();
     } finally {
       if (block == null) {

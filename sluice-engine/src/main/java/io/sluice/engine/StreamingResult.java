@@ -12,7 +12,8 @@ final class StreamingResult implements Result {
   private final List<Field> fields;
   private final String tagStart;
 
-  private long rowsFetched;
+  private final Queue<Chunk> ahead = new ArrayDeque<>(0);
+private long rowsFetched;
   private boolean isAtEnd;
 
   StreamingResult(StatementScope scope, Plan.Output output, String tagStart) {
@@ -38,10 +39,10 @@ final class StreamingResult implements Result {
 
   @Override
   public @Nullable Chunk next() {
-    Chunk chunk = isAtEnd ? null : scope.fetch();
+    Chunk chunk = ahead.isEmpty() && !isAtEnd ? scope.fetch() : ahead.poll();
     if (chunk != null) {
       rowsFetched += chunk.rowCount();
-    } else if (!isAtEnd) {
+    } else {
       isAtEnd = true;
       close();
     }
@@ -60,6 +61,17 @@ final class StreamingResult implements Result {
 
   @Override
   public void close() {
+ahead.clear();
     scope.close();
   }
+
+/// Waits for a chunk's worth of rows, or for all, while the statement can still run again unseen.
+void fetchAhead() {
+ for (int rows = 0; rows < Chunk.MAX_ROWS && !isAtEnd; ) {
+  Chunk chunk = scope.nextChunk();
+  isAtEnd = chunk == null;
+  if (chunk != null) {
+   rows += chunk.rowCount();
+   // The last one stays good, since nothing more is fetched until it has been used.
+   ahead.add(rows < Chunk.MAX_ROWS ? chunk.copy(0, chunk.rowCount(), Allocator.HEAP) : chunk); } } }
 }

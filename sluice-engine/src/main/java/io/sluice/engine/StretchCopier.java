@@ -3,6 +3,7 @@ package io.sluice.engine;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.ShardMap;
+import io.sluice.engine.node.Roster;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Ids;
@@ -62,12 +63,13 @@ final class StretchCopier {
     TableDefinition table = manifest.definition();
     Plan rows = scanOf(table, scope.ids());
     List<Column> columns = rows.output();
-    List<Integer> nodes = IntStream.range(0, database.cluster().nodeCount()).boxed().toList();
+    Roster roster = scope.roster();
+    List<Integer> nodes = IntStream.range(0, roster.nodeCount()).boxed().toList();
     if (stretch.isScattered()) {
       rows =
           sentTo(
               Collections.min(
-                  nodes, Comparator.comparingLong(node -> manifest.share(node).liveRows())),
+                  nodes, Comparator.comparingLong(node -> roster.share(manifest, node).liveRows())),
               rows);
     }
     Plan insert = new Plan.Insert(rows, table, columns, false);
@@ -83,7 +85,7 @@ final class StretchCopier {
 
   /// Gives all rows a key that belongs to the node.
   private Plan sentTo(int node, Plan rows) {
-    ShardMap shards = database.cluster().shards();
+    ShardMap shards = scope.roster().shards();
     long value =
         LongStream.iterate(0, each -> each + 1)
             .filter(each -> shards.nodeOf(Hashes.ofLong(each)) == node)

@@ -145,7 +145,7 @@ class CompactionTest {
     LongStream.range(ROWS, ROWS + 300).forEach(this::insertOne);
     long before = storedBytes();
     db.run("DELETE FROM t WHERE k % 4 <> 0 AND k BETWEEN 300 AND " + (ROWS - 1));
-    int most = 80 * db.database.cluster().nodeCount();
+    int most = 80 * db.database.nodeCount();
     for (int wait = 0;
         wait < 3000 && (manifest().segments().size() > most || storedBytes() > before / 2);
         wait++) {
@@ -169,7 +169,7 @@ class CompactionTest {
         other,
         "INSERT INTO t SELECT k, hash(k) FROM generate_series(10::bigint, 19) k; VACUUM FULL");
     db.run("COMMIT");
-    assertThat(manifest().segments()).hasSizeLessThan(80 * db.database.cluster().nodeCount());
+    assertThat(manifest().segments()).hasSizeLessThan(80 * db.database.nodeCount());
     assertRows(LongStream.range(0, 400).filter(k -> k != 3 && k != 26));
   }
 

@@ -48,23 +48,23 @@ public final class ChosenRows implements TableRows {
   }
 
   @Override
-  public List<Morsel> morsels(int node) {
+  public List<Morsel> morsels(int shard) {
     return table.isReplicated()
-        ? cut(spans.stream().filter(span -> span.node() == node).toList())
-        : places(node).stream().map(morsels::get).toList();
+        ? cut(spans.stream().filter(span -> span.shard() == shard).toList())
+        : places(shard).stream().map(morsels::get).toList();
   }
 
   @Override
-  public List<Integer> places(int node) {
+  public List<Integer> places(int shard) {
     return IntStream.range(0, morsels.size())
-        .filter(place -> morsels.get(place).node() == node)
+        .filter(place -> morsels.get(place).shard() == shard)
         .boxed()
         .toList();
   }
 
   @Override
-  public long scannedRows(int node) {
-    return spans.stream().filter(span -> span.node() == node).count();
+  public long scannedRows(int shard) {
+    return spans.stream().filter(span -> span.shard() == shard).count();
   }
 
   private Span span(StoredRow stored) {
@@ -88,9 +88,9 @@ public final class ChosenRows implements TableRows {
           new Morsel.Slice(
               row.segment().id(), row.extent().firstRow(), 1, table.firstId(row), null));
       if (i + 1 == rows.size()
-          || rows.get(i + 1).node() != row.node()
+          || rows.get(i + 1).shard() != row.shard()
           || slices.size() == Chunk.MAX_ROWS) {
-        cut.add(new Morsel(row.node(), slices));
+        cut.add(new Morsel(row.shard(), slices));
         slices.clear();
       }
     }

@@ -12,7 +12,7 @@ public final class CompactionPolicy {
   /// The tiers, each by the size that its segments stay under.
   private static final long[] TIER_SIZES = {128, 2048, 32768};
 
-  /// How many of a tier's segments wait for a merge on each node.
+  /// How many of a tier's segments wait for a merge in each shard.
   private static final int[] TIER_SEGMENTS = {32, 16, 16};
 
   /// A segment is rewritten once it has lost one row in so many.
@@ -120,7 +120,7 @@ public final class CompactionPolicy {
     long count =
         window.wholeSegments().stream().filter(each -> SpanWindow.sizeOf(each) >= least).count();
     boolean isDue =
-        window.isFull(maxBytes) || count >= (long) TIER_SEGMENTS[tier] * window.nodeCount();
+        window.isFull(maxBytes) || count >= (long) TIER_SEGMENTS[tier] * window.shardCount();
     return isDue && window.savesSegments() ? Optional.of(clipped(window)) : Optional.empty();
   }
 

@@ -4,8 +4,8 @@ import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// The rows that one task scans at a time, all on one node.
-public record Morsel(int node, List<Slice> slices) {
+/// The rows that one task scans at a time, all in one shard.
+public record Morsel(int shard, List<Slice> slices) {
   public Morsel {
     slices = List.copyOf(slices);
   }

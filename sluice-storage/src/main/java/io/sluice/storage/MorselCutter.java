@@ -7,7 +7,7 @@ import java.util.function.ToLongFunction;
 
 /// Cuts spans, given in order, into morsels.
 ///
-/// The cuts depend only on positions and nodes, and not on where tasks happened to end their
+/// The cuts depend only on positions and shards, and not on where tasks happened to end their
 /// segments. Morsels become the batches of what is written from them, whose order must not vary,
 /// and nodes take turns at the morsels of their replicas. So deleted rows count too, even those
 /// whose segments have gone.
@@ -28,7 +28,7 @@ final class MorselCutter {
     long start = 0;
     int first = 0;
     for (int next = 1; next <= spans.size(); next++) {
-      if (next == spans.size() || spans.get(next).node() != spans.get(first).node()) {
+      if (next == spans.size() || spans.get(next).shard() != spans.get(first).shard()) {
         long stop = next == spans.size() ? end : spans.get(next).extent().position();
         cutter.cutStretch(spans.subList(first, next), start, stop);
         start = stop;
@@ -38,22 +38,22 @@ final class MorselCutter {
     return List.copyOf(cutter.morsels);
   }
 
-  /// The last morsel of a node's stretch takes a remainder rather than leave it alone.
+  /// The last morsel of a shard's stretch takes a remainder rather than leave it alone.
   private void cutStretch(List<Span> spans, long start, long stop) {
     long lastNumber = Math.max(0, (stop - start - MORSEL_ROWS / 2 - 1) / MORSEL_ROWS);
-    int node = spans.getFirst().node();
+    int shard = spans.getFirst().shard();
     long morselEnd = start;
     for (Span span : spans) {
       for (long from = span.extent().position(); from < span.extent().end(); from = morselEnd) {
         if (from >= morselEnd) {
-          endMorsel(node);
+          endMorsel(shard);
           long number = (from - start) / MORSEL_ROWS;
           morselEnd = number >= lastNumber ? stop : start + (number + 1) * MORSEL_ROWS;
         }
         add(span.clip(from, morselEnd));
       }
     }
-    endMorsel(node);
+    endMorsel(shard);
   }
 
   private void add(Span span) {
@@ -70,9 +70,9 @@ final class MorselCutter {
     }
   }
 
-  private void endMorsel(int node) {
+  private void endMorsel(int shard) {
     if (!slices.isEmpty()) {
-      morsels.add(new Morsel(node, slices));
+      morsels.add(new Morsel(shard, slices));
       slices.clear();
     }
   }

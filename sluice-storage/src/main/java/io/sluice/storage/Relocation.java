@@ -119,7 +119,7 @@ public final class Relocation {
 
   static long lane(TableDefinition table, Span span) {
     return table.distribution() instanceof Distribution.Replication
-        ? span.node()
+        ? span.shard()
         : span.segment().info().firstHash();
   }
 }

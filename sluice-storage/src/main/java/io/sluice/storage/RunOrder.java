@@ -25,7 +25,7 @@ final class RunOrder {
 
   private RunOrder() {}
 
-  /// @param areReplicas whether each node has all the rows, in one order
+  /// @param areReplicas whether each shard has all the rows, in one order
   static List<PlacedSegment> place(
       List<SegmentInfo> segments, long firstPosition, boolean areReplicas) {
     List<Part> parts = new ArrayList<>();
@@ -38,7 +38,7 @@ final class RunOrder {
       long end =
           firstPosition
               + rowsBefore.merge(
-                  areReplicas ? part.segment().node() : 0, (long) run.rowCount(), Long::sum);
+                  areReplicas ? part.segment().shard() : 0, (long) run.rowCount(), Long::sum);
       extend(
           extents.computeIfAbsent(part.segment().id(), _ -> new ArrayList<>()),
           new PlacedSegment.Extent(end - run.rowCount(), run.firstRow(), run.rowCount()));

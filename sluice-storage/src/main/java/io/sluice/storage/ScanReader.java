@@ -34,6 +34,7 @@ final class ScanReader implements MorselSource.Reader {
   /// Where the rows' ids go among the columns; negative if nowhere.
   private final int idColumn;
 
+  private final int node;
   private final int nodeColumn;
   private final int width;
   private final long[] nodes;
@@ -56,6 +57,7 @@ final class ScanReader implements MorselSource.Reader {
   private boolean isSelectionWaiting;
 
   ScanReader(
+      int node,
       TableDefinition table,
       List<Morsel> morsels,
       HeldSegments segments,
@@ -69,6 +71,7 @@ final class ScanReader implements MorselSource.Reader {
         ordinals.stream().mapToInt(Integer::intValue).filter(each -> each >= 0).toArray();
     idColumn = ordinals.indexOf(Plan.ROW_ID);
     ids = lease.longs(idColumn < 0 ? 0 : Chunk.MAX_ROWS);
+    this.node = node;
     nodeColumn = ordinals.indexOf(Plan.NODE_ID);
     nodes = lease.longs(nodeColumn < 0 ? 0 : Chunk.MAX_ROWS);
     width = ordinals.size();
@@ -87,7 +90,7 @@ final class ScanReader implements MorselSource.Reader {
   public void start(int morsel) {
     slices = morsels.get(morsel).slices().iterator();
     if (nodeColumn >= 0) {
-      Arrays.fill(nodes, morsels.get(morsel).node() + 1);
+      Arrays.fill(nodes, node + 1);
     }
     nextRow = 0;
     endRow = 0;

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToIntFunction;
 
 /// Fills one segment after another with one task's rows of one shard.
 ///
@@ -51,6 +52,7 @@ final class SegmentBuilder {
   private final List<SqlType> types;
   private final long firstHash;
   private final long lastHash;
+  private final ToIntFunction<SegmentInfo.Home> shardOf;
   private final Lease lease;
   private final Scratch scratch;
   private final List<ColumnWriter> writers;
@@ -70,7 +72,9 @@ final class SegmentBuilder {
   private final List<Integer> blockStarts = new ArrayList<>();
   private int encodedRows;
 
-  SegmentBuilder(WriterTask task, long firstHash, long lastHash) {
+  SegmentBuilder(
+      WriterTask task, long firstHash, long lastHash, ToIntFunction<SegmentInfo.Home> shardOf) {
+    this.shardOf = shardOf;
     this.task = task;
     this.firstHash = firstHash;
     this.lastHash = lastHash;
@@ -213,7 +217,7 @@ final class SegmentBuilder {
         task.keeper().keep(SegmentBlocks.of(starts, columns, endKeyBlocks()), spaces, isLast);
     sealed.add(
         new SegmentInfo(
-            task.store().node(),
+            shardOf.applyAsInt(kept.home()),
             kept.id(),
             firstHash,
             lastHash,

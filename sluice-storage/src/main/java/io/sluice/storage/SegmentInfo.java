@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /// What the coordinator knows of a segment.
 ///
+/// @param shard which decides the node that serves it. In one JVM, each node has the shard of its
+///   number.
 /// @param id unique across all nodes, and ascending as one task writes
 /// @param firstHash with `lastHash`, the unsigned range of the shard that holds a HASH table's
 ///   segment; the whole range for other tables
 /// @param bytes what it takes where it is kept
 public record SegmentInfo(
-    int node,
+    int shard,
     long id,
     long firstHash,
     long lastHash,

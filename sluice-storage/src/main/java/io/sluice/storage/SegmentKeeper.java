@@ -3,7 +3,6 @@ package io.sluice.storage;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.memory.WorkPool;
-import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.block.SegmentBlocks;
 import io.sluice.storage.disk.SegmentFolder;
@@ -34,16 +33,20 @@ final class SegmentKeeper {
   private final Scratch scratch;
   private final @Nullable SegmentFileWriter files;
 
-  SegmentKeeper(SegmentStore store, TableDefinition table, Path tempDirectory, Scratch scratch) {
+  /// @param mayMove whether another node may need them, even those of a temporary table
+  SegmentKeeper(
+      SegmentStore store,
+      TableDefinition table,
+      boolean mayMove,
+      Path tempDirectory,
+      Scratch scratch) {
     this.store = store;
     this.table = table;
     this.tempDirectory = tempDirectory;
     this.scratch = scratch;
     SegmentFolder folder = store.folder();
     files =
-        folder == null || Schemas.isTemporary(table.schema())
-            ? null
-            : new SegmentFileWriter(folder);
+        folder == null || table.isTemporary() && !mayMove ? null : new SegmentFileWriter(folder);
   }
 
   boolean isDurable() {

@@ -106,11 +106,16 @@ public final class SegmentStore implements AutoCloseable {
     return (long) node << SEQUENCE_BITS | nextSequence++;
   }
 
+  /// @param nodeNumber this node's in the map
   /// @param tempDirectory for segments that have no directory and no room in memory
   public TableWriter newWriter(
-      TableDefinition table, ShardMap shards, QueryContext query, Path tempDirectory) {
+      TableDefinition table,
+      ShardMap shards,
+      int nodeNumber,
+      QueryContext query,
+      Path tempDirectory) {
     lastTempDirectory = tempDirectory;
-    return new TableWriter(this, table, shards, query, tempDirectory);
+    return new TableWriter(this, table, shards, nodeNumber, query, tempDirectory);
   }
 
   /// The rows that pass the filters, as chunks of the columns at `ordinals`. The source holds its
@@ -135,7 +140,8 @@ public final class SegmentStore implements AutoCloseable {
 
       @Override
       public Reader newReader(TaskContext task) {
-        return new ScanReader(table, morsels, held, ordinals, filters, task, query.newLease());
+        return new ScanReader(
+            node, table, morsels, held, ordinals, filters, task, query.newLease());
       }
 
       @Override
@@ -184,10 +190,6 @@ public final class SegmentStore implements AutoCloseable {
     segments.close();
     overflow.close();
     pool.close();
-  }
-
-  int node() {
-    return node;
   }
 
   MemoryAccount memory() {

@@ -8,8 +8,8 @@ record Span(PlacedSegment segment, PlacedSegment.Extent extent) {
   static final Comparator<Span> BY_POSITION =
       Comparator.comparingLong(span -> span.extent().position());
 
-  int node() {
-    return segment.info().node();
+  int shard() {
+    return segment.info().shard();
   }
 
   /// The part of it between two positions, which must overlap it.

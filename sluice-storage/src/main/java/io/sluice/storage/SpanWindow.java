@@ -8,7 +8,7 @@ import java.util.Map;
 
 /// Adjacent spans of a table, with what it would cost and gain to write them again.
 final class SpanWindow {
-  private static final int MAX_ROWS_PER_NODE = 8 * MorselCutter.MORSEL_ROWS;
+  private static final int MAX_ROWS_PER_SHARD = 8 * MorselCutter.MORSEL_ROWS;
   private static final int MAX_SPANS = 8192;
   private static final int MIN_ROWS_PER_VISIT = 1024;
 
@@ -17,7 +17,7 @@ final class SpanWindow {
 
   private final TableManifest manifest;
   private final Map<Long, Integer> extentsSeen = new HashMap<>();
-  private final Map<Integer, Long> sizeOnNode = new HashMap<>();
+  private final Map<Integer, Long> sizeOnShard = new HashMap<>();
   private final List<PlacedSegment> whole = new ArrayList<>();
   private long from = Long.MAX_VALUE;
   private long to;
@@ -25,8 +25,8 @@ final class SpanWindow {
   private long deadRows;
   private long bytes;
   private int spanCount;
-  private int nodeVisits;
-  private int lastNode = -1;
+  private int shardVisits;
+  private int lastShard = -1;
 
   SpanWindow(TableManifest manifest) {
     this.manifest = manifest;
@@ -46,9 +46,9 @@ final class SpanWindow {
     liveRows += live;
     bytes += liveBytes;
     spanCount++;
-    sizeOnNode.merge(span.node(), Math.max(live, liveBytes / BYTES_PER_SIZE), Long::sum);
-    nodeVisits += span.node() == lastNode ? 0 : 1;
-    lastNode = span.node();
+    sizeOnShard.merge(span.shard(), Math.max(live, liveBytes / BYTES_PER_SIZE), Long::sum);
+    shardVisits += span.shard() == lastShard ? 0 : 1;
+    lastShard = span.shard();
     if (extentsSeen.merge(segment.id(), 1, Integer::sum) == segment.extents().size()) {
       whole.add(segment);
       deadRows += segment.info().rowCount() - segment.liveRows();
@@ -62,7 +62,7 @@ final class SpanWindow {
   boolean isFull(long maxBytes) {
     return bytes >= maxBytes
         || spanCount >= MAX_SPANS
-        || liveRows >= (long) MAX_ROWS_PER_NODE * Math.max(1, sizeOnNode.size());
+        || liveRows >= (long) MAX_ROWS_PER_SHARD * Math.max(1, sizeOnShard.size());
   }
 
   /// Whether every segment with a span in it lies wholly in it.
@@ -74,8 +74,8 @@ final class SpanWindow {
     return whole;
   }
 
-  int nodeCount() {
-    return sizeOnNode.size();
+  int shardCount() {
+    return sizeOnShard.size();
   }
 
   long liveRows() {
@@ -92,7 +92,7 @@ final class SpanWindow {
     long needed =
         isScattered()
             ? 1
-            : sizeOnNode.values().stream()
+            : sizeOnShard.values().stream()
                 .mapToLong(size -> Math.ceilDiv(size, MorselCutter.MORSEL_ROWS))
                 .sum();
     return whole.size() > needed;
@@ -104,9 +104,9 @@ final class SpanWindow {
 
   private boolean isScattered() {
     return manifest.definition().distribution() instanceof Distribution.RoundRobin
-        && nodeVisits > nodeCount()
-        && liveRows < (long) nodeVisits * MIN_ROWS_PER_VISIT
-        && sizeOnNode.values().stream().mapToLong(Long::longValue).sum()
+        && shardVisits > shardCount()
+        && liveRows < (long) shardVisits * MIN_ROWS_PER_VISIT
+        && sizeOnShard.values().stream().mapToLong(Long::longValue).sum()
             <= MorselCutter.MORSEL_ROWS;
   }
 }

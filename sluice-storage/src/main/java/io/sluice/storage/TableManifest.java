@@ -22,14 +22,22 @@ import org.pcollections.TreePMap;
 /// One version of a table: its segments, the order of their rows, and which are deleted. Immutable.
 /// Versions share what is the same, so a change costs by its own size and not by the table's.
 ///
-/// A row's id is its node's number, followed by its position. The replicas of a table leave the
-/// number out, so a row has the same id on every node.
+/// A row's id is its shard's number, followed by its position. The replicas of a table leave the
+/// number out, so a row has the same id in every shard.
 public final class TableManifest implements TableRows {
-  /// What one node holds.
+  /// What one shard holds.
   ///
   /// @param scannedRows those that a scan passes over, deleted ones among them
   public record Share(int segmentCount, long scannedRows, long liveRows, long bytes) {
-    private static final Share NONE = new Share(0, 0, 0, 0);
+    public static final Share NONE = new Share(0, 0, 0, 0);
+
+    public Share plus(Share other) {
+      return new Share(
+          segmentCount + other.segmentCount,
+          scannedRows + other.scannedRows,
+          liveRows + other.liveRows,
+          bytes + other.bytes);
+    }
 
     private Share plus(PlacedSegment segment, int sign) {
       long scanned = 0;
@@ -47,7 +55,7 @@ public final class TableManifest implements TableRows {
   /// @param arrival counts the segments that came before it
   private record Entry(PlacedSegment segment, long arrival) {}
 
-  private static final int ALL_NODES = -1;
+  private static final int ALL_SHARDS = -1;
   private static final int POSITION_BITS = 48;
 
   private final TableDefinition definition;
@@ -60,8 +68,8 @@ public final class TableManifest implements TableRows {
   private final TreePMap<Integer, Share> shares;
   private final long arrivalCount;
   private final long end;
-  private final Map<Integer, List<Morsel>> morselsByNode = new ConcurrentHashMap<>();
-  private volatile @Nullable Map<Integer, List<Integer>> placesByNode;
+  private final Map<Integer, List<Morsel>> morselsByShard = new ConcurrentHashMap<>();
+  private volatile @Nullable Map<Integer, List<Integer>> placesByShard;
 
   private TableManifest(TableDefinition definition, Editor editor) {
     this.definition = definition;
@@ -96,8 +104,8 @@ public final class TableManifest implements TableRows {
     return rows;
   }
 
-  public Share share(int node) {
-    return shares.getOrDefault(node, Share.NONE);
+  public Share share(int shard) {
+    return shares.getOrDefault(shard, Share.NONE);
   }
 
   /// The position that the next row will have.
@@ -105,7 +113,7 @@ public final class TableManifest implements TableRows {
     return end;
   }
 
-  /// On all nodes, replicas included. Each has rows left.
+  /// In all shards, replicas included. Each has rows left.
   public List<PlacedSegment> placedSegments() {
     return byId.values().stream().map(Entry::segment).toList();
   }
@@ -141,7 +149,7 @@ public final class TableManifest implements TableRows {
     return new TableManifest(definition, editor);
   }
 
-  /// Places all that one statement wrote on all nodes after the earlier rows.
+  /// Places all that one statement wrote in all shards after the earlier rows.
   public List<PlacedSegment> placeAtEnd(List<SegmentInfo> segments) {
     return RunOrder.place(segments, end, isReplicated());
   }
@@ -174,11 +182,11 @@ public final class TableManifest implements TableRows {
     Map<Long, BitSet> rows = new HashMap<>();
     ids.forEachRange(
         (first, last) -> {
-          for (int node :
+          for (int shard :
               isReplicated() ? shares.keySet() : Set.of((int) (first >>> POSITION_BITS))) {
             long from = positionOf(first);
             long to = positionOf(last) + 1;
-            for (Span whole : spans(node, from, to)) {
+            for (Span whole : spans(shard, from, to)) {
               Span span = whole.clip(from, to);
               BitSet found = rows.computeIfAbsent(span.segment().id(), _ -> new BitSet(0));
               ids.copyTo(firstId(span), span.extent().rowCount(), found, span.extent().firstRow());
@@ -192,57 +200,57 @@ public final class TableManifest implements TableRows {
   }
 
   @Override
-  public long scannedRows(int node) {
-    return share(node).scannedRows();
+  public long scannedRows(int shard) {
+    return share(shard).scannedRows();
   }
 
-  /// A replicated table's come from its first node.
+  /// A replicated table's come from its first shard.
   @Override
   public List<Morsel> morsels() {
-    return morsels(isReplicated() && !shares.isEmpty() ? shares.firstKey() : ALL_NODES);
+    return morsels(isReplicated() && !shares.isEmpty() ? shares.firstKey() : ALL_SHARDS);
   }
 
   @Override
-  public List<Morsel> morsels(int node) {
-    return morselsByNode.computeIfAbsent(
-        node,
+  public List<Morsel> morsels(int shard) {
+    return morselsByShard.computeIfAbsent(
+        shard,
         _ ->
             MorselCutter.cut(
-                node == ALL_NODES ? spans(0, end) : spans(node, 0, end), end, this::firstId));
+                shard == ALL_SHARDS ? spans(0, end) : spans(shard, 0, end), end, this::firstId));
   }
 
   @Override
-  public List<Integer> places(int node) {
-    Map<Integer, List<Integer>> places = placesByNode;
+  public List<Integer> places(int shard) {
+    Map<Integer, List<Integer>> places = placesByShard;
     if (places == null) {
       List<Morsel> all = morsels();
       places =
           IntStream.range(0, all.size())
               .boxed()
-              .collect(Collectors.groupingBy(place -> all.get(place).node()));
-      placesByNode = places;
+              .collect(Collectors.groupingBy(place -> all.get(place).shard()));
+      placesByShard = places;
     }
-    return places.getOrDefault(node, List.of());
+    return places.getOrDefault(shard, List.of());
   }
 
   boolean isReplicated() {
     return definition.distribution() instanceof Distribution.Replication;
   }
 
-  /// Those that overlap a range of positions, on all nodes and in order.
+  /// Those that overlap a range of positions, in all shards and in order.
   List<Span> spans(long from, long to) {
     List<Span> spans = new ArrayList<>();
-    shares.keySet().forEach(node -> spans.addAll(spans(node, from, to)));
+    shares.keySet().forEach(shard -> spans.addAll(spans(shard, from, to)));
     spans.sort(Span.BY_POSITION);
     return spans;
   }
 
-  private List<Span> spans(int node, long from, long to) {
-    Long before = idsByPlace.floorKey(key(node, from));
+  private List<Span> spans(int shard, long from, long to) {
+    Long before = idsByPlace.floorKey(key(shard, from));
     long firstKey = before == null ? 0 : before;
     List<Span> spans = new ArrayList<>();
     for (Map.Entry<Long, Long> place :
-        idsByPlace.subMap(Math.max(firstKey, key(node, 0)), key(node, to)).entrySet()) {
+        idsByPlace.subMap(Math.max(firstKey, key(shard, 0)), key(shard, to)).entrySet()) {
       PlacedSegment segment = placed(place.getValue());
       PlacedSegment.Extent extent = segment.extentAt(positionOf(place.getKey()));
       if (extent.end() > from) {
@@ -257,11 +265,11 @@ public final class TableManifest implements TableRows {
   }
 
   long firstId(Span span) {
-    return key(isReplicated() ? 0 : span.node(), span.extent().position());
+    return key(isReplicated() ? 0 : span.shard(), span.extent().position());
   }
 
-  private static long key(int node, long position) {
-    return (long) node << POSITION_BITS | position;
+  private static long key(int shard, long position) {
+    return (long) shard << POSITION_BITS | position;
   }
 
   private static long positionOf(long key) {
@@ -315,7 +323,7 @@ public final class TableManifest implements TableRows {
       byId = byId.plus(id, new Entry(segment, arrival));
       idsByArrival = idsByArrival.plus(arrival, id);
       for (PlacedSegment.Extent extent : segment.extents()) {
-        idsByPlace = idsByPlace.plus(key(segment.info().node(), extent.position()), id);
+        idsByPlace = idsByPlace.plus(key(segment.info().shard(), extent.position()), id);
         end = Math.max(end, extent.end());
       }
       count(segment, 1);
@@ -326,15 +334,15 @@ public final class TableManifest implements TableRows {
       byId = byId.minus(segment.id());
       idsByArrival = idsByArrival.minus(entry.arrival());
       for (PlacedSegment.Extent extent : segment.extents()) {
-        idsByPlace = idsByPlace.minus(key(segment.info().node(), extent.position()));
+        idsByPlace = idsByPlace.minus(key(segment.info().shard(), extent.position()));
       }
       count(segment, -1);
     }
 
     private void count(PlacedSegment segment, int sign) {
-      int node = segment.info().node();
-      Share share = shares.getOrDefault(node, Share.NONE).plus(segment, sign);
-      shares = share.segmentCount() == 0 ? shares.minus(node) : shares.plus(node, share);
+      int shard = segment.info().shard();
+      Share share = shares.getOrDefault(shard, Share.NONE).plus(segment, sign);
+      shares = share.segmentCount() == 0 ? shares.minus(shard) : shares.plus(shard, share);
     }
   }
 }

@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.ToIntFunction;
 
 /// One task of a [TableWriter]. It checks rows, and hands them to their shard's builder.
 final class WriterStage implements Stage {
@@ -23,6 +24,12 @@ final class WriterStage implements Stage {
   private final SegmentStore store;
   private final TableDefinition table;
   private final Scratch scratch;
+
+  private final int node;
+  private final ToIntFunction<SegmentInfo.Home> shardOfWhole;
+
+  /// Whether another node writes the same rows, and this one gets copies of its segments.
+  private final boolean isSpare;
 
   private final int[] keyOrdinals;
   private final List<SqlType> keyTypes;
@@ -33,7 +40,14 @@ final class WriterStage implements Stage {
   private final Map<Integer, SegmentBuilder> builders = new TreeMap<>();
   private BatchIndex batch = BatchIndex.FIRST;
 
-  WriterStage(WriterTask task, ShardMap shards) {
+  /// @param shardOfWhole places a segment of a table that is not hashed
+  WriterStage(
+      WriterTask task, ShardMap shards, int node, ToIntFunction<SegmentInfo.Home> shardOfWhole) {
+    this.node = node;
+    this.shardOfWhole = shardOfWhole;
+    isSpare =
+        task.table().distribution() instanceof Distribution.Replication
+            && shards.replicaOf(node) != node;
     this.task = task;
     store = task.store();
     table = task.table();
@@ -47,6 +61,9 @@ final class WriterStage implements Stage {
 
   @Override
   public void push(Chunk chunk) {
+    if (isSpare) {
+      return;
+    }
     checkNotNull(chunk);
     int mark = scratch.mark();
     if (shards.shardCount() == 1) {
@@ -124,16 +141,22 @@ final class WriterStage implements Stage {
 
   private void checkOwned(int shard) {
     int owner = shards.nodeOfShard().get(shard);
-    if (owner != store.node()) {
+    if (owner != node) {
       throw new SluiceException(
           SqlState.INTERNAL_ERROR,
           "a row of table \"%s\" that belongs on node %d reached node %d"
-              .formatted(table.name(), owner, store.node()));
+              .formatted(table.name(), owner, node));
     }
   }
 
   private SegmentBuilder builder(int shard) {
     return builders.computeIfAbsent(
-        shard, _ -> new SegmentBuilder(task, shards.firstHash(shard), shards.lastHash(shard)));
+        shard,
+        _ ->
+            new SegmentBuilder(
+                task,
+                shards.firstHash(shard),
+                shards.lastHash(shard),
+                keyOrdinals.length == 0 ? shardOfWhole : _ -> shard));
   }
 }

@@ -82,7 +82,7 @@ class CompactionPolicyTest {
     List<SegmentInfo> sealed = new ArrayList<>();
     int lane = 0;
     for (Span whole : manifest.spans(stretch.from(), stretch.to())) {
-      int node = stretch.isScattered() ? 0 : whole.node();
+      int node = stretch.isScattered() ? 0 : whole.shard();
       int live = whole.clip(stretch.from(), stretch.to()).liveRows().cardinality();
       copiedRows += live;
       while (live > 0) {

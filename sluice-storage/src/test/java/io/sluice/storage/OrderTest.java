@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /// Rows keep their order however tasks and nodes share out the batches.
 class OrderTest {
-  private static final ShardMap SHARDS = new ShardMap(3, List.of(0, 1, 2, 0, 1, 2, 0));
+  private static final ShardMap SHARDS = new ShardMap(3, List.of(0, 1, 2, 0, 1, 2, 0), false);
   private static final Distribution HASH = new Distribution.Hash(List.of(0));
   private static final int ROWS = 400_000;
 
@@ -81,7 +81,7 @@ class OrderTest {
       assertThat(SHARDS.shardOf(segment.lastHash() + 1)).isNotEqualTo(shard);
       Morsel whole =
           new Morsel(
-              segment.node(),
+              segment.shard(),
               List.of(new Morsel.Slice(segment.id(), 0, segment.rowCount(), 0, null)));
       assertThat(Arrays.stream(read(manifest, List.of(whole))).map(Hashes::ofLong))
           .allMatch(hash -> SHARDS.shardOf(hash) == shard);
@@ -93,7 +93,7 @@ class OrderTest {
     Stage stage =
         stores
             .getFirst()
-            .newWriter(empty(HASH).definition(), SHARDS, task, TestTable.TEMP)
+            .newWriter(empty(HASH).definition(), SHARDS, 0, task, TestTable.TEMP)
             .newStage(task);
     assertThatThrownBy(() -> stage.push(TestTable.longs(LongStream.range(0, 100).toArray())))
         .hasMessageContaining("reached node 0");
@@ -109,7 +109,11 @@ class OrderTest {
     Random placement = new Random(seed);
     TableDefinition table = manifest.definition();
     List<TableWriter> writers =
-        stores.stream().map(store -> store.newWriter(table, SHARDS, task, TestTable.TEMP)).toList();
+        stores.stream()
+            .map(
+                store ->
+                    store.newWriter(table, SHARDS, stores.indexOf(store), task, TestTable.TEMP))
+            .toList();
     List<Stage> stages =
         IntStream.range(0, 6).mapToObj(i -> writers.get(i / 2).newStage(task)).toList();
     for (int from = 0, batch = 0; from < ROWS; batch++) {
@@ -147,7 +151,7 @@ class OrderTest {
         .map(
             morsel ->
                 stores
-                    .get(morsel.node())
+                    .get(SHARDS.nodeOfShard().get(morsel.shard()))
                     .scan(manifest.definition(), List.of(morsel), List.of(0), List.of(), task))
         .flatMap(source -> task.rows(source, List.of(SqlType.BIGINT)).stream())
         .mapToLong(row -> (Long) row.getFirst())

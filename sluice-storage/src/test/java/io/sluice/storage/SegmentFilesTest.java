@@ -225,7 +225,7 @@ class SegmentFilesTest {
       TableDefinition temporary =
           table.definition.withName(new RelationName(Schemas.temporary(1), "t"));
       TableWriter writer =
-          table.store.newWriter(temporary, ShardMap.onePerNode(1), table.task, TestTable.TEMP);
+          table.store.newWriter(temporary, ShardMap.onePerNode(1), 0, table.task, TestTable.TEMP);
       Stage stage = writer.newStage(table.task);
       chunks(10).forEach(stage::push);
       stage.finish();

@@ -37,7 +37,7 @@ class SegmentStoreTest {
       Stage stage =
           table
               .store
-              .newWriter(sales, ShardMap.onePerNode(1), table.task, TestTable.TEMP)
+              .newWriter(sales, ShardMap.onePerNode(1), 0, table.task, TestTable.TEMP)
               .newStage(table.task);
       Chunk chunk =
           TestTask.chunks(table.types, TestTable.rows(9, row -> row == 8 ? null : "Oslo"))

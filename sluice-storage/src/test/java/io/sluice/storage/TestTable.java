@@ -91,7 +91,7 @@ final class TestTable implements AutoCloseable {
   }
 
   TableWriter newWriter() {
-    return store.newWriter(definition, ShardMap.onePerNode(1), task, tempDirectory);
+    return store.newWriter(definition, ShardMap.onePerNode(1), 0, task, tempDirectory);
   }
 
   void insert(List<List<Object>> rows) {

@@ -8,17 +8,32 @@ import java.util.stream.IntStream;
 
 /// Cuts the hash values into equal ranges, the shards, and says which data node holds each. All
 /// tables share one map, so equal keys meet on one node.
-public record ShardMap(int nodeCount, List<Integer> nodeOfShard) {
+///
+/// @param isElastic whether shards can move between nodes. A replicated table then has one set of
+///   segments, in shard 0, which every node holds.
+public record ShardMap(int nodeCount, List<Integer> nodeOfShard, boolean isElastic) {
   public ShardMap {
     nodeOfShard = List.copyOf(nodeOfShard);
   }
 
   public static ShardMap onePerNode(int nodeCount) {
-    return new ShardMap(nodeCount, IntStream.range(0, nodeCount).boxed().toList());
+    return new ShardMap(nodeCount, IntStream.range(0, nodeCount).boxed().toList(), false);
   }
 
   public int shardCount() {
     return nodeOfShard.size();
+  }
+
+  public List<Integer> shardsOf(int node) {
+    return IntStream.range(0, shardCount())
+        .filter(shard -> nodeOfShard.get(shard) == node)
+        .boxed()
+        .toList();
+  }
+
+  /// The shard in which a node finds a replicated table.
+  public int replicaOf(int node) {
+    return isElastic ? 0 : node;
   }
 
   /// Shards ascend with the hash, read as unsigned.

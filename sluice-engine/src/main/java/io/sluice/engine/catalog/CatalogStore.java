@@ -121,7 +121,7 @@ public final class CatalogStore {
 
   private void free(List<SegmentInfo> segments) {
     if (!segments.isEmpty()) {
-      cluster.drop(segments);
+      cluster.members().drop(segments);
     }
   }
 }

@@ -3,6 +3,7 @@ package io.sluice.engine.catalog;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.node.Cluster;
+import io.sluice.engine.node.Roster;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FunctionDefinition;
@@ -64,12 +65,13 @@ public final class Snapshot implements Statistics, AutoCloseable {
     if (table.distribution() instanceof Distribution.Replication) {
       return 0;
     }
+    Roster roster = cluster.roster();
     LongSummaryStatistics rows =
         manifest(table.id()).stream()
             .flatMapToLong(
                 manifest ->
-                    IntStream.range(0, cluster.nodeCount())
-                        .mapToLong(node -> manifest.share(node).liveRows()))
+                    IntStream.range(0, roster.nodeCount())
+                        .mapToLong(node -> roster.share(manifest, node).liveRows()))
             .summaryStatistics();
     return rows.getSum() == 0 ? 0 : (double) rows.getMax() / rows.getSum();
   }

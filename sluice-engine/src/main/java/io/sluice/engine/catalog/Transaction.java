@@ -81,6 +81,10 @@ public final class Transaction {
         });
   }
 
+  public boolean isOpen() {
+    return locked(() -> !hasEnded);
+  }
+
   public boolean hasRead() {
     return locked(() -> base != null);
   }

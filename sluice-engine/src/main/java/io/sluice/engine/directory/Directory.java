@@ -3,20 +3,14 @@ package io.sluice.engine.directory;
 import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.engine.catalog.CatalogStore;
-import io.sluice.engine.catalog.Journal;
-import io.sluice.engine.catalog.Version;
-import io.sluice.engine.node.Cluster;
-import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.storage.disk.SegmentFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Optional;
 
-/// Where a database is kept, as the rest of the engine sees it.
-public interface Directory extends AutoCloseable {
+/// A database that is kept whole in one directory.
+public interface Directory extends Home {
   /// The absolute path without links, whether or not all of it exists yet.
   static Path resolve(String name) {
     try {
@@ -42,27 +36,10 @@ public interface Directory extends AutoCloseable {
 
   int nodeCount();
 
-  /// What it holds, until it is attached.
-  Version version();
-
   SegmentFolder folder();
 
-  Journal journal();
-
-  SequenceLog sequences();
-
-  /// Where queries put their temporary files unless they are told otherwise.
-  Optional<Path> tempDirectory();
-
-  boolean isReadOnly();
-
-  /// Makes the stored segments known to the nodes. It comes before any statement.
-  void attach(Cluster cluster, CatalogStore catalog);
-
-  /// Brings in what another process has committed.
-  void catchUp();
-
-  /// No query may be running.
   @Override
-  void close();
+  default void backUp(String target, Runnable checkCancelled) {
+    Backup.copy(this, target, checkCancelled);
+  }
 }

@@ -130,7 +130,7 @@ final class EntryFormat {
 
   /// The last hash is inverted, so that the whole range takes two bytes.
   private static void writeSegment(Encoder out, SegmentInfo segment) {
-    out.number(segment.node())
+    out.number(segment.shard())
         .number(segment.id())
         .number(segment.firstHash())
         .number(~segment.lastHash());

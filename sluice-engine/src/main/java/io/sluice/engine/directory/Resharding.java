@@ -182,10 +182,10 @@ public final class Resharding implements Directory {
   private List<PlacedSegment> replicas(PlacedSegment segment) {
     SegmentInfo info = segment.info();
     List<PlacedSegment> replicas = new ArrayList<>();
-    if (info.node() < nodeCount()) {
+    if (info.shard() < nodeCount()) {
       replicas.add(segment);
     }
-    for (int node = before.header().nodeCount(); info.node() == 0 && node < nodeCount(); node++) {
+    for (int node = before.header().nodeCount(); info.shard() == 0 && node < nodeCount(); node++) {
       long id = ++lastSegmentId;
       if (Contents.hasFile(info)) {
         folder.disk().copy(folder.pathOf(info.id()), folder.pathOf(id));

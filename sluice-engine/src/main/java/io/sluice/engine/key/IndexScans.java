@@ -1,6 +1,7 @@
 package io.sluice.engine.key;
 
 import io.sluice.engine.node.Cluster;
+import io.sluice.engine.node.Roster;
 import io.sluice.plan.IndexLookup;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
@@ -18,7 +19,9 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /// Finds the rows for a plan's index scans before it starts, so that each reads only those.
 public final class IndexScans {
@@ -33,7 +36,10 @@ public final class IndexScans {
   /// What each table scan reads, by its index in [Plans#preorder]. One whose keys have very many
   /// rows reads the whole table.
   public static Map<Integer, TableRows> resolve(
-      Cluster cluster, PlacedPlan placed, Function<TableDefinition, TableManifest> manifests) {
+      Cluster cluster,
+      Roster roster,
+      PlacedPlan placed,
+      Function<TableDefinition, TableManifest> manifests) {
     Map<Integer, TableRows> scans = new HashMap<>();
     List<Plan> nodes = Plans.preorder(placed.plan());
     for (int operator = 0; operator < nodes.size(); operator++) {
@@ -46,6 +52,7 @@ public final class IndexScans {
                 ? manifest
                 : find(
                     cluster,
+                    roster,
                     manifest,
                     lookup,
                     placed.scanNodes().getOrDefault(operator, placed.nodes())));
@@ -55,15 +62,22 @@ public final class IndexScans {
   }
 
   private static TableRows find(
-      Cluster cluster, TableManifest manifest, IndexLookup lookup, List<Integer> nodes) {
+      Cluster cluster,
+      Roster roster,
+      TableManifest manifest,
+      IndexLookup lookup,
+      List<Integer> nodes) {
     TableDefinition table = manifest.definition();
-    List<Integer> asked =
-        table.distribution() instanceof Distribution.Replication ? nodes.subList(0, 1) : nodes;
+    Set<Integer> asked =
+        nodes.stream()
+            .limit(table.distribution() instanceof Distribution.Replication ? 1 : nodes.size())
+            .flatMap(node -> manifest.shardsOn(node, roster.shards()).stream())
+            .collect(Collectors.toSet());
     List<PlacedSegment> segments =
         manifest.placedSegments().stream()
-            .filter(segment -> asked.contains(segment.info().node()))
+            .filter(segment -> asked.contains(segment.info().shard()))
             .toList();
-    KeyFinder finder = new KeyFinder(cluster, table, lookup.index().ordinals());
+    KeyFinder finder = new KeyFinder(cluster, roster, table, lookup.index().ordinals());
     long[] tags =
         lookup.hashes().stream().mapToLong(KeyBlock::tagOfHash).sorted().distinct().toArray();
 

@@ -3,6 +3,7 @@ package io.sluice.engine.key;
 import io.sluice.data.type.SqlType;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Message;
+import io.sluice.engine.node.Roster;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.PlacedSegment;
 import io.sluice.storage.key.KeyBlock;
@@ -18,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /// Asks the data nodes about one key of a table.
-record KeyFinder(Cluster cluster, TableDefinition table, List<Integer> ordinals) {
+record KeyFinder(Cluster cluster, Roster roster, TableDefinition table, List<Integer> ordinals) {
   record Row(PlacedSegment segment, int row) {}
 
   interface Visitor {
@@ -60,20 +61,33 @@ record KeyFinder(Cluster cluster, TableDefinition table, List<Integer> ordinals)
 
   /// The parameters are those of a [KeySearch].
   Found search(List<PlacedSegment> segments, long[] tags, long span, Leads leads, int limit) {
-    List<List<PlacedSegment>> byNode = List.copyOf(byNode(segments).values());
+    List<List<PlacedSegment>> byNode =
+        List.copyOf(
+            segments.stream()
+                .collect(
+                    Collectors.groupingBy(
+                        each -> roster.nodeOf(each.info()), TreeMap::new, Collectors.toList()))
+                .values());
     List<KeyEntries> answers = new ArrayList<>();
     for (List<PlacedSegment> own : byNode) {
       KeySearch search =
           new KeySearch(
               ordinals, own.stream().map(PlacedSegment::id).toList(), tags, span, leads, limit);
-      answers.add(cluster.ask(own.getFirst().info().node(), new Message.SearchKeys(search)));
+      answers.add(
+          cluster.ask(
+              roster,
+              roster.nodeOf(own.getFirst().info()),
+              search.segments(),
+              new Message.SearchKeys(search)));
     }
     return new Found(byNode, answers);
   }
 
   List<@Nullable Object> read(Row row) {
     return cluster.ask(
-        row.segment().info().node(),
+        roster,
+        roster.nodeOf(row.segment().info()),
+        List.of(row.segment().id()),
         new Message.ReadKey(table, ordinals, new StoredRow(row.segment().id(), row.row())));
   }
 
@@ -81,10 +95,10 @@ record KeyFinder(Cluster cluster, TableDefinition table, List<Integer> ordinals)
     return ordinals.stream().map(ordinal -> table.columns().get(ordinal).type()).toList();
   }
 
-  static SortedMap<Integer, List<PlacedSegment>> byNode(List<PlacedSegment> segments) {
+  static SortedMap<Integer, List<PlacedSegment>> byShard(List<PlacedSegment> segments) {
     return segments.stream()
         .collect(
             Collectors.groupingBy(
-                segment -> segment.info().node(), TreeMap::new, Collectors.toList()));
+                segment -> segment.info().shard(), TreeMap::new, Collectors.toList()));
   }
 }

@@ -100,26 +100,26 @@ public final class UniqueKeys {
     return Optional.empty();
   }
 
-  /// One replica stands for all, and a key that holds the hash columns has only one node.
+  /// One replica stands for all, and a key that holds the hash columns has only one shard.
   private List<DuplicateSearch> searches(
       TableDefinition table, Index index, List<PlacedSegment> fresh, List<PlacedSegment> settled) {
-    KeyFinder finder = new KeyFinder(cluster, table, index.ordinals());
+    KeyFinder finder = new KeyFinder(cluster, cluster.roster(), table, index.ordinals());
     boolean isReplicated = table.distribution() instanceof Distribution.Replication;
     if (!isReplicated
         && !(table.distribution() instanceof Distribution.Hash(var hashed)
             && index.ordinals().containsAll(hashed))) {
       return List.of(new DuplicateSearch(finder, index, fresh, settled));
     }
-    Map<Integer, List<PlacedSegment>> settledByNode = KeyFinder.byNode(settled);
-    return KeyFinder.byNode(fresh).entrySet().stream()
+    Map<Integer, List<PlacedSegment>> settledByShard = KeyFinder.byShard(settled);
+    return KeyFinder.byShard(fresh).entrySet().stream()
         .limit(isReplicated ? 1 : Long.MAX_VALUE)
         .map(
-            node ->
+            shard ->
                 new DuplicateSearch(
                     finder,
                     index,
-                    node.getValue(),
-                    settledByNode.getOrDefault(node.getKey(), List.of())))
+                    shard.getValue(),
+                    settledByShard.getOrDefault(shard.getKey(), List.of())))
         .toList();
   }
 

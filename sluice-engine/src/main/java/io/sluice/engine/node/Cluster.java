@@ -1,21 +1,11 @@
 package io.sluice.engine.node;
 
-import static java.util.Objects.requireNonNull;
-
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
-import io.sluice.data.vector.ShardMap;
-import io.sluice.exchange.link.Frame;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaKernels;
-import io.sluice.exec.query.Contribution;
-import io.sluice.exec.query.LinkId;
-import io.sluice.exec.query.NodeExecution;
 import io.sluice.exec.query.NodeServices;
 import io.sluice.files.LocalFiles;
-import io.sluice.plan.DeepStack;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.Statistics;
@@ -26,53 +16,75 @@ import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
 import io.sluice.storage.disk.SegmentFolder;
 import io.sluice.storage.segment.SegmentCache;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/// A coordinator and its data nodes inside this JVM.
+/// A coordinator, with its way to the data nodes. Thread-safe.
 public final class Cluster implements AutoCloseable {
-  private final ShardMap shards;
-  private final Transport transport;
-  private final Map<Integer, Node> nodes = new LinkedHashMap<>();
+  private final Members members;
+  private final ExecutorService threads;
+
+  /// Those in this JVM, with the coordinator's first.
+  private final List<Node> nodes;
+
   private final Map<Long, RunningQuery> running = new ConcurrentHashMap<>();
   private final AtomicLong queryCount = new AtomicLong();
-  private final ExecutorService threads =
-      Executors.newCachedThreadPool(
-          Thread.ofPlatform()
-              .name("sluice-task-", 0)
-              .stackSize(DeepStack.BYTES)
-              .daemon()
-              .factory());
 
-  /// `network` may put something between the nodes and their direct calls.
+  /// A late frame of another coordinator's query must not be taken for one of this one's.
+  private final long firstQueryId = ThreadLocalRandom.current().nextLong(1L << 61) * 2;
+
+  private Cluster(Members members, ExecutorService threads, List<Node> nodes) {
+    this.members = members;
+    this.threads = threads;
+    this.nodes = nodes;
+  }
+
+  /// With its data nodes inside this JVM. `network` may put something between their direct calls.
   ///
   /// @param folder null for a database in memory
-  public Cluster(
+  public static Cluster embedded(
       int nodeCount,
       MemoryAccount memory,
       UnaryOperator<Transport> network,
       @Nullable SegmentFolder folder) {
-    SegmentCache cache = new SegmentCache(memory);
-    shards = ShardMap.onePerNode(nodeCount);
-    transport = network.apply(new DirectCalls());
-    for (int id = NodeServices.coordinatorOf(shards); id < nodeCount; id++) {
-      nodes.put(id, new Node(id, memory.newChild(), threads, transport, cache, folder));
-    }
+    ExecutorService threads = Node.newThreads();
+    LocalMembers members = new LocalMembers(nodeCount, memory, threads, network, folder);
+    Cluster cluster = new Cluster(members, threads, members.nodes());
+    members.reportTo(cluster::receive);
+    return cluster;
   }
 
-  public int nodeCount() {
-    return shards.nodeCount();
+  /// With data nodes elsewhere, whose notices must be passed to [#receive].
+  public static Cluster over(Members members, MemoryAccount memory) {
+    ExecutorService threads = Node.newThreads();
+    Node own =
+        new Node(
+            NodeServices.COORDINATOR,
+            memory.newChild(),
+            threads,
+            members,
+            new SegmentCache(memory),
+            null,
+            null);
+    return new Cluster(members, threads, List.of(own));
+  }
+
+  public Members members() {
+    return members;
+  }
+
+  /// For a statement that starts now.
+  public Roster roster() {
+    return members.roster();
   }
 
   /// Files are the coordinator's.
@@ -85,9 +97,10 @@ public final class Cluster implements AutoCloseable {
     return coordinator().javaKernels();
   }
 
-  /// Code cannot cross in a message, so each node is given a Java function before a plan names it.
+  /// Code cannot cross in a message, so each node in this JVM is given a Java function before a
+  /// plan names it.
   public void install(FunctionId function, Kernel kernel, boolean isShippable) {
-    for (Node node : nodes.values()) {
+    for (Node node : nodes) {
       if (isShippable || node == coordinator()) {
         node.javaKernels().put(function, kernel);
       } else {
@@ -97,80 +110,79 @@ public final class Cluster implements AutoCloseable {
   }
 
   /// Differs from one statement to the next.
-  public int nextRoundRobinNode() {
-    return Math.floorMod(queryCount.get(), nodeCount());
+  public int nextRoundRobinNode(Roster roster) {
+    return Math.floorMod(queryCount.get(), roster.nodeCount());
   }
 
   /// A query that has not started yet, and that the caller closes.
-  public RunningQuery newQuery(PlacedPlan plan) {
-    long id = queryCount.incrementAndGet();
-    RunningQuery query = new RunningQuery(this, id, plan);
+  public RunningQuery newQuery(PlacedPlan plan, Roster roster) {
+    long id = firstQueryId + 2 * queryCount.incrementAndGet();
+    RunningQuery query = new RunningQuery(this, id, plan, roster);
     running.put(id, query);
     return query;
   }
 
   public Statistics.ColumnStatistics statistics(TableManifest manifest, int ordinal) {
     TableDefinition table = manifest.definition();
-    int holders = table.distribution() instanceof Distribution.Replication ? 1 : nodeCount();
-    return IntStream.range(0, holders)
-        .mapToObj(
-            node ->
-                transport.ask(
-                    node, new Message.Summarize(table, segmentsOn(node, manifest), ordinal)))
-        .reduce(ColumnSummary::merge)
-        .orElseThrow()
+    Roster roster = roster();
+    Map<Integer, List<Long>> byNode =
+        manifest.segments().stream()
+            .filter(
+                segment ->
+                    segment.shard() == 0
+                        || !(table.distribution() instanceof Distribution.Replication))
+            .collect(
+                Collectors.groupingBy(
+                    roster::nodeOf,
+                    TreeMap::new,
+                    Collectors.mapping(SegmentInfo::id, Collectors.toList())));
+    return byNode.entrySet().stream()
+        .map(
+            own ->
+                ask(
+                    roster,
+                    own.getKey(),
+                    own.getValue(),
+                    new Message.Summarize(table, own.getValue(), ordinal)))
+        .reduce(ColumnSummary.EMPTY, ColumnSummary::merge)
         .toStatistics(table.columns().get(ordinal).type());
   }
 
-  /// Tells each node of its stored segments, and of an id that its new ones must come after.
+  /// Tells each node in this JVM of its stored segments, and of an id that its new ones must come
+  /// after.
   public void register(List<SegmentInfo> segments, long lastId) {
-    for (int node = 0; node < nodeCount(); node++) {
-      int holder = node;
+    for (int node : roster().members()) {
       var _ =
-          transport.ask(
+          members.ask(
               node,
               new Message.RegisterSegments(
-                  segments.stream().filter(each -> each.node() == holder).toList(), lastId));
+                  segments.stream().filter(each -> each.shard() == node).toList(), lastId));
     }
   }
 
-  /// Frees segments that nothing needs any more.
-  public void drop(Collection<SegmentInfo> segments) {
-    segments.stream()
-        .collect(
-            Collectors.groupingBy(
-                SegmentInfo::node, Collectors.mapping(SegmentInfo::id, Collectors.toList())))
-        .forEach((node, ids) -> transport.tell(node, new Message.DropSegments(ids)));
+  /// Asks a node something for which it must read those segments.
+  public <R> R ask(Roster roster, int node, List<Long> segmentIds, Message.Request<R> request) {
+    members.ensure(roster.member(node), () -> segmentIds);
+    return members.ask(roster.member(node), request);
   }
 
-  /// Makes room under a `memory_limit` that has been lowered.
-  public void fitTables(String tempDirectory) {
-    for (int node = 0; node < nodeCount(); node++) {
-      transport.ask(node, new Message.FitTables(tempDirectory));
+  /// Takes what a data node has told the coordinator.
+  public void receive(Message.Notice notice) {
+    if (notice instanceof Message.Progress progress) {
+      RunningQuery query = running.get(progress.query());
+      if (query != null) {
+        query.accept(progress);
+      }
+    } else {
+      coordinator().receive(notice);
     }
   }
 
-  /// Fails every running query, as a transport does when it loses a node.
-  public void nodeLost(int node) {
-    SluiceException cause =
-        new SluiceException(
-            SqlState.CONNECTION_FAILURE, "lost the connection to node dn" + (node + 1));
-    running.values().forEach(query -> query.abort(cause));
-  }
-
-  /// No query may be running.
-  @Override
-  public void close() {
-    threads.close();
-    nodes.values().forEach(Node::close);
-  }
-
-  public ShardMap shards() {
-    return shards;
-  }
-
-  public <R> R ask(int node, Message.Request<R> request) {
-    return transport.ask(node, request);
+  /// Fails the queries in which the member takes part.
+  public void nodeLost(int member) {
+    running.values().stream()
+        .filter(query -> query.involves(member))
+        .forEach(query -> query.abort(Transport.lost(member)));
   }
 
   /// For work on the coordinator that ends before its statement does.
@@ -182,54 +194,19 @@ public final class Cluster implements AutoCloseable {
     return new Scratch(coordinator().memory());
   }
 
-  Transport transport() {
-    return transport;
+  /// No query may be running.
+  @Override
+  public void close() {
+    threads.close();
+    members.close();
+    nodes.forEach(Node::close);
   }
 
   Node coordinator() {
-    return node(NodeServices.coordinatorOf(shards));
+    return nodes.getFirst();
   }
 
   void forget(long query) {
     running.remove(query);
-  }
-
-  private Node node(int id) {
-    return requireNonNull(nodes.get(id));
-  }
-
-  private static List<Long> segmentsOn(int node, TableManifest manifest) {
-    return manifest.segments().stream()
-        .filter(segment -> segment.node() == node)
-        .map(SegmentInfo::id)
-        .toList();
-  }
-
-  private final class DirectCalls implements Transport {
-    @Override
-    public void tell(int id, Message.Notice notice) {
-      Node node = node(id);
-      switch (notice) {
-        case Message.Start(long query) -> node.ifRunning(query, NodeExecution::start);
-        case Message.StreamFrame(long query, LinkId link, Frame frame) ->
-            node.ifRunning(query, execution -> execution.accept(link, frame));
-        case Message.Contribute(long query, Contribution contribution) ->
-            node.ifRunning(query, execution -> execution.accept(contribution));
-        case Message.Abort(long query, SluiceException.Report cause) ->
-            node.ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
-        case Message.DropSegments(List<Long> segments) -> node.store().drop(segments);
-        case Message.Progress progress -> {
-          RunningQuery query = running.get(progress.query());
-          if (query != null) {
-            query.accept(progress);
-          }
-        }
-      }
-    }
-
-    @Override
-    public <R> R ask(int id, Message.Request<R> request) {
-      return request.answer(node(id));
-    }
   }
 }

@@ -1,7 +1,6 @@
 package io.sluice.engine.node;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.vector.ShardMap;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.Contribution;
@@ -39,21 +38,31 @@ public sealed interface Message {
 
   /// Builds a node's part of a query.
   ///
+  /// @param node the receiver's number in the roster
   /// @param scans what this node reads, for each table scan by its operator index
   /// @param tableRows the size of each scan's table
   record Prepare(
       long query,
+      int node,
+      Roster roster,
       Plan plan,
       ExecutionSettings settings,
       TempSpace tempSpace,
-      ShardMap shards,
       Map<Integer, ScanShare> scans,
       Map<Integer, Long> tableRows)
       implements Request<Done> {
     @Override
-    public Done answer(Node node) {
-      node.prepare(this);
+    public Done answer(Node receiver) {
+      receiver.prepare(this);
       return new Done();
+    }
+
+    List<Long> segmentIds() {
+      return scans.values().stream()
+          .flatMap(share -> share.morsels().stream())
+          .flatMap(morsel -> morsel.slices().stream())
+          .map(Morsel.Slice::segmentId)
+          .toList();
     }
   }
 
@@ -139,6 +148,7 @@ public sealed interface Message {
   /// @param countedRows its part of the count for the command tag, unless that counts an insert
   record Written(
       long query,
+      int member,
       Map<Integer, List<SegmentInfo>> segments,
       Map<Long, Map<Long, BitSet>> deleted,
       long countedRows)

@@ -1,18 +1,26 @@
 package io.sluice.engine.node;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exchange.link.Frame;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaKernels;
+import io.sluice.exec.query.Contribution;
+import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
 import io.sluice.files.LocalFiles;
+import io.sluice.plan.DeepStack;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.SegmentStore;
 import io.sluice.storage.disk.SegmentFolder;
 import io.sluice.storage.segment.SegmentCache;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +33,10 @@ public final class Node implements AutoCloseable {
   private final Transport transport;
   private final SegmentStore store;
   private final LocalFiles files;
+
+  /// Null where it is for statements to choose.
+  private final @Nullable Path tempDirectory;
+
   private final JavaKernels javaKernels = new JavaKernels();
   private final Map<Long, NodeQuery> queries = new ConcurrentHashMap<>();
 
@@ -34,13 +46,24 @@ public final class Node implements AutoCloseable {
       Executor executor,
       Transport transport,
       SegmentCache cache,
-      @Nullable SegmentFolder folder) {
+      @Nullable SegmentFolder folder,
+      @Nullable Path tempDirectory) {
+    this.tempDirectory = tempDirectory;
     this.id = id;
     this.memory = memory;
     this.executor = executor;
     this.transport = transport;
     store = new SegmentStore(id, memory, cache, folder);
     files = new LocalFiles(memory);
+  }
+
+  static ExecutorService newThreads() {
+    return Executors.newCachedThreadPool(
+        Thread.ofPlatform().name("sluice-task-", 0).stackSize(DeepStack.BYTES).daemon().factory());
+  }
+
+  Path tempDirectory(String chosen) {
+    return tempDirectory == null ? Path.of(chosen) : tempDirectory;
   }
 
   int id() {
@@ -89,8 +112,31 @@ public final class Node implements AutoCloseable {
     return query == null ? new Message.Usage(List.of(), 0) : query.finish(isCommitted);
   }
 
+  void receive(Message.Notice notice) {
+    switch (notice) {
+      case Message.Start(long query) -> ifRunning(query, NodeExecution::start);
+      case Message.StreamFrame(long query, LinkId link, Frame frame) ->
+          ifRunning(query, execution -> execution.accept(link, frame));
+      case Message.Contribute(long query, Contribution contribution) ->
+          ifRunning(query, execution -> execution.accept(contribution));
+      case Message.Abort(long query, SluiceException.Report cause) ->
+          ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
+      case Message.DropSegments(List<Long> segments) -> store.drop(segments);
+      case Message.Progress _ ->
+          throw new IllegalArgumentException("only a coordinator takes " + notice);
+    }
+  }
+
+  void failQueriesWith(int member) {
+    queries.values().forEach(query -> query.failIfItNeeds(member));
+  }
+
+  void abandonQueries() {
+    queries.keySet().forEach(query -> finish(query, true));
+  }
+
   /// Runs the action unless the query has finished here, in which case a late notice means nothing.
-  void ifRunning(long id, Consumer<NodeExecution> action) {
+  private void ifRunning(long id, Consumer<NodeExecution> action) {
     NodeQuery query = queries.get(id);
     if (query != null) {
       action.accept(query.execution());

@@ -37,6 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,8 +59,7 @@ final class NodeQuery implements NodeServices {
     this.node = node;
     this.request = request;
     memory = node.memory().newChild();
-    tempFiles =
-        new TempFiles(Path.of(request.tempSpace().directory()), request.tempSpace().quotaBytes());
+    tempFiles = new TempFiles(tempDirectory(), request.tempSpace().quotaBytes());
     execution = new NodeExecution(request.plan(), request.settings(), this, this::reportFailure);
   }
 
@@ -74,6 +74,13 @@ final class NodeQuery implements NodeServices {
     return execution;
   }
 
+  void failIfItNeeds(int member) {
+    if (request.settings().nodes().stream()
+        .anyMatch(each -> request.roster().member(each) == member)) {
+      reportFailure(Transport.lost(member));
+    }
+  }
+
   /// Puts what `COPY TO` wrote in its place.
   void commitFiles() {
     commitFiles.run();
@@ -81,9 +88,7 @@ final class NodeQuery implements NodeServices {
 
   Message.Usage finish(boolean isCommitted) {
     execution.close();
-    if (!isCommitted) {
-      tableWriters.values().forEach(TableWriter::discard);
-    }
+    tableWriters.values().forEach(isCommitted ? TableWriter::abandon : TableWriter::discard);
     closeFiles.run();
     return new Message.Usage(
         request.settings().isProfiled() ? execution.profiles() : List.of(), memory.peakBytes());
@@ -91,12 +96,12 @@ final class NodeQuery implements NodeServices {
 
   @Override
   public int node() {
-    return node.id();
+    return request.node();
   }
 
   @Override
   public ShardMap shards() {
-    return request.shards();
+    return request.roster().shards();
   }
 
   @Override
@@ -153,10 +158,7 @@ final class NodeQuery implements NodeServices {
   @Override
   public Sink tableWriter(int operator, TableDefinition table, QueryContext query) {
     return tableWriters.computeIfAbsent(
-        operator,
-        _ ->
-            node.store()
-                .newWriter(table, shards(), query, Path.of(request.tempSpace().directory())));
+        operator, _ -> node.store().newWriter(table, shards(), node(), query, tempDirectory()));
   }
 
   @Override
@@ -187,16 +189,16 @@ final class NodeQuery implements NodeServices {
   @Override
   public void send(LinkId link, Frame frame) {
     int peer = frame instanceof Frame.Forward ? link.receiver() : link.sender();
-    if (peer == node.id()) {
+    if (peer == node()) {
       execution.accept(link, frame);
     } else {
-      node.transport().tell(peer, new Message.StreamFrame(request.query(), link, frame));
+      tell(peer, query -> new Message.StreamFrame(query, link, frame));
     }
   }
 
   @Override
   public void send(int peer, Contribution contribution) {
-    node.transport().tell(peer, new Message.Contribute(request.query(), contribution));
+    tell(peer, query -> new Message.Contribute(query, contribution));
   }
 
   private void reportWritten() {
@@ -205,14 +207,25 @@ final class NodeQuery implements NodeServices {
     Map<Long, Map<Long, BitSet>> deleted = new HashMap<>();
     deletedRows.forEach((table, ids) -> deleted.put(table, ids.toPages()));
     tellCoordinator(
-        new Message.Written(request.query(), segments, deleted, execution.writtenRows()));
+        query -> new Message.Written(query, node.id(), segments, deleted, execution.writtenRows()));
   }
 
   private void reportFailure(SluiceException cause) {
-    tellCoordinator(new Message.Failed(request.query(), cause.report()));
+    tellCoordinator(query -> new Message.Failed(query, cause.report()));
   }
 
-  private void tellCoordinator(Message.Progress progress) {
-    node.transport().tell(NodeServices.coordinatorOf(shards()), progress);
+  /// A coordinator that cannot be reached has given the query up, or soon will.
+  private void tellCoordinator(LongFunction<Message.Notice> progress) {
+    RunningQuery.ifReachable(() -> tell(NodeServices.coordinatorOf(shards()), progress));
+  }
+
+  /// @param notice for the id that the query has there
+  private void tell(int peer, LongFunction<Message.Notice> notice) {
+    Roster roster = request.roster();
+    node.transport().tell(roster.member(peer), notice.apply(roster.idOn(peer, request.query())));
+  }
+
+  private Path tempDirectory() {
+    return node.tempDirectory(request.tempSpace().directory());
   }
 }

@@ -21,14 +21,17 @@ import io.sluice.storage.TableChange;
 import io.sluice.storage.TableManifest;
 import io.sluice.storage.TableRows;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +42,8 @@ import org.jspecify.annotations.Nullable;
 /// Any thread may abort it. The other methods are for one thread at a time.
 public final class RunningQuery {
   private final Cluster cluster;
+  private final Members members;
+  private final Roster roster;
   private final long id;
   private final PlacedPlan placed;
   private Map<FunctionId, Kernel> ownKernels = Map.of();
@@ -57,7 +62,9 @@ public final class RunningQuery {
   /// What the statement did to one table. A table that it inserts into twice has two.
   public record Write(TableDefinition table, TableChange change) {}
 
-  RunningQuery(Cluster cluster, long id, PlacedPlan placed) {
+  RunningQuery(Cluster cluster, long id, PlacedPlan placed, Roster roster) {
+    this.roster = roster;
+    members = cluster.members();
     this.cluster = cluster;
     this.id = id;
     this.placed = placed;
@@ -81,26 +88,34 @@ public final class RunningQuery {
       Function<TableDefinition, TableManifest> manifests,
       Map<Integer, TableRows> scans) {
     this.manifests = manifests;
-    ScanShares shares = new ScanShares(placed, scans);
+    ScanShares shares = new ScanShares(placed, roster.shards(), scans);
     IntFunction<Message.Prepare> prepare =
         node ->
             new Message.Prepare(
-                id,
+                roster.idOn(node, id),
+                node,
+                roster,
                 plan,
                 settings,
                 tempSpace,
-                cluster.shards(),
                 shares.of(node),
                 shares.tableRows());
     NodeQuery own =
         cluster.coordinator().prepare(prepare.apply(cluster.coordinator().id()), ownKernels);
     local = own;
-    others.forEach(node -> cluster.transport().ask(node, prepare.apply(node)));
+    askOthers(
+        node -> {
+          Message.Prepare request = prepare.apply(node);
+          members.ensure(roster.member(node), request::segmentIds);
+          return request;
+        },
+        _ -> {});
     // Only now is there anything to stop. A failure that came earlier stops it at once.
     var _ = failure.thenAccept(cause -> stopEverywhere(own, cause));
     // A data node may do all its work before the message returns, so its rows must have a way.
     own.execution().start();
-    others.forEach(node -> cluster.transport().tell(node, new Message.Start(id)));
+    others.forEach(
+        node -> members.tell(roster.member(node), new Message.Start(roster.idOn(node, id))));
   }
 
   public void abort(SluiceException cause) {
@@ -136,8 +151,19 @@ public final class RunningQuery {
         }
       }
     }
-    publisher.publish(writes, own::commitFiles);
-    isCommitted = true;
+    try {
+      for (int operator = 0; operator < nodes.size(); operator++) {
+        if (nodes.get(operator) instanceof Plan.Insert insert) {
+          members.adopt(insert.table(), segmentsByMember(operator, all));
+        }
+      }
+      publisher.publish(writes, own::commitFiles);
+      isCommitted = true;
+    } finally {
+      if (!isCommitted) {
+        members.drop(writes.stream().flatMap(write -> write.change().added().stream()).toList());
+      }
+    }
     return rowCount;
   }
 
@@ -166,6 +192,17 @@ public final class RunningQuery {
         .toList();
   }
 
+  private static Map<Integer, List<SegmentInfo>> segmentsByMember(
+      int operator, List<Message.Written> reports) {
+    Map<Integer, List<SegmentInfo>> byMember = new HashMap<>();
+    for (Message.Written report : reports) {
+      for (SegmentInfo segment : report.segments().getOrDefault(operator, List.of())) {
+        byMember.computeIfAbsent(report.member(), _ -> new ArrayList<>()).add(segment);
+      }
+    }
+    return byMember;
+  }
+
   public ResultCursor result() {
     return requireNonNull(requireNonNull(local).execution().result());
   }
@@ -174,13 +211,20 @@ public final class RunningQuery {
   public List<Message.Usage> finish() {
     abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
     List<Message.Usage> usages = new ArrayList<>();
-    for (int node : others) {
+    try {
       ifReachable(
-          () -> usages.add(cluster.transport().ask(node, new Message.Finish(id, isCommitted))));
+          () ->
+              askOthers(
+                  node -> new Message.Finish(roster.idOn(node, id), isCommitted), usages::add));
+    } finally {
+      cluster.forget(id);
+      usages.add(cluster.coordinator().finish(id, isCommitted));
     }
-    cluster.forget(id);
-    usages.add(cluster.coordinator().finish(id, isCommitted));
     return usages;
+  }
+
+  boolean involves(int member) {
+    return others.stream().anyMatch(node -> roster.member(node) == member);
   }
 
   void accept(Message.Progress progress) {
@@ -201,6 +245,29 @@ public final class RunningQuery {
     }
   }
 
+  /// Asks them at once, and raises a failure only when all have answered or failed.
+  private <R> void askOthers(IntFunction<Message.Request<R>> request, Consumer<R> receiver) {
+    List<SluiceException> failures = new ArrayList<>();
+    List<Supplier<R>> answers = new ArrayList<>();
+    for (int node : others) {
+      try {
+        answers.add(members.request(roster.member(node), request.apply(node)));
+      } catch (SluiceException failed) {
+        failures.add(failed);
+      }
+    }
+    for (Supplier<R> answer : answers) {
+      try {
+        receiver.accept(answer.get());
+      } catch (SluiceException failed) {
+        failures.add(failed);
+      }
+    }
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
+    }
+  }
+
   private List<Message.Written> awaitWritten() {
     try {
       return written.get();
@@ -214,13 +281,16 @@ public final class RunningQuery {
   private void stopEverywhere(NodeQuery own, SluiceException cause) {
     own.execution().abort(cause);
     for (int node : others) {
-      ifReachable(() -> cluster.transport().tell(node, new Message.Abort(id, cause.report())));
+      ifReachable(
+          () ->
+              members.tell(
+                  roster.member(node), new Message.Abort(roster.idOn(node, id), cause.report())));
     }
     written.completeExceptionally(cause);
   }
 
   /// A node that is gone has nothing left to stop or to free.
-  private static void ifReachable(Runnable call) {
+  static void ifReachable(Runnable call) {
     try {
       call.run();
     } catch (SluiceException failure) {

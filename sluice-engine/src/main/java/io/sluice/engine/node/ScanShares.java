@@ -1,5 +1,6 @@
 package io.sluice.engine.node;
 
+import io.sluice.data.vector.ShardMap;
 import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.NodeServices;
 import io.sluice.plan.PlacedPlan;
@@ -18,8 +19,10 @@ final class ScanShares {
   private final Map<Integer, TableRows> scans;
   private final Map<Integer, Long> tableRows = new HashMap<>();
   private final PlacedPlan placed;
+  private final ShardMap shards;
 
-  ScanShares(PlacedPlan placed, Map<Integer, TableRows> scans) {
+  ScanShares(PlacedPlan placed, ShardMap shards, Map<Integer, TableRows> scans) {
+    this.shards = shards;
     this.placed = placed;
     this.scans = scans;
     scans.forEach((operator, rows) -> tableRows.put(operator, rows.rowCount()));
@@ -42,10 +45,10 @@ final class ScanShares {
     if (placed.kind() == PlacedPlan.Kind.LOCAL
         || placed.isOnOneNode()
         || rows.definition().distribution() instanceof Distribution.Replication) {
-      return new Message.ScanShare(isPruned ? List.of() : rows.morsels(node), null);
+      return new Message.ScanShare(isPruned ? List.of() : rows.morselsOn(node, shards), null);
     }
     List<Morsel> all = rows.morsels();
-    List<Integer> lanes = isPruned ? List.of() : rows.places(node);
+    List<Integer> lanes = isPruned ? List.of() : rows.placesOn(node, shards);
     return new Message.ScanShare(
         lanes.stream().map(all::get).toList(),
         new MorselFeed.Lanes(Math.max(all.size(), 1), lanes));

@@ -25,7 +25,7 @@ class CommitQueueTest {
   private final BlockingQueue<List<Delta>> writes = new LinkedBlockingQueue<>();
   private final BlockingQueue<Optional<SluiceException>> outcomes = new LinkedBlockingQueue<>();
   private final Cluster cluster =
-      new Cluster(1, MemoryAccount.root(1 << 20), direct -> direct, null);
+      Cluster.embedded(1, MemoryAccount.root(1 << 20), direct -> direct, null);
   private final CatalogStore store = new CatalogStore(cluster, this::write, Version.INITIAL);
 
   @AfterEach

@@ -40,8 +40,7 @@ final class CopyInput implements Client.Input {
       }
     } catch (Hangup last) {
       hangup = last;
-      throw new SluiceException(SqlState.CONNECTION_FAILURE, "the connection has ended")
-          .causedBy(last);
+      throw new SluiceException(SqlState.QUERY_CANCELED, "the connection has ended").causedBy(last);
     }
   }
 
