@@ -59,8 +59,10 @@ final class PlanRunner {
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
     if (plan.plan() instanceof Plan.Output output) {
       StreamingResult result = new StreamingResult(scope, output, tagStart);
-if (roster.shards().isElastic()) { result.fetchAhead(); }
-return result;
+      if (roster.shards().isElastic()) {
+        result.fetchAhead();
+      }
+      return result;
     }
     return FinishedResult.of(tagStart + rowsWritten, rowsWritten);
   }

@@ -68,8 +68,6 @@ final class StatementScope {
 
   private @Nullable Roster roster;
 
-  
-
   private Transaction transaction;
   private @Nullable Snapshot snapshot;
   private @Nullable RunningQuery query;
@@ -299,10 +297,11 @@ final class StatementScope {
 
   /// The query's next chunk, or null at its end.
   @Nullable Chunk fetch() {
-    return this.<@Nullable Chunk>guarded(this::nextChunk); }
+    return this.<@Nullable Chunk>guarded(this::nextChunk);
+  }
 
-/// The same, from inside [#run].
-@Nullable Chunk nextChunk() {
+  /// The same, from inside [#run].
+  @Nullable Chunk nextChunk() {
     cursor = requireNonNull(query).result();
     return cursor.next();
   }

@@ -1,9 +1,12 @@
 package io.sluice.engine;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.Chunk;
 import io.sluice.plan.Plan;
 import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /// A query's rows, computed as they are fetched. Reaching their end frees the statement.
@@ -13,7 +16,7 @@ final class StreamingResult implements Result {
   private final String tagStart;
 
   private final Queue<Chunk> ahead = new ArrayDeque<>(0);
-private long rowsFetched;
+  private long rowsFetched;
   private boolean isAtEnd;
 
   StreamingResult(StatementScope scope, Plan.Output output, String tagStart) {
@@ -61,17 +64,20 @@ private long rowsFetched;
 
   @Override
   public void close() {
-ahead.clear();
+    ahead.clear();
     scope.close();
   }
 
-/// Waits for a chunk's worth of rows, or for all, while the statement can still run again unseen.
-void fetchAhead() {
- for (int rows = 0; rows < Chunk.MAX_ROWS && !isAtEnd; ) {
-  Chunk chunk = scope.nextChunk();
-  isAtEnd = chunk == null;
-  if (chunk != null) {
-   rows += chunk.rowCount();
-   // The last one stays good, since nothing more is fetched until it has been used.
-   ahead.add(rows < Chunk.MAX_ROWS ? chunk.copy(0, chunk.rowCount(), Allocator.HEAP) : chunk); } } }
+  /// Waits for a chunk's worth of rows, or for all, while the statement can still run again unseen.
+  void fetchAhead() {
+    for (int rows = 0; rows < Chunk.MAX_ROWS && !isAtEnd; ) {
+      Chunk chunk = scope.nextChunk();
+      isAtEnd = chunk == null;
+      if (chunk != null) {
+        rows += chunk.rowCount();
+        // The last one stays good, since nothing more is fetched until it has been used.
+        ahead.add(rows < Chunk.MAX_ROWS ? chunk.copy(0, chunk.rowCount(), Allocator.HEAP) : chunk);
+      }
+    }
+  }
 }
