@@ -4,7 +4,6 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
-import io.sluice.storage.block.Block;
 import java.util.function.BiConsumer;
 
 /// An encoder whose rows are lines that depend on no other row.
