@@ -26,6 +26,7 @@
     <module>sluice-storage</module>
     <module>sluice-files</module>
     <module>sluice-engine</module>
+    <module>sluice-cluster</module>
     <module>sluice-server</module>
     <module>sluice-cli</module>
     <module>sluice-bench</module>
@@ -89,6 +90,11 @@
       </dependency>
       <dependency>
         <groupId>io.sluice</groupId>
+        <artifactId>sluice-cluster</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sluice</groupId>
         <artifactId>sluice-server</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -116,6 +122,30 @@
         <groupId>com.ongres.scram</groupId>
         <artifactId>scram-common</artifactId>
         <version>3.4</version>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.2.21.Final</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>com.fasterxml.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>2.23.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.slf4j</groupId>
+        <artifactId>slf4j-api</artifactId>
+        <version>2.0.19</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.1.0-jre</version>
       </dependency>
       <dependency>
         <groupId>org.postgresql</groupId>

@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>io.sluice</groupId>
+      <artifactId>sluice-cluster</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.sluice</groupId>
       <artifactId>sluice-server</artifactId>
     </dependency>
     <dependency>

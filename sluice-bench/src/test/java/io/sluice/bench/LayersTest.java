@@ -18,7 +18,8 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
   private static final List<String> MODULES =
       List.of(
-          "data plan sql planner exchange exec storage files engine server cli bench".split(" "));
+          "data plan sql planner exchange exec storage files engine cluster server cli bench"
+              .split(" "));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -66,6 +67,7 @@ class LayersTest {
         "io.airlift.compress..",
         "de.siegmar.fastcsv..");
     keepIn(List.of("engine", "server"), "com.ongres..");
+    keepIn(List.of("cluster"), "org.apache.helix..", "org.apache.zookeeper..", "io.netty..");
     keepIn(List.of("cli"), "org.apache.commons.cli..");
     keepIn(List.of("bench"), "org.duckdb..", "picocli..", "io.trino..", "com.google.common..");
     keepIn(List.of("engine", "bench"), "java.sql..");
