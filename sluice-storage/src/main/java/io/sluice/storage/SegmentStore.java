@@ -92,9 +92,22 @@ public final class SegmentStore implements AutoCloseable {
   /// Takes in a file or an image without reading it, unless it has the id already.
   public void register(SegmentInfo segment) {
     continueAfter(segment.id());
-    if (!segments.contains(segment.id())) {
+    addCopy(segment);
+  }
+
+  /// The same for a segment whose id says nothing about those that this store may give out.
+  public void addCopy(SegmentInfo segment) {
+    if (!contains(segment.id())) {
       add(segment.id(), segment.bytes(), segment.home());
     }
+  }
+
+  public boolean contains(long id) {
+    return segments.contains(id);
+  }
+
+  public List<Long> ids() {
+    return segments.ids();
   }
 
   /// Makes its new ids differ from this one and all earlier ones, whichever node gave them out.

@@ -5,6 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -66,6 +67,14 @@ public final class SegmentFolder {
     } catch (IOException failure) {
       throw Disk.unreadable(path, failure);
     }
+  }
+
+  /// The segment whose file an error names.
+  public static OptionalLong namedIn(String message) {
+    Matcher name = NAME.matcher(message);
+    return name.find()
+        ? OptionalLong.of(HexFormat.fromHexDigitsToLong(name.group(1)))
+        : OptionalLong.empty();
   }
 
   private static String nameOf(long id) {

@@ -92,7 +92,7 @@ public final class SegmentSet implements AutoCloseable {
     all.forEach(Segment::close);
   }
 
-  private synchronized List<Long> ids() {
+  public synchronized List<Long> ids() {
     return List.copyOf(segments.keySet());
   }
 
