@@ -33,17 +33,6 @@ public sealed interface Message {
     R answer(Node node);
   }
 
-  /// For the process that hosts a node, and not for the node.
-  non-sealed interface HostNotice extends Notice {}
-
-  /// The process that hosts a node answers it itself.
-  non-sealed interface HostRequest<R> extends Request<R> {
-    @Override
-    default R answer(Node node) {
-      throw new IllegalArgumentException("only a node's host answers " + this);
-    }
-  }
-
   /// The answer that says only that the request is done.
   record Done() {}
 

@@ -122,7 +122,7 @@ public final class Node implements AutoCloseable {
       case Message.Abort(long query, SluiceException.Report cause) ->
           ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
       case Message.DropSegments(List<Long> segments) -> store.drop(segments);
-      case Message.Progress _, Message.HostNotice _ ->
+      case Message.Progress _ ->
           throw new IllegalArgumentException("only a coordinator takes " + notice);
     }
   }
