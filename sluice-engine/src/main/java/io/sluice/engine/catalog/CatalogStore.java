@@ -2,6 +2,7 @@ package io.sluice.engine.catalog;
 
 import io.sluice.engine.key.UniqueKeys;
 import io.sluice.engine.node.Cluster;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.storage.Rewrite;
 import io.sluice.storage.SegmentInfo;
@@ -50,6 +51,11 @@ public final class CatalogStore {
   /// Later ids will be higher than this one.
   public void skipIdsTo(long id) {
     lastId.accumulateAndGet(id, Math::max);
+  }
+
+  /// As of the last commit.
+  public Access access() {
+    return published.current().access;
   }
 
   public Pin pin() {

@@ -4,7 +4,6 @@ import io.sluice.engine.node.RunningQuery;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.RelationName;
-import io.sluice.plan.catalog.ViewDefinition;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -39,12 +38,16 @@ public record Change(List<CatalogEdit> edits, List<RunningQuery.Write> writes) {
     return names;
   }
 
-  /// What its new views, functions and defaults depend on.
+  /// What its new views, functions and defaults depend on, and the relations whose grants it sets.
   List<RelationName> sources() {
-    return created().stream()
-        .flatMap(each -> each.sources().stream())
-        .map(ViewDefinition.Source::current)
-        .toList();
+    List<RelationName> names = new ArrayList<>();
+    created().forEach(each -> each.sources().forEach(source -> names.add(source.current())));
+    for (CatalogEdit edit : edits) {
+      if (edit instanceof CatalogEdit.SetAcl(RelationName relation, _, _)) {
+        names.add(relation);
+      }
+    }
+    return names;
   }
 
   List<Definition> created() {

@@ -4,10 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.catalog.Acl;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.Deletion;
 import io.sluice.storage.ManifestEdit;
@@ -16,8 +18,10 @@ import io.sluice.storage.Rewrite;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -33,6 +37,11 @@ final class Draft {
   private TreePMap<Long, Table> tables;
   private PMap<String, List<FunctionDefinition>> functions;
   private PartNames parts;
+  private StoredAccess access;
+
+  /// Those of the objects that it has dropped.
+  private final Map<Securable, Acl> lastAcls = new HashMap<>();
+
   private final List<CatalogEdit> durableEdits = new ArrayList<>();
   private final List<Delta.Rows> durableRows = new ArrayList<>();
   private final List<SegmentInfo> added = new ArrayList<>();
@@ -46,6 +55,7 @@ final class Draft {
     tables = from.tables;
     functions = from.functions;
     parts = from.parts;
+    access = from.access;
   }
 
   static SluiceException conflict(String name) {
@@ -87,7 +97,7 @@ final class Draft {
   }
 
   void edit(CatalogEdit edit) {
-    boolean isTemporary = false;
+    boolean isDurable = true;
     switch (edit) {
       case CatalogEdit.CreateSchema(String name) -> {
         require(!schemas.contains(name), name);
@@ -99,16 +109,17 @@ final class Draft {
                 && relations.keySet().stream().noneMatch(each -> each.schema().equals(name)),
             name);
         schemas = schemas.minus(name);
+        forgetAcl(new Securable.Schema(name));
       }
       case CatalogEdit.Create(Definition relation) -> {
-        isTemporary = relation.isTemporary();
+        isDurable = !relation.isTemporary();
         add(relation);
         if (relation instanceof TableDefinition table) {
           tables = tables.plus(table.id(), Table.empty(table));
         }
       }
       case CatalogEdit.Drop(Definition relation) -> {
-        isTemporary = relation.isTemporary();
+        isDurable = !relation.isTemporary();
         remove(relation);
         if (relation instanceof TableDefinition table) {
           removed.addAll(table(table).manifest().segments());
@@ -116,21 +127,37 @@ final class Draft {
         }
       }
       case CatalogEdit.Redefine(Definition before, Definition after) -> {
-        isTemporary = before.isTemporary();
+        isDurable = !before.isTemporary();
         remove(before);
         add(after);
+        keepAcl(before.fullName(), after.fullName());
         if (after instanceof TableDefinition table) {
           tables = tables.plus(table.id(), table(table).redefined(table));
         }
       }
+      case CatalogEdit.SetRole set -> access = access.with(set);
+      case CatalogEdit.SetAcl set -> {
+        if (set.object() instanceof RelationName name) {
+          require(relations.containsKey(name), name.name());
+        } else {
+          require(schemas.contains(set.object().schema()), set.object().schema());
+        }
+        isDurable = StoredAccess.isDurable(set.object());
+        access = access.with(set);
+      }
+      case CatalogEdit.KeepAcl(Securable old, Securable to) -> {
+        keepAcl(old, to);
+        isDurable = StoredAccess.isDurable(to) && access.acls().containsKey(to);
+      }
     }
-    if (!isTemporary) {
+    if (isDurable) {
       durableEdits.add(edit);
     }
   }
 
   Version finish(long lastId) {
-    return new Version(Math.max(lastId, from.lastId), schemas, relations, tables, functions, parts);
+    return new Version(
+        Math.max(lastId, from.lastId), schemas, relations, tables, functions, parts, access);
   }
 
   Delta delta(long lastId) {
@@ -189,12 +216,22 @@ final class Draft {
     require(relation.equals(relations.get(relation.fullName())), relation.name());
     relations = relations.minus(relation.fullName());
     parts = parts.minus(relation);
+    forgetAcl(relation.fullName());
     if (relation instanceof FunctionDefinition function) {
       List<FunctionDefinition> rest =
           overloads(function).filter(each -> !each.equals(function)).toList();
       functions =
           rest.isEmpty() ? functions.minus(function.name()) : functions.plus(function.name(), rest);
     }
+  }
+
+  private void forgetAcl(Securable object) {
+    lastAcls.put(object, access.acl(object));
+    access = access.without(object);
+  }
+
+  private void keepAcl(Securable old, Securable to) {
+    access = access.with(to, requireNonNull(lastAcls.get(old)));
   }
 
   private Stream<FunctionDefinition> overloads(FunctionDefinition function) {

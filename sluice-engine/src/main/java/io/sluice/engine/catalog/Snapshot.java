@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Roster;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FunctionDefinition;
@@ -37,6 +38,15 @@ public final class Snapshot implements Statistics, AutoCloseable {
 
   public Map<RelationName, Definition> relations() {
     return version.relations();
+  }
+
+  public Access access() {
+    return version.access;
+  }
+
+  /// The same, less what others have taken away since its transaction began.
+  public Access remainingAccess() {
+    return transaction.remaining(version.access);
   }
 
   public List<TableDefinition> tablesWithPart(RelationName name) {

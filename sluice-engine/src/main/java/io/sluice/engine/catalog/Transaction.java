@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.storage.Rewrite;
 import io.sluice.storage.SegmentInfo;
@@ -211,6 +212,12 @@ public final class Transaction {
             rollBackTo(new Mark(0, null));
           }
         });
+  }
+
+  Access remaining(Access seen) {
+    Access atStart = locked(() -> requireNonNull(base).version().access);
+    Access latest = store.access();
+    return latest == atStart ? seen : new RemainingAccess(seen, atStart, latest);
   }
 
   void snapshotClosed() {

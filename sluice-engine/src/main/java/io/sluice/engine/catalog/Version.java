@@ -33,7 +33,8 @@ public final class Version {
           OrderedPMap.empty(),
           TreePMap.empty(),
           HashTreePMap.empty(),
-          PartNames.NONE);
+          PartNames.NONE,
+          StoredAccess.EMPTY);
 
   /// A new database.
   public static final Version INITIAL =
@@ -55,6 +56,7 @@ public final class Version {
   final PMap<String, List<FunctionDefinition>> functions;
 
   final PartNames parts;
+  final StoredAccess access;
 
   private final PMap<RelationName, Definition> relations;
 
@@ -64,7 +66,9 @@ public final class Version {
       PMap<RelationName, Definition> relations,
       TreePMap<Long, Table> tables,
       PMap<String, List<FunctionDefinition>> functions,
-      PartNames parts) {
+      PartNames parts,
+      StoredAccess access) {
+    this.access = access;
     this.parts = parts;
     this.lastId = lastId;
     this.schemas = schemas;
@@ -130,7 +134,8 @@ public final class Version {
                                 new Delta.Rows(
                                     manifest.definition().id(), new ManifestEdit(List.of(), some))))
             .map(some -> new Delta(lastId, List.of(), List.of(some)));
-    return Stream.concat(Stream.of(first), Stream.concat(definitions, rows));
+    Stream<Delta> grants = access.edits().map(each -> new Delta(lastId, List.of(each), List.of()));
+    return Stream.concat(Stream.concat(Stream.of(first), definitions), Stream.concat(grants, rows));
   }
 
   /// Checks what the edits of a change to `base`, an earlier version, rely on but do not name: the

@@ -256,12 +256,12 @@ final class DefinitionFormat {
         in.list(_ -> new SourceColumn(in.text(), in.text(), in.flag())));
   }
 
-  private static void writeName(Encoder out, RelationName name) {
+  static void writeName(Encoder out, RelationName name) {
     out.text(name.schema()).text(name.name());
     out.optional(name.parameters(), (_, types) -> out.list(types, DefinitionFormat::writeType));
   }
 
-  private static RelationName readName(Decoder in) {
+  static RelationName readName(Decoder in) {
     return new RelationName(
         in.text(), in.text(), in.optional(_ -> in.list(DefinitionFormat::readType)));
   }

@@ -1,8 +1,10 @@
 package io.sluice.engine.directory;
 
 import io.sluice.engine.catalog.Delta;
+import io.sluice.plan.catalog.Acl;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.storage.Deletion;
 import io.sluice.storage.ManifestEdit;
@@ -24,6 +26,9 @@ final class EntryFormat {
   private static final int CREATE = 2;
   private static final int DROP = 3;
   private static final int REDEFINE = 4;
+  private static final int SET_ROLE = 5;
+  private static final int SET_ACL = 6;
+  private static final int KEEP_ACL = 7;
 
   private static final int IN_FILE = 0;
   private static final int IMAGE = 1;
@@ -85,6 +90,19 @@ final class EntryFormat {
         DefinitionFormat.write(out.number(REDEFINE), before);
         DefinitionFormat.write(out, after);
       }
+      case CatalogEdit.SetRole(var before, var after) ->
+          out.number(SET_ROLE)
+              .optional(before, AccessFormat::writeRole)
+              .optional(after, AccessFormat::writeRole);
+      case CatalogEdit.SetAcl(Securable object, Acl before, Acl after) -> {
+        AccessFormat.writeObject(out.number(SET_ACL), object);
+        AccessFormat.writeAcl(out, before);
+        AccessFormat.writeAcl(out, after);
+      }
+      case CatalogEdit.KeepAcl(Securable from, Securable to) -> {
+        AccessFormat.writeObject(out.number(KEEP_ACL), from);
+        AccessFormat.writeObject(out, to);
+      }
     }
   }
 
@@ -96,6 +114,14 @@ final class EntryFormat {
       case DROP -> new CatalogEdit.Drop(DefinitionFormat.read(in));
       case REDEFINE ->
           new CatalogEdit.Redefine(DefinitionFormat.read(in), DefinitionFormat.read(in));
+      case SET_ROLE ->
+          new CatalogEdit.SetRole(
+              in.optional(AccessFormat::readRole), in.optional(AccessFormat::readRole));
+      case SET_ACL ->
+          new CatalogEdit.SetAcl(
+              AccessFormat.readObject(in), AccessFormat.readAcl(in), AccessFormat.readAcl(in));
+      case KEEP_ACL ->
+          new CatalogEdit.KeepAcl(AccessFormat.readObject(in), AccessFormat.readObject(in));
       default -> throw Decoder.unknown("edit");
     };
   }

@@ -92,6 +92,28 @@ public interface Catalog {
     return false;
   }
 
+  /// Passes a warning on to the client.
+  default void warn(String message) {}
+
+  default Access access() {
+    return Access.INITIAL;
+  }
+
+  /// The id of the session's role.
+  default long userId() {
+    return Role.ADMINISTRATOR_ID;
+  }
+
+  /// Those of the session's role.
+  default Rights rights() {
+    return userId() == Role.ADMINISTRATOR_ID ? Rights.UNLIMITED : access().rightsOf(userId());
+  }
+
+  /// What a role keeps of a password.
+  default String verifier(String password) {
+    throw SluiceException.unsupported("a password");
+  }
+
   default String user() {
     return ADMINISTRATOR;
   }

@@ -1,6 +1,7 @@
 package io.sluice.plan.catalog;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// One step of a change to the catalog. The binder has checked it against the statement's snapshot,
 /// so it fails only when another transaction has been there first.
@@ -18,7 +19,17 @@ public sealed interface CatalogEdit {
   /// A table keeps its id and its rows, and so its types and distribution.
   record Redefine(Definition before, Definition after) implements CatalogEdit {}
 
+  /// Creates, changes or drops a role. Nothing refers any more to one that is dropped.
+  record SetRole(@Nullable Role before, @Nullable Role after) implements CatalogEdit {}
+
+  /// A new object has [Acl#initial] until one of these follows.
+  record SetAcl(Securable object, Acl before, Acl after) implements CatalogEdit {}
+
+  /// An object that the statement has made takes the owner and grants of one that it has dropped.
+  record KeepAcl(Securable from, Securable to) implements CatalogEdit {}
+
   static List<CatalogEdit> replace(Definition before, Definition after) {
-    return List.of(new Drop(before), new Create(after));
+    return List.of(
+        new Drop(before), new Create(after), new KeepAcl(before.fullName(), after.fullName()));
   }
 }
