@@ -36,7 +36,7 @@ class DamageTest {
     assertThat(Directories.segmentFiles(original)).isNotEmpty();
     int refusals = 0;
     for (Path file : Directories.files(original)) {
-      for (long position : positions(Files.size(file), random)) {
+      for (long position : positions(usedBytes(file), random)) {
         Path path = copyOf(original);
         Path victim = path.resolve(original.relativize(file).toString());
         byte[] bytes = Files.readAllBytes(victim);
@@ -142,7 +142,15 @@ class DamageTest {
     return copy;
   }
 
-  /// Anywhere, and more often where files describe themselves.
+  /// Without the spare zeros that a crash leaves after the manifest's records.
+private static long usedBytes(Path file) throws IOException {
+byte[] bytes = Files.readAllBytes(file);
+int end = bytes.length;
+while (file.endsWith("sluice.manifest") && bytes[end - 1] == 0) { end--; }
+return end;
+}
+
+/// Anywhere, and more often where files describe themselves.
   private static long[] positions(long size, Random random) {
     LongStream ends =
         LongStream.range(0, FLIPS / 4)

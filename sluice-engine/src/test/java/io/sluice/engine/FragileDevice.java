@@ -59,7 +59,7 @@ final class FragileDevice implements Device {
 
   private final @Nullable Path root;
   private final Folder top = new Folder();
-  private Hook hook = (_, _) -> {};
+  private @Nullable String reasonNotToGrow; private Hook hook = (_, _) -> {};
 
   /// @param root an empty directory, or null to keep no model
   FragileDevice(@Nullable Path root) {
@@ -70,7 +70,10 @@ final class FragileDevice implements Device {
     this.hook = hook;
   }
 
-  /// Writes what a crash at this moment could leave of the root.
+  /// From now on, fails every write that would make a file longer.
+synchronized void refuseGrowth(String reason) { reasonNotToGrow = reason; }
+
+/// Writes what a crash at this moment could leave of the root.
   synchronized void crashInto(Path target, Crash crash, Random random) throws IOException {
     copy(top, target, crash, random);
   }
@@ -201,7 +204,8 @@ final class FragileDevice implements Device {
     @Override
     public void write(long position, ByteBuffer bytes) throws IOException {
       synchronized (FragileDevice.this) {
-        int length = bytes.remaining() / 2;
+        if (reasonNotToGrow != null && position + bytes.remaining() > Files.size(path)) { throw new IOException(reasonNotToGrow); }
+int length = bytes.remaining() / 2;
         try {
           hook.before("write", path);
           length = bytes.remaining();

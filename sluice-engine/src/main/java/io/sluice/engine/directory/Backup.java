@@ -31,7 +31,7 @@ public final class Backup {
     Layout.createDirectories(disk, target);
     try (LockFile targetLocks = LockFile.open(to.lock());
         LockFile.Hold _ = targetLocks.holdWriter();
-        LockFile locks = LockFile.open(from.lock());
+        LockFile locks = LockFile.open(from.lockOfReaders());
         Reading reading = Reading.latest(from, locks, null)) {
       requireVacant(to);
       SegmentFolder copies = SegmentFolder.unshared(disk, to.segments());

@@ -21,7 +21,7 @@ public record DirectoryCheck(int fileCount, long bytes, List<SluiceException> da
     List<SluiceException> damage = new ArrayList<>();
     try {
       layout.requireDatabase();
-      try (LockFile locks = LockFile.open(layout.lock());
+      try (LockFile locks = LockFile.open(layout.lockOfReaders());
           Reading reading = Reading.latest(layout, locks, null)) {
         SegmentFolder folder = new SegmentFolder(Disk.REAL, layout.segments(), _ -> {});
         attempt(

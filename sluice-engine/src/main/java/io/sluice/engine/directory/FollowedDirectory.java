@@ -62,7 +62,7 @@ public final class FollowedDirectory implements Directory, Journal, SequenceLog 
   public static Directory open(Path path, @Nullable Integer nodeCount) {
     Layout layout = new Layout(path);
     layout.requireDatabase();
-    LockFile locks = LockFile.open(layout.lock());
+    LockFile locks = LockFile.open(layout.lockOfReaders());
     Directory directory;
     try {
       directory = new FollowedDirectory(layout, locks);

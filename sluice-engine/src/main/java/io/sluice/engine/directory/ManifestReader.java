@@ -145,7 +145,7 @@ final class ManifestReader implements AutoCloseable {
     }
     int length = header.order(ByteOrder.LITTLE_ENDIAN).getInt();
     int checksum = header.getInt();
-    if (length < 0 || length > limit - position - Frames.HEADER_BYTES) {
+    if (length <= 0 || length > limit - position - Frames.HEADER_BYTES) {
       return null;
     }
     ByteBuffer bytes = bytesAt(mark, position + Frames.HEADER_BYTES, length);

@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /// done before the next record is written. One thread at a time may use it.
 final class ManifestWriter implements AutoCloseable {
 
+  /// Zeros after the records. A sync then need not record a new length, and a full disk still has
+  /// room for the commit that frees it.
+  private static final int SPARE_BYTES = 1 << 17;
+
   private final Disk disk;
   private final Layout layout;
   private final LockFile locks;
@@ -21,8 +25,9 @@ final class ManifestWriter implements AutoCloseable {
   private Mark mark;
 
   /// Held from before a mark is written until it is durable or has been taken back.
-  private volatile LockFile.@Nullable Hold pending;
+  private LockFile.@Nullable Hold pending;
 
+  private long spareEnd;
   private boolean hasStaleTail;
   private boolean hasUnsyncedName;
 
@@ -44,6 +49,7 @@ final class ManifestWriter implements AutoCloseable {
       closeFile();
       throw failure;
     }
+    keepSpare();
   }
 
   long checkpointBytes() {
@@ -52,11 +58,6 @@ final class ManifestWriter implements AutoCloseable {
 
   long logBytes() {
     return mark.end() - mark.checkpoint().end();
-  }
-
-  /// Whether records that failed may yet be found after a crash. Any thread may ask.
-  boolean mayHoldFailedRecords() {
-    return pending != null;
   }
 
   /// Makes all the records durable, or none if it throws anything but 08007.
@@ -75,6 +76,7 @@ final class ManifestWriter implements AutoCloseable {
     } catch (SluiceException failure) {
       throw takeBack(failure);
     }
+    keepSpare();
   }
 
   /// Any thread may write one, while another adds records.
@@ -94,6 +96,7 @@ final class ManifestWriter implements AutoCloseable {
     } finally {
       if (Files.notExists(layout.draft())) {
         mark = next;
+        spareEnd = 0;
         hasUnsyncedName = true;
       }
     }
@@ -103,6 +106,7 @@ final class ManifestWriter implements AutoCloseable {
   @Override
   public void close() {
     try {
+      hasStaleTail = true;
       repair();
       setMark(mark.next(true));
       setMark(mark.next(true));
@@ -139,9 +143,22 @@ final class ManifestWriter implements AutoCloseable {
       setMark(mark.next(false));
     }
     if (hasStaleTail) {
+      spareEnd = 0;
       file().truncate(mark.end());
       file().sync();
       hasStaleTail = false;
+    }
+  }
+
+  private void keepSpare() {
+    if (spareEnd - mark.end() < SPARE_BYTES / 2) {
+      long from = Math.max(spareEnd, mark.end());
+      try {
+        file().write(from, ByteBuffer.allocate(SPARE_BYTES));
+        spareEnd = from + SPARE_BYTES;
+      } catch (SluiceException _) {
+        // Commits can do without it.
+      }
     }
   }
 

@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.BooleanSupplier;
 
 /// Deletes the segment files that this process has given up, once no backup or other process can
 /// need them. Thread-safe.
@@ -21,7 +20,6 @@ final class RetiredFiles {
 
   private final SegmentFolder folder;
   private final LockFile locks;
-  private final BooleanSupplier mayHoldFailedRecords;
 
   /// For each file that has been committed, a count of commits at which it was not yet there or had
   /// just come.
@@ -30,11 +28,9 @@ final class RetiredFiles {
   private final Queue<Retired> waiting = new ConcurrentLinkedQueue<>();
   private volatile long commitCount;
 
-  /// @param mayHoldFailedRecords whether a crash could bring back a commit that has failed
-  RetiredFiles(Disk disk, Path path, LockFile locks, BooleanSupplier mayHoldFailedRecords) {
+  RetiredFiles(Disk disk, Path path, LockFile locks) {
     folder = new SegmentFolder(disk, path, this::retire);
     this.locks = locks;
-    this.mayHoldFailedRecords = mayHoldFailedRecords;
   }
 
   SegmentFolder folder() {
@@ -74,7 +70,7 @@ final class RetiredFiles {
 
   private boolean tryToDelete(Retired file) {
     try {
-      if (mayHoldFailedRecords.getAsBoolean() || locks.isPinned(file.from(), file.until())) {
+      if (locks.isPinned(file.from(), file.until())) {
         return false;
       }
       folder.disk().delete(folder.pathOf(file.id()));

@@ -66,7 +66,7 @@ public final class WritableDirectory implements Directory {
     ManifestWriter manifest = new ManifestWriter(disk, layout, locks, mark);
     try {
       layout.tidy(disk);
-      retired = new RetiredFiles(disk, layout.segments(), locks, manifest::mayHoldFailedRecords);
+      retired = new RetiredFiles(disk, layout.segments(), locks);
       lastCounterId = found.positions().keySet().stream().reduce(0L, Math::max);
       found = found.past(retired.folder().list()).withLiveCounters();
       retired.keepOnly(found);
