@@ -144,17 +144,19 @@ class CrashTest {
   }
 
   @Test
-void aFullDiskHasRoomToDropATable() {
-try (TestDatabase db = Directories.open(path, new WritableDirectory.Options(new Disk(device), 1, 1 << 20))) {
-db.run("CREATE TABLE a AS " + Workload.series(1, 30_000));
-device.refuseGrowth(FULL);
-assertThat(db.failure("INSERT INTO a TABLE a").state()).isEqualTo(SqlState.DISK_FULL);
-db.run("DROP TABLE a");
-assertThat(Directories.segmentFiles(path)).isEmpty();
-assertCrashesAreHarmless();
-} }
+  void aFullDiskHasRoomToDropATable() {
+    try (TestDatabase db =
+        Directories.open(path, new WritableDirectory.Options(new Disk(device), 1, 1 << 20))) {
+      db.run("CREATE TABLE a AS " + Workload.series(1, 30_000));
+      device.refuseGrowth(FULL);
+      assertThat(db.failure("INSERT INTO a TABLE a").state()).isEqualTo(SqlState.DISK_FULL);
+      db.run("DROP TABLE a");
+      assertThat(Directories.segmentFiles(path)).isEmpty();
+      assertCrashesAreHarmless();
+    }
+  }
 
-/// Checkpoints come as often as they can.
+  /// Checkpoints come as often as they can.
   private TestDatabase open(int nodeCount) {
     return Directories.open(path, new WritableDirectory.Options(new Disk(device), nodeCount, 0));
   }
@@ -224,6 +226,4 @@ assertCrashesAreHarmless();
       throw new UncheckedIOException(failure);
     }
   }
-
-
 }

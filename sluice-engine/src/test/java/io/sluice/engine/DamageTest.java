@@ -143,14 +143,16 @@ class DamageTest {
   }
 
   /// Without the spare zeros that a crash leaves after the manifest's records.
-private static long usedBytes(Path file) throws IOException {
-byte[] bytes = Files.readAllBytes(file);
-int end = bytes.length;
-while (file.endsWith("sluice.manifest") && bytes[end - 1] == 0) { end--; }
-return end;
-}
+  private static long usedBytes(Path file) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int end = bytes.length;
+    while (file.endsWith("sluice.manifest") && bytes[end - 1] == 0) {
+      end--;
+    }
+    return end;
+  }
 
-/// Anywhere, and more often where files describe themselves.
+  /// Anywhere, and more often where files describe themselves.
   private static long[] positions(long size, Random random) {
     LongStream ends =
         LongStream.range(0, FLIPS / 4)

@@ -59,7 +59,8 @@ final class FragileDevice implements Device {
 
   private final @Nullable Path root;
   private final Folder top = new Folder();
-  private @Nullable String reasonNotToGrow; private Hook hook = (_, _) -> {};
+  private @Nullable String reasonNotToGrow;
+  private Hook hook = (_, _) -> {};
 
   /// @param root an empty directory, or null to keep no model
   FragileDevice(@Nullable Path root) {
@@ -71,9 +72,11 @@ final class FragileDevice implements Device {
   }
 
   /// From now on, fails every write that would make a file longer.
-synchronized void refuseGrowth(String reason) { reasonNotToGrow = reason; }
+  synchronized void refuseGrowth(String reason) {
+    reasonNotToGrow = reason;
+  }
 
-/// Writes what a crash at this moment could leave of the root.
+  /// Writes what a crash at this moment could leave of the root.
   synchronized void crashInto(Path target, Crash crash, Random random) throws IOException {
     copy(top, target, crash, random);
   }
@@ -204,8 +207,10 @@ synchronized void refuseGrowth(String reason) { reasonNotToGrow = reason; }
     @Override
     public void write(long position, ByteBuffer bytes) throws IOException {
       synchronized (FragileDevice.this) {
-        if (reasonNotToGrow != null && position + bytes.remaining() > Files.size(path)) { throw new IOException(reasonNotToGrow); }
-int length = bytes.remaining() / 2;
+        if (reasonNotToGrow != null && position + bytes.remaining() > Files.size(path)) {
+          throw new IOException(reasonNotToGrow);
+        }
+        int length = bytes.remaining() / 2;
         try {
           hook.before("write", path);
           length = bytes.remaining();

@@ -97,7 +97,8 @@ final class Workload {
           new Step(
               "DELETE FROM a WHERE i > 50",
               s -> s.mapped("a", "a", all -> all.filter(i -> i <= 50))),
-          new Step("VACUUM FULL", s -> s), new Step("DROP TABLE s.c", s -> s.without("s.c")),
+          new Step("VACUUM FULL", s -> s),
+          new Step("DROP TABLE s.c", s -> s.without("s.c")),
           new Step("TRUNCATE d", s -> s.mapped("d", "d", _ -> LongStream.empty())),
           new Step("INSERT INTO d " + series(5, 6), s -> s.with("d", LongStream.of(5, 6))));
 

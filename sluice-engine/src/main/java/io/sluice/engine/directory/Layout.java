@@ -32,11 +32,11 @@ record Layout(Path root) {
   }
 
   /// Read-only media may lack the lock file. They have no writer to tell, so any file will do.
-Path lockOfReaders() {
-return Files.exists(lock()) || Files.isWritable(root) ? lock() : manifest();
-}
+  Path lockOfReaders() {
+    return Files.exists(lock()) || Files.isWritable(root) ? lock() : manifest();
+  }
 
-/// It is created after the manifest, so that the loss of that does not look like a new database.
+  /// It is created after the manifest, so that the loss of that does not look like a new database.
   Path segments() {
     return root.resolve("segments");
   }
