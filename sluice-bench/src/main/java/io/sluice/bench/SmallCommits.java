@@ -19,7 +19,10 @@ import java.util.concurrent.atomic.AtomicLong;
 /// Eight connections that each commit one row after another. The engines take turns of a second.
 record SmallCommits(Laboratory lab) {
   private static final int CONNECTIONS = 8;
-  private static final int WARM_UP_TURNS = 3;
+
+  /// Eight busy threads leave the JIT compiler little of a small machine.
+  private static final int WARM_UP_TURNS = 12;
+
   private static final long TURN_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   void run() {

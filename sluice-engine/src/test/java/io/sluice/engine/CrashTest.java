@@ -144,6 +144,29 @@ class CrashTest {
   }
 
   @Test
+  void aBackupThatFailsIsNeverTakenForADatabase() throws IOException {
+    Path copy = path.resolveSibling("copy");
+    try (TestDatabase db =
+        Directories.open(path, new WritableDirectory.Options(new Disk(device), 1, 1 << 20))) {
+      db.run("CREATE TABLE a AS " + Workload.series(1, 30_000));
+      int call = 0;
+      for (;
+          !succeeds(
+              call, false, BROKEN, () -> db.run("BACKUP TO '%s'".formatted(copy)), Workload.EMPTY);
+          call++) {
+        assertThat(Directories.failure(() -> Directories.openReadOnly(copy)).state())
+            .isEqualTo(SqlState.UNDEFINED_FILE);
+      }
+      assertThat(call).isGreaterThan(10);
+      device.crashInto(scratch.resolve("remains"), FragileDevice.Crash.DROP_ALL, random);
+    }
+    try (TestDatabase db = Directories.open(scratch.resolve("remains/copy"))) {
+      assertThat(Workload.read(db))
+          .isEqualTo(Workload.EMPTY.with("a", LongStream.rangeClosed(1, 30_000)));
+    }
+  }
+
+  @Test
   void aFullDiskHasRoomToDropATable() {
     try (TestDatabase db =
         Directories.open(path, new WritableDirectory.Options(new Disk(device), 1, 1 << 20))) {

@@ -54,7 +54,7 @@ final class DefinitionFormat {
       List.of(ColumnDefinition.Identity.ALWAYS, ColumnDefinition.Identity.BY_DEFAULT);
   static final List<Volatility> VOLATILITIES =
       List.of(Volatility.IMMUTABLE, Volatility.STABLE, Volatility.VOLATILE);
-  private static final List<FunctionDefinition.Form> FORMS =
+  static final List<FunctionDefinition.Form> FORMS =
       List.of(FunctionDefinition.Form.QUOTED, FunctionDefinition.Form.STANDARD);
 
   private static final int TABLE = 0;
