@@ -83,7 +83,7 @@ public final class Database implements AutoCloseable {
             : new CatalogStore(cluster, home.journal(), home.version());
     catalog.onWrite(compactor::noteWrite);
     counters = new Counters(home == null ? SequenceLog.NONE : home.sequences());
-    functions = new FunctionRegistry(cluster);
+    functions = new FunctionRegistry(cluster::install);
     timer.setRemoveOnCancelPolicy(true);
     try {
       if (home != null) {

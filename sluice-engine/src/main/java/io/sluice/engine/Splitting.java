@@ -10,11 +10,11 @@ import java.util.List;
 
 /// Writes hashed tables again, so that each of their segments lies in one shard. It checks no
 /// constraint, since the rows are in the tables already.
-final class Splitting {
+public final class Splitting {
   private Splitting() {}
 
   /// See [io.sluice.engine.directory.Resharding.Splitter].
-  static Version run(Directory staged, List<TableDefinition> tables) {
+  public static Version run(Directory staged, List<TableDefinition> tables) {
     try (Database database = new Database(staged, (direct, _) -> direct)) {
       for (TableDefinition table : tables) {
         StatementScope scope =

@@ -115,6 +115,11 @@ public final class SegmentStore implements AutoCloseable {
     nextSequence = Math.max(nextSequence, (id & (1L << SEQUENCE_BITS) - 1) + 1);
   }
 
+  /// The node that gave the id out.
+  public static int writerOf(long id) {
+    return (int) (id >> SEQUENCE_BITS);
+  }
+
   public synchronized long newId() {
     return (long) node << SEQUENCE_BITS | nextSequence++;
   }

@@ -2,12 +2,14 @@ package io.sluice.engine.directory;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.catalog.Version;
 import io.sluice.storage.SegmentInfo;
 import io.sluice.storage.SegmentStore;
 import io.sluice.storage.disk.Disk;
 import io.sluice.storage.disk.SegmentFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.BiConsumer;
 
 /// Copies what has been committed in a directory to a new one, while its writer goes on. The copy's
 /// manifest comes last, so an unfinished copy is never taken for a database.
@@ -28,23 +30,52 @@ public final class Backup {
           SqlState.INVALID_PARAMETER_VALUE,
           "a backup cannot be inside the directory of its database");
     }
-    Layout.createDirectories(disk, target);
-    try (LockFile targetLocks = LockFile.open(to.lock());
-        LockFile.Hold _ = targetLocks.holdWriter();
-        LockFile locks = LockFile.open(from.lockOfReaders());
+    try (LockFile locks = LockFile.open(from.lockOfReaders());
         Reading reading = Reading.latest(from, locks, null)) {
+      write(
+          disk,
+          to,
+          reading.contents().placedAnew(),
+          (segment, copies) -> {
+            checkCancelled.run();
+            SegmentStore.verify(segment, source.folder());
+            disk.copy(source.folder().pathOf(segment.id()), copies.pathOf(segment.id()));
+          });
+    }
+  }
+
+  /// The same for a cluster, whose copy is a database of one node.
+  ///
+  /// @param latest has the counters of sequences, and is no older than the version
+  /// @param copier puts a verified and synced copy of a file into the folder
+  public static void gather(
+      Version version,
+      Contents latest,
+      String name,
+      BiConsumer<SegmentInfo, SegmentFolder> copier) {
+    Layout to = new Layout(Directory.resolve(name));
+    requireVacant(to);
+    Contents pinned =
+        new Contents(latest.header(), version, latest.positions(), latest.commitCount());
+    // One shard takes any segment whole, so there is nothing to split.
+    Contents gathered =
+        new Resharding(to, Disk.REAL, pinned, 1, false).run((staged, _) -> staged.version());
+    write(Disk.REAL, to, gathered.withLiveCounters(), copier);
+  }
+
+  private static void write(
+      Disk disk, Layout to, Contents contents, BiConsumer<SegmentInfo, SegmentFolder> copier) {
+    Layout.createDirectories(disk, to.root());
+    try (LockFile locks = LockFile.open(to.lock());
+        LockFile.Hold _ = locks.holdWriter()) {
       requireVacant(to);
       SegmentFolder copies = SegmentFolder.unshared(disk, to.segments());
       try {
         disk.createDirectory(to.segments());
-        for (SegmentInfo segment : reading.contents().files()) {
-          checkCancelled.run();
-          SegmentStore.verify(segment, source.folder());
-          disk.copy(source.folder().pathOf(segment.id()), copies.pathOf(segment.id()));
-        }
+        contents.files().forEach(segment -> copier.accept(segment, copies));
         copies.sync();
-        disk.syncDirectory(target);
-        DraftManifest.create(disk, to, reading.contents().placedAnew());
+        disk.syncDirectory(to.root());
+        DraftManifest.create(disk, to, contents);
       } catch (RuntimeException failure) {
         try {
           remove(to, copies);

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /// The names in a database's directory.
-record Layout(Path root) {
+public record Layout(Path root) {
   /// What a directory may hold and still count as empty: what a crash leaves before the first
   /// manifest is in place, and what the root of a file system has.
   private static final Set<String> IGNORED =
@@ -106,7 +106,7 @@ record Layout(Path root) {
   }
 
   /// Creates a directory and those above it, durably, unless it is there.
-  static void createDirectories(Disk disk, Path directory) {
+  public static void createDirectories(Disk disk, Path directory) {
     Path parent = directory.toAbsolutePath().getParent();
     if (parent == null) {
       return;

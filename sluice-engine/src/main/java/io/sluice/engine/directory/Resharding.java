@@ -45,6 +45,7 @@ public final class Resharding implements Directory {
   private final SegmentFolder folder;
   private final Contents before;
   private final ShardMap shards;
+  private final int replicaCount;
   private final Map<Long, TableDefinition> tables = new HashMap<>();
   private final Map<Long, TableDefinition> toSplit = new TreeMap<>();
 
@@ -54,7 +55,9 @@ public final class Resharding implements Directory {
   private long lastSegmentId;
   private Version staged = Version.EMPTY;
 
-  Resharding(Layout layout, Disk disk, Contents before, int nodeCount) {
+  /// @param isForCluster whether a replicated table is to have one set of segments
+  Resharding(Layout layout, Disk disk, Contents before, int nodeCount, boolean isForCluster) {
+    replicaCount = isForCluster ? 1 : nodeCount;
     this.layout = layout;
     this.before = before;
     folder = new SegmentFolder(disk, layout.segments(), _ -> {});
@@ -84,7 +87,9 @@ public final class Resharding implements Directory {
                             delta.lastId(),
                             delta.edits().stream().map(this::stage).toList(),
                             delta.rows().stream().map(this::place).toList())));
-    folder.sync();
+    if (lastSegmentId != before.header().lastSegmentId()) {
+      folder.sync();
+    }
     Version after =
         toSplit.isEmpty() ? staged : splitter.split(this, List.copyOf(toSplit.values()));
     return new Contents(
@@ -182,10 +187,10 @@ public final class Resharding implements Directory {
   private List<PlacedSegment> replicas(PlacedSegment segment) {
     SegmentInfo info = segment.info();
     List<PlacedSegment> replicas = new ArrayList<>();
-    if (info.shard() < nodeCount()) {
+    if (info.shard() < replicaCount) {
       replicas.add(segment);
     }
-    for (int node = before.header().nodeCount(); info.shard() == 0 && node < nodeCount(); node++) {
+    for (int node = before.header().nodeCount(); info.shard() == 0 && node < replicaCount; node++) {
       long id = ++lastSegmentId;
       if (Contents.hasFile(info)) {
         folder.disk().copy(folder.pathOf(info.id()), folder.pathOf(id));

@@ -171,7 +171,8 @@ public final class WritableDirectory implements Directory {
       ManifestWriter manifest, Contents before, int nodeCount, Resharding.Splitter splitter) {
     Contents after;
     try {
-      after = new Resharding(layout, retired.folder().disk(), before, nodeCount).run(splitter);
+      after =
+          new Resharding(layout, retired.folder().disk(), before, nodeCount, false).run(splitter);
     } catch (RuntimeException | Error failure) {
       retired.keepOnly(before);
       throw failure;

@@ -2,7 +2,6 @@ package io.sluice.engine.function;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.engine.node.Cluster;
 import io.sluice.exec.function.Builtins;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.user.JavaCall;
@@ -14,13 +13,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/// The coordinator's list of a database's Java functions. Thread-safe.
+/// A process's list of a database's Java functions. Thread-safe.
 public final class FunctionRegistry implements JavaFunctions {
-  private final Cluster cluster;
+  /// Gives a function's code to the nodes in this JVM, before a plan names it.
+  public interface Installer {
+    void install(FunctionId function, Kernel kernel, boolean isShippable);
+  }
+
+  private final Installer nodes;
   private final Map<String, List<FunctionDefinition>> byName = new ConcurrentHashMap<>();
 
-  public FunctionRegistry(Cluster cluster) {
-    this.cluster = cluster;
+  public FunctionRegistry(Installer nodes) {
+    this.nodes = nodes;
   }
 
   @Override
@@ -38,7 +42,7 @@ public final class FunctionRegistry implements JavaFunctions {
         added.name(),
         (_, before) -> {
           List<FunctionDefinition> after = replacing(before == null ? List.of() : before, added);
-          cluster.install(id, kernel, added.traits().isShippable());
+          nodes.install(id, kernel, added.traits().isShippable());
           return after;
         });
   }

@@ -185,6 +185,10 @@ public final class Cluster implements AutoCloseable {
         .forEach(query -> query.abort(Transport.lost(member)));
   }
 
+  public boolean hasQueriesWith(int member) {
+    return running.values().stream().anyMatch(query -> query.involves(member));
+  }
+
   /// For work on the coordinator that ends before its statement does.
   public Executor executor() {
     return threads;

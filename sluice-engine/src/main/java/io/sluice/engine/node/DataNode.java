@@ -2,7 +2,8 @@ package io.sluice.engine.node;
 
 import io.sluice.data.memory.Machine;
 import io.sluice.data.memory.MemoryAccount;
-import io.sluice.exec.function.user.JavaKernels;
+import io.sluice.engine.function.FunctionRegistry;
+import io.sluice.engine.function.JavaFunctions;
 import io.sluice.storage.SegmentStore;
 import io.sluice.storage.disk.SegmentFolder;
 import io.sluice.storage.segment.SegmentCache;
@@ -15,6 +16,7 @@ public final class DataNode implements AutoCloseable {
   private final MemoryAccount memory = MemoryAccount.root(Machine.heapShareBytes());
   private final ExecutorService threads = Node.newThreads();
   private final Node node;
+  private final JavaFunctions functions;
 
   /// @param tempDirectory in place of the one that a statement names
   public DataNode(int member, Transport transport, SegmentFolder folder, Path tempDirectory) {
@@ -27,6 +29,7 @@ public final class DataNode implements AutoCloseable {
             new SegmentCache(memory),
             folder,
             tempDirectory);
+    functions = new FunctionRegistry((id, kernel, _) -> node.javaKernels().put(id, kernel));
   }
 
   /// The database's account on this node, with its limit.
@@ -38,8 +41,9 @@ public final class DataNode implements AutoCloseable {
     return node.store();
   }
 
-  public JavaKernels javaKernels() {
-    return node.javaKernels();
+  /// Where it is given the functions that its coordinator has.
+  public JavaFunctions functions() {
+    return functions;
   }
 
   /// One sender's notices must come one at a time. `Start` runs a small query to its end, and the

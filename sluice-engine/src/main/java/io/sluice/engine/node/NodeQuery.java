@@ -216,7 +216,7 @@ final class NodeQuery implements NodeServices {
 
   /// A coordinator that cannot be reached has given the query up, or soon will.
   private void tellCoordinator(LongFunction<Message.Notice> progress) {
-    RunningQuery.ifReachable(() -> tell(NodeServices.coordinatorOf(shards()), progress));
+    Transport.ifReachable(() -> tell(NodeServices.coordinatorOf(shards()), progress));
   }
 
   /// @param notice for the id that the query has there

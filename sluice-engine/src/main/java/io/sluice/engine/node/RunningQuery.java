@@ -212,7 +212,7 @@ public final class RunningQuery {
     abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
     List<Message.Usage> usages = new ArrayList<>();
     try {
-      ifReachable(
+      Transport.ifReachable(
           () ->
               askOthers(
                   node -> new Message.Finish(roster.idOn(node, id), isCommitted), usages::add));
@@ -281,22 +281,11 @@ public final class RunningQuery {
   private void stopEverywhere(NodeQuery own, SluiceException cause) {
     own.execution().abort(cause);
     for (int node : others) {
-      ifReachable(
+      Transport.ifReachable(
           () ->
               members.tell(
                   roster.member(node), new Message.Abort(roster.idOn(node, id), cause.report())));
     }
     written.completeExceptionally(cause);
-  }
-
-  /// A node that is gone has nothing left to stop or to free.
-  static void ifReachable(Runnable call) {
-    try {
-      call.run();
-    } catch (SluiceException failure) {
-      if (failure.state() != SqlState.CONNECTION_FAILURE) {
-        throw failure;
-      }
-    }
   }
 }

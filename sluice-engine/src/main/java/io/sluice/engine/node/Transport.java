@@ -13,7 +13,22 @@ public interface Transport {
     return new SluiceException(
         SqlState.CONNECTION_FAILURE,
         "lost the connection to "
-            + (member == NodeServices.COORDINATOR ? "the coordinator" : "node dn" + (member + 1)));
+            + (member == NodeServices.COORDINATOR ? "the coordinator" : "node " + nameOf(member)));
+  }
+
+  static String nameOf(int member) {
+    return "dn" + (member + 1);
+  }
+
+  /// For a message to a node that needs none once it is gone.
+  static void ifReachable(Runnable call) {
+    try {
+      call.run();
+    } catch (SluiceException failure) {
+      if (failure.state() != SqlState.CONNECTION_FAILURE) {
+        throw failure;
+      }
+    }
   }
 
   /// It may be called by a thread that delivers messages, and so must not wait for the receiver.
