@@ -1,12 +1,8 @@
 package io.sluice.cli;
 
 import io.sluice.engine.Database;
-import io.sluice.engine.user.Verifier;
-import io.sluice.plan.catalog.Catalog;
+import io.sluice.engine.user.Logins;
 import io.sluice.server.Server;
-import java.security.SecureRandom;
-import java.util.HexFormat;
-import java.util.Optional;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
@@ -21,11 +17,10 @@ final class ServeCommand {
         --nodes N             Run N data nodes inside this process.
         --read-only           Only read DIR, while another process may write it.
       %s
-      The user and the database are named sluice. SLUICE_PASSWORD holds the password.\
+      The database and its administrator are named sluice. SLUICE_PASSWORD sets the
+      password; without it, the first start makes one and prints it.\
       """
           .formatted(Listening.HELP);
-
-  private static final int PASSWORD_BYTES = 18;
 
   private ServeCommand() {}
 
@@ -39,14 +34,10 @@ final class ServeCommand {
     }
     Listening listening = Listening.of(line);
     try (Database database = DatabaseArguments.open(line)) {
-      Verifier verifier = Verifier.of(password(terminal));
+      Logins logins =
+          Logins.open(database, System.getenv(Logins.PASSWORD_VARIABLE), terminal.err()::println);
       Server server =
-          new Server(
-              database,
-              listening.address(),
-              listening.tls(),
-              listening.limits(),
-              user -> Optional.of(verifier).filter(_ -> user.equals(Catalog.ADMINISTRATOR)));
+          new Server(database, listening.address(), listening.tls(), listening.limits(), logins);
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
@@ -63,17 +54,5 @@ final class ServeCommand {
       Thread.currentThread().interrupt();
     }
     return 0;
-  }
-
-  private static String password(Terminal terminal) {
-    String given = System.getenv("SLUICE_PASSWORD");
-    if (given != null && !given.isEmpty()) {
-      return given;
-    }
-    byte[] bytes = new byte[PASSWORD_BYTES];
-    new SecureRandom().nextBytes(bytes);
-    String password = HexFormat.of().formatHex(bytes);
-    terminal.err().println("The password of the user sluice is " + password);
-    return password;
   }
 }

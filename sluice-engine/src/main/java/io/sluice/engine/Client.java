@@ -1,18 +1,21 @@
 package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.plan.catalog.Role;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.function.Consumer;
 
 /// Who a session serves.
 ///
+/// @param userId the id of its role, which has proved who it is
 /// @param settings values by their names, which the session starts with and which `RESET` restores
 /// @param input supplies the rows of `COPY FROM STDIN`
-public record Client(Map<String, String> settings, Input input) {
+public record Client(long userId, Map<String, String> settings, Input input) {
   /// A program in this JVM.
   public static final Client EMBEDDED =
       new Client(
+          Role.ADMINISTRATOR_ID,
           Map.of(),
           (_, _) -> {
             throw SluiceException.unsupported("COPY FROM STDIN without a server")

@@ -19,6 +19,7 @@ import io.sluice.engine.node.Transport;
 import io.sluice.engine.sequence.Counters;
 import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.engine.settings.Settings;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.storage.disk.SegmentFolder;
 import java.nio.file.Path;
@@ -122,6 +123,14 @@ public final class Database implements AutoCloseable {
 
   public int nodeCount() {
     return cluster.roster().nodeCount();
+  }
+
+  /// Its roles and grants, as of the last commit.
+  public Access access() {
+    if (home != null) {
+      home.catchUp();
+    }
+    return catalog.access();
   }
 
   public JavaFunctions functions() {

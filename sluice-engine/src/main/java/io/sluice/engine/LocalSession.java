@@ -44,6 +44,7 @@ final class LocalSession implements Session {
                       .runWithin(scope.transaction(), scope.settings(), cancellation);
                 }
                 database.catchUp(scope.transaction());
+                state.user().requireExists();
                 // After a conflict, the statement runs again.
                 warnings.clear();
                 Statement statement =
@@ -63,7 +64,7 @@ final class LocalSession implements Session {
               });
       return WarnedResult.of(plain, warnings);
     } catch (SluiceException failure) {
-      throw files.explain(failure);
+      throw state.user().censor(files.explain(failure));
     }
   }
 
@@ -73,6 +74,7 @@ final class LocalSession implements Session {
     return scope.run(
         () -> {
           database.catchUp(scope.transaction());
+          state.user().requireExists();
           Sql.Outline outline =
               Sql.outline(
                   sql,
@@ -99,10 +101,15 @@ final class LocalSession implements Session {
   public void endImplicitly(Cancellation cancellation) {
     if (state.isInImplicitBlock()) {
       StatementScope scope = begin(cancellation);
-      scope
-          .run(
-              () -> new StatementRunner(database, state, scope).run(new Statement.End(true, false)))
-          .close();
+      try {
+        scope
+            .run(
+                () ->
+                    new StatementRunner(database, state, scope).run(new Statement.End(true, false)))
+            .close();
+      } catch (SluiceException failure) {
+        throw state.user().censor(failure);
+      }
     }
   }
 
@@ -183,8 +190,11 @@ final class LocalSession implements Session {
       if (isClosed) {
         throw new SluiceException(SqlState.CONNECTION_DOES_NOT_EXIST, "the connection is closed");
       }
-      StatementScope scope =
-          new StatementScope(database, state.standing(), cancellation, active::remove);
+      SessionState.Standing standing = state.standing();
+      if (standing.block() == null) {
+        state.user().hideKeys(false);
+      }
+      StatementScope scope = new StatementScope(database, standing, cancellation, active::remove);
       active.add(scope);
       return scope;
     } finally {

@@ -2,13 +2,17 @@ package io.sluice.engine;
 
 import io.sluice.engine.node.Roster;
 import io.sluice.engine.settings.Settings;
+import io.sluice.engine.user.Verifier;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.NodeShare;
 import io.sluice.plan.catalog.PreparedQuery;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.TableManifest;
@@ -69,6 +73,7 @@ record SessionCatalog(
                   default -> schema;
                 })
         .filter(schema -> schema.equals(temporarySchema()) || schemas().contains(schema))
+        .filter(schema -> rights().has(Privilege.USAGE, new Securable.Schema(schema)))
         .distinct()
         .toList();
   }
@@ -121,5 +126,37 @@ record SessionCatalog(
   @Override
   public List<TableDefinition> tablesWithPart(RelationName name) {
     return scope.snapshot().tablesWithPart(name);
+  }
+
+  @Override
+  public void warn(String message) {
+    warnings.add(new Result.Warning(Result.Level.WARNING, message));
+  }
+
+  @Override
+  public void hideKeys() {
+    session.user().hideKeys(true);
+  }
+
+  @Override
+  public Access access() {
+    return session.user().isAdministrator()
+        ? scope.snapshot().access()
+        : scope.snapshot().remainingAccess();
+  }
+
+  @Override
+  public long userId() {
+    return session.user().id();
+  }
+
+  @Override
+  public String user() {
+    return session.user().name();
+  }
+
+  @Override
+  public String verifier(String password) {
+    return Verifier.of(password).text();
   }
 }

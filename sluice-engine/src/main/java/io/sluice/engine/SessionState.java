@@ -6,6 +6,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.sequence.CurrentValues;
 import io.sluice.engine.settings.Settings;
+import io.sluice.engine.user.SessionUser;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.Schemas;
@@ -30,6 +31,7 @@ final class SessionState {
 
   private final CurrentValues currentValues = new CurrentValues();
   private final Database database;
+  private final SessionUser user;
   private final String temporarySchema;
   private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
   private final Settings initial;
@@ -38,11 +40,24 @@ final class SessionState {
   private @Nullable TransactionBlock block;
 
   SessionState(Database database, long sessionId, Client client) {
-    initial = database.defaults().withDefaults(client.settings());
+    user = new SessionUser(database.catalog()::access, client.userId());
+    Settings given = database.defaults();
+    for (Map.Entry<String, String> option : client.settings().entrySet()) {
+      given =
+          user.assign(
+              given,
+              new Statement.Name(option.getKey(), -1),
+              before -> before.withDefaults(Map.ofEntries(option)));
+    }
+    initial = given;
     settings = Layers.of(initial);
     this.database = database;
 
     temporarySchema = Schemas.temporary(sessionId);
+  }
+
+  SessionUser user() {
+    return user;
   }
 
   CurrentValues currentValues() {
@@ -58,7 +73,7 @@ final class SessionState {
   }
 
   synchronized Standing standing() {
-    return new Standing(withDatabaseLimit(settings.current()), block);
+    return new Standing(user.shownIn(withDatabaseLimit(settings.current())), block);
   }
 
   synchronized Session.Status status() {
@@ -74,7 +89,7 @@ final class SessionState {
     Settings current = settings.current();
     boolean setsLimit = false;
     for (Statement.Assignment assignment : assignments) {
-      current = current.with(assignment);
+      current = user.assign(current, assignment.setting(), before -> before.with(assignment));
       kept = isLocal ? kept : kept.with(assignment);
       setsLimit |= current.named(assignment.setting()).equals(Settings.MEMORY_LIMIT);
     }

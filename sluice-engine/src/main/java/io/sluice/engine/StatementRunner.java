@@ -39,8 +39,7 @@ final class StatementRunner {
           new Explainer(new PlanRunner(database, scope), scope, scope.roster().nodeCount())
               .explain(explain);
       case Statement.Define define -> done(define.commandTag(), () -> define(define));
-      case Statement.Analyze(var tables) ->
-          done("ANALYZE", () -> namedOrAll(tables).forEach(this::analyze));
+      case Statement.Analyze(var tables) -> done("ANALYZE", () -> tables.forEach(this::analyze));
       case Statement.Vacuum vacuum -> done("VACUUM", () -> vacuum(vacuum));
       case Statement.Configure(var tag, var assignments, var isLocal) ->
           done(tag, () -> session.configure(assignments, isLocal));
@@ -116,15 +115,6 @@ final class StatementRunner {
     }
   }
 
-  private List<TableDefinition> namedOrAll(List<TableDefinition> named) {
-    return named.isEmpty()
-        ? scope.snapshot().relations().values().stream()
-            .filter(TableDefinition.class::isInstance)
-            .map(TableDefinition.class::cast)
-            .toList()
-        : named;
-  }
-
   private void analyze(TableDefinition table) {
     for (int ordinal = 0; ordinal < table.columns().size(); ordinal++) {
       scope.throwIfCancelled();
@@ -138,7 +128,7 @@ final class StatementRunner {
           SqlState.ACTIVE_SQL_TRANSACTION, "VACUUM cannot run inside a transaction block");
     }
     scope.requireWritable("VACUUM");
-    for (TableDefinition table : namedOrAll(vacuum.tables())) {
+    for (TableDefinition table : vacuum.tables()) {
       database.compaction().vacuum(scope, table.id(), vacuum.isFull());
       scope.renewTransaction();
       if (vacuum.analyzes()) {

@@ -34,10 +34,8 @@ public sealed interface Statement {
     }
   }
 
-  /// No tables means all of them.
   record Analyze(List<TableDefinition> tables) implements Statement {}
 
-  /// @param tables none stands for all
   record Vacuum(List<TableDefinition> tables, boolean isFull, boolean analyzes)
       implements Statement {}
 

@@ -3,7 +3,7 @@ package io.sluice.server;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
-import io.sluice.engine.user.Verifier;
+import io.sluice.engine.user.Logins;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Service;
 import io.sluice.server.wire.Tls;
@@ -11,13 +11,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
-import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Listens for PostgreSQL's clients. Each has a thread of its own, on which its small statements
@@ -37,13 +35,13 @@ public final class Server implements AutoCloseable {
 
   /// @param address with port 0 for any that is free
   /// @param tls may be null only for a loopback address
-  /// @param verifiers gives that of a user who may log in
+
   public Server(
       Database database,
       InetSocketAddress address,
       @Nullable Tls tls,
       Limits limits,
-      Function<String, Optional<Verifier>> verifiers) {
+      Logins logins) {
     if (address.isUnresolved()) {
       throw new SluiceException(
           SqlState.CONFIG_FILE_ERROR,
@@ -65,7 +63,7 @@ public final class Server implements AutoCloseable {
           .hint("--port chooses another port.")
           .causedBy(failure);
     }
-    service = new Service(database, limits, tls, verifiers);
+    service = new Service(database, limits, tls, logins);
     var _ =
         timer.scheduleWithFixedDelay(
             service::enforceDeadlines, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);

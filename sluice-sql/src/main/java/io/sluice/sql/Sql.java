@@ -1,5 +1,6 @@
 package io.sluice.sql;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.Expr;
@@ -12,6 +13,7 @@ import io.sluice.sql.bind.Context;
 import io.sluice.sql.bind.StatementBinder;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.parse.Tokens;
+import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.List;
 import java.util.Optional;
@@ -39,7 +41,7 @@ public final class Sql {
     return DeepStack.whenNeeded(
         () -> {
           Context context = new Context(text, parameters, catalog, files, functions, ids);
-          return new StatementBinder(context).bind(Parser.statement(text));
+          return new StatementBinder(context).bind(parse(text));
         });
   }
 
@@ -54,7 +56,7 @@ public final class Sql {
     return DeepStack.whenNeeded(
         () -> {
           Context context = new Context(text, List.of(), catalog, files, functions, ids);
-          return new StatementBinder(context).outline(Parser.statement(text), declared);
+          return new StatementBinder(context).outline(parse(text), declared);
         });
   }
 
@@ -66,5 +68,13 @@ public final class Sql {
   /// How many values the statement's `$n` or `?` need. It looks only at tokens.
   public static int parameterCount(String text) {
     return new Tokens(text).countParameters();
+  }
+
+  private static Command parse(String text) {
+    try {
+      return Parser.statement(text);
+    } catch (SluiceException error) {
+      throw Secrets.redact(error, text);
+    }
   }
 }

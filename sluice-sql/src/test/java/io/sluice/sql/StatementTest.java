@@ -141,7 +141,8 @@ class StatementTest {
     assertThat(assignment("SET threads TO DEFAULT").values()).isEmpty();
     assertThat(assignment("RESET x").values()).isEmpty();
     assertThat(fixture.bind("SHOW x")).isEqualTo(new Statement.Show(new Statement.Name("x", 5)));
-    assertThat(fixture.bind("ANALYZE")).isEqualTo(new Statement.Analyze(List.of()));
+    assertThat(((Statement.Analyze) fixture.bind("ANALYZE")).tables())
+        .contains(fixture.table("t"), fixture.table("u"));
     assertThat(fixture.bind("ANALYZE u"))
         .isEqualTo(new Statement.Analyze(List.of(fixture.table("u"))));
     assertThat(fixture.bind("DROP VIEW IF EXISTS v CASCADE"))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.engine.Database;
+import io.sluice.engine.user.Logins;
 import io.sluice.server.Server;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
@@ -18,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -229,7 +229,7 @@ class GuardsTest {
                       new InetSocketAddress(0),
                       null,
                       Limits.DEFAULT,
-                      _ -> Optional.empty()))
+                      Logins.open(database, null, _ -> {})))
           .hasMessageContaining("needs TLS");
     }
   }

@@ -3,7 +3,7 @@ package io.sluice.bench.wire;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.engine.Database;
-import io.sluice.engine.user.Verifier;
+import io.sluice.engine.user.Logins;
 import io.sluice.server.Server;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
@@ -12,7 +12,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Optional;
 
 /// An empty database behind a server on loopback.
 final class Served implements AutoCloseable {
@@ -23,14 +22,14 @@ final class Served implements AutoCloseable {
 
   Served(int nodeCount, Limits limits, Tls tls) {
     database = Database.inMemory(nodeCount);
-    Verifier verifier = Verifier.of(PASSWORD);
+
     server =
         new Server(
             database,
             new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
             tls,
             limits,
-            user -> Optional.of(verifier).filter(_ -> user.equals("sluice")));
+            Logins.open(database, PASSWORD, _ -> {}));
   }
 
   Served() {

@@ -1,6 +1,7 @@
 package io.sluice.engine.settings;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import java.util.Arrays;
@@ -123,6 +124,17 @@ public record Setting<T>(
           return value;
         };
     return new Setting<>(name, String.class, value, joined(parse), same -> same, value);
+  }
+
+  /// One that describes the session, and that no statement sets.
+  static Setting<String> readOnly(String name, String initial) {
+    Function<List<String>, @Nullable String> parse =
+        _ -> {
+          throw new SluiceException(
+              SqlState.CANT_CHANGE_RUNTIME_PARAM,
+              "parameter \"%s\" cannot be changed".formatted(name));
+        };
+    return new Setting<>(name, String.class, initial, parse, same -> same, initial);
   }
 
   /// Reads the values of `SET` as one text.

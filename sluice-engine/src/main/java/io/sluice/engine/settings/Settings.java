@@ -9,6 +9,7 @@ import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Statement;
 import io.sluice.plan.Tuning;
+import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.planner.Planner;
 import io.sluice.sql.Sql;
@@ -120,6 +121,11 @@ public final class Settings {
               SearchPath::show,
               "a list of schemas"));
 
+  public static final Setting<String> SESSION_AUTHORIZATION =
+      declare(Setting.readOnly("session_authorization", Catalog.ADMINISTRATOR));
+  public static final Setting<String> IS_SUPERUSER =
+      declare(Setting.readOnly("is_superuser", "on"));
+
   /// Each mode of a transaction starts as the setting whose name has `default_` before its own.
   private static final List<Mode<?>> MODES = new ArrayList<>();
 
@@ -135,6 +141,7 @@ public final class Settings {
     declare(Setting.text("application_name", "", _ -> true, "any text"));
     declare(Setting.fixed("client_encoding", "UTF8", "UTF-8", "'utf-8'", "UNICODE", "SQL_ASCII"));
     declare(Setting.fixed("server_encoding", "UTF8"));
+    declare(Setting.fixed("password_encryption", "scram-sha-256"));
     declare(Setting.fixed("integer_datetimes", "on"));
     declare(Setting.fixed("bytea_output", "hex"));
     declare(Setting.fixed("server_version_num", "180000"));

@@ -3,6 +3,7 @@ package io.sluice.engine.user;
 import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.ScramMechanism;
 import com.ongres.scram.common.StringPreparation;
+import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Optional;
@@ -27,21 +28,12 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
   public static Verifier of(String password) {
     return parse(password)
         .orElseGet(
-            () -> {
-              byte[] salt = ScramFunctions.salt(SALT_BYTES, new SecureRandom());
-              byte[] salted =
-                  ScramFunctions.saltedPassword(
-                      MECHANISM,
-                      StringPreparation.POSTGRESQL_PREPARATION,
-                      password.toCharArray(),
-                      salt,
-                      ITERATIONS);
-              return new Verifier(
-                  ITERATIONS,
-                  salt,
-                  ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted)),
-                  ScramFunctions.serverKey(MECHANISM, salted));
-            });
+            () -> of(password, ScramFunctions.salt(SALT_BYTES, new SecureRandom()), ITERATIONS));
+  }
+
+  public boolean matches(String password) {
+    return !password.isEmpty()
+        && MessageDigest.isEqual(of(password, salt, iterations).storedKey, storedKey);
   }
 
   public String text() {
@@ -52,6 +44,21 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
             base64.encodeToString(salt),
             base64.encodeToString(storedKey),
             base64.encodeToString(serverKey));
+  }
+
+  private static Verifier of(String password, byte[] salt, int iterations) {
+    byte[] salted =
+        ScramFunctions.saltedPassword(
+            MECHANISM,
+            StringPreparation.POSTGRESQL_PREPARATION,
+            password.toCharArray(),
+            salt,
+            iterations);
+    return new Verifier(
+        iterations,
+        salt,
+        ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted)),
+        ScramFunctions.serverKey(MECHANISM, salted));
   }
 
   private static Optional<Verifier> parse(String text) {

@@ -95,6 +95,10 @@ public interface Catalog {
   /// Passes a warning on to the client.
   default void warn(String message) {}
 
+  /// Says that the statement writes a table that its role may not read, so errors must show no
+  /// keys.
+  default void hideKeys() {}
+
   default Access access() {
     return Access.INITIAL;
   }

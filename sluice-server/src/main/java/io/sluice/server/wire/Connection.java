@@ -3,9 +3,11 @@ package io.sluice.server.wire;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
+import io.sluice.engine.user.Logins;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /// One client, from its first byte to its last.
@@ -69,14 +71,15 @@ final class Connection {
     switch (startup.read()) {
       case Startup.Cancel request -> service.cancel(request);
       case Startup.LogIn login -> {
+        Optional<Logins.Login> known = service.logins.find(login.user());
         new Scram(line, replies, startup.channelBinding())
-            .authenticate(login.user(), service.verifiers.apply(login.user()));
-        admit(login);
+            .authenticate(login.user(), known.map(Logins.Login::verifier));
+        admit(login, known.orElseThrow().userId());
       }
     }
   }
 
-  private void admit(Startup.LogIn login) {
+  private void admit(Startup.LogIn login, long userId) {
     if (!login.database().equals(Database.NAME)) {
       throw new SluiceException(
               SqlState.INVALID_CATALOG_NAME,
@@ -89,7 +92,8 @@ final class Connection {
               "The limit is %d. --max-connections sets it."
                   .formatted(service.limits.connections()));
     }
-    try (Conversation conversation = new Conversation(service, login, line, replies, canceller)) {
+    try (Conversation conversation =
+        new Conversation(service, userId, login.settings(), line, replies, canceller)) {
       byte[] fresh = new byte[login.minorVersion() < 2 ? OLD_SECRET_BYTES : SECRET_BYTES];
       RANDOM.nextBytes(fresh);
       secret = fresh;

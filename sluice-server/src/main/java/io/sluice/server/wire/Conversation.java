@@ -26,7 +26,13 @@ final class Conversation implements AutoCloseable {
           "standard_conforming_strings");
 
   private static final List<String> CHANGING_SETTINGS =
-      List.of("application_name", "default_transaction_read_only", "search_path", "TimeZone");
+      List.of(
+          "application_name",
+          "default_transaction_read_only",
+          "is_superuser",
+          "search_path",
+          "session_authorization",
+          "TimeZone");
 
   private final Line line;
   private final Replies replies;
@@ -39,16 +45,21 @@ final class Conversation implements AutoCloseable {
   private final Map<String, String> reported = new HashMap<>();
 
   Conversation(
-      Service service, Startup.LogIn login, Line line, Replies replies, Canceller canceller) {
+      Service service,
+      long userId,
+      Map<String, String> settings,
+      Line line,
+      Replies replies,
+      Canceller canceller) {
     this.line = line;
     this.replies = replies;
     this.canceller = canceller;
     allowance = new Allowance(service.messageBytesLeft);
     requests = new Requests(line, allowance, service.limits, this::isInTransaction);
     input = new CopyInput(requests, replies);
-    session = service.database.connect(new Client(login.settings(), input));
+    session = service.database.connect(new Client(userId, settings, input));
     extended = new ExtendedQueries(session, requests, replies, canceller, allowance);
-    report("session_authorization", login.user());
+
     report("in_hot_standby", "off");
     FIXED_SETTINGS.forEach(name -> report(name, session.setting(name)));
   }

@@ -1,17 +1,15 @@
 package io.sluice.server.wire;
 
 import io.sluice.engine.Database;
-import io.sluice.engine.user.Verifier;
+import io.sluice.engine.user.Logins;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// What all the connections of one server share. Thread-safe.
@@ -22,7 +20,7 @@ public final class Service {
   final Database database;
   final Limits limits;
   final @Nullable Tls tls;
-  final Function<String, Optional<Verifier>> verifiers;
+  final Logins logins;
   final AtomicLong messageBytesLeft =
       new AtomicLong(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
   final Semaphore sessions;
@@ -30,16 +28,11 @@ public final class Service {
   private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
   private final AtomicInteger lastId = new AtomicInteger();
 
-  /// @param verifiers gives that of a user who may log in
-  public Service(
-      Database database,
-      Limits limits,
-      @Nullable Tls tls,
-      Function<String, Optional<Verifier>> verifiers) {
+  public Service(Database database, Limits limits, @Nullable Tls tls, Logins logins) {
     this.database = database;
     this.limits = limits;
     this.tls = tls;
-    this.verifiers = verifiers;
+    this.logins = logins;
     sessions = new Semaphore(limits.connections());
   }
 

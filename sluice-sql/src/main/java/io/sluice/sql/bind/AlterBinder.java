@@ -8,6 +8,7 @@ import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.SequenceDefinition;
@@ -42,6 +43,9 @@ final class AlterBinder {
     if (indexed != null
         && alter.alteration() instanceof Alteration.Rename(Name name)
         && (alter.kind() == Command.ObjectKind.INDEX || alter.kind() == Command.ObjectKind.TABLE)) {
+      Permissions.of(catalog)
+          .requireOwner(indexed.fullName(), "index " + alter.name().getLast().text(), offset);
+      Permissions.of(catalog).requireOnSchema(indexed.schema(), Privilege.CREATE, offset);
       TableRewrite rewrite = new TableRewrite(context, indexed, offset);
       new ConstraintBinder(context, rewrite.draft())
           .renameIndex(alter.name().getLast().text(), name);
@@ -52,12 +56,15 @@ final class AlterBinder {
     if (relation == null) {
       return new Statement.Define(tag, List.of());
     }
+    Permissions.of(catalog).requireOwner(relation, offset);
     // As in PostgreSQL, ALTER TABLE and ALTER INDEX rename any relation.
     if (alter.kind() == Command.ObjectKind.VIEW || alter.kind() == Command.ObjectKind.SEQUENCE) {
       RelationNames.requireKind(relation, alter.kind().name(), offset);
     }
     return switch (alter.alteration()) {
       case Alteration.Rename(Name name) -> new Statement.Define(tag, rename(relation, name));
+      case Alteration.SetOwner(Name owner) ->
+          new Statement.Define(tag, new OwnerBinder(catalog).setOwner(relation, owner));
       case Alteration.SetSchema(Name schema) ->
           new Statement.Define(tag, setSchema(relation, schema));
       case Alteration.RenameColumn(Name column, Name name) ->
@@ -116,6 +123,7 @@ final class AlterBinder {
 
   private List<CatalogEdit> rename(Definition relation, Name name) {
     RelationName to = new RelationName(relation.schema(), name.text());
+    Permissions.of(catalog).requireOnSchema(to.schema(), Privilege.CREATE, name.offset());
     names.requireFree(to, name.offset());
     return moving(catalog, each -> each.equals(relation.fullName()) ? to : each);
   }

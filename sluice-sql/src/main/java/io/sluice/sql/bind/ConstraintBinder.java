@@ -7,6 +7,7 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.plan.catalog.Check;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Index;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Constraint;
 import io.sluice.sql.syntax.Name;
@@ -67,6 +68,8 @@ final class ConstraintBinder {
 
   /// The index's own name is ignored.
   void add(Index index, @Nullable Name name, int offset) {
+    Permissions.of(context.catalog)
+        .requireOnSchema(draft.table().schema(), Privilege.CREATE, offset);
     List<Integer> all =
         Stream.concat(index.ordinals().stream(), index.included().stream()).toList();
     if (all.size() > MAX_INDEX_COLUMNS) {

@@ -39,6 +39,7 @@ public final class Context {
   final CorrelatedTests correlatedTests;
   final SharedValues sharedValues;
   final NodeIds nodeIds;
+  final WrittenTables written;
   final QueryBlocks blocks = new QueryBlocks();
   final DeclaredModifiers declaredModifiers = new DeclaredModifiers();
   final PrimaryKeys primaryKeys = new PrimaryKeys();
@@ -94,6 +95,7 @@ public final class Context {
     this.correlatedTests = new CorrelatedTests(ids, overloads);
     this.sharedValues = new SharedValues(ids, correlatedTests);
     this.nodeIds = new NodeIds(ids);
+    this.written = new WrittenTables(catalog);
     nodeIds.notice(text);
   }
 

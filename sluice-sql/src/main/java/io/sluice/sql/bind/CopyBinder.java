@@ -9,6 +9,7 @@ import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Expression;
@@ -33,6 +34,10 @@ final class CopyBinder {
   Statement.Run load(Command.CopyFrom copy) {
     Relations relations = new Relations(context);
     TableDefinition table = relations.table(copy.table(), "COPY into");
+    if (copy.path() != null) {
+      context.views.requireFileAccess("to COPY from a file", copy.path().offset());
+    }
+    context.written.require(table, Privilege.INSERT, copy.table().getFirst().offset());
     List<ColumnDefinition> targets = InsertBinder.targets(table, copy.columns());
     Expression.Text path = copy.path();
 
@@ -59,6 +64,9 @@ final class CopyBinder {
   }
 
   Statement export(Command.CopyTo copy) {
+    if (copy.path() != null) {
+      context.views.requireFileAccess("to COPY to a file", copy.path().offset());
+    }
     if (!QueryBinder.givesRows(copy.query())) {
       throw Errors.at(
           copy.query().offset(),

@@ -7,6 +7,7 @@ import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
@@ -17,6 +18,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /// Binds `DROP TABLE`, `DROP VIEW`, `DROP SEQUENCE` and `TRUNCATE`.
@@ -30,7 +32,14 @@ final class DropBinder {
   }
 
   Statement drop(Command.Drop drop) {
-    Set<Definition> named = findAll(drop.names(), drop.kind(), drop.ifExists());
+    Set<Definition> named =
+        findAll(
+            drop.names(),
+            drop.kind(),
+            drop.ifExists(),
+            (relation, offset) ->
+                Permissions.of(catalog)
+                    .requireMayDrop(relation, relation.kind() + " " + relation.name(), offset));
     return new Statement.Define("DROP " + drop.kind(), dropping(named, drop.cascade()));
   }
 
@@ -81,11 +90,18 @@ final class DropBinder {
 
   Statement truncate(Command.Truncate truncate) {
     List<CatalogEdit> edits = new ArrayList<>();
-    for (Definition table : findAll(truncate.tables(), Command.ObjectKind.TABLE, false)) {
+    Permissions permissions = Permissions.of(catalog);
+    for (Definition table :
+        findAll(
+            truncate.tables(),
+            Command.ObjectKind.TABLE,
+            false,
+            (each, offset) -> permissions.require(each, offset, Privilege.TRUNCATE))) {
       edits.addAll(
           CatalogEdit.replace(table, ((TableDefinition) table).emptied(catalog.newTableId())));
       if (truncate.restartsIdentity()) {
         for (SequenceDefinition sequence : names.sequencesOf(table)) {
+          permissions.requireOwner(sequence, -1);
           edits.add(
               new CatalogEdit.Redefine(
                   sequence,
@@ -106,8 +122,12 @@ final class DropBinder {
         .hint("Use DROP ... CASCADE to drop the dependent objects too.");
   }
 
+  /// @param check is given each relation with its offset
   private Set<Definition> findAll(
-      List<List<Name>> written, Command.ObjectKind kind, boolean ifExists) {
+      List<List<Name>> written,
+      Command.ObjectKind kind,
+      boolean ifExists,
+      BiConsumer<Definition, Integer> check) {
     Set<Definition> found = new LinkedHashSet<>();
     for (List<Name> name : written) {
       names
@@ -115,6 +135,7 @@ final class DropBinder {
           .ifPresent(
               relation -> {
                 RelationNames.requireKind(relation, kind.name(), name.getFirst().offset());
+                check.accept(relation, name.getFirst().offset());
                 found.add(relation);
               });
     }

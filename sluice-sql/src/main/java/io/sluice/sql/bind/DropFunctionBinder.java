@@ -80,6 +80,7 @@ final class DropFunctionBinder {
     if (found == null) {
       throw Errors.at(offset, SqlState.UNDEFINED_FUNCTION, "function %s does not exist", shown);
     }
+    Permissions.of(context.catalog).requireMayDrop(found, "function " + name, offset);
     return found;
   }
 

@@ -86,6 +86,7 @@ final class FileSources {
   }
 
   private Rows scan(String pattern, Map<String, String> options, String table, int offset) {
+    context.views.requireFileAccess("to read a file", offset);
     FileSet files = Errors.placing(offset, () -> context.files.describe(pattern, options));
     return new Relations(context).scan(files, table);
   }

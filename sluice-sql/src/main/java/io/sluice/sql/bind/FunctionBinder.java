@@ -71,6 +71,7 @@ final class FunctionBinder {
           offset, SqlState.DUPLICATE_FUNCTION, "function %s already exists", unchecked.signature());
     }
     if (existing instanceof FunctionDefinition old) {
+      Permissions.of(context.catalog).requireOwner(old, offset);
       requireCompatible(old, unchecked);
     }
     context.newFunction = unchecked;

@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.sql.syntax.Name;
@@ -37,6 +38,8 @@ final class FunctionNames {
     }
     if (schema != null) {
       names.requireSchema(schema, name.getFirst().offset());
+      Permissions.of(context.catalog)
+          .requireOnSchema(schema, Privilege.USAGE, name.getFirst().offset());
     }
     List<FunctionDefinition> all = all(name.getLast().text());
     if (all.isEmpty()) {

@@ -32,6 +32,7 @@ final class IndexBinder {
     String tag = "CREATE INDEX";
     int offset = create.table().getFirst().offset();
     Definition table = names.findToChange(create.table(), "relation", false).orElseThrow();
+    Permissions.of(context.catalog).requireOwner(table, offset);
     RelationNames.requireKind(table, "table", offset);
     checkMethod(create);
     TableRewrite rewrite = new TableRewrite(context, (TableDefinition) table, offset);
@@ -71,6 +72,7 @@ final class IndexBinder {
         refuseOther(name, drop.ifExists());
         continue;
       }
+      Permissions.of(context.catalog).requireMayDrop(table, "index " + text, offset);
       Index index = table.index(text).orElseThrow();
       if (index.isConstraint()) {
         throw Errors.at(

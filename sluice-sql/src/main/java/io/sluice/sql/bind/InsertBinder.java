@@ -27,7 +27,8 @@ final class InsertBinder {
   }
 
   BoundQuery bind(Modification.Insert insert, Scope scope, Returning returning) {
-    TableDefinition table = new Relations(context).table(insert.target().table(), "INSERT into");
+    TableDefinition table =
+        new Relations(context).table(insert.target().table(), ModificationBinder.action(insert));
     List<ColumnDefinition> targets = targets(table, insert.columns());
     Plan rows = source(insert, table, targets, scope);
     if (insert.conflict() != null) {

@@ -45,7 +45,7 @@ final class MergeBinder {
     this.context = context;
     this.merge = merge;
     this.outer = outer;
-    target = TargetRows.scan(context, merge.target(), "MERGE into");
+    target = TargetRows.scan(context, merge.target(), ModificationBinder.action(merge));
     table = target.table();
     Rows given = new FromBinder(context, outer).bind(List.of(merge.source()));
     Projection marked = Projection.extending(context, given.plan());

@@ -27,12 +27,24 @@ final class ModificationBinder {
   }
 
   private BoundQuery block(Modification statement, Scope scope, List<Cte> ctes) {
+    context.written.require(
+        new Relations(context).table(statement.target().table(), action(statement)), statement);
     Returning returning = new Returning(context, statement, scope, ctes);
     return switch (statement) {
       case Modification.Insert insert -> new InsertBinder(context).bind(insert, scope, returning);
       case Modification.Update update -> update(update, scope, returning);
       case Modification.Delete delete -> delete(delete, scope, returning);
       case Modification.Merge merge -> new MergeBinder(context, merge, scope).bind(returning);
+    };
+  }
+
+  /// For the error that a view cannot be changed.
+  static String action(Modification statement) {
+    return switch (statement) {
+      case Modification.Insert _ -> "INSERT into";
+      case Modification.Update _ -> "UPDATE of";
+      case Modification.Delete _ -> "DELETE from";
+      case Modification.Merge _ -> "MERGE into";
     };
   }
 
@@ -45,7 +57,7 @@ final class ModificationBinder {
   }
 
   private BoundQuery delete(Modification.Delete delete, Scope scope, Returning returning) {
-    TargetRows target = TargetRows.scan(context, delete.target(), "DELETE from");
+    TargetRows target = TargetRows.scan(context, delete.target(), action(delete));
     Rows others = others(delete.using(), scope);
     return returning.bind(
         matching(target, others, delete.where(), scope, delete.offset()),
@@ -58,7 +70,7 @@ final class ModificationBinder {
   }
 
   private BoundQuery update(Modification.Update update, Scope scope, Returning returning) {
-    TargetRows target = TargetRows.scan(context, update.target(), "UPDATE of");
+    TargetRows target = TargetRows.scan(context, update.target(), action(update));
     TableDefinition table = target.table();
     Rows others = others(update.from(), scope);
     Rows matching = matching(target, others, update.where(), scope, update.offset());

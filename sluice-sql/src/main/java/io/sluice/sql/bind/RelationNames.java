@@ -6,6 +6,7 @@ import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.SequenceDefinition;
@@ -30,7 +31,7 @@ final class RelationNames {
   }
 
   Optional<Definition> find(List<Name> name) {
-    String schema = writtenSchema(name);
+    String schema = usableSchema(name);
     for (String candidate : schema == null ? lookupPath() : List.of(schema)) {
       Optional<Definition> found = find(new RelationName(candidate, name.getLast().text()));
       if (found.isPresent()) {
@@ -76,6 +77,7 @@ final class RelationNames {
     }
     requireSchema(schema, offset);
     requireChangeable(schema, offset);
+    Permissions.of(catalog).requireOnSchema(schema, Privilege.CREATE, offset);
     if (isTemporary && !Schemas.isTemporary(schema)) {
       throw Errors.at(
           offset,
@@ -104,6 +106,7 @@ final class RelationNames {
       requireFree(relation.fullName(), written.offset());
       return List.of(new CatalogEdit.Create(relation));
     }
+    Permissions.of(catalog).requireOwner(existing, written.offset());
     requireKind(existing, relation.kind(), written.offset());
     List<CatalogEdit> edits =
         new ArrayList<>(new DropBinder(catalog).droppingSequencesOf(existing));
@@ -123,7 +126,7 @@ final class RelationNames {
 
   /// The table of the index that the name means. Empty if it means anything else.
   Optional<TableDefinition> findByIndex(List<Name> name) {
-    String schema = writtenSchema(name);
+    String schema = usableSchema(name);
     return (schema == null ? lookupPath() : List.of(schema))
         .stream()
             .map(candidate -> new RelationName(candidate, name.getLast().text()))
@@ -236,6 +239,15 @@ final class RelationNames {
           offset, SqlState.INVALID_SCHEMA_NAME, "no schema has been selected to create in");
     }
     return catalog.searchPath().getFirst();
+  }
+
+  /// The written one, in which the session must be allowed to look names up.
+  @Nullable String usableSchema(List<Name> name) {
+    String schema = writtenSchema(name);
+    if (schema != null && catalog.schemas().contains(schema)) {
+      Permissions.of(catalog).requireOnSchema(schema, Privilege.USAGE, name.getFirst().offset());
+    }
+    return schema;
   }
 
   @Nullable String writtenSchema(List<Name> name) {

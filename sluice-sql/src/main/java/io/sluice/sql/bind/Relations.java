@@ -7,6 +7,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
@@ -56,6 +57,7 @@ final class Relations {
     Definition relation =
         (source == null ? names.find(name) : names.find(source.current()))
             .orElseThrow(() -> names.missing(name, ctes.stream().map(Cte::name).toList()));
+    context.views.reader().require(relation, offset, Privilege.SELECT);
     String label = alias == null ? text : alias;
     Plan plan =
         switch (relation) {

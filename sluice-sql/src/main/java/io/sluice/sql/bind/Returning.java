@@ -52,8 +52,13 @@ final class Returning {
     }
     Projection versions = Projection.extending(context, rows.plan());
     Map<String, List<Field>> tables = new HashMap<>(rows.tables());
+
     tables.putIfAbsent("old", version(table, before, versions));
     tables.putIfAbsent("new", version(table, after, versions));
+    List<Field> own = rows.tables().getOrDefault(statement.target().name(), List.of());
+    context.written.guard(table, own.stream().map(Field::column).toList());
+    context.written.guard(table, before);
+    context.written.guard(table, after);
     Plan input = versions.build();
 
     Scope scope = outer.with(rows.fields(), tables);
@@ -77,6 +82,7 @@ final class Returning {
               : columns.get(fields.size());
       fields.add(new Field("", column.name(), value));
     }
+
     return fields;
   }
 }

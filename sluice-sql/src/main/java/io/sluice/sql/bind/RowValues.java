@@ -44,7 +44,8 @@ final class RowValues {
     String text = column.defaultValue();
     return text == null
         ? new Expression.Null(offset)
-        : new Expression.Stored(Parser.expression(text, offset), column.defaultSources());
+        : new Expression.Stored(
+            Parser.expression(text, offset), column.defaultSources(), column.identity() != null);
   }
 
   /// What an `INSERT` stores of the values that it lists. Those beyond the columns stay as they

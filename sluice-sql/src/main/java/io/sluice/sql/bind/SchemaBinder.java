@@ -1,12 +1,16 @@
 package io.sluice.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.Role;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.Securable;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
@@ -26,20 +30,34 @@ final class SchemaBinder {
   }
 
   Statement create(Command.CreateSchema create) {
-    return new Statement.Define(
-        "CREATE SCHEMA", creation(create.name(), create.ifNotExists()).stream().toList());
+    Name written = create.owner();
+    Role owner = written == null ? null : new RoleNames(catalog).get(written);
+    Name name =
+        create.name() == null
+            ? new Name(requireNonNull(owner).name(), true, requireNonNull(written).offset())
+            : create.name();
+    Permissions.of(catalog).requireMayCreateSchemas(name.offset());
+    List<CatalogEdit> edits =
+        new ArrayList<>(creation(name, create.ifNotExists()).stream().toList());
+    if (!edits.isEmpty()) {
+      edits.addAll(
+          OwnerBinder.giving(
+              new Securable.Schema(name.text()), owner == null ? catalog.userId() : owner.id()));
+    }
+    return new Statement.Define("CREATE SCHEMA", edits);
   }
 
   Statement rename(Command.RenameSchema rename) {
     String from = rename.name().text();
     String to = rename.newName().text();
-    requireExists(rename.name());
-    RelationNames.requireChangeable(from, rename.name().offset());
+    requireOwned(rename.name());
+    Permissions.of(catalog).requireMayCreateSchemas(rename.name().offset());
     List<CatalogEdit> edits =
         new ArrayList<>(List.of(creation(rename.newName(), false).orElseThrow()));
     edits.addAll(
         AlterBinder.moving(catalog, name -> name.schema().equals(from) ? name.inSchema(to) : name));
     edits.add(new CatalogEdit.DropSchema(from));
+    edits.add(new CatalogEdit.KeepAcl(new Securable.Schema(from), new Securable.Schema(to)));
     return new Statement.Define("ALTER SCHEMA", edits);
   }
 
@@ -54,7 +72,7 @@ final class SchemaBinder {
             name.text());
       }
       if (!drop.ifExists() || catalog.schemas().contains(name.text())) {
-        requireExists(name);
+        requireOwned(name);
         schemas.add(name.text());
       } else {
         RelationNames.skip(catalog, "schema \"" + name.text() + "\" does not exist");
@@ -89,9 +107,12 @@ final class SchemaBinder {
         name.offset(), SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists", name.text());
   }
 
-  private void requireExists(Name name) {
+  /// The schema must exist, and be one that the session may change.
+  void requireOwned(Name name) {
     if (!catalog.schemas().contains(name.text())) {
       throw RelationNames.missingSchema(name.text(), name.offset());
     }
+    RelationNames.requireChangeable(name.text(), name.offset());
+    Permissions.of(catalog).requireSchemaOwner(name);
   }
 }

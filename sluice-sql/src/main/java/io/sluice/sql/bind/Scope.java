@@ -273,6 +273,7 @@ final class Scope {
     for (Scope scope = this; scope != null && scope != owner; scope = scope.parent) {
       scope.outerUseCount++;
     }
+    context.written.requireReadable(field.column(), offset);
     context.usedColumns.add(field.column());
     Expr.ColumnRef ref = field.column().ref();
     // An aggregate over parameters alone still belongs to the query in which it stands.

@@ -132,6 +132,16 @@ final class SequenceBinder {
     }
     TableDefinition table =
         new Relations(context).table(column.subList(0, column.size() - 1), "a sequence owned by");
+    long owner =
+        catalog.relation(sequence.fullName()).isPresent()
+            ? catalog.access().acl(sequence.fullName()).owner()
+            : catalog.userId();
+    if (owner != catalog.access().acl(table.fullName()).owner()) {
+      throw Errors.at(
+          offset,
+          SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+          "sequence must have same owner as table it is linked to");
+    }
     if (!table.schema().equals(sequence.schema())) {
       throw inOtherSchema(offset);
     }

@@ -4,6 +4,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Quoting;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.function.SequenceCalls;
 import io.sluice.sql.parse.Parser;
@@ -76,7 +77,27 @@ final class SequenceFunctions {
     }
     return name == null
         ? new Expr.Literal(SqlType.BIGINT, null)
-        : call(kind, find(name, arguments.getFirst().offset()), others, offset);
+        : call(
+            kind,
+            permitted(kind, find(name, arguments.getFirst().offset()), offset),
+            others,
+            offset);
+  }
+
+  /// As any function does, it runs with the session's rights, even in a view.
+  private SequenceDefinition permitted(
+      SequenceCalls kind, SequenceDefinition sequence, int offset) {
+    Permissions permissions = Permissions.of(context.catalog);
+    if (kind == SequenceCalls.SETVAL) {
+      permissions.require(sequence, offset, Privilege.UPDATE);
+    } else if (!context.views.isInIdentity()) {
+      permissions.require(
+          sequence,
+          offset,
+          Privilege.USAGE,
+          kind == SequenceCalls.NEXTVAL ? Privilege.UPDATE : Privilege.SELECT);
+    }
+    return sequence;
   }
 
   Expr call(

@@ -9,6 +9,7 @@ import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.NodeShare;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
@@ -202,6 +203,7 @@ final class Skewness {
     RelationNames names = new RelationNames(context.catalog);
     Definition relation = names.find(name).orElseThrow(() -> names.missing(name, List.of()));
     RelationNames.requireKind(relation, "table", offset);
+    Permissions.of(context.catalog).require(relation, offset, Privilege.SELECT);
     return (TableDefinition) relation;
   }
 
@@ -209,6 +211,7 @@ final class Skewness {
     return InformationSchema.visible(context.catalog)
         .filter(TableDefinition.class::isInstance)
         .map(TableDefinition.class::cast)
+        .filter(table -> context.catalog.rights().has(Privilege.SELECT, table.fullName()))
         .toList();
   }
 

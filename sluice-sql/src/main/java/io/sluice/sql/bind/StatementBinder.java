@@ -6,6 +6,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.sql.Sql;
+import io.sluice.sql.syntax.AccessCommand;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Modification;
 import io.sluice.sql.syntax.Name;
@@ -36,8 +37,11 @@ public final class StatementBinder {
       case Statement.CopyOut(var query, var layout) ->
           new Statement.CopyOut(finished(query, false), layout);
       case Statement.Explain explain -> explain.of(finished(explain.statement(), true));
-      case Statement.Define(var tag, var edits, Plan rewrite) when rewrite != null ->
-          new Statement.Define(tag, edits, context.inliner.inline(rewrite));
+      case Statement.Define(var tag, var edits, Plan rewrite) ->
+          new Statement.Define(
+              tag,
+              OwnerBinder.withOwners(context.catalog, edits),
+              rewrite == null ? null : context.inliner.inline(rewrite));
       case Statement other -> other;
     };
   }
@@ -68,13 +72,21 @@ public final class StatementBinder {
   private Statement.Run finished(Statement.Run run, boolean isExplained) {
     Plan plan = new CheckBinder(context).enforcedIn(context.inliner.inline(run.plan()));
     return new Statement.Run(
-        run.command(), plan, run.edits(), HintBinder.bind(context, plan, isExplained));
+        run.command(),
+        plan,
+        OwnerBinder.withOwners(context.catalog, run.edits()),
+        HintBinder.bind(context, plan, isExplained));
   }
 
   private Statement dispatch(Command command) {
     return switch (command) {
       case Command.Run run -> run(run.query());
+      case Command.Session(Statement.Backup backup) -> {
+        Permissions.of(context.catalog).requireSuperuser("to back up the database", -1);
+        yield backup;
+      }
       case Command.Session(Statement statement) -> statement;
+      case Command.OfAccess(AccessCommand access) -> access(access);
       case Command.CreateTable create -> new DefinitionBinder(context).table(create);
       case Command.CreateTableAs create -> new DefinitionBinder(context).tableAs(create, false);
       case Command.CreateView create -> new DefinitionBinder(context).view(create);
@@ -96,12 +108,24 @@ public final class StatementBinder {
       case Command.CopyFrom copy -> new CopyBinder(context).load(copy);
       case Command.CopyTo copy -> new CopyBinder(context).export(copy);
       case Command.Analyze(var tables) ->
-          new Statement.Analyze(
-              tables.stream()
-                  .map(name -> new Relations(context).table(name, "ANALYZE of"))
-                  .toList());
+          new Statement.Analyze(new VacuumBinder(context).tables(tables, "ANALYZE"));
       case Command.Vacuum vacuum -> new VacuumBinder(context).bind(vacuum);
       case Command.Explain explain -> explain(explain);
+    };
+  }
+
+  private Statement access(AccessCommand command) {
+    Catalog catalog = context.catalog;
+    return switch (command) {
+      case AccessCommand.CreateRole create -> new RoleBinder(catalog).create(create);
+      case AccessCommand.AlterRole alter -> new RoleBinder(catalog).alter(alter);
+      case AccessCommand.RenameRole rename -> new RoleBinder(catalog).rename(rename);
+      case AccessCommand.DropRoles drop -> new RoleBinder(catalog).drop(drop);
+      case AccessCommand.Membership change -> new RoleBinder(catalog).membership(change);
+      case AccessCommand.Grant grant -> new GrantBinder(catalog, grant).bind();
+      case AccessCommand.SetSchemaOwner set -> new OwnerBinder(catalog).setOwner(set);
+      case AccessCommand.ReassignOwned reassign -> new OwnerBinder(catalog).reassign(reassign);
+      case AccessCommand.DropOwned drop -> new OwnerBinder(catalog).drop(drop);
     };
   }
 

@@ -6,6 +6,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.plan.catalog.Check;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
@@ -115,6 +116,8 @@ final class TableElements {
     if (source instanceof SequenceDefinition) {
       RelationNames.requireKind(source, "table", like.source().getFirst().offset());
     }
+    Permissions.of(context.catalog)
+        .require(source, like.source().getFirst().offset(), Privilege.SELECT);
     return source;
   }
 

@@ -19,6 +19,7 @@ record TargetRows(TableDefinition table, Rows rows, Column id) {
     Column id = context.ids.newColumn("row_id", SqlType.BIGINT);
     Plan withIds = BoundPlans.alsoReading((Plan.Scan) rows.plan(), id, Plan.ROW_ID);
     Rows all = context.nodeIds.addTo(new Rows(withIds, rows.fields(), rows.tables()));
+    context.written.guard(table, all.plan().output());
     return new TargetRows(table, context.blocks.add(target.name(), all), id);
   }
 

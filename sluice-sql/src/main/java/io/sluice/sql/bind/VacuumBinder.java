@@ -2,10 +2,15 @@ package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Rights;
+import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 
-/// Binds `VACUUM`.
+/// Binds `VACUUM` and `ANALYZE`.
 record VacuumBinder(Context context) {
   Statement bind(Command.Vacuum vacuum) {
     boolean isFull = false;
@@ -32,11 +37,29 @@ record VacuumBinder(Context context) {
                 name.text());
       }
     }
-    return new Statement.Vacuum(
-        vacuum.tables().stream()
-            .map(name -> new Relations(context).table(name, "VACUUM of"))
-            .toList(),
-        isFull,
-        analyzes);
+    return new Statement.Vacuum(tables(vacuum.tables(), "VACUUM"), isFull, analyzes);
+  }
+
+  /// No names stand for all tables. As in PostgreSQL, those of other owners are left out.
+  List<TableDefinition> tables(List<List<Name>> names, String command) {
+    Rights rights = context.catalog.rights();
+    if (names.isEmpty()) {
+      return context.catalog.relations().stream()
+          .filter(each -> each instanceof TableDefinition && rights.owns(each.fullName()))
+          .map(TableDefinition.class::cast)
+          .toList();
+    }
+    List<TableDefinition> tables = new ArrayList<>();
+    for (List<Name> name : names) {
+      TableDefinition table = new Relations(context).table(name, command + " of");
+      if (rights.owns(table.fullName())) {
+        tables.add(table);
+      } else {
+        context.catalog.warn(
+            "permission denied to %s \"%s\", skipping it"
+                .formatted(command.toLowerCase(Locale.ROOT), table.name()));
+      }
+    }
+    return tables;
   }
 }

@@ -6,6 +6,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
@@ -38,7 +39,10 @@ final class Views {
   ///
   /// @param owner null for a default
   /// @param sources null if its names are looked up afresh
-  private record Frame(@Nullable Definition owner, @Nullable List<ViewDefinition.Source> sources) {}
+  private record Frame(
+      @Nullable Definition owner,
+      @Nullable List<ViewDefinition.Source> sources,
+      boolean isIdentity) {}
 
   private final Context context;
 
@@ -142,13 +146,44 @@ final class Views {
                     .toList());
   }
 
+  /// Those with which relations are read here: in a view's own text its owner's, and elsewhere the
+  /// session's.
+  Permissions reader() {
+    Frame frame = expanding.peek();
+    return frame != null && frame.owner() instanceof ViewDefinition view
+        ? ofOwner(view)
+        : Permissions.of(context.catalog);
+  }
+
+  /// A function that another role has written must not read files for a superuser who calls it.
+  void requireFileAccess(String action, int offset) {
+    reader().requireSuperuser(action, offset);
+    for (Frame frame : expanding) {
+      if (frame.owner() != null) {
+        ofOwner(frame.owner()).requireSuperuser(action, offset);
+      }
+      if (frame.owner() instanceof ViewDefinition) {
+        return;
+      }
+    }
+  }
+
+  boolean isInIdentity() {
+    return !expanding.isEmpty() && expanding.element().isIdentity();
+  }
+
+  private Permissions ofOwner(Definition object) {
+    Access access = context.catalog.access();
+    return new Permissions(access.rightsOf(access.acl(object.fullName()).owner()));
+  }
+
   <T> T within(FunctionDefinition function, Supplier<T> bind) {
     boolean keepsNames = function.form() == FunctionDefinition.Form.STANDARD;
-    return within(new Frame(function, keepsNames ? function.sources() : null), bind);
+    return within(new Frame(function, keepsNames ? function.sources() : null, false), bind);
   }
 
   <T> T within(Expression.Stored value, Supplier<T> bind) {
-    return within(new Frame(null, value.sources()), bind);
+    return within(new Frame(null, value.sources(), value.isIdentity()), bind);
   }
 
   private <T> T within(Frame frame, Supplier<T> bind) {
@@ -168,7 +203,7 @@ final class Views {
     if (Schemas.isSystem(view.schema())) {
       return InformationSchema.read(view, context, offset);
     }
-    Frame frame = new Frame(view, view.sources());
+    Frame frame = new Frame(view, view.sources(), false);
     if (expanding.contains(frame)) {
       throw circular(view.fullName(), offset);
     }

@@ -21,8 +21,8 @@ abstract class Refusals extends Lookahead {
   private static final Set<String> OTHER_STATEMENTS =
       words(
           """
-          call checkpoint close cluster comment declare do fetch grant import listen load lock move
-          notify reassign refresh reindex revoke security unlisten
+          call checkpoint close cluster comment declare do fetch import listen load lock move
+          notify refresh reindex security unlisten
           """);
   private static final Set<String> OBJECT_PREFIXES =
       words(
@@ -32,9 +32,9 @@ abstract class Refusals extends Lookahead {
   private static final Set<String> OTHER_OBJECTS =
       words(
           """
-          aggregate cast collation conversion database domain extension function group
-          language operator owned policy procedure publication role routine rule
-          server statistics subscription tablespace transform trigger type user
+          aggregate cast collation conversion database domain extension function
+          language operator policy procedure publication routine rule
+          server statistics subscription tablespace transform trigger type
           """);
 
   /// Functions with words between their arguments.

@@ -23,6 +23,15 @@ public final class Tokens {
     return token.kind == GrammarConstants.SEMICOLON;
   }
 
+  /// Whether it is a string, be it an unfinished one.
+  public boolean isString() {
+    return switch (token.kind) {
+      case GrammarConstants.STRING, GrammarConstants.DOLLAR_STRING, GrammarConstants.OPEN_QUOTE ->
+          true;
+      default -> false;
+    };
+  }
+
   /// Whether the token is that word, unquoted.
   public boolean isWord(String word) {
     return word.equalsIgnoreCase(token.image);

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Alteration {
   record Rename(Name newName) implements Alteration {}
 
+  record SetOwner(Name owner) implements Alteration {}
+
   record SetSchema(Name schema) implements Alteration {}
 
   record RenameColumn(Name column, Name newName) implements Alteration {}

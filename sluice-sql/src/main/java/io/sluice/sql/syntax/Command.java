@@ -15,6 +15,8 @@ public sealed interface Command {
   /// A statement about the session, in which the binder has nothing to resolve.
   record Session(Statement statement) implements Command {}
 
+  record OfAccess(AccessCommand command) implements Command {}
+
   /// The name of a relation to create, with the words around it.
   record NewRelation(List<Name> name, boolean isTemporary, IfExists ifExists) {
     public int offset() {
@@ -105,7 +107,9 @@ public sealed interface Command {
   record DropFunctions(List<Routine.Reference> functions, boolean ifExists, boolean cascade)
       implements Command {}
 
-  record CreateSchema(Name name, boolean ifNotExists) implements Command {}
+  /// Without a name, it has its owner's.
+  record CreateSchema(@Nullable Name name, @Nullable Name owner, boolean ifNotExists)
+      implements Command {}
 
   record RenameSchema(Name name, Name newName) implements Command {}
 

@@ -109,7 +109,14 @@ public sealed interface Expression {
   record Row(List<Expression> fields, int offset) implements Expression {}
 
   /// A default, with the user functions that its names meant when it was defined.
-  record Stored(Expression value, List<ViewDefinition.Source> sources) implements Expression {
+  ///
+  /// @param isIdentity whether it is that of an identity column, whose sequence needs no grant
+  record Stored(Expression value, List<ViewDefinition.Source> sources, boolean isIdentity)
+      implements Expression {
+    public Stored(Expression value, List<ViewDefinition.Source> sources) {
+      this(value, sources, false);
+    }
+
     @Override
     public int offset() {
       return value.offset();
