@@ -82,7 +82,8 @@ record LogicRecord(List<String> header, String sql, List<String> expected) {
     if (value == null || value.isEmpty()) {
       return value == null ? "NULL" : "(empty)";
     }
-    return switch (type) {
+    // SQLite shows a text in a numeric column as zero. Kept as it is, PostgreSQL gets to judge it.
+    return switch (Character.isLetter(value.charAt(0)) ? 'T' : type) {
       case 'I' -> new BigDecimal(value).toBigInteger().toString();
       case 'R' -> new BigDecimal(value).setScale(3, RoundingMode.HALF_EVEN).toPlainString();
       default -> value;
