@@ -33,15 +33,21 @@ public final class Server implements AutoCloseable {
           Thread.ofPlatform().name("sluice-deadlines").daemon().factory());
   private final Thread acceptor;
 
-  /// @param address with port 0 for any that is free
-  /// @param tls may be null only for a loopback address
-
   public Server(
       Database database,
       InetSocketAddress address,
       @Nullable Tls tls,
       Limits limits,
       Logins logins) {
+    this(address, tls, limits);
+    serve(database, logins);
+  }
+
+  /// One that refuses clients until it is given a database.
+  ///
+  /// @param address with port 0 for any that is free
+  /// @param tls may be null only for a loopback address
+  public Server(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
     if (address.isUnresolved()) {
       throw new SluiceException(
           SqlState.CONFIG_FILE_ERROR,
@@ -63,11 +69,20 @@ public final class Server implements AutoCloseable {
           .hint("--port chooses another port.")
           .causedBy(failure);
     }
-    service = new Service(database, limits, tls, logins);
+    service = new Service(limits, tls);
     var _ =
         timer.scheduleWithFixedDelay(
             service::enforceDeadlines, SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     acceptor = Thread.ofPlatform().name("sluice-listener").daemon().start(this::acceptAll);
+  }
+
+  public void serve(Database database, Logins logins) {
+    service.offer(database, logins);
+  }
+
+  /// Ends all connections, and refuses new ones with 57P03.
+  public void standBy() {
+    service.endAll();
   }
 
   public int port() {

@@ -11,12 +11,9 @@ import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
@@ -236,30 +233,9 @@ class GuardsTest {
 
   @Test
   void encryptsAndBindsTheLoginToTheCertificate(@TempDir Path folder) throws Exception {
-    Path store = folder.resolve("store.p12");
-    String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    assertThat(
-            new ProcessBuilder(
-                    keytool,
-                    "-genkeypair",
-                    "-keyalg",
-                    "EC",
-                    "-dname",
-                    "CN=test",
-                    "-ext",
-                    "san=ip:127.0.0.1",
-                    "-alias",
-                    "a",
-                    "-storepass",
-                    "secret",
-                    "-keystore",
-                    store.toString())
-                .start()
-                .waitFor())
-        .isZero();
-    KeyStore keys = KeyStore.getInstance(store.toFile(), "secret".toCharArray());
-    Path certificate = pem(folder, "CERTIFICATE", keys.getCertificate("a").getEncoded());
-    Path key = pem(folder, "PRIVATE KEY", keys.getKey("a", "secret".toCharArray()).getEncoded());
+    Certificate made = Certificate.create(folder);
+    Path certificate = made.chain();
+    Path key = made.key();
     assertThatThrownBy(() -> Tls.load(certificate, certificate)).hasMessageContaining("PKCS #8");
 
     try (Served served = new Served(1, Limits.DEFAULT, Tls.load(certificate, key))) {
@@ -277,13 +253,6 @@ class GuardsTest {
         }
       }
     }
-  }
-
-  private static Path pem(Path folder, String label, byte[] bytes) throws IOException {
-    return Files.writeString(
-        folder.resolve(label.replace(' ', '-')),
-        "-----BEGIN %1$s-----\n%2$s\n-----END %1$s-----\n"
-            .formatted(label, Base64.getMimeEncoder().encodeToString(bytes)));
   }
 
   private static List<String> logIn(

@@ -71,15 +71,16 @@ final class Connection {
     switch (startup.read()) {
       case Startup.Cancel request -> service.cancel(request);
       case Startup.LogIn login -> {
-        Optional<Logins.Login> known = service.logins.find(login.user());
+        Service.Offer offer = service.offer();
+        Optional<Logins.Login> known = offer.logins().find(login.user());
         new Scram(line, replies, startup.channelBinding())
             .authenticate(login.user(), known.map(Logins.Login::verifier));
-        admit(login, known.orElseThrow().userId());
+        admit(offer.database(), login, known.orElseThrow().userId());
       }
     }
   }
 
-  private void admit(Startup.LogIn login, long userId) {
+  private void admit(Database database, Startup.LogIn login, long userId) {
     if (!login.database().equals(Database.NAME)) {
       throw new SluiceException(
               SqlState.INVALID_CATALOG_NAME,
@@ -93,7 +94,7 @@ final class Connection {
                   .formatted(service.limits.connections()));
     }
     try (Conversation conversation =
-        new Conversation(service, userId, login.settings(), line, replies, canceller)) {
+        new Conversation(service, database, userId, login.settings(), line, replies, canceller)) {
       byte[] fresh = new byte[login.minorVersion() < 2 ? OLD_SECRET_BYTES : SECRET_BYTES];
       RANDOM.nextBytes(fresh);
       secret = fresh;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.engine.Cancellation;
 import io.sluice.engine.Client;
+import io.sluice.engine.Database;
 import io.sluice.engine.Result;
 import io.sluice.engine.Session;
 import io.sluice.sql.Script;
@@ -46,6 +47,7 @@ final class Conversation implements AutoCloseable {
 
   Conversation(
       Service service,
+      Database database,
       long userId,
       Map<String, String> settings,
       Line line,
@@ -57,7 +59,7 @@ final class Conversation implements AutoCloseable {
     allowance = new Allowance(service.messageBytesLeft);
     requests = new Requests(line, allowance, service.limits, this::isInTransaction);
     input = new CopyInput(requests, replies);
-    session = service.database.connect(new Client(userId, settings, input));
+    session = database.connect(new Client(userId, settings, input));
     extended = new ExtendedQueries(session, requests, replies, canceller, allowance);
 
     report("in_hot_standby", "off");

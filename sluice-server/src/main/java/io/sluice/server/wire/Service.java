@@ -1,5 +1,7 @@
 package io.sluice.server.wire;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
 import java.io.IOException;
@@ -17,22 +19,23 @@ public final class Service {
   /// A message's text is held as a string and as a syntax tree too.
   private static final int HEAP_DIVISOR = 16;
 
-  final Database database;
+  record Offer(Database database, Logins logins) {}
+
   final Limits limits;
   final @Nullable Tls tls;
-  final Logins logins;
+
   final AtomicLong messageBytesLeft =
       new AtomicLong(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
   final Semaphore sessions;
 
   private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
   private final AtomicInteger lastId = new AtomicInteger();
+  private volatile @Nullable Offer offer;
 
-  public Service(Database database, Limits limits, @Nullable Tls tls, Logins logins) {
-    this.database = database;
+  public Service(Limits limits, @Nullable Tls tls) {
     this.limits = limits;
     this.tls = tls;
-    this.logins = logins;
+
     sessions = new Semaphore(limits.connections());
   }
 
@@ -60,8 +63,23 @@ public final class Service {
     connections.values().forEach(Connection::enforceDeadline);
   }
 
-  /// Tells each client, and stops its statements.
+  public void offer(Database database, Logins logins) {
+    offer = new Offer(database, logins);
+  }
+
+  Offer offer() {
+    Offer now = offer;
+    if (now == null) {
+      throw new SluiceException(
+              SqlState.CANNOT_CONNECT_NOW, "the database system is not accepting connections")
+          .detail("This coordinator is starting, or stands by for another.");
+    }
+    return now;
+  }
+
+  /// Tells each client, and stops its statements. New ones are refused until the next offer.
   public void endAll() {
+    offer = null;
     connections.values().forEach(each -> each.end(Farewells.SHUTDOWN));
   }
 
