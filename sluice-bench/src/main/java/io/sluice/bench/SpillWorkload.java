@@ -6,6 +6,9 @@ import java.util.List;
 ///
 /// @param bytes what the table's values take
 record SpillWorkload(long bytes) implements Workload {
+  private static final String CTE =
+      "WITH input AS MATERIALIZED (SELECT * FROM big) SELECT k, v FROM input WHERE v % 1000 = (SELECT max(k) % 1000 FROM input)";
+
   @Override
   public List<String> tables(boolean isDistributed) {
     return List.of(
@@ -25,12 +28,8 @@ record SpillWorkload(long bytes) implements Workload {
         ordered(
             "aggregate",
             "SELECT count(*), max(s) FROM (SELECT k, sum(v) AS s FROM big GROUP BY k) groups"),
-        ordered(
-            "ordered-cte",
-            """
-            WITH input AS MATERIALIZED (SELECT * FROM big)
-            SELECT k, v FROM input WHERE v % 1000 = (SELECT max(k) % 1000 FROM input)\
-            """));
+        // DuckDB does not keep the order beside a subquery, and so is asked for it.
+        ordered("ordered-cte", CTE).against(Step.orderedDigest(CTE + " ORDER BY v")));
   }
 
   private long rowCount() {
