@@ -140,9 +140,8 @@ record SessionCatalog(
 
   @Override
   public Access access() {
-    return session.user().isAdministrator()
-        ? scope.snapshot().access()
-        : scope.snapshot().remainingAccess();
+    boolean mayBeStale = !session.user().isAdministrator() && session.isInBlock();
+    return mayBeStale ? scope.snapshot().remainingAccess() : scope.snapshot().access();
   }
 
   @Override

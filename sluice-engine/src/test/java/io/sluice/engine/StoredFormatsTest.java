@@ -96,6 +96,12 @@ class StoredFormatsTest {
       assertThat(db.rows("INSERT INTO shop.items (name) VALUES ('oil') RETURNING id > 3, price"))
           .containsExactly("t|1.00");
       assertThat(db.longs("SELECT nextval('tickets')")).containsExactly(90);
+      db.run(
+          "CREATE USER ann; GRANT USAGE ON SCHEMA shop TO ann; GRANT SELECT ON shop.priced TO ann");
+      try (Guest ann = new Guest(db.database, "ann")) {
+        assertThat(ann.rows("SELECT name FROM shop.priced WHERE id = 1")).containsExactly("tea");
+        ann.isDenied("TABLE shop.items", "TABLE kinds", "DROP VIEW shop.priced");
+      }
       assertThat(db.failure("TABLE dropped").state()).isEqualTo(SqlState.UNDEFINED_TABLE);
     }
   }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
+import io.sluice.engine.user.Verifier;
 import io.sluice.server.Server;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
@@ -45,6 +46,38 @@ class GuardsTest {
       byte[] skipsPassword =
           WireClient.bytes(WireClient.packet(3 << 16, "user", "sluice", '\0'), 'Q', 4);
       assertThat(answerTo(served, skipsPassword)).endsWith("E FATAL 08P01", "end");
+      assertWorks(served);
+    }
+  }
+
+  @Test
+  void refusesWhatAUserMayNotDo() throws IOException {
+    try (Served served = new Served();
+        WireClient admin = served.logIn();
+        WireClient ann = served.open()) {
+      admin.query(
+          "CREATE TABLE t AS SELECT 1 AS a; CREATE USER ann PASSWORD '%s'"
+              .formatted(Verifier.of("hers").text()));
+      assertThat(logIn(served, "ann", Served.PASSWORD, "sluice"))
+          .containsExactly("E FATAL 28P01", "end");
+      assertThat(logIn(served, "ann", "hers", "sluice", "options", "-c Temp_File_Limit=1TB"))
+          .containsExactly("E FATAL 42501", "end");
+      assertThat(ann.logIn("ann", "hers", "sluice")).containsExactly("Z I");
+      assertThat(ann.settings)
+          .containsEntry("is_superuser", "off")
+          .containsEntry("session_authorization", "ann");
+      ann.send('P', "named", "TABLE t", (short) 0);
+      ann.send('D', 'S', "named");
+      ann.send('S');
+      assertThat(ann.until('Z'))
+          .endsWith("E ERROR 42501 7", "Z I")
+          .noneMatch(line -> line.startsWith("T"));
+      admin.query("ALTER USER ann SUPERUSER PASSWORD 'new'");
+      assertThat(ann.query("TABLE t")).contains("D 1", "S is_superuser=on");
+      assertThat(logIn(served, "ann", "hers", "sluice")).containsExactly("E FATAL 28P01", "end");
+      admin.query("DROP USER ann");
+      assertThat(ann.query("TABLE t")).contains("E ERROR 28000", "S is_superuser=off");
+      assertThat(logIn(served, "ann", "new", "sluice")).containsExactly("E FATAL 28P01", "end");
       assertWorks(served);
     }
   }

@@ -30,6 +30,11 @@ record RemainingAccess(Access seen, Access atStart, Access latest) implements Ac
   }
 
   @Override
+  public Optional<Role> role(String name) {
+    return seen.role(name).flatMap(role -> role(role.id()));
+  }
+
+  @Override
   public Acl acl(Securable object) {
     Acl own = seen.acl(object);
     Acl now = latest.acl(object);

@@ -23,10 +23,13 @@ import org.pcollections.TreePMap;
 /// The roles, owners and grants of one [Version].
 ///
 /// @param acls only those that are not [Acl#initial]
-record StoredAccess(TreePMap<Long, Role> byId, PMap<Securable, Acl> acls) implements Access {
+record StoredAccess(TreePMap<Long, Role> byId, PMap<String, Role> byName, PMap<Securable, Acl> acls)
+    implements Access {
   static final StoredAccess EMPTY =
       new StoredAccess(
-          TreePMap.singleton(Role.ADMINISTRATOR_ID, Role.ADMINISTRATOR), HashTreePMap.empty());
+          TreePMap.singleton(Role.ADMINISTRATOR_ID, Role.ADMINISTRATOR),
+          HashTreePMap.singleton(Role.ADMINISTRATOR.name(), Role.ADMINISTRATOR),
+          HashTreePMap.empty());
 
   @Override
   public Collection<Role> roles() {
@@ -36,6 +39,11 @@ record StoredAccess(TreePMap<Long, Role> byId, PMap<Securable, Acl> acls) implem
   @Override
   public Optional<Role> role(long id) {
     return Optional.ofNullable(byId.get(id));
+  }
+
+  @Override
+  public Optional<Role> role(String name) {
+    return Optional.ofNullable(byName.get(name));
   }
 
   @Override
@@ -49,7 +57,9 @@ record StoredAccess(TreePMap<Long, Role> byId, PMap<Securable, Acl> acls) implem
       return this;
     }
     return new StoredAccess(
-        byId, acl.equals(Acl.initial(object)) ? acls.minus(object) : acls.plus(object, acl));
+        byId,
+        byName,
+        acl.equals(Acl.initial(object)) ? acls.minus(object) : acls.plus(object, acl));
   }
 
   StoredAccess without(Securable object) {
@@ -58,18 +68,21 @@ record StoredAccess(TreePMap<Long, Role> byId, PMap<Securable, Acl> acls) implem
 
   /// Raises 40001 if another transaction has changed a role that the edit relies on.
   StoredAccess with(CatalogEdit.SetRole edit) {
+    Role before = edit.before();
     Role after = edit.after();
-    Role role = requireNonNull(after == null ? edit.before() : after);
+    Role role = requireNonNull(after == null ? before : after);
     boolean fits =
         after == null
             ? !isNeeded(role.id())
             : byId.keySet().containsAll(role.groups())
                 && role(role.name()).stream().allMatch(named -> named.id() == role.id());
-    if (!fits || !Objects.equals(byId.get(role.id()), edit.before())) {
+    if (!fits || !Objects.equals(byId.get(role.id()), before)) {
       throw Draft.conflict(role.name());
     }
-    return new StoredAccess(
-        after == null ? byId.minus(role.id()) : byId.plus(role.id(), role), acls);
+    PMap<String, Role> others = before == null ? byName : byName.minus(before.name());
+    return after == null
+        ? new StoredAccess(byId.minus(role.id()), others, acls)
+        : new StoredAccess(byId.plus(role.id(), role), others.plus(role.name(), role), acls);
   }
 
   /// Raises 40001 if another transaction has changed the grants, or dropped a role that they name.

@@ -26,14 +26,12 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
 
   /// Of a password, unless the text is a verifier already, as [#text] or a client writes one.
   public static Verifier of(String password) {
-    return parse(password)
-        .orElseGet(
-            () -> of(password, ScramFunctions.salt(SALT_BYTES, new SecureRandom()), ITERATIONS));
+    return parse(password).or(() -> derive(password, ScramFunctions.salt(SALT_BYTES, new SecureRandom()), ITERATIONS))
+.orElseThrow(() -> new SluiceException(SqlState.INVALID_PARAMETER_VALUE, "a password needs a character that is not ignored"));
   }
 
   public boolean matches(String password) {
-    return !password.isEmpty()
-        && MessageDigest.isEqual(of(password, salt, iterations).storedKey, storedKey);
+    return derive(password, salt, iterations).filter(other -> MessageDigest.isEqual(other.storedKey, storedKey)).isPresent();
   }
 
   public String text() {
@@ -46,19 +44,14 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
             base64.encodeToString(serverKey));
   }
 
-  private static Verifier of(String password, byte[] salt, int iterations) {
-    byte[] salted =
-        ScramFunctions.saltedPassword(
-            MECHANISM,
-            StringPreparation.POSTGRESQL_PREPARATION,
-            password.toCharArray(),
-            salt,
-            iterations);
-    return new Verifier(
+  /// Empty for a password of which normalization leaves nothing.
+private static Optional<Verifier> derive(String password, byte[] salt, int iterations) { byte[] salted;
+try { salted = ScramFunctions.saltedPassword(MECHANISM, StringPreparation.POSTGRESQL_PREPARATION, password.toCharArray(), salt, iterations); } catch (IllegalArgumentException _) { return Optional.empty(); }
+return Optional.of(new Verifier(
         iterations,
         salt,
         ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted)),
-        ScramFunctions.serverKey(MECHANISM, salted));
+        ScramFunctions.serverKey(MECHANISM, salted)));
   }
 
   private static Optional<Verifier> parse(String text) {

@@ -2,8 +2,13 @@ package io.sluice.plan.catalog;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// A user, or a group of them.
@@ -34,6 +39,18 @@ public record Role(
   public static SluiceException missing(String name) {
     return new SluiceException(
         SqlState.UNDEFINED_OBJECT, "role \"%s\" does not exist".formatted(name));
+  }
+
+  /// The ids of the role and of those that it is a member of, at any depth.
+  public static Set<Long> withAllGroups(long id, Function<Long, Optional<Role>> byId) {
+    Set<Long> found = new HashSet<>();
+    Deque<Long> pending = new ArrayDeque<>(List.of(id));
+    while (!pending.isEmpty()) {
+      byId.apply(pending.remove())
+          .filter(role -> found.add(role.id))
+          .ifPresent(role -> pending.addAll(role.groups));
+    }
+    return found;
   }
 
   public Role withName(String other) {

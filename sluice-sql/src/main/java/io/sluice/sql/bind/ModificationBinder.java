@@ -27,8 +27,10 @@ final class ModificationBinder {
   }
 
   private BoundQuery block(Modification statement, Scope scope, List<Cte> ctes) {
-    context.written.require(
-        new Relations(context).table(statement.target().table(), action(statement)), statement);
+    if (!context.catalog.rights().isSuperuser()) {
+      context.written.require(
+          new Relations(context).table(statement.target().table(), action(statement)), statement);
+    }
     Returning returning = new Returning(context, statement, scope, ctes);
     return switch (statement) {
       case Modification.Insert insert -> new InsertBinder(context).bind(insert, scope, returning);

@@ -1,10 +1,7 @@
 package io.sluice.sql.bind;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.Statement;
-import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Role;
@@ -12,12 +9,12 @@ import io.sluice.sql.syntax.AccessCommand;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,14 +27,13 @@ final class RoleBinder {
   private final Permissions permissions;
   private final List<CatalogEdit> edits = new ArrayList<>();
 
-  /// By their ids, as the edits so far leave them.
-  private final Map<Long, Role> roles = new TreeMap<>();
+  /// By their ids, as the edits so far leave them. Empty for one that is dropped.
+  private final Map<Long, Optional<Role>> edited = new HashMap<>();
 
   RoleBinder(Catalog catalog) {
     this.catalog = catalog;
     names = new RoleNames(catalog);
     permissions = Permissions.of(catalog);
-    catalog.access().roles().forEach(role -> roles.put(role.id(), role));
   }
 
   Statement create(AccessCommand.CreateRole create) {
@@ -105,7 +101,7 @@ final class RoleBinder {
             SqlState.INVALID_PARAMETER_VALUE,
             "cannot use special role specifier in DROP ROLE");
       }
-      Role role = names.find(name).map(found -> roles.get(found.id())).orElse(null);
+      Role role = names.find(name).flatMap(found -> current(found.id())).orElse(null);
       if (role != null) {
         drop(role, name.offset());
       } else if (drop.ifExists()) {
@@ -180,21 +176,15 @@ final class RoleBinder {
           role.name());
     }
     new OwnerBinder(catalog).requireUnneeded(role, offset);
-    for (Role member : List.copyOf(roles.values())) {
-      put(member.withMembership(role.id(), false));
+    for (Role member : catalog.access().roles()) {
+      current(member.id()).ifPresent(now -> setMembership(now, role, false));
     }
-    edits.add(new CatalogEdit.SetRole(roles.remove(role.id()), null));
+    edits.add(new CatalogEdit.SetRole(current(role.id()).orElseThrow(), null));
+    edited.put(role.id(), Optional.empty());
   }
 
   private void join(Role member, Role group, int offset) {
-    Access edited =
-        new Access() {
-          @Override
-          public Collection<Role> roles() {
-            return roles.values();
-          }
-        };
-    if (edited.withGroups(group.id()).contains(member.id())) {
+    if (Role.withAllGroups(group.id(), this::current).contains(member.id())) {
       throw Errors.at(
           offset,
           SqlState.INVALID_GRANT_OPERATION,
@@ -219,14 +209,19 @@ final class RoleBinder {
 
   /// False if that changes nothing.
   private boolean setMembership(Role member, Role group, boolean isMember) {
-    Role now = requireNonNull(roles.get(member.id()));
+    Role now = current(member.id()).orElseThrow();
     put(now.withMembership(group.id(), isMember));
     return now.groups().contains(group.id()) != isMember;
   }
 
+  private Optional<Role> current(long id) {
+    return edited.getOrDefault(id, catalog.access().role(id));
+  }
+
   private void put(Role role) {
-    Role before = roles.put(role.id(), role);
+    Role before = current(role.id()).orElse(null);
     if (!role.equals(before)) {
+      edited.put(role.id(), Optional.of(role));
       edits.add(new CatalogEdit.SetRole(before, role));
     }
   }
