@@ -252,9 +252,13 @@ class UsersTest {
     assertThat(logins.check("nobody", password)).isEmpty();
   }
 
-  @Test void aPasswordCannotBeOnlyASoftHyphen() { ann.fails(SqlState.INVALID_PARAMETER_VALUE, "ALTER USER ann PASSWORD U&'\\00AD'"); }
+  @Test
+  void aPasswordCannotBeOnlyASoftHyphen() {
+    ann.fails(SqlState.INVALID_PARAMETER_VALUE, "ALTER USER ann PASSWORD U&'\\00AD'");
+  }
 
-@Test void damagedStatementsFailCleanly() {
+  @Test
+  void damagedStatementsFailCleanly() {
     Mutations mutations =
         new Mutations(
             List.of(

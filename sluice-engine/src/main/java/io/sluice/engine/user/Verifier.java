@@ -3,6 +3,8 @@ package io.sluice.engine.user;
 import com.ongres.scram.common.ScramFunctions;
 import com.ongres.scram.common.ScramMechanism;
 import com.ongres.scram.common.StringPreparation;
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.Base64;
@@ -26,12 +28,19 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
 
   /// Of a password, unless the text is a verifier already, as [#text] or a client writes one.
   public static Verifier of(String password) {
-    return parse(password).or(() -> derive(password, ScramFunctions.salt(SALT_BYTES, new SecureRandom()), ITERATIONS))
-.orElseThrow(() -> new SluiceException(SqlState.INVALID_PARAMETER_VALUE, "a password needs a character that is not ignored"));
+    return parse(password)
+        .or(() -> derive(password, ScramFunctions.salt(SALT_BYTES, new SecureRandom()), ITERATIONS))
+        .orElseThrow(
+            () ->
+                new SluiceException(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "a password needs a character that is not ignored"));
   }
 
   public boolean matches(String password) {
-    return derive(password, salt, iterations).filter(other -> MessageDigest.isEqual(other.storedKey, storedKey)).isPresent();
+    return derive(password, salt, iterations)
+        .filter(other -> MessageDigest.isEqual(other.storedKey, storedKey))
+        .isPresent();
   }
 
   public String text() {
@@ -45,13 +54,25 @@ public record Verifier(int iterations, byte[] salt, byte[] storedKey, byte[] ser
   }
 
   /// Empty for a password of which normalization leaves nothing.
-private static Optional<Verifier> derive(String password, byte[] salt, int iterations) { byte[] salted;
-try { salted = ScramFunctions.saltedPassword(MECHANISM, StringPreparation.POSTGRESQL_PREPARATION, password.toCharArray(), salt, iterations); } catch (IllegalArgumentException _) { return Optional.empty(); }
-return Optional.of(new Verifier(
-        iterations,
-        salt,
-        ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted)),
-        ScramFunctions.serverKey(MECHANISM, salted)));
+  private static Optional<Verifier> derive(String password, byte[] salt, int iterations) {
+    byte[] salted;
+    try {
+      salted =
+          ScramFunctions.saltedPassword(
+              MECHANISM,
+              StringPreparation.POSTGRESQL_PREPARATION,
+              password.toCharArray(),
+              salt,
+              iterations);
+    } catch (IllegalArgumentException _) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Verifier(
+            iterations,
+            salt,
+            ScramFunctions.storedKey(MECHANISM, ScramFunctions.clientKey(MECHANISM, salted)),
+            ScramFunctions.serverKey(MECHANISM, salted)));
   }
 
   private static Optional<Verifier> parse(String text) {
