@@ -16,14 +16,17 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /// Cuts the power before each change to the directory, and fails each change in turn.
+@Timeout(value = 60, unit = TimeUnit.MINUTES) // For the longer runs.
 class CrashTest {
   private static final String FULL = "No space left on device";
   private static final String BROKEN = "Input/output error";

@@ -14,13 +14,16 @@ import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /// Damages a directory's files. The answers must stay right, or an error must name the file.
+@Timeout(value = 60, unit = TimeUnit.MINUTES) // For the longer runs.
 class DamageTest {
   private static final int FLIPS = Integer.getInteger("sluice.flips", 40);
   private static final int MARK_BYTES = 8192;
