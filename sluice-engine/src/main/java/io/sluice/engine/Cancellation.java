@@ -24,6 +24,12 @@ public final class Cancellation {
     stop("user request");
   }
 
+  void terminate() {
+    reason.complete(
+        new SluiceException(
+            SqlState.ADMIN_SHUTDOWN, "terminating connection due to administrator command"));
+  }
+
   Duration timeout() {
     return timeout;
   }

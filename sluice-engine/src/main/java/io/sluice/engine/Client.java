@@ -2,16 +2,20 @@ package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.plan.catalog.Role;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /// Who a session serves.
 ///
 /// @param userId the id of its role, which has proved who it is
 /// @param settings values by their names, which the session starts with and which `RESET` restores
 /// @param input supplies the rows of `COPY FROM STDIN`
-public record Client(long userId, Map<String, String> settings, Input input) {
+/// @param remote null inside this process
+public record Client(
+    long userId, Map<String, String> settings, Input input, @Nullable Remote remote) {
   /// A program in this JVM.
   public static final Client EMBEDDED =
       new Client(
@@ -27,6 +31,13 @@ public record Client(long userId, Map<String, String> settings, Input input) {
   public interface Input {
     /// Hands all of them to the receiver. Its failures are [SluiceException]s.
     void receive(int columnCount, Consumer<ByteBuffer> receiver);
+  }
+
+  /// @param hangUp makes the server tell the client that it has been ended, and close its session
+  public record Remote(InetSocketAddress address, Runnable hangUp) {}
+
+  public Client(long userId, Map<String, String> settings, Input input) {
+    this(userId, settings, input, null);
   }
 
   public Client {

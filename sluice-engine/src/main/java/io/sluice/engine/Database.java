@@ -3,6 +3,7 @@ package io.sluice.engine;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.engine.activity.QueryLog;
 import io.sluice.engine.catalog.CatalogStore;
 import io.sluice.engine.catalog.Journal;
 import io.sluice.engine.catalog.Transaction;
@@ -19,12 +20,14 @@ import io.sluice.engine.node.Transport;
 import io.sluice.engine.sequence.Counters;
 import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.engine.settings.Settings;
+import io.sluice.engine.user.SessionUser;
 import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.storage.disk.SegmentFolder;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -52,12 +55,13 @@ public final class Database implements AutoCloseable {
   private final Compactor compactor = new Compactor(compaction);
   private final Counters counters;
   private final FunctionRegistry functions;
-  private final Set<LocalSession> sessions = ConcurrentHashMap.newKeySet();
+  private final Map<Integer, LocalSession> sessions = new ConcurrentHashMap<>();
+  private final QueryLog log = new QueryLog();
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().name("sluice-timer").daemon().factory());
   private final ReentrantLock lock = new ReentrantLock();
-  private long sessionCount;
+  private int lastSessionId;
   private boolean isClosed;
 
   /// `network` stands between the nodes, and gets the database's memory for what it decodes.
@@ -137,6 +141,15 @@ public final class Database implements AutoCloseable {
     return functions;
   }
 
+  public QueryLog log() {
+    return log;
+  }
+
+  /// Raises 28000 unless the role may log in.
+  public Monitor monitor(long userId) {
+    return new Monitor(this, new SessionUser(catalog::access, userId));
+  }
+
   public Session connect() {
     return connect(Client.EMBEDDED);
   }
@@ -147,8 +160,11 @@ public final class Database implements AutoCloseable {
       if (isClosed) {
         throw new SluiceException(SqlState.CONNECTION_DOES_NOT_EXIST, "the database is closed");
       }
-      LocalSession session = new LocalSession(this, ++sessionCount, client);
-      sessions.add(session);
+      do {
+        lastSessionId = lastSessionId % Integer.MAX_VALUE + 1;
+      } while (sessions.containsKey(lastSessionId));
+      LocalSession session = new LocalSession(this, lastSessionId, client);
+      sessions.put(lastSessionId, session);
       return session;
     } finally {
       lock.unlock();
@@ -163,7 +179,7 @@ public final class Database implements AutoCloseable {
         isClosed = true;
         try (Home _ = home) {
           compactor.close();
-          sessions.forEach(LocalSession::close);
+          sessions.values().forEach(LocalSession::close);
           timer.shutdownNow();
           timer.close();
           counters.close();
@@ -250,7 +266,15 @@ public final class Database implements AutoCloseable {
   }
 
   void forget(LocalSession session) {
-    sessions.remove(session);
+    sessions.remove(session.id(), session);
+  }
+
+  Collection<LocalSession> sessions() {
+    return sessions.values();
+  }
+
+  @Nullable LocalSession session(int id) {
+    return sessions.get(id);
   }
 
   private static Function<MemoryAccount, Cluster> embedded(

@@ -1,5 +1,6 @@
 package io.sluice.engine;
 
+import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.node.Message;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
@@ -9,6 +10,7 @@ import io.sluice.plan.explain.Diagnoses;
 import io.sluice.plan.explain.Estimate;
 import io.sluice.plan.explain.Explanation;
 import io.sluice.plan.explain.OperatorProfile;
+import io.sluice.plan.hint.Hints;
 import io.sluice.planner.estimate.Estimator;
 import java.util.List;
 
@@ -20,11 +22,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
     Statement.Run statement = explain.statement();
     PlacedPlan placed = runner.plan(statement.plan(), statement.hints());
     long planningNanos = scope.elapsedNanos();
-    Estimator estimator = new Estimator(placed.plan(), scope.snapshot(), statement.hints());
-    List<Estimate> estimates =
-        Plans.preorder(placed.plan()).stream()
-            .map(node -> new Estimate(estimator.rows(node), estimator.rowBytes(node)))
-            .toList();
+    List<Estimate> estimates = estimates(placed, scope.snapshot(), statement.hints());
     Explanation explanation =
         new Explanation(
             placed,
@@ -33,6 +31,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
             explain.analyze() ? analyze(statement, placed, estimates, planningNanos) : null,
             new Explanation.Options(
                 explain.verbose(), explain.costs(), explain.timing(), explain.summary()));
+    scope.logged().planned(explanation);
     return FinishedResult.ofLines(
         "EXPLAIN",
         COLUMN,
@@ -41,6 +40,13 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
           case JSON -> List.of(explanation.json());
           case HTML -> List.of(explanation.html());
         });
+  }
+
+  static List<Estimate> estimates(PlacedPlan placed, Snapshot snapshot, Hints hints) {
+    Estimator estimator = new Estimator(placed.plan(), snapshot, hints);
+    return Plans.preorder(placed.plan()).stream()
+        .map(node -> new Estimate(estimator.rows(node), estimator.rowBytes(node)))
+        .toList();
   }
 
   /// Runs the plan into its real sink, and throws a query's rows away.
@@ -60,7 +66,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
         profiles,
         planningNanos,
         executionNanos,
-        usages.stream().mapToLong(Message.Usage::peakBytes).sum(),
+        Message.Usage.total(usages).peakBytes(),
         Diagnoses.of(
             plan,
             profiles,

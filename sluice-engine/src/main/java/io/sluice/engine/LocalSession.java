@@ -3,16 +3,23 @@ package io.sluice.engine;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
+import io.sluice.engine.activity.LoggedQuery;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.SessionStatus;
 import io.sluice.sql.Sql;
+import java.time.Instant;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A session on a database in this JVM. It gives each statement a scope, and cleans up at its end.
 final class LocalSession implements Session {
@@ -21,17 +28,26 @@ final class LocalSession implements Session {
   private final SessionState state;
   private final Set<StatementScope> active = ConcurrentHashMap.newKeySet();
   private final ReentrantLock lock = new ReentrantLock();
+  private final Instant start = Instant.now();
+  private volatile @Nullable LoggedQuery latest;
   private boolean isClosed;
 
-  LocalSession(Database database, long id, Client client) {
+  LocalSession(Database database, int id, Client client) {
     this.client = client;
     this.database = database;
     state = new SessionState(database, id, client);
   }
 
   @Override
+  public int id() {
+    return state.id();
+  }
+
+  @Override
   public Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation) {
     StatementScope scope = begin(cancellation);
+    database.log().begin(scope.logged(), id(), state.user(), sql, parameters);
+    latest = scope.logged();
     List<Result.Warning> warnings = new ArrayList<>();
     StatementFiles files = new StatementFiles(database.cluster().files(), client, scope);
     try (files) {
@@ -161,6 +177,72 @@ final class LocalSession implements Session {
     }
   }
 
+  long userId() {
+    return state.user().id();
+  }
+
+  Stream<LoggedQuery> running() {
+    return active.stream().map(StatementScope::logged).filter(query -> query.origin() != null);
+  }
+
+  SessionStatus.State activity() {
+    if (!active.isEmpty()) {
+      return SessionStatus.State.ACTIVE;
+    }
+    if (state.status() == Status.ABORTED) {
+      return SessionStatus.State.ABORTED;
+    }
+    return state.isInBlock() ? SessionStatus.State.IN_TRANSACTION : SessionStatus.State.IDLE;
+  }
+
+  SessionStatus describeItself(boolean withDetails) {
+    LoggedQuery query = running().findAny().orElse(latest);
+    SessionStatus.State activity = activity();
+    TransactionBlock block = state.standing().block();
+    Instant queryStart = query == null ? null : query.start();
+    Instant ownTransactionStart = activity == SessionStatus.State.ACTIVE ? queryStart : null;
+    Client.Remote remote = client.remote();
+    return new SessionStatus(
+        id(),
+        userId(),
+        state.user().name(),
+        setting("application_name"),
+        !withDetails
+            ? null
+            : new SessionStatus.Details(
+                activity,
+                remote == null ? null : remote.address(),
+                start,
+                block == null
+                    ? ownTransactionStart
+                    : Instant.EPOCH.plus(block.startMicros, ChronoUnit.MICROS),
+                queryStart,
+                query == null ? "" : query.redactedText()));
+  }
+
+  void cancel(Predicate<LoggedQuery> which) {
+    active.stream()
+        .filter(scope -> which.test(scope.logged()))
+        .forEach(scope -> scope.cancellation().cancel());
+  }
+
+  /// It cannot wait, since one of the session's own statements may be the caller.
+  void terminate() {
+    Client.Remote remote = client.remote();
+    if (remote != null) {
+      remote.hangUp().run();
+    }
+    active.forEach(scope -> scope.cancellation().terminate());
+    if (remote == null) {
+      Thread.ofPlatform().name("sluice-terminate").daemon().start(this::close);
+    }
+  }
+
+  private void forget(StatementScope scope) {
+    database.log().end(scope.logged());
+    active.remove(scope);
+  }
+
   /// For a statement that has been planned, and that began in that status.
   private static List<String> warningsOf(Statement statement, Status status) {
     boolean isIdle = status == Status.IDLE;
@@ -194,7 +276,7 @@ final class LocalSession implements Session {
       if (standing.block() == null) {
         state.user().hideKeys(false);
       }
-      StatementScope scope = new StatementScope(database, standing, cancellation, active::remove);
+      StatementScope scope = new StatementScope(database, standing, cancellation, this::forget);
       active.add(scope);
       return scope;
     } finally {

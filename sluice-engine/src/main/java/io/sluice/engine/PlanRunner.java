@@ -19,6 +19,7 @@ import io.sluice.plan.Statement;
 import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.explain.Explanation;
 import io.sluice.plan.hint.Hints;
 import io.sluice.planner.Planner;
 import io.sluice.planner.Planning;
@@ -95,8 +96,11 @@ final class PlanRunner {
     Planning planning = new Planning(snapshot, scope.functions(), scope.ids(), tuning, hints);
     Plan optimized = Planner.optimize(bound, planning, scope::throwIfCancelled);
 
-    return Shipper.place(
-        optimized, planning, roster.shards(), database.cluster().nextRoundRobinNode(roster));
+    PlacedPlan placed =
+        Shipper.place(
+            optimized, planning, roster.shards(), database.cluster().nextRoundRobinNode(roster));
+    scope.logged().planned(new Explanation(placed, roster.nodeCount(), null, null));
+    return placed;
   }
 
   /// Starts the plan and, if it writes, waits until it has. Returns the count for the command tag.

@@ -15,6 +15,9 @@ public interface Session extends AutoCloseable {
     ABORTED
   }
 
+  /// What `pg_backend_pid` gives. No other open session has it.
+  int id();
+
   /// Runs one statement. One that writes has done so when this returns. Earlier results stay open,
   /// even past the end of their transaction.
   ///

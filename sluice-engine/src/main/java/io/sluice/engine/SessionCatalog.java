@@ -4,6 +4,7 @@ import io.sluice.engine.node.Roster;
 import io.sluice.engine.settings.Settings;
 import io.sluice.engine.user.Verifier;
 import io.sluice.plan.catalog.Access;
+import io.sluice.plan.catalog.Activity;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
@@ -157,5 +158,15 @@ record SessionCatalog(
   @Override
   public String verifier(String password) {
     return Verifier.of(password).text();
+  }
+
+  @Override
+  public int sessionId() {
+    return session.id();
+  }
+
+  @Override
+  public Activity activity() {
+    return new Monitor(owner, session.user());
   }
 }

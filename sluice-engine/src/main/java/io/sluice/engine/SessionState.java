@@ -31,6 +31,7 @@ final class SessionState {
 
   private final CurrentValues currentValues = new CurrentValues();
   private final Database database;
+  private final int id;
   private final SessionUser user;
   private final String temporarySchema;
   private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
@@ -39,7 +40,8 @@ final class SessionState {
   private long endedTransactions;
   private @Nullable TransactionBlock block;
 
-  SessionState(Database database, long sessionId, Client client) {
+  SessionState(Database database, int sessionId, Client client) {
+    id = sessionId;
     user = new SessionUser(database.catalog()::access, client.userId());
     Settings given = database.defaults();
     for (Map.Entry<String, String> option : client.settings().entrySet()) {
@@ -54,6 +56,10 @@ final class SessionState {
     this.database = database;
 
     temporarySchema = Schemas.temporary(sessionId);
+  }
+
+  int id() {
+    return id;
   }
 
   SessionUser user() {

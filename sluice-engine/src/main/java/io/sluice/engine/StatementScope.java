@@ -6,6 +6,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SessionClock;
 import io.sluice.data.vector.Chunk;
+import io.sluice.engine.activity.LoggedQuery;
 import io.sluice.engine.catalog.Change;
 import io.sluice.engine.catalog.Snapshot;
 import io.sluice.engine.catalog.Transaction;
@@ -56,6 +57,8 @@ final class StatementScope {
   private final CompletableFuture<SluiceException> stopped = new CompletableFuture<>();
   private final @Nullable Future<?> timeout;
   private final Consumer<StatementScope> onClose;
+  private final Cancellation cancellation;
+  private final LoggedQuery logged;
   private final ReentrantLock lock = new ReentrantLock();
 
   /// Set by a cancellation or by the commit, whichever comes first. The other then has no effect.
@@ -85,7 +88,9 @@ final class StatementScope {
     settings = standing.settings();
     block = standing.block();
     this.onClose = onClose;
+    this.cancellation = cancellation;
     long now = nowMicros();
+    logged = new LoggedQuery(now, startNanos);
     clock =
         new SessionClock(
             block == null ? now : block.startMicros, now, settings.get(Settings.TIME_ZONE).zone());
@@ -93,6 +98,7 @@ final class StatementScope {
     cancellation.onCancel(
         reason -> {
           if (isDecided.compareAndSet(false, true)) {
+            logged.cancelling();
             stopped.complete(reason);
           }
         });
@@ -110,6 +116,14 @@ final class StatementScope {
 
   Settings settings() {
     return settings;
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  LoggedQuery logged() {
+    return logged;
   }
 
   Snapshot snapshot() {
@@ -209,6 +223,8 @@ final class StatementScope {
   <T> T run(Supplier<T> statement) {
     T result = DeepStack.whenNeeded(() -> guarded(() -> untilNoConflict(statement)));
     if (!(result instanceof StreamingResult || result instanceof CopiedResult)) {
+      logged.addRows(result instanceof Result done ? done.rowsWritten() : 0);
+      logged.succeed();
       close();
     }
     return result;
@@ -273,7 +289,9 @@ final class StatementScope {
   /// Waits for the next query's turn, which lasts until it has finished.
   void awaitMemory(long bufferBytes) {
     if (ticket == null) {
+      logged.setQueued(true);
       ticket = database.admission().enter(bufferBytes, this::throwIfCancelled);
+      logged.setQueued(false);
     }
   }
 
@@ -291,6 +309,7 @@ final class StatementScope {
       started.provide(sequences.kernels());
     }
     query = started;
+    logged.started(started);
     var _ = stopped.thenAccept(started::abort);
     return started;
   }
@@ -316,12 +335,17 @@ final class StatementScope {
         cursor.close();
         cursor = null;
       }
-      return running == null ? List.of() : running.finish();
+      List<Message.Usage> usages = running == null ? List.of() : running.finish();
+      logged.finished(usages);
+      return usages;
     }
   }
 
   void close() {
-    stopped.complete(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    if (!stopped.complete(
+        new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"))) {
+      logged.fail(stopped.join());
+    }
     lock.lock();
     try {
       isClosed = true;

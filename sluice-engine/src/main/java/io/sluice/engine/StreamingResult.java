@@ -45,8 +45,10 @@ final class StreamingResult implements Result {
     Chunk chunk = ahead.isEmpty() && !isAtEnd ? scope.fetch() : ahead.poll();
     if (chunk != null) {
       rowsFetched += chunk.rowCount();
+      scope.logged().addRows(chunk.rowCount());
     } else {
       isAtEnd = true;
+      scope.logged().succeed();
       close();
     }
     return chunk;

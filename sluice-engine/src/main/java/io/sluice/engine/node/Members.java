@@ -1,7 +1,9 @@
 package io.sluice.engine.node;
 
+import io.sluice.plan.catalog.NodeStatus;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.SegmentInfo;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +15,27 @@ import java.util.function.Supplier;
 public interface Members extends Transport, AutoCloseable {
   /// Who serves the shards now. It never waits, and raises 08006 if there is nobody.
   Roster roster();
+
+  /// The coordinators, and then the data nodes. It neither waits nor fails. By default all are in
+  /// this process.
+  default List<NodeStatus> statuses() {
+    long pid = ProcessHandle.current().pid();
+    Roster roster = roster();
+    List<NodeStatus> all =
+        new ArrayList<>(List.of(new NodeStatus("cn1", true, true, null, pid, 0, null)));
+    for (int node = 0; node < roster.nodeCount(); node++) {
+      all.add(
+          new NodeStatus(
+              Transport.nameOf(roster.member(node)),
+              false,
+              true,
+              null,
+              pid,
+              roster.shards().shardsOf(node).size(),
+              null));
+    }
+    return all;
+  }
 
   /// Whether shards can move between members, so that a statement may do better on a new roster.
   boolean isElastic();

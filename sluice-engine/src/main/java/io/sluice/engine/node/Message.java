@@ -87,7 +87,28 @@ public sealed interface Message {
     }
   }
 
-  record Usage(List<OperatorProfile> profiles, long peakBytes) {}
+  /// Asks what a query has used so far.
+  record Measure(long query) implements Request<Usage> {
+    @Override
+    public Usage answer(Node node) {
+      return node.measure(query);
+    }
+  }
+
+  record Usage(List<OperatorProfile> profiles, long peakBytes, long spilledBytes) {
+    static final Usage NONE = new Usage(List.of(), 0, 0);
+
+    /// Without profiles.
+    public static Usage total(List<Usage> usages) {
+      long peak = 0;
+      long spilled = 0;
+      for (Usage usage : usages) {
+        peak += usage.peakBytes;
+        spilled += usage.spilledBytes;
+      }
+      return new Usage(List.of(), peak, spilled);
+    }
+  }
 
   record Summarize(TableDefinition table, List<Long> segments, int ordinal)
       implements Request<ColumnSummary> {

@@ -109,7 +109,12 @@ public final class Node implements AutoCloseable {
 
   Message.Usage finish(long id, boolean isCommitted) {
     NodeQuery query = queries.remove(id);
-    return query == null ? new Message.Usage(List.of(), 0) : query.finish(isCommitted);
+    return query == null ? Message.Usage.NONE : query.finish(isCommitted);
+  }
+
+  Message.Usage measure(long id) {
+    NodeQuery query = queries.get(id);
+    return query == null ? Message.Usage.NONE : query.usage(List.of());
   }
 
   void receive(Message.Notice notice) {

@@ -26,6 +26,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.explain.OperatorProfile;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.RowIds;
 import io.sluice.storage.SegmentInfo;
@@ -90,8 +91,11 @@ final class NodeQuery implements NodeServices {
     execution.close();
     tableWriters.values().forEach(isCommitted ? TableWriter::abandon : TableWriter::discard);
     closeFiles.run();
-    return new Message.Usage(
-        request.settings().isProfiled() ? execution.profiles() : List.of(), memory.peakBytes());
+    return usage(request.settings().isProfiled() ? execution.profiles() : List.of());
+  }
+
+  Message.Usage usage(List<OperatorProfile> profiles) {
+    return new Message.Usage(profiles, memory.peakBytes(), tempFiles.totalBytes());
   }
 
   @Override

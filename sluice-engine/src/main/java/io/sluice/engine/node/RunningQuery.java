@@ -223,6 +223,14 @@ public final class RunningQuery {
     return usages;
   }
 
+  /// What it has used so far, on the nodes that answer. Any thread may ask.
+  public List<Message.Usage> measure() {
+    List<Message.Usage> usages = new ArrayList<>(List.of(cluster.coordinator().measure(id)));
+    Transport.ifReachable(
+        () -> askOthers(node -> new Message.Measure(roster.idOn(node, id)), usages::add));
+    return usages;
+  }
+
   boolean involves(int member) {
     return others.stream().anyMatch(node -> roster.member(node) == member);
   }

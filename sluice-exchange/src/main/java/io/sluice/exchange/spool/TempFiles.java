@@ -20,6 +20,7 @@ public final class TempFiles implements SpoolFiles {
   private final Path directory;
   private final long quotaBytes;
   private final AtomicLong usedBytes = new AtomicLong();
+  private final AtomicLong totalBytes = new AtomicLong();
 
   public TempFiles(Path directory, long quotaBytes) {
     this.directory = directory;
@@ -28,6 +29,11 @@ public final class TempFiles implements SpoolFiles {
 
   public long usedBytes() {
     return usedBytes.get();
+  }
+
+  /// All that has been written, to files that are gone too.
+  public long totalBytes() {
+    return totalBytes.get();
   }
 
   @Override
@@ -73,6 +79,7 @@ public final class TempFiles implements SpoolFiles {
     @Override
     public void write(long position, ByteBuffer bytes) {
       writtenBytes.addAndGet(bytes.remaining());
+      totalBytes.addAndGet(bytes.remaining());
       requireWithin(usedBytes.addAndGet(bytes.remaining()), quotaBytes);
       try {
         for (long next = position; bytes.hasRemaining(); ) {

@@ -125,4 +125,14 @@ public interface Catalog {
   default String database() {
     return DATABASE;
   }
+
+  /// What `pg_backend_pid` gives.
+  default int sessionId() {
+    return 0;
+  }
+
+  /// As the session's role may see it.
+  default Activity activity() {
+    throw SluiceException.unsupported("monitoring");
+  }
 }

@@ -90,7 +90,7 @@ final class HtmlLayout {
     }
     Explanation.Run run = explanation.run();
     if (run == null) {
-      html.append("<span>not run</span>");
+      html.append("<span>not measured</span>");
     } else if (!isLocal) {
       long bytes =
           plan.operators().stream()
@@ -179,7 +179,7 @@ final class HtmlLayout {
     }
     html.append("\">");
     String label = "";
-    if (sent.isPresent()) {
+    if (sent.isPresent() && (explanation.run() != null || explanation.estimates() != null)) {
       label =
           "<b>%s%s</b>"
               .formatted(explanation.run() == null ? "about " : "", Units.bytes(sent.get()));

@@ -20,15 +20,16 @@ final class Connection {
   private static final int SECRET_BYTES = 32;
 
   private final Service service;
-  private final int id;
+
   private final Line line;
   private final Replies replies;
   private final Canceller canceller = new Canceller();
+  private volatile int sessionId;
   private volatile byte @Nullable [] secret;
 
-  Connection(Service service, int id, Line line) {
+  Connection(Service service, Line line) {
     this.service = service;
-    this.id = id;
+
     this.line = line;
     replies = new Replies(line, service.limits.stallTime());
     line.limit(service.limits.loginTime(), Farewells.SLOW_LOGIN);
@@ -46,7 +47,11 @@ final class Connection {
     }
   }
 
-  void cancel(ByteBuffer offered) {
+  void cancel(Startup.Cancel request) {
+    if (request.processId() != sessionId) {
+      return;
+    }
+    ByteBuffer offered = request.secret().duplicate();
     byte[] bytes = new byte[offered.remaining()];
     offered.get(bytes);
     if (MessageDigest.isEqual(secret, bytes)) {
@@ -98,7 +103,8 @@ final class Connection {
       byte[] fresh = new byte[login.minorVersion() < 2 ? OLD_SECRET_BYTES : SECRET_BYTES];
       RANDOM.nextBytes(fresh);
       secret = fresh;
-      replies.begin('K').integer(id).bytes(fresh).end();
+      sessionId = conversation.sessionId();
+      replies.begin('K').integer(sessionId).bytes(fresh).end();
       line.liftLimit();
       conversation.run();
     } finally {

@@ -59,11 +59,21 @@ final class Conversation implements AutoCloseable {
     allowance = new Allowance(service.messageBytesLeft);
     requests = new Requests(line, allowance, service.limits, this::isInTransaction);
     input = new CopyInput(requests, replies);
-    session = database.connect(new Client(userId, settings, input));
+    session =
+        database.connect(
+            new Client(
+                userId,
+                settings,
+                input,
+                new Client.Remote(line.address(), () -> line.end(Farewells.SHUTDOWN))));
     extended = new ExtendedQueries(session, requests, replies, canceller, allowance);
 
     report("in_hot_standby", "off");
     FIXED_SETTINGS.forEach(name -> report(name, session.setting(name)));
+  }
+
+  int sessionId() {
+    return session.id();
   }
 
   void run() {

@@ -5,6 +5,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,10 @@ final class Line implements AutoCloseable {
     socket.setKeepAlive(true);
     in = socket.getInputStream();
     out = socket.getOutputStream();
+  }
+
+  InetSocketAddress address() {
+    return new InetSocketAddress(socket.getInetAddress(), socket.getPort());
   }
 
   boolean isLoopback() {

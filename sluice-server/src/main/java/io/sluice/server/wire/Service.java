@@ -6,11 +6,10 @@ import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
 import java.io.IOException;
 import java.net.Socket;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +27,7 @@ public final class Service {
       new AtomicLong(Runtime.getRuntime().maxMemory() / HEAP_DIVISOR);
   final Semaphore sessions;
 
-  private final Map<Integer, Connection> connections = new ConcurrentHashMap<>();
-  private final AtomicInteger lastId = new AtomicInteger();
+  private final Set<Connection> connections = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Offer offer;
 
   public Service(Limits limits, @Nullable Tls tls) {
@@ -46,21 +44,20 @@ public final class Service {
       socket.close();
       return;
     }
-    int id = lastId.updateAndGet(last -> last % Integer.MAX_VALUE + 1);
-    Connection connection = new Connection(this, id, new Line(socket));
-    connections.put(id, connection);
+    Connection connection = new Connection(this, new Line(socket));
+    connections.add(connection);
     threads.execute(
         () -> {
           try {
             connection.run();
           } finally {
-            connections.remove(id);
+            connections.remove(connection);
           }
         });
   }
 
   public void enforceDeadlines() {
-    connections.values().forEach(Connection::enforceDeadline);
+    connections.forEach(Connection::enforceDeadline);
   }
 
   public void offer(Database database, Logins logins) {
@@ -80,13 +77,10 @@ public final class Service {
   /// Tells each client, and stops its statements. New ones are refused until the next offer.
   public void endAll() {
     offer = null;
-    connections.values().forEach(each -> each.end(Farewells.SHUTDOWN));
+    connections.forEach(each -> each.end(Farewells.SHUTDOWN));
   }
 
   void cancel(Startup.Cancel request) {
-    Connection target = connections.get(request.processId());
-    if (target != null) {
-      target.cancel(request.secret());
-    }
+    connections.forEach(each -> each.cancel(request));
   }
 }

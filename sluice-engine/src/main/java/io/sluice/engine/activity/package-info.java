@@ -1,0 +1,2 @@
+/// Keeps track of running and recent statements. [io.sluice.engine.Monitor] shows them to users.
+package io.sluice.engine.activity;
