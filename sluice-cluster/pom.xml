@@ -58,6 +58,13 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The compiler wants it to extend ZooKeeper's X509AuthenticationProvider. -->
+      <groupId>javax.servlet</groupId>
+      <artifactId>javax.servlet-api</artifactId>
+      <version>3.1.0</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <!-- Only its rebalancer runs, which needs none of what is left out. -->
       <groupId>org.apache.helix</groupId>
       <artifactId>helix-core</artifactId>
@@ -74,10 +81,6 @@
         <exclusion>
           <groupId>org.apache.commons</groupId>
           <artifactId>commons-math</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>org.apache.commons</groupId>
-          <artifactId>commons-math3</artifactId>
         </exclusion>
         <exclusion>
           <groupId>commons-codec</groupId>

@@ -9,28 +9,51 @@ import io.sluice.storage.SegmentInfo;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /// All that a manifest holds at one moment.
 ///
 /// @param positions of the counters of sequences, by their ids
 /// @param commitCount how many records have been logged in the database's life
-record Contents(
+public record Contents(
     Entry.Header header,
     Version version,
     Map<Long, SequenceDefinition.Position> positions,
     long commitCount) {
 
-  Contents {
+  public Contents {
     positions = Map.copyOf(positions);
+  }
+
+  /// Those of a new database.
+  public static Contents initial(int shardCount) {
+    return new Contents(Entry.Header.fresh(shardCount, 0), Version.INITIAL, Map.of(), 0);
+  }
+
+  /// @param source hands over the records of a checkpoint, and then any that were logged after it
+  public static Contents replay(Consumer<Consumer<byte[]>> source) {
+    Replay replay = new Replay(new Contents(new Entry.Header(0, 0, 0), Version.EMPTY, Map.of(), 0));
+    source.accept(replay::apply);
+    return replay.finish(0);
   }
 
   /// Reads a manifest up to a mark.
   static Contents read(ManifestReader reader, Mark mark) {
     Mark.Checkpoint checkpoint = mark.checkpoint();
-    Replay replay = new Replay(new Contents(new Entry.Header(0, 0, 0), Version.EMPTY, Map.of(), 0));
-    reader.forEachRecord(mark, Mark.FIRST_RECORD, checkpoint.end(), replay::apply);
-    return replay.finish(checkpoint.commitCount()).readOn(reader, mark, checkpoint.end());
+    Contents start =
+        replay(each -> reader.forEachRecord(mark, Mark.FIRST_RECORD, checkpoint.end(), each));
+    return new Contents(start.header, start.version, start.positions, checkpoint.commitCount())
+        .readOn(reader, mark, checkpoint.end());
+  }
+
+  public int shardCount() {
+    return header.nodeCount();
+  }
+
+  /// Among those that have a position, whether or not their sequence was committed.
+  public long lastCounterId() {
+    return positions.keySet().stream().reduce(0L, Math::max);
   }
 
   /// With the records from a position to the mark.
@@ -59,7 +82,7 @@ record Contents(
   }
 
   /// Without the counters of sequences that are gone, or that were never committed.
-  Contents withLiveCounters() {
+  public Contents withLiveCounters() {
     Map<Long, SequenceDefinition.Position> live = new HashMap<>();
     for (Definition relation : version.relations().values()) {
       if (relation instanceof SequenceDefinition sequence) {
@@ -70,7 +93,7 @@ record Contents(
   }
 
   /// The records of a checkpoint, each encoded when it is asked for.
-  Stream<byte[]> records() {
+  public Stream<byte[]> records() {
     return Stream.<Entry>concat(
             Stream.of(header, new Entry.Positions(positions)),
             version.deltas().map(Entry.Committed::new))

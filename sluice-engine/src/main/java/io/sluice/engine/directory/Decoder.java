@@ -11,10 +11,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /// Reads what an [Encoder] wrote.
-final class Decoder {
+public final class Decoder {
   private final ByteBuffer in;
 
-  Decoder(byte[] record) {
+  public Decoder(byte[] record) {
     in = ByteBuffer.wrap(record);
   }
 
@@ -22,7 +22,7 @@ final class Decoder {
     return new IllegalArgumentException("an unknown kind of " + what);
   }
 
-  long number() {
+  public long number() {
     long value = 0;
     for (int shift = 0; ; shift += 7) {
       byte next = in.get();
@@ -33,22 +33,22 @@ final class Decoder {
     }
   }
 
-  int integer() {
+  public int integer() {
     return Math.toIntExact(number());
   }
 
-  boolean flag() {
+  public boolean flag() {
     return number() != 0;
   }
 
   /// A copy, which keeps the rest of the record from staying in memory with it.
-  byte[] bytes() {
+  public byte[] bytes() {
     byte[] value = new byte[count()];
     in.get(value);
     return value;
   }
 
-  String text() {
+  public String text() {
     return new String(bytes(), UTF_8);
   }
 
@@ -56,7 +56,7 @@ final class Decoder {
     return known.get(integer());
   }
 
-  <T> List<T> list(Function<Decoder, T> element) {
+  public <T> List<T> list(Function<Decoder, T> element) {
     List<T> values = new ArrayList<>();
     for (int left = count(); left > 0; left--) {
       values.add(element.apply(this));
@@ -64,7 +64,7 @@ final class Decoder {
     return List.copyOf(values);
   }
 
-  List<Integer> integers() {
+  public List<Integer> integers() {
     return list(Decoder::integer);
   }
 

@@ -14,13 +14,13 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /// Writes the values that records are made of. [Decoder] reads them.
-final class Encoder {
+public final class Encoder {
   private static final int MAX_RECORD_BYTES = 1 << 30;
 
   private final ByteArrayOutputStream out = new ByteArrayOutputStream(256);
 
   /// Seven bits to a byte, the lowest first, with the top bit set in all bytes but the last.
-  Encoder number(long value) {
+  public Encoder number(long value) {
     long rest = value;
     for (; (rest & ~0x7FL) != 0; rest >>>= 7) {
       out.write((int) rest | 0x80);
@@ -29,11 +29,11 @@ final class Encoder {
     return this;
   }
 
-  Encoder flag(boolean value) {
+  public Encoder flag(boolean value) {
     return number(value ? 1 : 0);
   }
 
-  Encoder bytes(ByteBuffer value) {
+  public Encoder bytes(ByteBuffer value) {
     if (value.remaining() > MAX_RECORD_BYTES - out.size()) {
       throw new SluiceException(
               SqlState.PROGRAM_LIMIT_EXCEEDED, "the transaction's record in the log exceeds 1 GB")
@@ -45,7 +45,7 @@ final class Encoder {
     return this;
   }
 
-  Encoder text(String value) {
+  public Encoder text(String value) {
     return bytes(UTF_8.encode(value));
   }
 
@@ -58,13 +58,13 @@ final class Encoder {
     return number(code);
   }
 
-  <T> Encoder list(Collection<T> values, BiConsumer<Encoder, T> element) {
+  public <T> Encoder list(Collection<T> values, BiConsumer<Encoder, T> element) {
     number(values.size());
     values.forEach(value -> element.accept(this, value));
     return this;
   }
 
-  Encoder integers(List<Integer> values) {
+  public Encoder integers(List<Integer> values) {
     return list(values, (_, value) -> number(value));
   }
 
@@ -87,7 +87,7 @@ final class Encoder {
     return flag(true).integers(steps);
   }
 
-  byte[] toBytes() {
+  public byte[] toBytes() {
     return out.toByteArray();
   }
 }

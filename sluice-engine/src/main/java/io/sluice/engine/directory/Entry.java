@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
 
 /// What one record of a manifest says. [EntryFormat] stores it.
-sealed interface Entry {
+public sealed interface Entry {
   /// The first of a checkpoint.
   ///
   /// @param placement random, and drawn again whenever a segment's id or node may come to mean

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -29,14 +28,7 @@ final class Log implements Journal, SequenceLog {
   private final Executor background;
   private final long minLogBytes;
   private final ReentrantLock lock = new ReentrantLock();
-  private final Map<Long, SequenceDefinition.Position> positions;
-  private Entry.Header header;
-  private long commitCount;
-
-  /// The last version that a commit started from, and the commits since.
-  private Version base;
-
-  private List<Delta> sinceBase = List.of();
+  private final LoggedContents logged;
 
   /// What has been logged since the running checkpoint began. Null if none is running.
   private @Nullable List<byte[]> arrivals;
@@ -55,24 +47,18 @@ final class Log implements Journal, SequenceLog {
     this.retired = retired;
     this.background = background;
     this.minLogBytes = minLogBytes;
-    positions = new ConcurrentHashMap<>(contents.positions());
-    header = contents.header();
-    commitCount = contents.commitCount();
-    base = contents.version();
+    logged = new LoggedContents(contents);
   }
 
   @Override
   public void write(List<Delta> commits, Version before) {
-    List<byte[]> records =
-        commits.stream().map(Entry.Committed::new).map(EntryFormat::encode).toList();
+    List<byte[]> records = LoggedContents.recordsOf(commits);
     List<SegmentInfo> added = commits.stream().flatMap(Contents::segmentsOf).toList();
     lock.lock();
     try {
       append(records);
-      retired.noteCommitted(added, commitCount - records.size(), commitCount);
-      added.forEach(segment -> header = header.past(segment.id()));
-      base = before;
-      sinceBase = List.copyOf(commits);
+      logged.add(commits, before);
+      retired.noteCommitted(added, logged.commitCount() - records.size(), logged.commitCount());
 
       startCheckpointIfDue();
     } finally {
@@ -82,16 +68,16 @@ final class Log implements Journal, SequenceLog {
 
   @Override
   public Optional<SequenceDefinition.Position> position(long counter) {
-    return Optional.ofNullable(positions.get(counter));
+    return logged.position(counter);
   }
 
   @Override
   public void record(Map<Long, SequenceDefinition.Position> reached) {
-    byte[] record = EntryFormat.encode(new Entry.Positions(reached));
+    List<byte[]> records = LoggedContents.recordsOf(reached);
     lock.lock();
     try {
-      append(List.of(record));
-      positions.putAll(reached);
+      append(records);
+      logged.add(reached);
       startCheckpointIfDue();
     } finally {
       lock.unlock();
@@ -104,7 +90,7 @@ final class Log implements Journal, SequenceLog {
     try (manifest) {
       if (manifest.logBytes() > Math.max(minLogBytes, manifest.checkpointBytes()) / 8) {
         arrivals = List.of();
-        checkpoint(contents());
+        checkpoint(logged.contents());
       }
     } finally {
       lock.unlock();
@@ -113,7 +99,7 @@ final class Log implements Journal, SequenceLog {
 
   private void append(List<byte[]> records) {
     manifest.append(records);
-    commitCount += records.size();
+
     if (arrivals != null) {
       arrivals.addAll(records);
     }
@@ -123,18 +109,10 @@ final class Log implements Journal, SequenceLog {
     if (arrivals == null
         && manifest.logBytes() - failedAtBytes
             > Math.max(minLogBytes, manifest.checkpointBytes())) {
-      Contents contents = contents();
+      Contents contents = logged.contents();
       arrivals = new ArrayList<>();
       background.execute(() -> checkpoint(contents));
     }
-  }
-
-  private Contents contents() {
-    Version version = base;
-    for (Delta delta : sinceBase) {
-      version = version.apply(delta);
-    }
-    return new Contents(header, version, positions, commitCount);
   }
 
   /// A failure costs nothing but a longer log.

@@ -11,7 +11,6 @@ import io.sluice.storage.disk.Disk;
 import io.sluice.storage.disk.SegmentFolder;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ScheduledExecutorService;
@@ -53,9 +52,8 @@ public final class WritableDirectory implements Directory {
     this.writer = writer;
     Disk disk = options.disk();
     if (!layout.hasDatabase()) {
-      Entry.Header header =
-          Entry.Header.fresh(Objects.requireNonNullElse(options.nodeCount(), 1), 0);
-      DraftManifest.create(disk, layout, new Contents(header, Version.INITIAL, Map.of(), 0));
+      DraftManifest.create(
+          disk, layout, Contents.initial(Objects.requireNonNullElse(options.nodeCount(), 1)));
     }
     Mark mark;
     Contents found;
@@ -67,7 +65,7 @@ public final class WritableDirectory implements Directory {
     try {
       layout.tidy(disk);
       retired = new RetiredFiles(disk, layout.segments(), locks);
-      lastCounterId = found.positions().keySet().stream().reduce(0L, Math::max);
+      lastCounterId = found.lastCounterId();
       found = found.past(retired.folder().list()).withLiveCounters();
       retired.keepOnly(found);
       if (options.nodeCount() != null && options.nodeCount() != found.header().nodeCount()) {
