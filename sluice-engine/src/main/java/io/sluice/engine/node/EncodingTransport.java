@@ -6,6 +6,8 @@ import io.sluice.exchange.link.Frame;
 
 /// Turns every message and answer into bytes and back on its way, as a network would.
 public final class EncodingTransport implements Transport {
+  private static final MessageCodec CODEC = new MessageCodec();
+
   private final Transport inner;
   private final MemoryAccount memory;
 
@@ -37,6 +39,6 @@ public final class EncodingTransport implements Transport {
 
   @SuppressWarnings("unchecked") // Decoding gives a value of the class that was encoded.
   private <T> T roundTrip(T value) {
-    return (T) MessageCodec.decode(MessageCodec.encode(value), memory);
+    return (T) CODEC.decode(CODEC.encode(value), memory);
   }
 }

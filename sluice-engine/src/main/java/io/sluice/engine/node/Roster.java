@@ -60,6 +60,11 @@ public record Roster(ShardMap shards, List<Integer> members) {
   /// The id under which a node knows a query. That of the query itself is even, and a member that
   /// stands twice has the next one for its second part.
   long idOn(int node, long query) {
-    return query & ~1 | (node == 1 && members.get(0).equals(members.get(1)) ? 1 : 0);
+    return idOnCoordinator(query) | (node == 1 && members.get(0).equals(members.get(1)) ? 1 : 0);
+  }
+
+  /// From the id under which any node knows a query.
+  public static long idOnCoordinator(long query) {
+    return query & ~1;
   }
 }

@@ -61,7 +61,7 @@ final class NarrowLane {
     return values;
   }
 
-  private static int width(long min, long max) {
+  static int width(long min, long max) {
     long span = max - min;
     return span >>> Byte.SIZE == 0 ? 1 : span >>> Short.SIZE == 0 ? Short.BYTES : Integer.BYTES;
   }

@@ -6,9 +6,7 @@ import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.Chunk;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /// A chunk that never changes, shared by counting references. Its arrays go back to the pool when
 /// the count reaches zero.
@@ -22,7 +20,6 @@ public final class SealedChunk {
   private final MemoryAccount account;
   private final long sizeBytes;
   private final AtomicInteger references = new AtomicInteger(1);
-  private final AtomicReference<byte @Nullable []> sharedEncoding = new AtomicReference<>();
 
   private SealedChunk(MemoryAccount account, Function<Allocator, Chunk> filler) {
     this.account = account;
@@ -55,19 +52,6 @@ public final class SealedChunk {
     return sizeBytes;
   }
 
-  /// The chunk as bytes, encoded once however many links send it.
-  public byte[] sharedEncoding() {
-    byte[] encoded = sharedEncoding.get();
-    if (encoded == null) {
-      encoded = ChunkCodec.encode(chunk(), Allocator.HEAP).array();
-      account.reserve(encoded.length);
-      if (!sharedEncoding.compareAndSet(null, encoded)) {
-        account.release(encoded.length);
-      }
-    }
-    return encoded;
-  }
-
   /// Only a holder of a reference may take another.
   public SealedChunk retain() {
     int before = references.getAndIncrement();
@@ -79,8 +63,7 @@ public final class SealedChunk {
     int left = references.decrementAndGet();
     assert left >= 0 : "released more often than retained";
     if (left == 0) {
-      byte[] encoded = sharedEncoding.get();
-      account.release(OVERHEAD_BYTES + (encoded == null ? 0 : encoded.length));
+      account.release(OVERHEAD_BYTES);
       lease.close();
     }
   }

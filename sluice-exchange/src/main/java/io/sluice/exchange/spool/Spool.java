@@ -64,7 +64,8 @@ public final class Spool {
               lease.bytes(ByteBuilder.checkedLength(Arrays.stream(lengths).asLongStream().sum())));
       int[] ends = new int[lengths.length];
       for (int i = 0; i < ends.length; i++) {
-        ChunkCodec.encode(chunks.get(i), packs, encoded, lease);
+        ChunkCodec.encode(
+            chunks.get(i), packs ? ChunkCodec.Form.PACKED : ChunkCodec.Form.PLAIN, encoded, lease);
         ends[i] = encoded.position();
       }
       Extent extent = allocate(encoded.flip().remaining());

@@ -74,9 +74,11 @@ class ChunkCodecTest {
     SealedChunk sealed = SealedChunk.copyOf(chunk, memory);
     try (Lease lease = memory.newLease()) {
       for (ByteBuffer encoded :
-          List.of(ChunkCodec.encode(chunk, lease), ByteBuffer.wrap(sealed.sharedEncoding()))) {
-        assertThat(encoded.remaining()).isEqualTo(ChunkCodec.encodedBytes(chunk));
+          List.of(ChunkCodec.encode(chunk, lease), streamed(sealed.chunk()))) {
         SealedChunk decoded = SealedChunk.decode(encoded, memory);
+        assertThat(ChunkCodec.encodedBytes(decoded.chunk()))
+            .isEqualTo(ChunkCodec.encodedBytes(chunk))
+            .isGreaterThanOrEqualTo(encoded.remaining());
         assertThat(decoded.chunk().rowCount()).isEqualTo(chunk.rowCount());
         assertThat(values(decoded.chunk(), types)).isEqualTo(values(chunk, types));
         decoded.release();
@@ -122,10 +124,17 @@ class ChunkCodecTest {
       long[] values = {min, min + span, min + span / 2};
       Chunk chunk = new Chunk(new Vector[] {new LongVector(values, null, min, min + span)}, 3);
       ByteBuffer bytes = ByteBuffer.allocate(ChunkCodec.encodedBytes(chunk));
-      ChunkCodec.encode(chunk, true, bytes, Allocator.HEAP);
+      ChunkCodec.encode(chunk, ChunkCodec.Form.PACKED, bytes, Allocator.HEAP);
       assertThat(bytes.remaining()).isEqualTo(3 * (Long.BYTES - width));
       assertThat(((LongVector) ChunkCodec.decode(bytes.flip(), Allocator.HEAP).column(0)).values())
           .isEqualTo(values);
     }
+  }
+
+  private static ByteBuffer streamed(Chunk chunk) {
+    ByteBuffer bytes = ByteBuffer.allocate(ChunkCodec.streamedBytes(chunk));
+    ChunkCodec.encode(chunk, ChunkCodec.Form.STREAMED, bytes, Allocator.HEAP);
+    assertThat(bytes.remaining()).isZero();
+    return bytes.flip();
   }
 }

@@ -1,6 +1,8 @@
 package io.sluice.exec.pipeline;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.exchange.BatchIndex;
+import io.sluice.exchange.chunk.ChunkCodec;
 import io.sluice.exchange.chunk.SealedChunk;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exchange.link.Inbox;
@@ -29,10 +31,10 @@ final class Wire {
       forward.add(() -> inbox.accept(sender, frame));
       return;
     }
-    byte[] encoded = sent.sharedEncoding();
+    ByteBuffer encoded = ChunkCodec.encode(sent.chunk(), Allocator.HEAP);
     forward.add(
         () -> {
-          SealedChunk chunk = SealedChunk.decode(ByteBuffer.wrap(encoded), rig.memory);
+          SealedChunk chunk = SealedChunk.decode(encoded, rig.memory);
           inbox.accept(sender, new Frame.Data(epoch, number, batch, chunk));
           chunk.release();
         });
