@@ -98,7 +98,14 @@ public final class Endpoint implements Transport, AutoCloseable {
 
   /// Returns the address, with the port that was chosen if it had none.
   public InetSocketAddress listen(InetSocketAddress address) {
-    return new Listener(started(), credentials, limits).bind(loops, address);
+    Port port = Port.bind(address);
+    listen(port);
+    return port.address();
+  }
+
+  /// Takes the port over.
+  public void listen(Port port) {
+    new Listener(started(), credentials, limits).listen(loops, port);
   }
 
   /// Names all the members. It keeps dialing those whose ids are above its own, and hangs up on any

@@ -2,15 +2,13 @@ package io.sluice.cluster.net;
 
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exec.query.NodeServices;
-import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -38,12 +36,12 @@ final class Listener {
   }
 
   /// It listens until the event loops shut down.
-  InetSocketAddress bind(EventLoopGroup loops, InetSocketAddress address) {
-    ChannelFuture bound =
+  void listen(EventLoopGroup loops, Port port) {
+    ChannelFactory<NioServerSocketChannel> bound = () -> new NioServerSocketChannel(port.socket());
+    var _ =
         new ServerBootstrap()
             .group(loops)
-            .channel(NioServerSocketChannel.class)
-            .option(ChannelOption.SO_REUSEADDR, true)
+            .channelFactory(bound)
             .childHandler(
                 new ChannelInitializer<>() {
                   @Override
@@ -51,17 +49,8 @@ final class Listener {
                     accept(channel);
                   }
                 })
-            .bind(address)
-            .awaitUninterruptibly();
-    if (!bound.isSuccess()) {
-      throw new SluiceException(
-              SqlState.IO_ERROR,
-              "could not listen on %s:%d: %s"
-                  .formatted(
-                      address.getHostString(), address.getPort(), Peer.describe(bound.cause())))
-          .causedBy(bound.cause());
-    }
-    return (InetSocketAddress) bound.channel().localAddress();
+            .register()
+            .syncUninterruptibly();
   }
 
   /// The oldest stranger makes room, so that idle ones keep no member out.

@@ -98,7 +98,7 @@ final class Station implements Receiver, AutoCloseable {
   @SuppressWarnings("unchecked")
   public <R> R answer(int from, Message.Request<R> request) {
     events.add(request);
-    return (R) new Message.Usage(List.of(), from);
+    return (R) new Message.Usage(List.of(), from, 0);
   }
 
   @Override
