@@ -18,6 +18,14 @@ final class Arguments {
         .parse(options.addOption("h", "help", false, null), arguments);
   }
 
+  /// Adds options that each take a value.
+  static Options withValues(Options options, String... names) {
+    for (String name : names) {
+      options.addOption(null, name, true, null);
+    }
+    return options;
+  }
+
   static Optional<Integer> number(CommandLine line, String option, int min, int max)
       throws ParseException {
     String value = line.getOptionValue(option);

@@ -5,7 +5,6 @@ import io.sluice.server.wire.Tls;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.List;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
@@ -26,11 +25,8 @@ record Listening(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
   private static final int DEFAULT_PORT = 5432;
 
   static Options addTo(Options options) {
-    for (String name :
-        List.of("port", "listen", "tls-cert", "tls-key", "max-connections", "idle-timeout")) {
-      options.addOption(null, name, true, null);
-    }
-    return options;
+    return Arguments.withValues(
+        options, "port", "listen", "tls-cert", "tls-key", "max-connections", "idle-timeout");
   }
 
   static Listening of(CommandLine line) throws ParseException {

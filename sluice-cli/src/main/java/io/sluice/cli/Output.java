@@ -47,6 +47,12 @@ final class Output {
     endLine();
   }
 
+  /// A line that is not to wait.
+  void announce(String text) {
+    line(text);
+    flush();
+  }
+
   void endLine() {
     buffer.append('\n');
     if (buffer.length() >= BUFFER_BYTES) {

@@ -22,20 +22,24 @@ final class ServeCommand {
       """
           .formatted(Listening.HELP);
 
+  static final String LISTENING = "Listening on ";
+
   private ServeCommand() {}
+
+  static Logins logins(Database database, Terminal terminal) {
+    return Logins.open(database, System.getenv(Logins.PASSWORD_VARIABLE), terminal.err()::println);
+  }
 
   static int run(String[] arguments, Terminal terminal, Output out) throws ParseException {
     CommandLine line =
         Arguments.parse(Listening.addTo(DatabaseArguments.addTo(new Options())), arguments);
     if (line.hasOption("help")) {
-      out.line(HELP);
-      out.flush();
+      out.announce(HELP);
       return 0;
     }
     Listening listening = Listening.of(line);
     try (Database database = DatabaseArguments.open(line)) {
-      Logins logins =
-          Logins.open(database, System.getenv(Logins.PASSWORD_VARIABLE), terminal.err()::println);
+      Logins logins = logins(database, terminal);
       Server server =
           new Server(database, listening.address(), listening.tls(), listening.limits(), logins);
       Runtime.getRuntime()
@@ -47,8 +51,7 @@ final class ServeCommand {
                     }
                   },
                   "sluice-shutdown"));
-      out.line("Listening on %s:%d".formatted(listening.address().getHostString(), server.port()));
-      out.flush();
+      out.announce(LISTENING + listening.address().getHostString() + ":" + server.port());
       server.await();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();

@@ -31,6 +31,8 @@ public final class SluiceCommand {
       """
       Usage: sluice [DIR] [OPTION]...
         or:  sluice serve [DIR] [OPTION]...
+        or:  sluice cluster|coordinator|node DIR [OPTION]...
+        or:  sluice drain NODE DIR
         or:  sluice check DIR
       Runs SQL from the options, or else from standard input, on the database in DIR,
       which is created if need be, or else in memory. check verifies every checksum.
@@ -70,23 +72,19 @@ public final class SluiceCommand {
   /// Returns the exit status.
   int run(String... arguments) {
     try {
-      if (arguments.length > 0 && arguments[0].equals("serve")) {
-        return ServeCommand.run(Arrays.copyOfRange(arguments, 1, arguments.length), terminal, out);
-      }
-      CommandLine line = parse(arguments);
-      if (line.hasOption("help") || line.hasOption("version")) {
-        out.line(line.hasOption("help") ? HELP : "Sluice " + SluiceDriver.VERSION);
-        out.flush();
-        return 0;
-      }
-      List<String> words = line.getArgList();
-      if (!words.isEmpty() && words.getFirst().equals("check")) {
-        if (words.size() != 2 || line.getOptions().length > 0) {
-          throw new ParseException("check takes one directory, and no options");
-        }
-        return CheckCommand.run(words.getLast(), terminal, out);
-      }
-      return runScripts(DatabaseArguments.open(line), !line.hasOption("no-header")) ? 0 : FAILED;
+      String[] rest =
+          Arrays.copyOfRange(arguments, Math.min(1, arguments.length), arguments.length);
+      return switch (arguments.length == 0 ? "" : arguments[0]) {
+        case "serve" -> ServeCommand.run(rest, terminal, out);
+        case "cluster" -> ClusterCommand.run(rest, terminal, out);
+        case "coordinator" -> CoordinatorCommand.run(rest, terminal, out);
+        case "node" -> NodeCommand.run(rest, terminal, out);
+        case "drain" -> DrainCommand.run(rest, out);
+        default -> runShell(arguments);
+      };
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      return FAILED;
     } catch (ParseException misuse) {
       terminal.err().println("sluice: " + misuse.getMessage() + "\nTry sluice --help.");
       return BAD_USAGE;
@@ -100,6 +98,22 @@ public final class SluiceCommand {
       terminal.report(SluiceException.from(failure));
       return FAILED;
     }
+  }
+
+  private int runShell(String[] arguments) throws ParseException {
+    CommandLine line = parse(arguments);
+    if (line.hasOption("help") || line.hasOption("version")) {
+      out.announce(line.hasOption("help") ? HELP : "Sluice " + SluiceDriver.VERSION);
+      return 0;
+    }
+    List<String> words = line.getArgList();
+    if (!words.isEmpty() && words.getFirst().equals("check")) {
+      if (words.size() != 2 || line.getOptions().length > 0) {
+        throw new ParseException("check takes one directory, and no options");
+      }
+      return CheckCommand.run(words.getLast(), terminal, out);
+    }
+    return runScripts(DatabaseArguments.open(line), !line.hasOption("no-header")) ? 0 : FAILED;
   }
 
   private CommandLine parse(String[] arguments) throws ParseException {

@@ -75,8 +75,7 @@ public final class SegmentCopies {
     disk.createDirectory(staging.path());
     try {
       for (SegmentInfo segment : files) {
-        pull(source, segment, staging.pathOf(segment.id()));
-        verify(source, segment, staging);
+        download(endpoint, source, segment, staging);
       }
       files.forEach(each -> disk.rename(staging.pathOf(each.id()), folder.pathOf(each.id())));
       folder.sync();
@@ -85,9 +84,17 @@ public final class SegmentCopies {
     }
   }
 
-  private void pull(int source, SegmentInfo segment, Path target) {
+  /// Copies one file straight into a folder, and verifies it. Its name is not synced, and a failure
+  /// may leave a part of it.
+  public static void download(
+      Endpoint endpoint, int source, SegmentInfo segment, SegmentFolder into) {
+    pull(endpoint, source, segment, into);
+    verify(source, segment, into);
+  }
+
+  private static void pull(Endpoint endpoint, int source, SegmentInfo segment, SegmentFolder into) {
     Deque<Supplier<byte[]>> pieces = new ArrayDeque<>();
-    try (Disk.File file = disk.create(target)) {
+    try (Disk.File file = into.disk().create(into.pathOf(segment.id()))) {
       long asked = 0;
       for (long written = 0; written < segment.bytes(); written += PIECE_BYTES) {
         for (; asked < segment.bytes() && pieces.size() < PIECES_IN_FLIGHT; asked += PIECE_BYTES) {
