@@ -106,6 +106,10 @@ public final class Postgres implements AutoCloseable {
     }
   }
 
+  public Path program(String name) {
+    return programs.resolve(name);
+  }
+
   public int port() {
     return port;
   }

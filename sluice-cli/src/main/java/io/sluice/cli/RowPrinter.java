@@ -19,6 +19,6 @@ interface RowPrinter {
   }
 
   static boolean isNumber(TypeKind kind) {
-    return kind.isInteger() || kind.isFloat() || kind == TypeKind.NUMERIC;
+    return kind.isInteger() || kind.isFloat() || kind == TypeKind.NUMERIC || kind == TypeKind.OID;
   }
 }

@@ -78,6 +78,11 @@ final class LocalSession implements Session {
                 }
                 return result;
               });
+      Settings.MessageLevel least = scope.settings().get(Settings.CLIENT_MIN_MESSAGES);
+      if (!warnings.isEmpty()) {
+        warnings.removeIf(
+            each -> Settings.MessageLevel.valueOf(each.level().name()).compareTo(least) < 0);
+      }
       return WarnedResult.of(plain, warnings);
     } catch (SluiceException failure) {
       throw state.user().censor(files.explain(failure));

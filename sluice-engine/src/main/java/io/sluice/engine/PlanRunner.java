@@ -59,7 +59,9 @@ final class PlanRunner {
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
     if (plan.plan() instanceof Plan.Output output) {
-      StreamingResult result = new StreamingResult(scope, output, tagStart);
+      StreamingResult result =
+          new StreamingResult(
+              scope, scope.origins().trace(Result.Field.of(output), statement.plan()), tagStart);
       if (roster.shards().isElastic()) {
         result.fetchAhead();
       }

@@ -13,7 +13,16 @@ import org.jspecify.annotations.Nullable;
 /// The outcome of one statement, whose rows are computed as they are fetched. One thread at a time
 /// may use it.
 public interface Result extends AutoCloseable {
-  record Field(String name, SqlType type) {
+  /// The oid of a table or view, and the number of a column of it.
+  record Origin(long relation, int column) {
+    public static final Origin NONE = new Origin(0, 0);
+  }
+
+  record Field(String name, SqlType type, Origin origin) {
+    public Field(String name, SqlType type) {
+      this(name, type, Origin.NONE);
+    }
+
     static List<Field> of(Plan.Output output) {
       return IntStream.range(0, output.names().size())
           .mapToObj(i -> new Field(output.names().get(i), output.output().get(i).type()))

@@ -3,26 +3,34 @@ package io.sluice.engine;
 import io.sluice.engine.node.Roster;
 import io.sluice.engine.settings.Settings;
 import io.sluice.engine.user.Verifier;
+import io.sluice.plan.Column;
+import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Activity;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.NodeShare;
+import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.SequenceDefinition;
+import io.sluice.plan.catalog.SettingState;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.Computation;
+import io.sluice.plan.function.FunctionId;
 import io.sluice.storage.TableManifest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Shows the binder a statement's snapshot and session. A statement that asks nothing of the
 /// snapshot does not take one.
@@ -168,5 +176,43 @@ record SessionCatalog(
   @Override
   public Activity activity() {
     return new Monitor(owner, session.user());
+  }
+
+  @Override
+  public Map<Part, Long> oids(RelationName name) {
+    return scope.snapshot().oids(name);
+  }
+
+  @Override
+  public <T> T remembered(Class<T> type, Supplier<T> compute) {
+    return scope.snapshot().remembered(type, compute);
+  }
+
+  @Override
+  public void supply(FunctionId function, Computation computation) {
+    scope.supply(function, SuppliedKernels.of(computation));
+  }
+
+  @Override
+  public void noteRead(long oid, List<Column> columns) {
+    scope.origins().noteRead(oid, columns);
+  }
+
+  @Override
+  public long rowCount(TableDefinition table) {
+    return scope.snapshot().rowCount(table);
+  }
+
+  @Override
+  public List<SettingState> settings() {
+    return scope.settings().states();
+  }
+
+  @Override
+  public String configure(String name, @Nullable String value, boolean isLocal) {
+    Statement.Assignment assignment = Settings.assignment(name, value);
+    session.configure(List.of(assignment), isLocal);
+    Settings after = scope.settings().with(assignment);
+    return after.show(after.named(assignment.setting()));
   }
 }

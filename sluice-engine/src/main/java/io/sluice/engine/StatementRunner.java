@@ -73,7 +73,8 @@ final class StatementRunner {
   /// The fields that running it would give, or null if it gives no rows.
   @Nullable List<Result.Field> fields(Statement statement) {
     return switch (statement) {
-      case Statement.Run(_, Plan.Output output, _, _) -> Result.Field.of(output);
+      case Statement.Run(_, Plan.Output output, _, _) ->
+          scope.origins().trace(Result.Field.of(output), output);
       case Statement.Explain _ -> List.of(new Result.Field(Explainer.COLUMN, SqlType.TEXT));
       case Statement.Show show -> run(show).fields();
       default -> null;

@@ -18,14 +18,18 @@ import io.sluice.engine.sequence.SequenceKernels;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.task.Caller;
 import io.sluice.exec.function.Builtins;
+import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.Ids;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.plan.function.FunctionId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -53,6 +57,8 @@ final class StatementScope {
   private final @Nullable TransactionBlock block;
   private final SessionClock clock;
   private final Ids ids = new Ids();
+  private final Map<FunctionId, Kernel> supplied = new HashMap<>();
+  private final ColumnOrigins origins = new ColumnOrigins();
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<SluiceException> stopped = new CompletableFuture<>();
   private final @Nullable Future<?> timeout;
@@ -304,9 +310,20 @@ final class StatementScope {
     return sequences;
   }
 
+  void supply(FunctionId function, Kernel kernel) {
+    supplied.put(function, kernel);
+  }
+
+  ColumnOrigins origins() {
+    return origins;
+  }
+
   RunningQuery own(RunningQuery started) {
     if (sequences != null) {
-      started.provide(sequences.kernels());
+      supplied.putAll(sequences.kernels());
+    }
+    if (!supplied.isEmpty()) {
+      started.provide(Map.copyOf(supplied));
     }
     query = started;
     logged.started(started);
@@ -359,11 +376,13 @@ final class StatementScope {
 
   private void release() {
     try (Snapshot _ = snapshot) {
+      // Its tasks may ask for the snapshot until they have ended.
+      finishQuery();
+    } finally {
       snapshot = null;
       sequences = null;
       roster = null;
-      finishQuery();
-    } finally {
+      supplied.clear();
       if (block == null) {
         transaction.rollBack();
       }

@@ -2,7 +2,6 @@ package io.sluice.engine;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.Chunk;
-import io.sluice.plan.Plan;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -19,9 +18,9 @@ final class StreamingResult implements Result {
   private long rowsFetched;
   private boolean isAtEnd;
 
-  StreamingResult(StatementScope scope, Plan.Output output, String tagStart) {
+  StreamingResult(StatementScope scope, List<Field> fields, String tagStart) {
     this.scope = scope;
-    fields = Field.of(output);
+    this.fields = fields;
     this.tagStart = tagStart;
   }
 

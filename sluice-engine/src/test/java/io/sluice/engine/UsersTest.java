@@ -285,4 +285,23 @@ class UsersTest {
       db.run("ROLLBACK");
     }
   }
+
+  @Test
+  void theCatalogShowsEveryoneDefinitionsButNotSizes() {
+    assertThat(ann.rows("SELECT 1 FROM information_schema.columns WHERE table_name = 't'"))
+        .isEmpty();
+    assertThat(
+            ann.rows(
+                "SELECT has_table_privilege(oid, 'SELECT'), reltuples, pg_table_size(oid) IS NULL FROM pg_class WHERE relname = 't'"))
+        .containsExactly("f|-1|t");
+    ann.isDenied("SELECT set_config('memory_limit', '1MB', false)");
+    db.run("GRANT SELECT ON t TO ann");
+    assertThat(
+            ann.rows("SELECT column_name FROM information_schema.columns WHERE table_name = 't'"))
+        .containsExactly("a");
+    assertThat(
+            ann.rows(
+                "SELECT has_table_privilege(oid, 'SELECT'), reltuples FROM pg_class WHERE relname = 't'"))
+        .containsExactly("t|1");
+  }
 }

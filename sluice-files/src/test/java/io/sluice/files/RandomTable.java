@@ -85,7 +85,18 @@ final class RandomTable {
 
   static Object value(SqlType type, SplittableRandom random) {
     return switch (type.kind()) {
-      case ARRAY, ELEMENT -> throw new AssertionError(type);
+      case ARRAY,
+          ELEMENT,
+          OID,
+          NAME,
+          LETTER,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE,
+          RECORD ->
+          throw new AssertionError(type);
       case UUID -> Uuids.box(new UUID(random.nextLong(), random.nextLong()));
       case JSON -> "{\"a\" : [" + random.nextInt() + "]}";
       case JSONB -> TextForm.of(type).parse("[" + random.nextInt() + "]");

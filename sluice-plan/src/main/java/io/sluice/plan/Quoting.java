@@ -1,6 +1,8 @@
 package io.sluice.plan;
 
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -42,5 +44,9 @@ public final class Quoting {
       return "NULL";
     }
     return (text.contains("\\") ? "E'" : "'") + text.replace("'", "''").replace("\\", "\\\\") + "'";
+  }
+
+  public static SortedSet<String> keyWords() {
+    return new TreeSet<>(KEY_WORDS);
   }
 }

@@ -85,7 +85,7 @@ class ErrorTest {
           0A000; CREATE TABLE x (a »xml)
           0A000; SELECT »to_char(d, 'YYYY') FROM t
           0A000; SELECT s »@@ s FROM t
-          0A000; SELECT * FROM »pg_catalog.pg_class
+          0A000; SELECT * FROM »pg_catalog.pg_largeobject
           0A000; SELECT * FROM (WITH »w AS (INSERT INTO u VALUES (1)) SELECT 1) x
           42601; INSERT INTO u VALUES (1) »ON CONFLICT DO UPDATE SET a = 1
           0A000; COPY t FROM »PROGRAM 'x'

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -76,7 +77,22 @@ final class RandomColumns {
 
   private static Object box(SqlType type, long number, int style) {
     return switch (type.kind()) {
-      case UUID, JSON, JSONB, ARRAY, TIME, ELEMENT -> throw new AssertionError(type);
+      case UUID,
+          JSON,
+          JSONB,
+          ARRAY,
+          TIME,
+          ELEMENT,
+          OID,
+          NAME,
+          LETTER,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE,
+          RECORD ->
+          throw new AssertionError(type);
       case BOOLEAN -> number % 2 == 0;
       case SMALLINT -> (long) (short) number;
       case INTEGER, DATE -> (long) (int) number;

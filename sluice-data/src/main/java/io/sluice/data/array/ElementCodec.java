@@ -20,6 +20,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.nio.ByteOrder;
+import java.util.UUID;
 
 /// Spells a value as a key that orders as the value does and is no other key's prefix, and a note
 /// of whatever the key leaves out.
@@ -31,11 +32,27 @@ sealed interface ElementCodec {
       case BOOLEAN -> new Lane(Byte.BYTES);
       case SMALLINT -> new Lane(Short.BYTES);
       case INTEGER -> new Lane(Integer.BYTES);
-      case BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> new Lane(Long.BYTES);
+      case BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, OID -> new Lane(Long.BYTES);
       case REAL, DOUBLE -> new Floating();
       case NUMERIC -> new Digits(type);
       case INTERVAL -> new Span();
-      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, JSONB, UNKNOWN, ELEMENT ->
+      case TEXT,
+          VARCHAR,
+          CHAR,
+          BYTEA,
+          UUID,
+          JSON,
+          JSONB,
+          UNKNOWN,
+          ELEMENT,
+          NAME,
+          LETTER,
+          RECORD,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE ->
           new Escaped(type.kind() == TypeKind.CHAR);
       case ARRAY -> throw SluiceException.unsupported("an array of more than one dimension");
     };

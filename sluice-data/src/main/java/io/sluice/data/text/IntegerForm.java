@@ -1,6 +1,7 @@
 package io.sluice.data.text;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.ObjectName;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
@@ -21,10 +22,13 @@ record IntegerForm(SqlType type) implements TextForm {
       value = parseUnusual(Ascii.trimmed(utf8, start, end));
     }
     if (type.kind() == TypeKind.INTEGER && value != (int) value
-        || type.kind() == TypeKind.SMALLINT && value != (short) value) {
+        || type.kind() == TypeKind.SMALLINT && value != (short) value
+        || type.kind() == TypeKind.OID
+            && (value < Integer.MIN_VALUE || value > ObjectName.MAX_OID)) {
       throw Ascii.outOfRange(type, Ascii.trimmed(utf8, start, end));
     }
-    ((LaneVectorBuilder) out).appendLong(value);
+    ((LaneVectorBuilder) out)
+        .appendLong(type.kind() == TypeKind.OID ? value & ObjectName.MAX_OID : value);
   }
 
   @Override

@@ -12,6 +12,7 @@ import io.sluice.data.vector.VectorBuilder;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.UUID;
 
 /// PostgreSQL's input and output functions for one type. Thread-safe.
 public interface TextForm {
@@ -23,15 +24,19 @@ public interface TextForm {
   static TextForm of(SqlType type, ZoneId zone) {
     return switch (type.kind()) {
       case BOOLEAN -> new BooleanForm();
-      case SMALLINT, INTEGER, BIGINT -> new IntegerForm(type);
+      case SMALLINT, INTEGER, BIGINT, OID -> new IntegerForm(type);
       case NUMERIC -> new NumericForm(type);
       case REAL, DOUBLE -> new FloatForm(type);
-      case TEXT, VARCHAR, CHAR, UNKNOWN, ELEMENT -> new StringForm(type);
+      case TEXT, VARCHAR, CHAR, NAME, LETTER, RECORD, UNKNOWN, ELEMENT -> new StringForm(type);
+      case REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE -> new ObjectNameForm(type);
       case BYTEA -> new ByteaForm();
       case UUID -> new UuidForm();
       case JSON -> new JsonForm();
       case JSONB -> new JsonbForm();
-      case ARRAY -> new ArrayForm(type, of(type.elementType(), zone), ArrayCodec.of(type));
+      case ARRAY -> {
+        ArrayForm array = new ArrayForm(type, of(type.elementType(), zone), ArrayCodec.of(type));
+        yield type.isVector() ? new VectorForm(type, array) : array;
+      }
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DatetimeForm.of(type, zone);
       case INTERVAL -> new IntervalForm();
     };

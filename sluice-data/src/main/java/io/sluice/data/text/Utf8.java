@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.TypeOid;
 import io.sluice.data.vector.Bytes;
 import java.util.HexFormat;
 
@@ -66,6 +67,11 @@ public final class Utf8 {
   /// Where the text ends as a value of a string type. Raises 22001 if that drops more than spaces,
   /// unless `mayCut`.
   public static int fit(byte[] bytes, int start, int end, SqlType type, boolean mayCut) {
+    if (type.kind().cutsText()) {
+      return type.kind() == TypeKind.LETTER
+          ? skip(bytes, start, end, 1)
+          : endOfName(bytes, start, end);
+    }
     int cut = end;
     if (type.precision() > 0 && end - start > type.precision()) {
       cut = skip(bytes, start, end, type.precision());
@@ -114,5 +120,13 @@ public final class Utf8 {
           "invalid byte sequence for encoding \"UTF8\": " + shown);
     }
     return length;
+  }
+
+  private static int endOfName(byte[] bytes, int start, int end) {
+    int cut = Math.min(end, start + TypeOid.lengthOf(SqlType.NAME) - 1);
+    while (cut < end && (bytes[cut] & 0xC0) == 0x80) {
+      cut--;
+    }
+    return cut;
   }
 }

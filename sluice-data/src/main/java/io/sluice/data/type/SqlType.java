@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /// A type with its modifiers.
 ///
 /// @param precision a numeric's digits or a string's greatest length; 0 when not declared
-/// @param scale the fraction digits of a fixed numeric, or of a time whose precision is 1
+/// @param scale the fraction digits of a fixed numeric, or of a time whose precision is 1. For a
+///   record it is the oid of its first field's type, and for a [vector][#isVector] 1.
 /// @param element an array's; never an array itself
 public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType element) {
   public static final SqlType BOOLEAN = of(TypeKind.BOOLEAN);
@@ -31,7 +32,14 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   public static final SqlType TIMESTAMP = of(TypeKind.TIMESTAMP);
   public static final SqlType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
   public static final SqlType INTERVAL = of(TypeKind.INTERVAL);
+  public static final SqlType OID = of(TypeKind.OID);
+  public static final SqlType NAME = of(TypeKind.NAME);
   public static final SqlType UNKNOWN = of(TypeKind.UNKNOWN);
+
+  /// Arrays that count from 0, and are written with spaces between their elements.
+  public static final SqlType INT2VECTOR = new SqlType(TypeKind.ARRAY, 0, 1, SMALLINT);
+
+  public static final SqlType OIDVECTOR = new SqlType(TypeKind.ARRAY, 0, 1, OID);
 
   public SqlType(TypeKind kind, int precision, int scale) {
     this(kind, precision, scale, null);
@@ -71,6 +79,10 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
         || kind == TypeKind.CHAR && precision == 0;
   }
 
+  public boolean isVector() {
+    return kind == TypeKind.ARRAY && scale > 0;
+  }
+
   public boolean isFixedNumeric() {
     return kind == TypeKind.NUMERIC && precision > 0;
   }
@@ -82,10 +94,38 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   /// The most `long`s that a value takes; 0 for text and bytes.
   public int lanes() {
     return switch (kind) {
-      case TEXT, VARCHAR, CHAR, BYTEA, UUID, JSON, JSONB, ARRAY, UNKNOWN, ELEMENT -> 0;
+      case TEXT,
+          VARCHAR,
+          CHAR,
+          BYTEA,
+          UUID,
+          JSON,
+          JSONB,
+          ARRAY,
+          UNKNOWN,
+          ELEMENT,
+          NAME,
+          LETTER,
+          RECORD,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE ->
+          0;
       case NUMERIC -> precision == 0 ? 3 : precision <= Numerics.MAX_NARROW_PRECISION ? 1 : 2;
       case INTERVAL -> 2;
-      case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+      case BOOLEAN,
+          SMALLINT,
+          INTEGER,
+          BIGINT,
+          REAL,
+          DOUBLE,
+          DATE,
+          TIME,
+          TIMESTAMP,
+          TIMESTAMPTZ,
+          OID ->
           1;
     };
   }
@@ -103,7 +143,7 @@ public record SqlType(TypeKind kind, int precision, int scale, @Nullable SqlType
   @Override
   public String toString() {
     if (element != null) {
-      return element + "[]";
+      return !isVector() ? element + "[]" : element.equals(OID) ? "oidvector" : "int2vector";
     }
     if (precision == 0) {
       return kind.sqlName();

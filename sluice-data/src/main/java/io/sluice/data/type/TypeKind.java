@@ -44,6 +44,20 @@ public enum TypeKind {
   TIMESTAMPTZ("timestamp with time zone"),
   /// Two lanes; boxed as [Interval].
   INTERVAL("interval"),
+  /// One lane of 32 bits without a sign; boxed as `Long`.
+  OID("oid"),
+  /// A string that is cut to 63 bytes.
+  NAME("name"),
+  /// A string that is cut to one character.
+  LETTER("\"char\""),
+  /// The bytes of an [ObjectName], like the next four; boxed like [#BYTEA].
+  REGCLASS("regclass"),
+  REGTYPE("regtype"),
+  REGNAMESPACE("regnamespace"),
+  REGPROC("regproc"),
+  REGROLE("regrole"),
+  /// An array's element and its position, as the text `(x,n)`; boxed as `String`.
+  RECORD("record"),
   /// A quoted literal or NULL that the binder has yet to type. It never reaches a plan.
   UNKNOWN("unknown"),
   /// Only a function's parameter. A call's arguments for these, and the elements of its arguments
@@ -60,7 +74,7 @@ public enum TypeKind {
   public static TypeKind named(String name) {
     for (TypeKind kind : values()) {
       boolean isNamed = kind.sqlName.equalsIgnoreCase(name) || kind.name().equalsIgnoreCase(name);
-      if (isNamed && kind != UNKNOWN && kind != ELEMENT && kind != ARRAY) {
+      if (isNamed && kind != UNKNOWN && kind != ELEMENT && kind != ARRAY && kind != RECORD) {
         return kind;
       }
     }
@@ -92,6 +106,23 @@ public enum TypeKind {
   }
 
   public boolean isString() {
-    return this == TEXT || this == VARCHAR || this == CHAR;
+    return this == TEXT || this == VARCHAR || this == CHAR || cutsText();
+  }
+
+  /// Whether it is a string that shortens any value which is too long, without an error.
+  public boolean cutsText() {
+    return this == NAME || this == LETTER;
+  }
+
+  public boolean isObjectName() {
+    return this == REGCLASS
+        || this == REGTYPE
+        || this == REGNAMESPACE
+        || this == REGPROC
+        || this == REGROLE;
+  }
+
+  public boolean holdsOid() {
+    return this == OID || isObjectName();
   }
 }

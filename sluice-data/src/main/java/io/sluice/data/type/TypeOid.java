@@ -36,7 +36,19 @@ public record TypeOid(TypeKind kind, String name, int oid, int arrayOid, int len
           new TypeOid(TypeKind.INTERVAL, "interval", 1186, 1187, 16),
           new TypeOid(TypeKind.NUMERIC, "numeric", 1700, 1231, -1),
           new TypeOid(TypeKind.UUID, "uuid", 2950, 2951, 16),
-          new TypeOid(TypeKind.JSONB, "jsonb", 3802, 3807, -1));
+          new TypeOid(TypeKind.JSONB, "jsonb", 3802, 3807, -1),
+          new TypeOid(TypeKind.LETTER, "char", 18, 1002, 1),
+          new TypeOid(TypeKind.NAME, "name", 19, 1003, 64),
+          new TypeOid(TypeKind.OID, "oid", 26, 1028, 4),
+          new TypeOid(TypeKind.REGPROC, "regproc", 24, 1008, 4),
+          new TypeOid(TypeKind.REGCLASS, "regclass", 2205, 2210, 4),
+          new TypeOid(TypeKind.REGTYPE, "regtype", 2206, 2211, 4),
+          new TypeOid(TypeKind.REGNAMESPACE, "regnamespace", 4089, 4090, 4),
+          new TypeOid(TypeKind.REGROLE, "regrole", 4096, 4097, 4),
+          new TypeOid(TypeKind.RECORD, "record", 2249, 2287, -1));
+
+  private static final int INT2VECTOR = 22;
+  private static final int OIDVECTOR = 30;
 
   private static final Map<TypeKind, TypeOid> BY_KIND =
       ALL.stream().collect(Collectors.toMap(TypeOid::kind, each -> each));
@@ -47,6 +59,9 @@ public record TypeOid(TypeKind kind, String name, int oid, int arrayOid, int len
   }
 
   public static int oidOf(SqlType type) {
+    if (type.isVector()) {
+      return type.equals(SqlType.OIDVECTOR) ? OIDVECTOR : INT2VECTOR;
+    }
     return type.element() == null ? of(type).oid : of(type).arrayOid;
   }
 
@@ -70,6 +85,9 @@ public record TypeOid(TypeKind kind, String name, int oid, int arrayOid, int len
 
   /// Zero names no type, and so gives `unknown`.
   public static Optional<SqlType> typeOf(int oid) {
+    if (oid == INT2VECTOR || oid == OIDVECTOR) {
+      return Optional.of(oid == OIDVECTOR ? SqlType.OIDVECTOR : SqlType.INT2VECTOR);
+    }
     for (TypeOid each : ALL) {
       if (oid == each.oid || oid == 0 && each.kind == TypeKind.UNKNOWN) {
         return Optional.of(SqlType.of(each.kind));
@@ -79,5 +97,16 @@ public record TypeOid(TypeKind kind, String name, int oid, int arrayOid, int len
       }
     }
     return Optional.empty();
+  }
+
+  /// The type that [#modifierOf] gives that modifier for.
+  public static SqlType withModifier(SqlType type, int modifier) {
+    int size = Math.max(modifier - HEADER_BYTES, 0);
+    return switch (type.kind()) {
+      case NUMERIC -> SqlType.numeric(size >> 16, size & 0x7FF);
+      case VARCHAR, CHAR -> new SqlType(type.kind(), size, 0);
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> new SqlType(type.kind(), 1, modifier);
+      default -> type;
+    };
   }
 }

@@ -7,6 +7,7 @@ import io.sluice.data.type.SqlType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// Converts between vectors and single values, boxed as [TypeKind] says. Not for inner loops.
@@ -19,13 +20,14 @@ public final class Values {
     }
     return switch (type.kind()) {
       case BOOLEAN -> ((LongVector) vector).values()[row] != 0;
-      case SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+      case SMALLINT, INTEGER, BIGINT, DATE, TIME, TIMESTAMP, TIMESTAMPTZ, OID ->
           ((LongVector) vector).values()[row];
       case REAL, DOUBLE -> ((LongVector) vector).getDouble(row);
       case NUMERIC -> getNumeric(type, vector, row);
       case INTERVAL -> getInterval((WideVector) vector, row);
-      case TEXT, VARCHAR, CHAR, JSON, UNKNOWN, ELEMENT -> ((TextVector) vector).getString(row);
-      case BYTEA, UUID, JSONB, ARRAY -> {
+      case TEXT, VARCHAR, CHAR, JSON, NAME, LETTER, RECORD, UNKNOWN, ELEMENT ->
+          ((TextVector) vector).getString(row);
+      case BYTEA, UUID, JSONB, ARRAY, REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE -> {
         TextVector text = (TextVector) vector;
         yield ByteBuffer.wrap(Arrays.copyOfRange(text.bytes(), text.start(row), text.end(row)))
             .asReadOnlyBuffer();

@@ -9,6 +9,7 @@ import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.Deletion;
@@ -38,6 +39,7 @@ final class Draft {
   private PMap<String, List<FunctionDefinition>> functions;
   private PartNames parts;
   private StoredAccess access;
+  private Oids oids;
 
   /// Those of the objects that it has dropped.
   private final Map<Securable, Acl> lastAcls = new HashMap<>();
@@ -56,6 +58,7 @@ final class Draft {
     functions = from.functions;
     parts = from.parts;
     access = from.access;
+    oids = from.oids;
   }
 
   static SluiceException conflict(String name) {
@@ -135,6 +138,8 @@ final class Draft {
           tables = tables.plus(table.id(), table(table).redefined(table));
         }
       }
+      case CatalogEdit.Identify identify ->
+          isDurable = !Schemas.isTemporary(identify.name().schema());
       case CatalogEdit.SetRole set -> access = access.with(set);
       case CatalogEdit.SetAcl set -> {
         if (set.object() instanceof RelationName name) {
@@ -150,6 +155,7 @@ final class Draft {
         isDurable = StoredAccess.isDurable(to) && access.acls().containsKey(to);
       }
     }
+    oids = oids.after(edit);
     if (isDurable) {
       durableEdits.add(edit);
     }
@@ -157,7 +163,7 @@ final class Draft {
 
   Version finish(long lastId) {
     return new Version(
-        Math.max(lastId, from.lastId), schemas, relations, tables, functions, parts, access);
+        Math.max(lastId, from.lastId), schemas, relations, tables, functions, parts, access, oids);
   }
 
   Delta delta(long lastId) {

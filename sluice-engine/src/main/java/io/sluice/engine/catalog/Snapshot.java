@@ -8,6 +8,7 @@ import io.sluice.plan.catalog.Access;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
@@ -17,6 +18,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /// The database as one statement sees it. Its tables keep their segments until it is closed, which
@@ -38,6 +40,15 @@ public final class Snapshot implements Statistics, AutoCloseable {
 
   public Map<RelationName, Definition> relations() {
     return version.relations();
+  }
+
+  public Map<Part, Long> oids(RelationName name) {
+    return version.oids.of(name);
+  }
+
+  /// Computes a value once for all snapshots that have the same definitions.
+  public <T> T remembered(Class<T> type, Supplier<T> compute) {
+    return version.oids.remembered(type, compute);
   }
 
   public Access access() {

@@ -231,7 +231,10 @@ public final class Transaction {
   private void apply(Version seen, Change change) {
     requireOpen();
     Draft draft = new Draft(work().version());
-    changes = work().with(seen, change, draft);
+    changes =
+        work()
+            .with(
+                seen, Numbering.numbered(change, work().version().oids, store::newTableId), draft);
     lastWritten = draft.written();
     lastWritten.forEach(id -> writeCounts.merge(id, 1, Integer::sum));
     account(draft.added(), draft.removed());

@@ -4,6 +4,7 @@ import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.Index;
+import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
@@ -34,7 +35,8 @@ public final class Version {
           TreePMap.empty(),
           HashTreePMap.empty(),
           PartNames.NONE,
-          StoredAccess.EMPTY);
+          StoredAccess.EMPTY,
+          Oids.NONE);
 
   /// A new database.
   public static final Version INITIAL =
@@ -57,6 +59,7 @@ public final class Version {
 
   final PartNames parts;
   final StoredAccess access;
+  final Oids oids;
 
   private final PMap<RelationName, Definition> relations;
 
@@ -67,7 +70,9 @@ public final class Version {
       TreePMap<Long, Table> tables,
       PMap<String, List<FunctionDefinition>> functions,
       PartNames parts,
-      StoredAccess access) {
+      StoredAccess access,
+      Oids oids) {
+    this.oids = oids;
     this.access = access;
     this.parts = parts;
     this.lastId = lastId;
@@ -117,12 +122,27 @@ public final class Version {
     Delta first =
         new Delta(
             lastId,
-            schemas.stream().sorted().<CatalogEdit>map(CatalogEdit.CreateSchema::new).toList(),
+            schemas.stream()
+                .sorted()
+                .flatMap(
+                    each ->
+                        Stream.concat(
+                            Stream.of(new CatalogEdit.CreateSchema(each)),
+                            oids.restoring(Part.ofSchema(each))))
+                .toList(),
             List.of());
     Stream<Delta> definitions =
         relations.values().stream()
             .filter(each -> !each.isTemporary())
-            .map(each -> new Delta(lastId, List.of(new CatalogEdit.Create(each)), List.of()));
+            .map(
+                each ->
+                    new Delta(
+                        lastId,
+                        Stream.concat(
+                                Stream.of(new CatalogEdit.Create(each)),
+                                oids.restoring(each.fullName()))
+                            .toList(),
+                        List.of()));
     Stream<Delta> rows =
         manifests().stream()
             .flatMap(

@@ -43,7 +43,16 @@ final class DefinitionFormat {
           TypeKind.TIMESTAMPTZ,
           TypeKind.INTERVAL,
           TypeKind.UNKNOWN,
-          TypeKind.ELEMENT);
+          TypeKind.ELEMENT,
+          TypeKind.OID,
+          TypeKind.NAME,
+          TypeKind.LETTER,
+          TypeKind.REGCLASS,
+          TypeKind.REGTYPE,
+          TypeKind.REGNAMESPACE,
+          TypeKind.REGPROC,
+          TypeKind.REGROLE,
+          TypeKind.RECORD);
   static final List<Index.Kind> INDEXES =
       List.of(
           Index.Kind.PRIMARY_KEY,

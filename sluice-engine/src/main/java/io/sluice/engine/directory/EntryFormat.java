@@ -4,6 +4,7 @@ import io.sluice.engine.catalog.Delta;
 import io.sluice.plan.catalog.Acl;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
+import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.storage.Deletion;
@@ -29,6 +30,10 @@ final class EntryFormat {
   private static final int SET_ROLE = 5;
   private static final int SET_ACL = 6;
   private static final int KEEP_ACL = 7;
+  private static final int IDENTIFY = 8;
+
+  private static final List<Part.Kind> PARTS =
+      List.of(Part.Kind.WHOLE, Part.Kind.INDEX, Part.Kind.CONSTRAINT, Part.Kind.DEFAULT);
 
   private static final int IN_FILE = 0;
   private static final int IMAGE = 1;
@@ -90,6 +95,15 @@ final class EntryFormat {
         DefinitionFormat.write(out.number(REDEFINE), before);
         DefinitionFormat.write(out, after);
       }
+      case CatalogEdit.Identify(var name, var oids) -> {
+        DefinitionFormat.writeName(out.number(IDENTIFY), name);
+        out.list(
+            oids.entrySet(),
+            (_, each) ->
+                out.oneOf(PARTS, each.getKey().kind())
+                    .text(each.getKey().name())
+                    .number(each.getValue()));
+      }
       case CatalogEdit.SetRole(var before, var after) ->
           out.number(SET_ROLE)
               .optional(before, AccessFormat::writeRole)
@@ -114,6 +128,11 @@ final class EntryFormat {
       case DROP -> new CatalogEdit.Drop(DefinitionFormat.read(in));
       case REDEFINE ->
           new CatalogEdit.Redefine(DefinitionFormat.read(in), DefinitionFormat.read(in));
+      case IDENTIFY ->
+          new CatalogEdit.Identify(
+              DefinitionFormat.readName(in),
+              in.list(_ -> Map.entry(new Part(in.oneOf(PARTS), in.text()), in.number())).stream()
+                  .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue)));
       case SET_ROLE ->
           new CatalogEdit.SetRole(
               in.optional(AccessFormat::readRole), in.optional(AccessFormat::readRole));

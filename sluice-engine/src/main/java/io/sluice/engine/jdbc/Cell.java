@@ -48,8 +48,8 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   double asDouble() {
     return switch (type.kind()) {
       case REAL, DOUBLE -> Double.longBitsToDouble(lane());
-      case SMALLINT, INTEGER, BIGINT -> (double) lane();
-      case TEXT, VARCHAR, CHAR -> (Double) parsed(SqlType.DOUBLE);
+      case SMALLINT, INTEGER, BIGINT, OID -> (double) lane();
+      case TEXT, VARCHAR, CHAR, NAME, LETTER -> (Double) parsed(SqlType.DOUBLE);
       default -> asBigDecimal().doubleValue();
     };
   }
@@ -57,14 +57,14 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   BigDecimal asBigDecimal() {
     return switch (type.kind()) {
       case NUMERIC -> Values.getNumeric(type, vector, row);
-      case BOOLEAN, SMALLINT, INTEGER, BIGINT -> BigDecimal.valueOf(lane());
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT, OID -> BigDecimal.valueOf(lane());
       case REAL, DOUBLE -> {
         if (!Double.isFinite(asDouble())) {
           throw outOfRange("an exact number");
         }
         yield new BigDecimal(asString());
       }
-      case TEXT, VARCHAR, CHAR -> (BigDecimal) parsed(SqlType.NUMERIC);
+      case TEXT, VARCHAR, CHAR, NAME, LETTER -> (BigDecimal) parsed(SqlType.NUMERIC);
       default -> throw cannotRead("a number");
     };
   }
@@ -92,7 +92,7 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
               : Dates.localDateTime(Dates.toTimestamp(lane(), 0), zone);
       case TIMESTAMP -> Dates.localDateTime(lane(), ZoneOffset.UTC);
       case TIMESTAMPTZ -> Dates.localDateTime(lane(), zone);
-      case TEXT, VARCHAR, CHAR ->
+      case TEXT, VARCHAR, CHAR, NAME, LETTER ->
           Dates.localDateTime((Long) parsed(SqlType.TIMESTAMP), ZoneOffset.UTC);
       default -> throw cannotRead("a date or time");
     };

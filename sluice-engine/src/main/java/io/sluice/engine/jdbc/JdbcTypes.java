@@ -38,6 +38,9 @@ final class JdbcTypes {
       case DOUBLE -> new Description(Types.DOUBLE, "float8", Double.class, 17, 25);
       case TEXT, UNKNOWN, ELEMENT -> string(Types.VARCHAR, "text", type);
       case VARCHAR -> string(Types.VARCHAR, "varchar", type);
+      case NAME -> string(Types.VARCHAR, "name", type);
+      case LETTER -> new Description(Types.CHAR, "char", String.class, 1, 1);
+      case OID -> new Description(Types.BIGINT, "oid", Long.class, 10, 10);
       case CHAR -> string(Types.CHAR, "bpchar", type);
       case BYTEA -> new Description(Types.BINARY, "bytea", byte[].class, UNLIMITED, UNLIMITED);
       case DATE -> new Description(Types.DATE, "date", Date.class, 13, 13);
@@ -47,7 +50,8 @@ final class JdbcTypes {
               Types.TIMESTAMP_WITH_TIMEZONE, "timestamptz", OffsetDateTime.class, 35, 35);
       case TIME -> new Description(Types.TIME, "time", Time.class, 15, 15);
       case UUID -> new Description(Types.OTHER, "uuid", UUID.class, UNLIMITED, UNLIMITED);
-      case JSON, JSONB -> string(Types.OTHER, type.kind().sqlName(), type);
+      case JSON, JSONB, RECORD, REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE ->
+          string(Types.OTHER, type.kind().sqlName(), type);
       case ARRAY -> {
         Description element = describe(type.elementType());
         yield new Description(

@@ -11,6 +11,7 @@ import io.sluice.plan.Statement;
 import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.SettingState;
 import io.sluice.planner.Planner;
 import io.sluice.sql.Sql;
 import io.sluice.sql.type.Spelling;
@@ -24,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -126,6 +128,23 @@ public final class Settings {
   public static final Setting<String> IS_SUPERUSER =
       declare(Setting.readOnly("is_superuser", "on"));
 
+  /// The least level of a remark that the client is sent.
+  public enum MessageLevel {
+    DEBUG5,
+    DEBUG4,
+    DEBUG3,
+    DEBUG2,
+    DEBUG1,
+    DEBUG,
+    LOG,
+    NOTICE,
+    WARNING,
+    ERROR
+  }
+
+  public static final Setting<MessageLevel> CLIENT_MIN_MESSAGES =
+      declare(Setting.choice("client_min_messages", MessageLevel.class, MessageLevel.NOTICE));
+
   /// Each mode of a transaction starts as the setting whose name has `default_` before its own.
   private static final List<Mode<?>> MODES = new ArrayList<>();
 
@@ -151,6 +170,23 @@ public final class Settings {
     declare(Setting.fixed("IntervalStyle", "postgres"));
     declare(Setting.fixed("server_version", "18.0"));
     declare(Setting.fixed("standard_conforming_strings", "on", "true"));
+    declare(Setting.fixed("max_identifier_length", "63"));
+    declare(Setting.fixed("max_index_keys", "32"));
+    declare(Setting.fixed("in_hot_standby", "off"));
+    declare(Setting.fixed("lc_messages", "C"));
+    declare(Setting.fixed("default_tablespace", ""));
+    declare(Setting.fixed("xmloption", "content"));
+    declare(Setting.fixed("lock_timeout", "0"));
+    declare(Setting.fixed("transaction_timeout", "0"));
+    declare(Setting.fixed("idle_in_transaction_session_timeout", "0"));
+    // Each of these only allows something that Sluice never does, or skips what it always does.
+    List.of(
+            "check_function_bodies",
+            "escape_string_warning",
+            "jit",
+            "row_security",
+            "synchronous_commit")
+        .forEach(name -> declare(Setting.flag(name, true)));
   }
 
   public static final Settings DEFAULTS = new Settings(Map.of(), Map.of());
@@ -239,11 +275,25 @@ public final class Settings {
         throw SluiceException.unsupported("memory_limit for one connection")
             .hint("It holds for all. Use SET, or work_mem.");
       }
-      List<String> parts =
-          setting.equals(SEARCH_PATH) ? Sql.names(entry.getValue()) : List.of(entry.getValue());
-      result = result.withValues(setting, parts).asDefault(setting);
+      result = result.with(assignment(entry.getKey(), entry.getValue())).asDefault(setting);
     }
     return result;
+  }
+
+  /// @param value as `SHOW` prints it, or null for the default
+  public static Statement.Assignment assignment(String name, @Nullable String value) {
+    List<String> values =
+        value == null
+            ? List.of()
+            : name.equalsIgnoreCase(SEARCH_PATH.name()) && !value.isBlank()
+                ? Sql.names(value)
+                : List.of(value);
+    return new Statement.Assignment(new Statement.Name(name, -1), values);
+  }
+
+  /// In the order of their names, and without a program's own.
+  public List<SettingState> states() {
+    return new TreeMap<>(ALL).values().stream().map(this::state).toList();
   }
 
   public Settings with(Statement.Assignment assignment) {
@@ -270,6 +320,15 @@ public final class Settings {
       result = mode.copy(other, result);
     }
     return result;
+  }
+
+  private <T> SettingState state(Setting<T> setting) {
+    return new SettingState(
+        setting.name(),
+        setting.type(),
+        show(setting),
+        withValues(setting, List.of()).show(setting),
+        DEFAULTS.show(setting));
   }
 
   private <T> Settings asDefault(Setting<T> setting) {

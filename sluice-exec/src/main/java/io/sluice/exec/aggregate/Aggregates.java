@@ -101,7 +101,8 @@ public final class Aggregates {
             DATE,
             TIMESTAMP,
             TIMESTAMPTZ,
-            INTERVAL)) {
+            INTERVAL,
+            TypeKind.OID)) {
       plain("min", List::getFirst, totalOf(Fold.MIN), kind);
       plain("max", List::getFirst, totalOf(Fold.MAX), kind);
     }

@@ -221,7 +221,7 @@ final class NodeCompiler {
     return switch (expr) {
       case Expr.Call call ->
           call(
-              Intrinsics.isJava(call) || SequenceCalls.isCall(call)
+              Intrinsics.isForeign(call) || SequenceCalls.isCall(call)
                   ? javaKernels.find(call.function())
                   : ScalarFunctions.kernel(
                       call.function(), withKnownStrings(call.arguments(), children)),

@@ -77,7 +77,7 @@ public record ScanFilters(List<ColumnFilter> pushed, Expr residual) {
   private static boolean mayRaise(Expr part) {
     return part instanceof Expr.Call call
             && !Intrinsics.isOnCoordinator(call)
-            && (Intrinsics.isJava(call) || ScalarFunctions.mayRaise(call))
+            && (Intrinsics.isForeign(call) || ScalarFunctions.mayRaise(call))
         || part instanceof Expr.Cast cast && !Casts.isLossless(cast.input().type(), cast.type());
   }
 

@@ -64,6 +64,11 @@ public final class Builtins implements FunctionCatalog {
     return families;
   }
 
+  @Override
+  public List<Signature> all() {
+    return byFamily().values().stream().flatMap(List::stream).toList();
+  }
+
   private static List<List<Signature>> otherFamilies() {
     return List.of(
         Aggregates.signatures(), WindowFunctions.signatures(), SetFunctions.signatures());

@@ -23,6 +23,7 @@ import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
@@ -65,6 +66,10 @@ final class StoredColumn {
     this.name = name;
     isList = columnType.kind() == TypeKind.ARRAY;
     type = isList ? columnType.elementType() : columnType;
+    if (type.kind().isObjectName()) {
+      throw SluiceException.unsupported("a column of type " + type + " in a Parquet file")
+          .hint("Cast it to text or to oid.");
+    }
     scale = new AtomicInteger(type.isVariableNumeric() ? UNDECIDED : type.scale());
   }
 
@@ -90,13 +95,15 @@ final class StoredColumn {
 
   Type physicalType() {
     return switch (type.kind()) {
-      case ARRAY, ELEMENT -> throw new IllegalStateException("not a plain type: " + type);
+      case ARRAY, ELEMENT, REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE ->
+          throw new IllegalStateException("not a plain type: " + type);
       case BOOLEAN -> Type.BOOLEAN;
       case SMALLINT, INTEGER, DATE -> Type.INT32;
-      case BIGINT, TIME, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
+      case BIGINT, OID, TIME, TIMESTAMP, TIMESTAMPTZ -> Type.INT64;
       case REAL -> Type.FLOAT;
       case DOUBLE -> Type.DOUBLE;
-      case TEXT, VARCHAR, CHAR, BYTEA, JSON, JSONB, UNKNOWN -> Type.BYTE_ARRAY;
+      case TEXT, VARCHAR, CHAR, NAME, LETTER, RECORD, BYTEA, JSON, JSONB, UNKNOWN ->
+          Type.BYTE_ARRAY;
       case INTERVAL, UUID -> Type.FIXED_LEN_BYTE_ARRAY;
       case NUMERIC ->
           type.lanes() > 1
@@ -128,7 +135,21 @@ final class StoredColumn {
             .setType(physicalType())
             .setRepetition_type(FieldRepetitionType.OPTIONAL);
     return switch (type.kind()) {
-      case BOOLEAN, INTEGER, BIGINT, REAL, DOUBLE, BYTEA, ARRAY, ELEMENT -> element;
+      case BOOLEAN,
+          INTEGER,
+          BIGINT,
+          REAL,
+          DOUBLE,
+          BYTEA,
+          OID,
+          ARRAY,
+          ELEMENT,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE ->
+          element;
       case UUID ->
           element.setType_length(Uuids.BYTES).setLogicalType(LogicalType.UUID(new UUIDType()));
       case JSON, JSONB ->
@@ -144,7 +165,7 @@ final class StoredColumn {
           element
               .setConverted_type(ConvertedType.INT_16)
               .setLogicalType(LogicalType.INTEGER(new IntType((byte) Short.SIZE, true)));
-      case TEXT, VARCHAR, CHAR, UNKNOWN ->
+      case TEXT, VARCHAR, CHAR, NAME, LETTER, RECORD, UNKNOWN ->
           element
               .setConverted_type(ConvertedType.UTF8)
               .setLogicalType(LogicalType.STRING(new StringType()));

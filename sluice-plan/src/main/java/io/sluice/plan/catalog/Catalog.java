@@ -2,10 +2,16 @@ package io.sluice.plan.catalog;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.Column;
+import io.sluice.plan.function.Computation;
+import io.sluice.plan.function.FunctionId;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /// What one statement's names can mean: the objects of a snapshot, and those of its session. The
 /// defaults describe a new session on a database without schemas of its own.
@@ -56,6 +62,47 @@ public interface Catalog {
   /// The schemas of the session's path that exist, in order.
   default List<String> searchPath() {
     return List.of(Schemas.PUBLIC);
+  }
+
+  /// Temporary relations come first and then the system's, unless the path gives them a place.
+  default List<String> lookupPath() {
+    List<String> path = new ArrayList<>(searchPath());
+    if (!path.contains(Schemas.SYSTEM)) {
+      path.addFirst(Schemas.SYSTEM);
+    }
+    if (!path.contains(temporarySchema())) {
+      path.addFirst(temporarySchema());
+    }
+    return path;
+  }
+
+  /// Those of a relation and its parts, or of a [schema][Part#ofSchema].
+  default Map<Part, Long> oids(RelationName name) {
+    return Map.of();
+  }
+
+  /// A value that depends only on the definitions and their oids, and so may be computed once.
+  default <T> T remembered(Class<T> type, Supplier<T> compute) {
+    return compute.get();
+  }
+
+  /// Gives the coordinator a function that the statement calls. It may use this catalog.
+  default void supply(FunctionId function, Computation computation) {}
+
+  /// Says that these columns of the statement are those of the table or view with that oid.
+  default void noteRead(long oid, List<Column> columns) {}
+
+  default long rowCount(TableDefinition table) {
+    return 0;
+  }
+
+  default List<SettingState> settings() {
+    return List.of();
+  }
+
+  /// Does what `SET` does, or `RESET` for a null value, and returns what `SHOW` then gives.
+  default String configure(String name, @Nullable String value, boolean isLocal) {
+    throw SluiceException.unsupported("changing a setting");
   }
 
   default String temporarySchema() {

@@ -1,6 +1,7 @@
 package io.sluice.plan.catalog;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /// One step of a change to the catalog. The binder has checked it against the statement's snapshot,
@@ -27,6 +28,11 @@ public sealed interface CatalogEdit {
 
   /// An object that the statement has made takes the owner and grants of one that it has dropped.
   record KeepAcl(Securable from, Securable to) implements CatalogEdit {}
+
+  /// Sets the oids of a schema or a relation, and of its parts. The binder never makes one.
+  ///
+  /// @param oids none once it is gone
+  record Identify(RelationName name, Map<Part, Long> oids) implements CatalogEdit {}
 
   static List<CatalogEdit> replace(Definition before, Definition after) {
     return List.of(

@@ -89,4 +89,21 @@ public record SequenceDefinition(
   public Optional<String> ownerColumn() {
     return Optional.ofNullable(owner).map(source -> source.columns().getFirst().current());
   }
+
+  /// That of an identity column.
+  public static SequenceDefinition ofIdentity(Catalog catalog, ColumnDefinition column) {
+    return (SequenceDefinition)
+        catalog.relation(column.defaultSources().getFirst().current()).orElseThrow();
+  }
+
+  /// Whether it is that of an identity column.
+  public boolean isIdentity(Catalog catalog) {
+    return sources().stream()
+        .flatMap(source -> catalog.relation(source.current()).stream())
+        .flatMap(table -> table.columns().stream())
+        .anyMatch(
+            column ->
+                column.identity() != null
+                    && column.defaultSources().getFirst().current().equals(fullName()));
+  }
 }

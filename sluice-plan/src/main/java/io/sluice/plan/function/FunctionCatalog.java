@@ -6,9 +6,19 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /// The functions, operators and casts that the executor has.
 public interface FunctionCatalog {
+  /// What only the binder calls, for subscripts, `ANY` and the like. So is any name with a space.
+  Set<String> INTERNAL =
+      Set.of("array_of", "array_get", "array_slice", "array_has", "check_limit", "check_offset");
+
+  /// Every overload of every name. Slow.
+  default List<Signature> all() {
+    return List.of();
+  }
+
   /// Empty for an unknown name.
   List<Signature> overloads(String name);
 

@@ -9,6 +9,7 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Position;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -27,6 +28,8 @@ public final class Intrinsics {
 
   /// Keeps a Java function apart from built-ins of its name, about which the planner knows more.
   private static final String JAVA_PREFIX = "java.";
+
+  private static final String SUPPLIED_PREFIX = Schemas.SYSTEM + ".";
 
   public static final FunctionId RAISE =
       new FunctionId("raise", List.of(TypeKind.TEXT, TypeKind.TEXT, TypeKind.TEXT));
@@ -92,6 +95,24 @@ public final class Intrinsics {
     return new Plan.Values(output, List.copyOf(marked));
   }
 
+  /// The name of a [Computation].
+  public static FunctionId suppliedId(String name, List<TypeKind> parameters) {
+    return new FunctionId(SUPPLIED_PREFIX + name, parameters);
+  }
+
+  /// Keeps the call of a [Computation] that gives a view's column on the coordinator.
+  public static Expr ofSystemView(String view, Expr.Call call) {
+    return confined(call, VIEW + view, Volatility.STABLE);
+  }
+
+  /// The same, for one that SQL calls by name.
+  public static Expr ofSystemFunction(Expr.Call call) {
+    return confined(
+        call,
+        "function " + call.function().name().substring(SUPPLIED_PREFIX.length()) + "()",
+        call.volatility());
+  }
+
   /// What keeps the expression on the coordinator, as in `function score(integer)`.
   public static Optional<String> coordinatorOnly(Expr expr) {
     if (expr instanceof Expr.Call call && isOnCoordinator(call)) {
@@ -128,6 +149,11 @@ public final class Intrinsics {
 
   public static boolean isOnCoordinator(Expr expr) {
     return expr instanceof Expr.Call call && call.function().name().startsWith(ON_COORDINATOR);
+  }
+
+  /// Whether its kernel is a Java function's or a [Computation]'s, and so no built-in.
+  public static boolean isForeign(Expr.Call call) {
+    return isJava(call) || call.function().name().startsWith(SUPPLIED_PREFIX);
   }
 
   public static boolean isJava(Expr expr) {

@@ -4,6 +4,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /// Which types hash equal values alike, as [Hashes] promises.
@@ -31,7 +32,8 @@ final class HashFamilies {
       case NUMERIC ->
           target.isVariableNumeric()
               || !source.isVariableNumeric() && source.scale() <= target.scale();
-      case TEXT -> target.kind() != TypeKind.CHAR && target.precision() == 0;
+      case TEXT ->
+          target.kind() != TypeKind.CHAR && !target.kind().cutsText() && target.precision() == 0;
       case DOUBLE -> target.kind() == TypeKind.DOUBLE;
       default -> source.equals(target);
     };
@@ -41,7 +43,7 @@ final class HashFamilies {
     return switch (type.kind()) {
       case SMALLINT, INTEGER, BIGINT, NUMERIC -> TypeKind.NUMERIC;
       case REAL, DOUBLE -> TypeKind.DOUBLE;
-      case TEXT, VARCHAR, CHAR -> TypeKind.TEXT;
+      case TEXT, VARCHAR, CHAR, NAME, LETTER -> TypeKind.TEXT;
       case BOOLEAN,
           BYTEA,
           UUID,
@@ -54,7 +56,14 @@ final class HashFamilies {
           TIMESTAMPTZ,
           INTERVAL,
           UNKNOWN,
-          ELEMENT ->
+          ELEMENT,
+          OID,
+          RECORD,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE ->
           type.kind();
     };
   }

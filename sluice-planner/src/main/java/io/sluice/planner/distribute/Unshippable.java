@@ -104,7 +104,7 @@ final class Unshippable {
           case Plan.Scan _, Plan.Insert _ -> new Origin(true, null);
           case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId()));
           case Plan.WorkScan scan -> requireNonNull(ctes.get(scan.cteId()));
-          case Plan.Values _ ->
+          case Plan.Values _, Plan.Project _ ->
               new Origin(false, coordinatorOnly(node).filter(Intrinsics::isView).orElse(null));
           default -> new Origin(false, null);
         };

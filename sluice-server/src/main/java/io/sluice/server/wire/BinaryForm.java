@@ -9,6 +9,7 @@ import io.sluice.data.text.TextForm;
 import io.sluice.data.text.Utf8;
 import io.sluice.data.type.Dates;
 import io.sluice.data.type.Interval;
+import io.sluice.data.type.ObjectName;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.LongVector;
@@ -59,7 +60,7 @@ final class BinaryForm {
     switch (type.kind()) {
       case BOOLEAN -> out.append((int) lane);
       case SMALLINT -> Replies.appendShort(out, (int) lane);
-      case INTEGER -> Replies.appendInt(out, (int) lane);
+      case INTEGER, OID -> Replies.appendInt(out, (int) lane);
       case BIGINT, DOUBLE, TIME -> appendLong(out, lane);
       case REAL ->
           Replies.appendInt(out, Float.floatToIntBits((float) Double.longBitsToDouble(lane)));
@@ -91,7 +92,16 @@ final class BinaryForm {
         text.format(values, row, out);
       }
       case ARRAY -> requireNonNull(arrays).write((TextVector) values, row, out);
-      case TEXT, VARCHAR, CHAR, JSON, UNKNOWN, ELEMENT -> text.format(values, row, out);
+      case TEXT, VARCHAR, CHAR, NAME, JSON, UNKNOWN, ELEMENT -> text.format(values, row, out);
+      case LETTER -> {
+        TextVector letter = (TextVector) values;
+        out.append(letter.byteCount(row, 1) == 0 ? 0 : letter.bytes()[letter.start(row)]);
+      }
+      case REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE -> {
+        TextVector name = (TextVector) values;
+        out.append(name.bytes(), name.start(row), name.start(row) + Integer.BYTES);
+      }
+      case RECORD -> throw SluiceException.unsupported("a record in the binary format");
     }
   }
 
@@ -134,7 +144,15 @@ final class BinaryForm {
         yield parse(text, in);
       }
       case ARRAY -> requireNonNull(arrays).read(in);
-      case TEXT, VARCHAR, CHAR, JSON, UNKNOWN, ELEMENT -> parse(text, in);
+      case TEXT, VARCHAR, CHAR, NAME, JSON, UNKNOWN, ELEMENT -> parse(text, in);
+      case LETTER -> {
+        byte[] letter = take(in, 1);
+        yield letter[0] == 0 ? "" : parse(text, ByteBuffer.wrap(letter));
+      }
+      case OID -> Integer.toUnsignedLong(in.getInt());
+      case REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE ->
+          ObjectName.unnamed(Integer.toUnsignedLong(in.getInt())).boxed();
+      case RECORD -> throw SluiceException.unsupported("a record in the binary format");
     };
   }
 

@@ -47,12 +47,12 @@ final class RowStream {
     Replies reply = replies.begin('T').count(fields.size());
     for (int column = 0; column < fields.size(); column++) {
       SqlType type = fields.get(column).type();
-      // The zeros say that it is no column of a table.
+      Result.Origin origin = fields.get(column).origin();
       reply =
           reply
               .string(fields.get(column).name())
-              .integer(0)
-              .count(0)
+              .integer((int) origin.relation())
+              .count(origin.column())
               .integer(TypeOid.oidOf(type))
               .count(TypeOid.lengthOf(type))
               .integer(TypeOid.modifierOf(type))

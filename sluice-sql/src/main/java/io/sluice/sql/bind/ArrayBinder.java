@@ -78,14 +78,16 @@ final class ArrayBinder {
       throw Errors.unsupported(subscript.offset(), "a subscript of more than one dimension");
     }
     Expr array = subscripted(container);
-    return call("array_get", List.of(array, index(subscript.index(), 1)), subscript.offset());
+    return call(
+        "array_get", List.of(array, index(array, subscript.index(), 1)), subscript.offset());
   }
 
   Expr slice(Expression.Slice slice) {
     Expr array = subscripted(binder.bind(slice.array()));
     return call(
         "array_slice",
-        List.of(array, index(slice.lower(), 1), index(slice.upper(), Integer.MAX_VALUE)),
+        List.of(
+            array, index(array, slice.lower(), 1), index(array, slice.upper(), Integer.MAX_VALUE)),
         slice.offset());
   }
 
@@ -119,10 +121,14 @@ final class ArrayBinder {
     return array.expr();
   }
 
-  private Expr index(@Nullable Expression written, long ifOmitted) {
+  private Expr index(Expr array, @Nullable Expression written, long ifOmitted) {
     return written == null
         ? new Expr.Literal(SqlType.INTEGER, ifOmitted)
-        : context.casts.require(binder.bind(written), SqlType.INTEGER, "an array subscript");
+        : new CatalogArrays(context)
+            .position(
+                array,
+                context.casts.require(binder.bind(written), SqlType.INTEGER, "an array subscript"),
+                written.offset());
   }
 
   Expr quantified(Expression.QuantifiedArray quantified) {

@@ -10,6 +10,7 @@ import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.sql.syntax.Nesting;
+import io.sluice.sql.system.SystemCatalog;
 import io.sluice.sql.type.Casts;
 import io.sluice.sql.type.CommonType;
 import io.sluice.sql.type.Comparisons;
@@ -22,7 +23,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// What the binders of one statement share.
-public final class Context {
+public final class Context implements Casts.Namer {
   /// Views and operands that are used twice can double a statement at each level. This is how many
   /// expressions and sources it may gain beyond those in its text.
   private static final long MAX_GROWTH = 1_000_000;
@@ -73,6 +74,7 @@ public final class Context {
   long size;
 
   private final long maxSize;
+  private @Nullable SystemCatalog system;
 
   public Context(
       String text,
@@ -87,7 +89,7 @@ public final class Context {
     this.files = files;
     this.functions = functions;
     this.ids = ids;
-    this.casts = new Casts(functions, this::noteTyped);
+    this.casts = new Casts(functions, this::noteTyped, this);
     this.commonType = new CommonType(casts);
     this.comparisons = new Comparisons(casts, commonType);
     this.overloads = new Overloads(functions, casts);
@@ -131,6 +133,18 @@ public final class Context {
       volatileCalls = outerVolatileCalls;
       asciiCollations = outerCollations;
     }
+  }
+
+  SystemCatalog system() {
+    if (system == null) {
+      system = new SystemCatalog(catalog, functions);
+    }
+    return system;
+  }
+
+  @Override
+  public Expr name(Expr input, SqlType type, boolean isWritten, int offset) {
+    return new SystemCalls(this).name(input, type, isWritten, offset);
   }
 
   private void noteTyped(Expr unknown, SqlType type) {

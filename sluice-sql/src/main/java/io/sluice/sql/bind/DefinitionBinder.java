@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Plan;
@@ -139,6 +140,14 @@ final class DefinitionBinder {
     Outputs.checkWidth(columns.size(), offset);
     if (columns.isEmpty()) {
       throw Errors.unsupported(offset, "a table without columns");
+    }
+    for (ColumnDefinition column : columns) {
+      TypeKind kind = Objects.requireNonNullElse(column.type().element(), column.type()).kind();
+      // A stored name would not follow its object, as that of a type need not.
+      if (kind == TypeKind.RECORD || (kind.isObjectName() && kind != TypeKind.REGTYPE)) {
+        throw Errors.unsupported(offset, "a column of type " + kind.sqlName())
+            .hint("Cast it to text or to oid.");
+      }
     }
   }
 

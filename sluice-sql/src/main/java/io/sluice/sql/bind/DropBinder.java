@@ -48,8 +48,7 @@ final class DropBinder {
     Dependents dependents = new Dependents(catalog.relations());
     Set<Definition> dropped = new LinkedHashSet<>(named);
     for (Definition relation : named) {
-      if (relation instanceof SequenceDefinition sequence
-          && SequenceBinder.isIdentity(catalog, sequence)) {
+      if (relation instanceof SequenceDefinition sequence && sequence.isIdentity(catalog)) {
         throw new SluiceException(
                 SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
                 "cannot drop sequence \"%s\" because an identity column requires it"

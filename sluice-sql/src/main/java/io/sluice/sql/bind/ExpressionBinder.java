@@ -126,6 +126,7 @@ final class ExpressionBinder {
       case Expression.ArrayQuery array -> subqueries().array(array);
       case Expression.Subscript subscript -> arrays().element(subscript);
       case Expression.Slice slice -> arrays().slice(slice);
+      case Expression.Field field -> field(field);
       case Expression.Collate collate -> collate(collate);
       case Expression.Subquery subquery -> subqueries().scalar(subquery);
       case Expression.Exists exists -> subqueries().exists(exists);
@@ -201,6 +202,13 @@ final class ExpressionBinder {
     } catch (SluiceException notInScope) {
       throw misplaced.causedBy(notInScope);
     }
+  }
+
+  private Expr field(Expression.Field field) {
+    if (rows().isRow(field.record())) {
+      throw Errors.unsupported(field.offset(), "field selection");
+    }
+    return new CatalogArrays(context).field(bind(field.record()), field.name());
   }
 
   private Expr collate(Expression.Collate collate) {

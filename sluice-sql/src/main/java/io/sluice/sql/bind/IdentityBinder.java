@@ -79,7 +79,7 @@ final class IdentityBinder {
 
   /// Gives the column a sequence like that of another table's identity column.
   void copy(int ordinal, ColumnDefinition source) {
-    SequenceDefinition.Rules rules = SequenceBinder.ofIdentity(context.catalog, source).rules();
+    SequenceDefinition.Rules rules = SequenceDefinition.ofIdentity(context.catalog, source).rules();
     own(ordinal, generatedName(ordinal), rules, rules.start(), source.identity());
   }
 

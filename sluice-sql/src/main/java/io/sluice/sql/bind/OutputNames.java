@@ -37,6 +37,7 @@ final class OutputNames {
       case Expression.Reference reference -> reference.parts().getLast().text();
       case Expression.Call call ->
           (call.written().isEmpty() ? call.name() : call.written().getLast()).text();
+      case Expression.Field field -> field.name().text();
       case Expression.Exists _ -> "exists";
       case Expression.Row _ -> "row";
       case Expression.Star star -> star.qualifier().getLast().text();

@@ -13,6 +13,7 @@ import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.sql.syntax.Command;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.system.SystemRelation;
 import io.sluice.sql.type.PostgresNames;
 import io.sluice.sql.type.Spelling;
 import java.util.ArrayList;
@@ -32,7 +33,7 @@ final class RelationNames {
 
   Optional<Definition> find(List<Name> name) {
     String schema = usableSchema(name);
-    for (String candidate : schema == null ? lookupPath() : List.of(schema)) {
+    for (String candidate : schema == null ? catalog.lookupPath() : List.of(schema)) {
       Optional<Definition> found = find(new RelationName(candidate, name.getLast().text()));
       if (found.isPresent()) {
         return found;
@@ -45,7 +46,9 @@ final class RelationNames {
     if (name.equals(Skewness.VIEW.fullName())) {
       return Optional.of(Skewness.VIEW);
     }
-    return Schemas.isSystem(name.schema()) ? InformationSchema.view(name) : catalog.relation(name);
+    return Schemas.isSystem(name.schema())
+        ? SystemRelation.named(name).map(SystemRelation::definition)
+        : catalog.relation(name);
   }
 
   /// The relation that a statement is to alter or drop. Empty only with `ifExists`.
@@ -127,7 +130,7 @@ final class RelationNames {
   /// The table of the index that the name means. Empty if it means anything else.
   Optional<TableDefinition> findByIndex(List<Name> name) {
     String schema = usableSchema(name);
-    return (schema == null ? lookupPath() : List.of(schema))
+    return (schema == null ? catalog.lookupPath() : List.of(schema))
         .stream()
             .map(candidate -> new RelationName(candidate, name.getLast().text()))
             .filter(this::isTaken)
@@ -206,7 +209,7 @@ final class RelationNames {
     SluiceException error =
         Errors.at(
             offset, SqlState.UNDEFINED_TABLE, "relation \"%s\" does not exist", Name.join(name));
-    List<String> path = schema == null ? lookupPath() : List.of(schema);
+    List<String> path = schema == null ? catalog.lookupPath() : List.of(schema);
     List<String> candidates = new ArrayList<>(ctes);
     for (Definition relation : catalog.relations()) {
       if (relation instanceof FunctionDefinition) {
@@ -219,18 +222,6 @@ final class RelationNames {
       }
     }
     return Spelling.suggest(error, text, candidates);
-  }
-
-  /// Temporary relations come first and then the system's, unless the path gives them a place.
-  private List<String> lookupPath() {
-    List<String> path = new ArrayList<>(catalog.searchPath());
-    if (!path.contains(Schemas.SYSTEM)) {
-      path.addFirst(Schemas.SYSTEM);
-    }
-    if (!path.contains(catalog.temporarySchema())) {
-      path.addFirst(catalog.temporarySchema());
-    }
-    return path;
   }
 
   private String firstOnPath(int offset) {

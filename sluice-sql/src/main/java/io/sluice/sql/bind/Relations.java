@@ -7,6 +7,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FunctionDefinition;
+import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.Privilege;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.RelationName;
@@ -15,6 +16,7 @@ import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.system.SystemRelation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,6 +68,13 @@ final class Relations {
           case SequenceDefinition sequence -> new SequenceBinder(context).read(sequence);
           case FunctionDefinition _ -> throw new IllegalStateException("a function is no relation");
         };
+    Long oid =
+        SystemRelation.named(relation.fullName())
+            .map(SystemRelation::oid)
+            .orElse(context.catalog.oids(relation.fullName()).get(Part.WHOLE));
+    if (oid != null) {
+      context.catalog.noteRead(oid, plan.output());
+    }
     Rows rows;
     if (source == null) {
       context.views.noteRead(name, relation, plan.output());

@@ -5,8 +5,10 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
+import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.Volatility;
 import io.sluice.sql.syntax.Expression;
+import io.sluice.sql.system.SystemFunction;
 import io.sluice.sql.type.Coercion;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operand;
@@ -26,10 +28,6 @@ final class ScalarCallBinder {
 
   private static final Set<String> CONDITIONALS = Set.of("coalesce", "nullif", "greatest", "least");
 
-  /// What only the binder calls, for subscripts, `ANY` and the like.
-  private static final Set<String> INTERNAL =
-      Set.of("array_of", "array_get", "array_slice", "array_has", "check_limit", "check_offset");
-
   private final Context context;
 
   ScalarCallBinder(Context context) {
@@ -45,13 +43,14 @@ final class ScalarCallBinder {
     return CONDITIONALS.contains(name)
         || SessionFunctions.NAMES.contains(name)
         || SequenceFunctions.NAMES.contains(name)
+        || !SystemFunction.named(name).isEmpty()
         || !context.functions.overloads(SYNONYMS.getOrDefault(name, name)).isEmpty();
   }
 
   Expr bind(Expression.Call call, ExpressionBinder binder) {
     String name = SYNONYMS.getOrDefault(call.name().text(), call.name().text());
     int offset = call.offset();
-    if (INTERNAL.contains(name)) {
+    if (FunctionCatalog.INTERNAL.contains(name)) {
       throw Errors.at(offset, SqlState.UNDEFINED_FUNCTION, "function %s does not exist", name);
     }
     if (CONDITIONALS.contains(name)) {
@@ -76,6 +75,9 @@ final class ScalarCallBinder {
     if (SessionFunctions.NAMES.contains(name)) {
       return new SessionFunctions(context).bind(name, arguments, offset);
     }
+    if (!SystemFunction.named(name).isEmpty()) {
+      return new SystemCalls(context).call(name, arguments, offset);
+    }
     if (name.equals("timezone")
         && !arguments.isEmpty()
         && arguments.getLast().kind() == TypeKind.TIME) {
@@ -88,7 +90,7 @@ final class ScalarCallBinder {
     if (match.signature().volatility() == Volatility.VOLATILE) {
       context.volatileCalls++;
     }
-    return match.call();
+    return new CatalogArrays(context).adjusted(name, arguments, match.call(), offset);
   }
 
   /// `AT LOCAL` is the cast between the two kinds of timestamp.

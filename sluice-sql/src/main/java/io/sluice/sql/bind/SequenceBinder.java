@@ -9,7 +9,6 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.CatalogEdit;
-import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
@@ -89,22 +88,6 @@ final class SequenceBinder {
         List.of(new ViewDefinition.SourceColumn(column, column, true)));
   }
 
-  static SequenceDefinition ofIdentity(Catalog catalog, ColumnDefinition column) {
-    return (SequenceDefinition)
-        catalog.relation(column.defaultSources().getFirst().current()).orElseThrow();
-  }
-
-  /// Whether it is that of an identity column.
-  static boolean isIdentity(Catalog catalog, SequenceDefinition sequence) {
-    return sequence.sources().stream()
-        .flatMap(owner -> catalog.relation(owner.current()).stream())
-        .flatMap(table -> table.columns().stream())
-        .anyMatch(
-            column ->
-                column.identity() != null
-                    && column.defaultSources().getFirst().current().equals(sequence.fullName()));
-  }
-
   static SluiceException inOtherSchema(int offset) {
     return Errors.at(
         offset,
@@ -119,7 +102,7 @@ final class SequenceBinder {
     }
     List<Name> column = option.column();
     int offset = option.offset();
-    if (isIdentity(catalog, sequence)) {
+    if (sequence.isIdentity(catalog)) {
       throw Errors.at(
           offset, SqlState.FEATURE_NOT_SUPPORTED, "cannot change ownership of identity sequence");
     }

@@ -1,6 +1,7 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Quoting;
 import io.sluice.plan.catalog.Definition;
@@ -37,7 +38,7 @@ final class SequenceFunctions {
     names = new RelationNames(context.catalog);
   }
 
-  /// Sluice has no type `regclass`, so a cast of the name to it is left out.
+  /// A cast of the name to `regclass` is left out, so that the name follows a renamed sequence.
   static List<Expression> withoutRegclass(String function, List<Expression> arguments) {
     if (!NAMES.contains(function)
         || arguments.isEmpty()
@@ -67,7 +68,15 @@ final class SequenceFunctions {
     if (kind == SequenceCalls.LASTVAL) {
       return call(kind, null, List.of(), offset);
     }
-    String name = text(function, arguments, 0, offset);
+    Operand first = arguments.getFirst();
+    // An oid is spelled as the name that it has now.
+    Operand named =
+        first.kind().holdsOid()
+            ? first.with(
+                context.casts.convert(
+                    first.with(context.casts.toKind(first, TypeKind.REGCLASS)), SqlType.TEXT))
+            : first;
+    String name = text(function, List.of(named), 0, offset);
     List<Expr> others = new ArrayList<>();
     for (int i = 1; i < count; i++) {
       SqlType type = i == 1 ? SqlType.BIGINT : SqlType.BOOLEAN;

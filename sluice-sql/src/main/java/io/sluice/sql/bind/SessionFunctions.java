@@ -1,7 +1,10 @@
 package io.sluice.sql.bind;
 
 import io.sluice.data.error.SqlState;
+import io.sluice.data.type.ObjectName;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
+import io.sluice.data.type.TypeOid;
 import io.sluice.plan.Expr;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.sql.type.Coercion;
@@ -42,11 +45,17 @@ final class SessionFunctions {
     return switch (name) {
       case "pg_typeof" -> {
         check(arguments.size() == 1, name, arguments, offset);
-        yield text(arguments.getFirst().typeName());
+        yield new Expr.Literal(
+            SqlType.of(TypeKind.REGTYPE),
+            new ObjectName(
+                    TypeOid.oidOf(arguments.getFirst().type()), arguments.getFirst().typeName())
+                .boxed());
       }
       case "current_setting" -> {
         check(arguments.size() == 1 || arguments.size() == 2, name, arguments, offset);
-        yield setting(arguments, offset);
+        yield arguments.stream().allMatch(each -> each.expr() instanceof Expr.Literal)
+            ? setting(arguments, offset)
+            : new SystemCalls(context).call(name, arguments, offset);
       }
       case "current_schemas" -> {
         check(arguments.size() == 1, name, arguments, offset);
@@ -54,7 +63,9 @@ final class SessionFunctions {
       }
       default -> {
         check(arguments.isEmpty(), name, arguments, offset);
-        yield text(value(name));
+        yield name.equals("version") || name.equals("system_user")
+            ? text(value(name))
+            : name(value(name));
       }
     };
   }
@@ -87,14 +98,18 @@ final class SessionFunctions {
 
   private Expr schemas(@Nullable Object includesImplicit, int offset) {
     if (includesImplicit == null) {
-      return new Expr.Literal(SqlType.arrayOf(SqlType.TEXT), null);
+      return new Expr.Literal(SqlType.arrayOf(SqlType.NAME), null);
     }
-    List<String> schemas = new ArrayList<>(catalog.searchPath());
-    if (includesImplicit.equals(true) && !schemas.contains("pg_catalog")) {
-      schemas.addFirst("pg_catalog");
+    List<String> schemas =
+        new ArrayList<>(
+            includesImplicit.equals(true) ? catalog.lookupPath() : catalog.searchPath());
+    if (!catalog.searchPath().contains(catalog.temporarySchema())
+        && catalog.relations().stream()
+            .noneMatch(each -> each.schema().equals(catalog.temporarySchema()))) {
+      schemas.remove(catalog.temporarySchema());
     }
     return ArrayBinder.of(
-        context, schemas.stream().map(SessionFunctions::text).toList(), SqlType.TEXT, offset);
+        context, schemas.stream().map(SessionFunctions::name).toList(), SqlType.NAME, offset);
   }
 
   @Nullable Object constant(
@@ -117,6 +132,10 @@ final class SessionFunctions {
           name,
           arguments.stream().map(Operand::typeName).collect(Collectors.joining(", ")));
     }
+  }
+
+  private static Expr name(@Nullable String value) {
+    return new Expr.Literal(SqlType.NAME, value);
   }
 
   private static Expr text(@Nullable String value) {

@@ -11,6 +11,7 @@ import io.sluice.plan.SetCall;
 import io.sluice.plan.function.FunctionId;
 import io.sluice.plan.function.FunctionKind;
 import io.sluice.plan.function.Volatility;
+import io.sluice.sql.system.SystemFunction;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Overloads;
 import java.util.ArrayList;
@@ -43,12 +44,21 @@ final class SetCalls {
 
   static boolean mayBeSet(Context context, String name) {
     return ARRAY_FORMS.containsKey(name)
+        || name.equals(CatalogArrays.EXPAND)
+        || isSystemSet(name)
         || context.functions.overloads(name).stream()
             .anyMatch(overload -> overload.kind() == FunctionKind.SET);
   }
 
   /// The call, which is marked if the overload that fits returns a set.
   static Expr call(Context context, String name, List<Operand> arguments, int offset) {
+    Expr ofCatalog =
+        isSystemSet(name)
+            ? new SystemCalls(context).call(name, arguments, offset)
+            : new CatalogArrays(context).set(name, arguments, offset);
+    if (ofCatalog != null) {
+      return ofCatalog;
+    }
     String arrayForm = ARRAY_FORMS.get(name);
     if (arrayForm != null) {
       return call(
@@ -63,6 +73,11 @@ final class SetCalls {
         ? new Expr.Call(
             MARK, List.of(match.call()), match.type(), Volatility.VOLATILE, new Position(offset))
         : match.call();
+  }
+
+  private static boolean isSystemSet(String name) {
+    List<SystemFunction> overloads = SystemFunction.named(name);
+    return !overloads.isEmpty() && overloads.getFirst().signature().kind() == FunctionKind.SET;
   }
 
   /// The set of the numbers from 1 to a `bigint`.

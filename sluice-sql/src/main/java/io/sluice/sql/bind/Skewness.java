@@ -16,6 +16,7 @@ import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.system.InformationSchema;
 import io.sluice.sql.type.Operand;
 import java.math.BigDecimal;
 import java.math.RoundingMode;

@@ -11,6 +11,7 @@ import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.sql.syntax.CallClauses;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.FromItem;
+import io.sluice.sql.system.SystemRelation;
 import io.sluice.sql.type.Operand;
 import io.sluice.sql.type.Spelling;
 import java.util.ArrayList;
@@ -81,6 +82,12 @@ final class TableFunctions {
             new Skewness(context, call.offset()).call(name, binder.bindAll(call.arguments()));
         List<String> columns = plan.output().stream().map(Column::name).toList();
         return numbered(Rows.named(plan, table, columns, plan.output()), table);
+      } else if (call.arguments().isEmpty() && SystemRelation.ofFunction(name).isPresent()) {
+        Plan plan = new SystemCalls(context).read(SystemRelation.ofFunction(name).orElseThrow());
+        return numbered(
+            Rows.named(
+                plan, table, plan.output().stream().map(Column::name).toList(), plan.output()),
+            table);
       } else if (name.equals(SERIES) && !item.hasOrdinality()) {
         List<Operand> arguments = binder.bindAll(call.arguments());
         Plan series = constantSeries(arguments, table);
@@ -154,6 +161,21 @@ final class TableFunctions {
             binder.bindAll(call.arguments()),
             offset);
         add("value", valuesOfPairs, binder.bindAll(call.arguments()), offset);
+        return;
+      } else if (name.equals(CatalogArrays.EXPAND) && call.arguments().size() == 1) {
+        add("x", "unnest", binder.bindAll(call.arguments()), offset);
+        Operand length =
+            new Operand(
+                context
+                    .overloads
+                    .function("cardinality", binder.bindAll(call.arguments()), offset)
+                    .call(),
+                offset);
+        add(
+            "n",
+            SERIES,
+            List.of(length.with(new Expr.Literal(SqlType.INTEGER, 1L)), length),
+            offset);
         return;
       } else if (name.equals("unnest") && call.arguments().size() > 1) {
         binder.bindAll(call.arguments()).forEach(array -> add(name, name, List.of(array), offset));

@@ -16,6 +16,7 @@ import io.sluice.plan.catalog.ViewDefinition;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
+import io.sluice.sql.system.SystemRelation;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -201,7 +202,7 @@ final class Views {
       return new Skewness(context, offset).view();
     }
     if (Schemas.isSystem(view.schema())) {
-      return InformationSchema.read(view, context, offset);
+      return new SystemCalls(context).read(SystemRelation.named(view.fullName()).orElseThrow());
     }
     Frame frame = new Frame(view, view.sources(), false);
     if (expanding.contains(frame)) {

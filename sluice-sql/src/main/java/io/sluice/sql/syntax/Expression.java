@@ -71,6 +71,14 @@ public sealed interface Expression {
   record Slice(Expression array, @Nullable Expression lower, @Nullable Expression upper, int offset)
       implements Expression {}
 
+  /// `(record).name`
+  record Field(Expression record, Name name) implements Expression {
+    @Override
+    public int offset() {
+      return name.offset();
+    }
+  }
+
   record Collate(Expression operand, Name collation, int offset) implements Expression {}
 
   record Subquery(Query query, int offset) implements Expression {}

@@ -18,12 +18,21 @@ import java.util.function.BiConsumer;
 
 /// Converts operands between types. A cast of a literal is done at once where it can be.
 public final class Casts {
+  /// Makes the casts to `regclass` and its like, which need the catalog.
+  public interface Namer {
+    /// @param input of type `text` or `oid`
+    /// @param isWritten whether it is a quoted literal, which must name something at once
+    Expr name(Expr input, SqlType type, boolean isWritten, int offset);
+  }
+
   private final FunctionCatalog functions;
+  private final Namer namer;
   private final BiConsumer<Expr, SqlType> onTyped;
 
   /// @param onTyped hears of each unknown literal whose place gives it a type, and with `unknown`
   ///   of one that is text for want of that
-  public Casts(FunctionCatalog functions, BiConsumer<Expr, SqlType> onTyped) {
+  public Casts(FunctionCatalog functions, BiConsumer<Expr, SqlType> onTyped, Namer namer) {
+    this.namer = namer;
     this.functions = functions;
     this.onTyped = onTyped;
   }
@@ -127,6 +136,9 @@ public final class Casts {
   }
 
   private Expr typed(Operand unknown, SqlType type) {
+    if (type.kind().isObjectName()) {
+      return namer.name(typed(unknown, SqlType.TEXT), type, true, unknown.offset());
+    }
     onTyped.accept(unknown.expr(), type);
     if (!(unknown.expr() instanceof Expr.Literal(_, String text))) {
       return new Expr.Literal(type, null);
@@ -158,6 +170,10 @@ public final class Casts {
   private Expr cast(Expr input, SqlType type, boolean isExplicit, int offset) {
     if (input.type().equals(type)) {
       return input;
+    }
+    if (type.kind().isObjectName()) {
+      SqlType given = input.type().kind().isString() ? SqlType.TEXT : SqlType.OID;
+      return namer.name(cast(input, given, false, offset), type, false, offset);
     }
     if (type.kind().isFloat()
         && input instanceof Expr.Cast(Expr.Literal(var from, String digits), var to, var written, _)

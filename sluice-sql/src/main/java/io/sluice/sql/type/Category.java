@@ -1,6 +1,7 @@
 package io.sluice.sql.type;
 
 import io.sluice.data.type.TypeKind;
+import java.util.UUID;
 
 /// A family of types that mix in one expression.
 public enum Category {
@@ -23,9 +24,21 @@ public enum Category {
   public static Category of(TypeKind kind) {
     return switch (kind) {
       case BOOLEAN -> BOOLEAN;
-      case SMALLINT, INTEGER, BIGINT, NUMERIC, REAL, DOUBLE -> NUMBER;
-      case TEXT, VARCHAR, CHAR -> STRING;
-      case BYTEA, UUID, JSON, JSONB -> OTHER;
+      case SMALLINT,
+          INTEGER,
+          BIGINT,
+          NUMERIC,
+          REAL,
+          DOUBLE,
+          OID,
+          REGCLASS,
+          REGTYPE,
+          REGNAMESPACE,
+          REGPROC,
+          REGROLE ->
+          NUMBER;
+      case TEXT, VARCHAR, CHAR, NAME, LETTER -> STRING;
+      case BYTEA, UUID, JSON, JSONB, RECORD -> OTHER;
       case ARRAY -> ARRAY;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
       case INTERVAL -> TIMESPAN;
@@ -33,7 +46,7 @@ public enum Category {
     };
   }
 
-  static boolean isPreferred(TypeKind kind) {
+  public static boolean isPreferred(TypeKind kind) {
     return kind != TypeKind.UNKNOWN && of(kind).preferred == kind;
   }
 }

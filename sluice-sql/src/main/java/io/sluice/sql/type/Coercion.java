@@ -35,11 +35,20 @@ public enum Coercion {
   }
 
   boolean allows(TypeKind from, TypeKind to) {
-    if (from == to || from == TypeKind.UNKNOWN || (from.isString() && to.isString())) {
+    if (from == to || from == TypeKind.UNKNOWN) {
       return true;
+    }
+    if (from.isString() && (to.isString() || to == TypeKind.REGCLASS)) {
+      return this != IMPLICIT || to != TypeKind.LETTER;
     }
     if (to.isString() || from.isString()) {
       return to.isString() ? this != IMPLICIT : this == EXPLICIT;
+    }
+    if (to.holdsOid()) {
+      return from.isInteger() || from == TypeKind.OID || (from.holdsOid() && to == TypeKind.OID);
+    }
+    if (from.holdsOid()) {
+      return this != IMPLICIT && (to == TypeKind.INTEGER || to == TypeKind.BIGINT);
     }
     if (from == TypeKind.JSON || from == TypeKind.JSONB) {
       return to == TypeKind.JSON || to == TypeKind.JSONB

@@ -156,6 +156,9 @@ public final class Comparisons {
       throw Overloads.noOperator(left.typeName() + " " + symbol + " " + right.typeName())
           .at(offset);
     }
+    if (first.holdsOid() || second.holdsOid()) {
+      return TypeKind.OID;
+    }
     if (Overloads.mixesReal(left, right)) {
       return TypeKind.DOUBLE;
     }
@@ -170,6 +173,9 @@ public final class Comparisons {
   private static boolean areComparable(SqlType a, SqlType b) {
     if (a.element() != null && b.element() != null) {
       return a.element().kind() == b.element().kind() && areComparable(a.element(), b.element());
+    }
+    if (a.kind().holdsOid() || b.kind().holdsOid()) {
+      return Coercion.IMPLICIT.allows(a, SqlType.OID) && Coercion.IMPLICIT.allows(b, SqlType.OID);
     }
     return a.kind() != TypeKind.JSON
         && b.kind() != TypeKind.JSON
@@ -210,6 +216,8 @@ public final class Comparisons {
   }
 
   private static boolean areAlike(TypeKind a, TypeKind b) {
-    return a == b || (a.isInteger() && b.isInteger()) || (a.isString() && b.isString());
+    return (a == b && !a.isObjectName())
+        || (a.isInteger() && b.isInteger())
+        || (a.isString() && b.isString());
   }
 }

@@ -111,6 +111,9 @@ public final class Literals {
     }
     BigDecimal number = exactNumber(literal);
     TypeKind from = literal.type().kind();
+    if (from.holdsOid() || type.kind().holdsOid() || type.kind().cutsText()) {
+      return Optional.of(literal).filter(_ -> from == type.kind());
+    }
     Object held =
         switch (value) {
           case String text when from.isString() -> exactString(text, literal.type(), type);

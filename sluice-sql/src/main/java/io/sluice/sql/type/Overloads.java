@@ -47,7 +47,11 @@ public final class Overloads {
   }
 
   public Match function(String name, List<Operand> arguments, int offset) {
-    List<Signature> overloads = functions.overloads(name);
+    return function(name, functions.overloads(name), arguments, offset);
+  }
+
+  public Match function(
+      String name, List<Signature> overloads, List<Operand> arguments, int offset) {
     if (overloads.isEmpty() && PostgresNames.isFunction(name)) {
       throw SluiceException.unsupported("function " + name).at(offset);
     }

@@ -7,13 +7,12 @@ public final class PostgresNames {
   private static final List<String> TYPES =
       words(
           """
-          "char" aclitem bigserial bit box cid cidr circle datemultirange daterange inet int2vector
-          int4multirange int4range int8multirange int8range jsonpath line lseg macaddr macaddr8
-          money name nummultirange numrange oid oidvector path pg_lsn pg_snapshot point polygon record
-          refcursor regclass regcollation regconfig regdictionary regnamespace regoper regoperator
-          regproc regprocedure regrole regtype serial serial2 serial4 serial8 smallserial tid timetz
-          tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector unknown varbit void xid xid8
-          xml anyarray anycompatible anycompatiblearray anyelement anynonarray trigger
+          aclitem bigserial bit box cid cidr circle datemultirange daterange inet int4multirange
+          int4range int8multirange int8range jsonpath line lseg macaddr macaddr8 money nummultirange
+          numrange path pg_lsn pg_snapshot point polygon record refcursor regcollation regconfig
+          regdictionary regoper regoperator regprocedure serial serial2 serial4 serial8 smallserial
+          tid timetz tsmultirange tsquery tsrange tstzmultirange tstzrange tsvector unknown varbit
+          void xid xid8 xml anyarray anycompatible anycompatiblearray anyelement anynonarray trigger
           """);
 
   private static final List<String> OPERATORS =

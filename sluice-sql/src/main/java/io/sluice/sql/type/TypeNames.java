@@ -50,6 +50,12 @@ public final class TypeNames {
     declare(TypeKind.TIMESTAMP, "timestamp");
     declare(TypeKind.TIMESTAMPTZ, "timestamptz");
     declare(TypeKind.INTERVAL, "interval");
+    declare(TypeKind.LETTER, TypeKind.LETTER.sqlName());
+    for (TypeKind kind : TypeKind.values()) {
+      if (kind.holdsOid() || kind == TypeKind.NAME) {
+        declare(kind, kind.sqlName());
+      }
+    }
   }
 
   private TypeNames() {}
@@ -64,15 +70,23 @@ public final class TypeNames {
   /// The name in PostgreSQL's catalog, which also names the output of a cast.
   public static String shortName(TypeName type) {
     SqlType resolved = IntervalQualifier.restricts(type) ? SqlType.INTERVAL : resolve(type);
-    if (type.name().startsWith("_")) {
+    if (type.name().startsWith("_") || resolved.isVector()) {
       return type.name();
     }
     return shortName((resolved.element() == null ? resolved : resolved.element()).kind());
   }
 
+  /// By its name in `pg_type`.
+  public static SqlType ofCatalog(String name) {
+    if (name.startsWith("_")) {
+      return SqlType.arrayOf(ofCatalog(name.substring(1)));
+    }
+    return name.equals("char") ? SqlType.of(TypeKind.LETTER) : resolve(name, List.of());
+  }
+
   /// The type without its modifiers, or its element's.
   public static SqlType bare(SqlType type) {
-    if (type.element() != null) {
+    if (type.element() != null && !type.isVector()) {
       return SqlType.arrayOf(bare(type.element()));
     }
     return type.precision() == 0 ? type : SqlType.of(type.kind());
@@ -86,7 +100,7 @@ public final class TypeNames {
   }
 
   public static String shortName(TypeKind kind) {
-    return SHORT_NAMES.getOrDefault(kind, kind.sqlName());
+    return kind == TypeKind.LETTER ? "char" : SHORT_NAMES.getOrDefault(kind, kind.sqlName());
   }
 
   /// The type that a function of this name casts to, as in `date('2024-01-31')`.
@@ -106,13 +120,16 @@ public final class TypeNames {
       boolean isNamedArray =
           type.name().startsWith("_") && ofFunction(type.name().substring(1)).isPresent();
       SqlType element = resolve(type.name().substring(isNamedArray ? 1 : 0), type.modifiers());
-      return type.isArray() || isNamedArray ? SqlType.arrayOf(element) : element;
+      return type.isArray() || isNamedArray ? arrayOf(element) : element;
     } catch (SluiceException error) {
       throw error.at(type.offset());
     }
   }
 
   private static SqlType resolve(String name, List<Integer> modifiers) {
+    if (modifiers.isEmpty() && (name.equals("int2vector") || name.equals("oidvector"))) {
+      return name.equals("oidvector") ? SqlType.OIDVECTOR : SqlType.INT2VECTOR;
+    }
     TypeKind kind = KINDS.get(name);
     if (kind == null) {
       throw PostgresNames.isType(name)

@@ -74,6 +74,15 @@ public final class ArrayFunctions {
       case "array_positions" ->
           f.of(ARRAY, ELEMENT)
               .returns(comparing(SqlType.arrayOf(SqlType.INTEGER)), ArrayBuilding::positions);
+      case "numbered elements" ->
+          f.of(ARRAY)
+              .returns(
+                  arguments -> NumberedElements.type(array(arguments)),
+                  Kernel.toText(NumberedElements::write));
+      case "element of record" ->
+          f.of(TypeKind.RECORD).returns(TEXT, Kernel.rows(NumberedElements::element));
+      case "position of record" ->
+          f.of(TypeKind.RECORD).returns(INTEGER, Kernel.toLane(NumberedElements::position));
       case "cardinality" -> f.of(ARRAY).total().returns(INTEGER, ArrayFunctions::lengths);
       case "array_length", "array_upper" ->
           f.of(ARRAY, INTEGER).total().returns(INTEGER, ArrayFunctions::upperBounds);

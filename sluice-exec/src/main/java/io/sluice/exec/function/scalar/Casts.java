@@ -40,6 +40,8 @@ public final class Casts {
       return toString(from, to, isExplicit);
     } else if (source.isString() || source == TypeKind.UNKNOWN) {
       return parse(to, isExplicit);
+    } else if (source.holdsOid() || target == TypeKind.OID) {
+      return OidCasts.kernel(from, to);
     } else if (source == TypeKind.JSONB || target == TypeKind.JSONB) {
       return JsonbCasts.kernel(to);
     } else if (source == TypeKind.ARRAY && target == TypeKind.ARRAY) {
@@ -111,6 +113,7 @@ public final class Casts {
     boolean trims = from.equals(SqlType.of(TypeKind.CHAR)) && !staysPadded;
     if ((isString || from.kind() == TypeKind.JSON)
         && to.precision() == 0
+        && !to.kind().cutsText()
         && !staysPadded
         && !trims) {
       return UNCHANGED;

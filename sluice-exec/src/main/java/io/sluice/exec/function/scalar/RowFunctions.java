@@ -13,7 +13,7 @@ import io.sluice.exec.function.kernel.Arguments;
 import java.util.List;
 
 /// What the binder makes of a row, whose fields are the arguments.
-final class RowFunctions {
+public final class RowFunctions {
   private static final String SPECIAL = "\"\\(), \t\n\r\f\u000b";
 
   private RowFunctions() {}
@@ -70,7 +70,7 @@ final class RowFunctions {
     return out.build();
   }
 
-  private static String quoted(String field) {
+  public static String quoted(String field) {
     return !field.isEmpty() && field.chars().allMatch(character -> SPECIAL.indexOf(character) < 0)
         ? field
         : '"' + field.replace("\\", "\\\\").replace("\"", "\"\"") + '"';

@@ -1,45 +1,36 @@
-package io.sluice.sql.bind;
-
-import static java.util.Objects.requireNonNull;
+package io.sluice.sql.system;
 
 import io.sluice.data.type.SqlType;
-import io.sluice.plan.Column;
-import io.sluice.plan.Expr;
-import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.catalog.RelationName;
+import io.sluice.plan.catalog.Rights;
 import io.sluice.plan.catalog.Schemas;
+import io.sluice.plan.catalog.Securable;
 import io.sluice.plan.catalog.SequenceDefinition;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.plan.function.Intrinsics;
 import io.sluice.sql.type.TypeNames;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/// The views of `information_schema`, and those on indexes. Each use becomes a list of values, made
-/// from the statement's own snapshot.
-final class InformationSchema {
-  /// A row has only the columns that are not NULL.
-  private record View(
-      ViewDefinition definition, Function<Catalog, Stream<Map<String, Object>>> rows) {}
-
+/// The views of `information_schema`. They show what the session's role has any right to.
+public final class InformationSchema {
   private static final long MAX_TEXT_BYTES = 1 << 30;
   private static final long MAX_CHARACTER_BYTES = 4;
   private static final long DEFAULT_SECOND_DIGITS = 6;
-  private static final Map<RelationName, View> VIEWS = new HashMap<>();
+  static final Map<String, SystemRelation> VIEWS = new LinkedHashMap<>();
 
   static {
     declare(
@@ -57,7 +48,7 @@ final class InformationSchema {
         user_defined_type_name is_insertable_into is_typed commit_action
         """,
         catalog -> tablesAndViews(catalog).map(relation -> table(catalog, relation)));
-    declare(
+    declareRows(
         "columns",
         """
         table_catalog table_schema table_name column_name #ordinal_position column_default
@@ -70,7 +61,13 @@ final class InformationSchema {
         identity_increment identity_maximum identity_minimum identity_cycle is_generated
         generation_expression is_updatable
         """,
-        catalog -> tablesAndViews(catalog).flatMap(relation -> columns(catalog, relation)));
+        system ->
+            tablesAndViews(system.catalog())
+                .flatMap(
+                    relation ->
+                        IntStream.range(0, relation.columns().size())
+                            .mapToObj(ordinal -> new ColumnRow(relation, ordinal)))
+                .toList());
     declare(
         "views",
         """
@@ -112,55 +109,27 @@ final class InformationSchema {
         "constraint_column_usage",
         table + "column_name " + constraint,
         catalog -> ConstraintRows.columns(catalog, false));
-    declare(
-        new RelationName(Schemas.SYSTEM, "pg_indexes"),
-        "schemaname tablename indexname tablespace indexdef",
-        ConstraintRows::indexes);
-    declare(
-        new RelationName(Schemas.SYSTEM, "sluice_index_columns"),
-        "schemaname tablename indexname is_unique #ordinal_position column_name is_descending",
-        ConstraintRows::indexColumns);
   }
 
   private InformationSchema() {}
 
-  static Optional<Definition> view(RelationName name) {
-    return Optional.ofNullable(VIEWS.get(name)).map(View::definition);
-  }
-
-  static Plan read(ViewDefinition view, Context context, int offset) {
-    List<Column> output =
-        view.columns().stream().map(c -> context.ids.newColumn(c.name(), c.type())).toList();
-    List<List<Expr>> rows =
-        requireNonNull(VIEWS.get(view.fullName()))
-            .rows()
-            .apply(context.catalog)
-            .map(
-                row ->
-                    output.stream()
-                        .<Expr>map(c -> new Expr.Literal(c.type(), row.get(c.name())))
-                        .toList())
-            .toList();
-    context.grow(rows.size(), offset);
-    return Intrinsics.systemView(view.schema() + "." + view.name(), output, rows);
-  }
-
+  /// @param rows each has only the columns that are not NULL
   private static void declare(
       String name, String columns, Function<Catalog, Stream<Map<String, Object>>> rows) {
-    declare(new RelationName(Schemas.INFORMATION, name), columns, rows);
+    declareRows(name, columns, system -> rows.apply(system.catalog()).map(SystemRow::of).toList());
   }
 
   /// @param columns their names, with `#` before that of an integer
-  private static void declare(
-      RelationName name, String columns, Function<Catalog, Stream<Map<String, Object>>> rows) {
-    List<ColumnDefinition> definitions = new ArrayList<>();
-    for (String column : columns.strip().split("\\s+", -1)) {
-      SqlType type = column.startsWith("#") ? SqlType.INTEGER : SqlType.TEXT;
-      definitions.add(new ColumnDefinition(column.replace("#", ""), type, false));
-    }
-    ViewDefinition view =
-        new ViewDefinition(name.schema(), name.name(), definitions, "", List.of(), List.of());
-    VIEWS.put(name, new View(view, rows));
+  private static void declareRows(
+      String name, String columns, Function<SystemCatalog, List<? extends SystemRow>> rows) {
+    long oid = Inventory.INFORMATION_SCHEMA + VIEWS.size() + 1;
+    VIEWS.put(
+        name,
+        SystemRelation.of(
+            oid,
+            new RelationName(Schemas.INFORMATION, name),
+            columns.replaceAll("#(\\w+)", "$1:int4"),
+            rows));
   }
 
   static <T> Stream<T> visible(Catalog catalog, Class<T> kind) {
@@ -171,9 +140,11 @@ final class InformationSchema {
     return visible(catalog).filter(each -> !(each instanceof SequenceDefinition));
   }
 
-  static Stream<Definition> visible(Catalog catalog) {
+  public static Stream<Definition> visible(Catalog catalog) {
+    Rights rights = catalog.rights();
     return Stream.concat(
-            catalog.relations().stream(), VIEWS.values().stream().map(View::definition))
+            catalog.relations().stream(), SystemRelation.all().map(SystemRelation::definition))
+        .filter(each -> rights.sees(each.fullName()))
         .filter(each -> !(each instanceof FunctionDefinition))
         .filter(each -> !each.isTemporary() || each.schema().equals(catalog.temporarySchema()))
         .sorted(Comparator.comparing(Definition::schema).thenComparing(Definition::name));
@@ -186,13 +157,14 @@ final class InformationSchema {
   private static Stream<Map<String, Object>> schemata(Catalog catalog) {
     return Stream.concat(catalog.schemas().stream(), visible(catalog).map(Definition::schema))
         .distinct()
+        .filter(schema -> catalog.rights().sees(new Securable.Schema(schema)))
         .sorted()
         .map(
             schema ->
                 Map.of(
                     "catalog_name", catalog.database(),
                     "schema_name", schema,
-                    "schema_owner", catalog.user()));
+                    "schema_owner", catalog.access().ownerName(new Securable.Schema(schema))));
   }
 
   static Map<String, Object> rowAbout(Catalog catalog, RelationName name) {
@@ -215,7 +187,7 @@ final class InformationSchema {
 
   private static Map<String, Object> viewRow(Catalog catalog, ViewDefinition view) {
     Map<String, Object> row = rowAbout(catalog, view.fullName());
-    if (!view.query().isEmpty()) {
+    if (!view.query().isEmpty() && catalog.rights().owns(view.fullName())) {
       row.put("view_definition", view.query());
     }
     row.put("check_option", "NONE");
@@ -253,26 +225,33 @@ final class InformationSchema {
     return rows.stream();
   }
 
-  private static Stream<Map<String, Object>> columns(Catalog catalog, Definition relation) {
-    List<Map<String, Object>> rows = new ArrayList<>();
-    for (ColumnDefinition column : relation.columns()) {
-      Map<String, Object> row = rowAbout(catalog, relation.fullName());
-      long position = rows.size() + 1L;
-      row.put("column_name", column.name());
-      row.put("ordinal_position", position);
-      row.put("dtd_identifier", Long.toString(position));
-
-      row.put("is_nullable", yesOrNo(!column.notNull()));
-      row.put("is_updatable", yesOrNo(relation instanceof TableDefinition));
-      List.of("is_self_referencing", "is_identity", "identity_cycle")
-          .forEach(name -> row.put(name, yesOrNo(false)));
-      SequenceRows.describeDefault(catalog, column, row);
-      row.put("is_generated", "NEVER");
-      row.put("udt_catalog", catalog.database());
-      describe(column.type(), row);
-      rows.add(row);
+  /// A row of `columns`, which has too many to work them all out.
+  private record ColumnRow(Definition relation, int ordinal) implements SystemRow {
+    @Override
+    public @Nullable Object get(String name, SystemCatalog system) {
+      ColumnDefinition column = relation.columns().get(ordinal);
+      return switch (name) {
+        case "table_catalog", "udt_catalog" -> system.catalog().database();
+        case "table_schema" -> relation.schema();
+        case "table_name" -> relation.name();
+        case "column_name" -> column.name();
+        case "ordinal_position" -> ordinal + 1;
+        case "dtd_identifier" -> Integer.toString(ordinal + 1);
+        case "column_default" ->
+            AttributeRow.hasDefault(column) ? DefinitionTexts.ofDefault(system, column) : null;
+        case "is_nullable" -> yesOrNo(!column.notNull());
+        case "is_updatable" -> yesOrNo(relation instanceof TableDefinition);
+        case "is_self_referencing" -> yesOrNo(false);
+        case "is_identity" -> yesOrNo(column.identity() != null);
+        case "is_generated" -> "NEVER";
+        default -> {
+          Map<String, Object> row = new HashMap<>(Map.of("identity_cycle", yesOrNo(false)));
+          SequenceRows.describeIdentity(system.catalog(), column, row);
+          describe(column.type(), row);
+          yield row.get(name);
+        }
+      };
     }
-    return rows.stream();
   }
 
   static void describe(SqlType type, Map<String, Object> row) {

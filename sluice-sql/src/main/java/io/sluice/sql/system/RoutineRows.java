@@ -1,4 +1,4 @@
-package io.sluice.sql.bind;
+package io.sluice.sql.system;
 
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.Definition;
@@ -56,9 +56,11 @@ final class RoutineRows {
     row.put("routine_type", "FUNCTION");
     boolean isJava = function.form() == FunctionDefinition.Form.JAVA;
     row.put("routine_body", isJava ? "EXTERNAL" : "SQL");
-    row.put(
-        isJava ? "external_name" : "routine_definition",
-        isJava ? function.name() : function.body());
+    if (isJava) {
+      row.put("external_name", function.name());
+    } else if (catalog.rights().owns(function.fullName())) {
+      row.put("routine_definition", function.body());
+    }
     row.put("external_language", isJava ? "JAVA" : "SQL");
     row.put("parameter_style", "GENERAL");
     FunctionDefinition.Traits traits = function.traits();

@@ -1,12 +1,8 @@
-package io.sluice.sql.bind;
+package io.sluice.sql.system;
 
-import io.sluice.plan.Quoting;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.ColumnDefinition;
-import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.SequenceDefinition;
-import io.sluice.plan.catalog.ViewDefinition;
-import io.sluice.sql.syntax.Name;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +15,7 @@ final class SequenceRows {
   /// Those of identity columns are left out, as in PostgreSQL.
   static Stream<Map<String, Object>> sequences(Catalog catalog) {
     return InformationSchema.visible(catalog, SequenceDefinition.class)
-        .filter(sequence -> !SequenceBinder.isIdentity(catalog, sequence))
+        .filter(sequence -> !sequence.isIdentity(catalog))
         .map(
             sequence -> {
               Map<String, Object> row =
@@ -41,14 +37,11 @@ final class SequenceRows {
             });
   }
 
-  /// Adds the column's default, or else its identity.
-  static void describeDefault(Catalog catalog, ColumnDefinition column, Map<String, Object> row) {
-    String text = column.defaultValue();
+  static void describeIdentity(Catalog catalog, ColumnDefinition column, Map<String, Object> row) {
     if (column.identity() != null) {
-      row.put("is_identity", InformationSchema.yesOrNo(true));
       row.put("identity_generation", column.identity().name().replace('_', ' '));
       describe(
-          SequenceBinder.ofIdentity(catalog, column).rules(),
+          SequenceDefinition.ofIdentity(catalog, column).rules(),
           List.of(
               "identity_start",
               "identity_increment",
@@ -56,30 +49,7 @@ final class SequenceRows {
               "identity_minimum",
               "identity_cycle"),
           row);
-    } else if (text != null) {
-      row.put("column_default", withCurrentName(catalog, text, column.defaultSources()));
     }
-  }
-
-  /// A default that only takes a sequence's next value is shown in PostgreSQL's form, which tools
-  /// look for, and with the name that the sequence has now.
-  private static String withCurrentName(
-      Catalog catalog, String text, List<ViewDefinition.Source> sources) {
-    if (sources.size() != 1
-        || sources.getFirst().current().isFunction()
-        || !text.matches("(?i)nextval\\('([^']|'')*+'(::regclass)?\\)")) {
-      return text;
-    }
-    RelationName name = sources.getFirst().current();
-    boolean isOnPath =
-        new RelationNames(catalog)
-            .find(List.of(new Name(name.name(), true, 0)))
-            .filter(found -> found.fullName().equals(name))
-            .isPresent();
-    return "nextval(%s::regclass)"
-        .formatted(
-            Quoting.literal(
-                (isOnPath ? "" : Quoting.name(name.schema()) + ".") + Quoting.name(name.name())));
   }
 
   private static void describe(
