@@ -47,10 +47,15 @@ exec_java() {
     -XX:MaxRAMPercentage=75
     --sun-misc-unsafe-memory-access=allow
     --enable-native-access=ALL-UNNAMED
+    -Dsluice.collect=true
     -Dslf4j.internal.verbosity=ERROR
     # Standard output is for results alone.
     -XX:+DisplayVMOutputToStderr -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr'
   )
+  # Unless it is told a size, the heap stays near what memory_limit allows.
+  if [[ ! "${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" =~ -Xm[xsn]|HeapSize|HeapFree|MaxRAM ]]; then
+    flags+=(-XX:MaxNewSize=128m -XX:MinHeapFreeRatio=10 -XX:MaxHeapFreeRatio=20)
+  fi
   # The JVM refuses to start when two collectors are named.
   if [[ ! "${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" =~ \+Use[A-Za-z1]+GC ]]; then
     flags+=(-XX:+UseG1GC)

@@ -54,21 +54,26 @@ public final class ArrayPool {
   }
 
   /// Leaves arrays to the garbage collector, first of the sizes that nobody has asked for lately.
-  void trimTo(long bytes) {
+  /// Returns how many bytes they have.
+  long trimTo(long bytes) {
     long kept = Math.max(bytes, 0);
     if (retained.own() <= kept) {
-      return;
+      return 0;
     }
+    long dropped = 0;
     long now = trimCount.getAndIncrement();
     for (long age : new long[] {64, 8, 1, Long.MIN_VALUE}) {
       for (Shelf shelf : shelves.reversed()) {
         synchronized (shelf) {
           while (now - shelf.lastUse >= age && retained.own() > kept && !shelf.arrays.isEmpty()) {
-            retained.add(-ArrayKind.sizeInBytes(shelf.arrays.removeFirst()));
+            long size = ArrayKind.sizeInBytes(shelf.arrays.removeFirst());
+            retained.add(-size);
+            dropped += size;
           }
         }
       }
     }
+    return dropped;
   }
 
   Object take(ArrayKind kind, int roundedLength) {

@@ -11,6 +11,8 @@ public final class MemoryAccount {
   /// Tables that make room leave this part of the limit free as well, for the charges that follow.
   private static final int ROOM_DIVISOR = 16;
 
+  private static final Garbage GARBAGE = new Garbage();
+
   private final @Nullable MemoryAccount parent;
   private final ArrayPool pool;
   private final WorkPool work;
@@ -48,7 +50,7 @@ public final class MemoryAccount {
   /// Makes the pool's idle arrays fit in what the limit has left.
   void trimPool() {
     if (parent == null) {
-      pool.trimTo(availableBytes());
+      GARBAGE.add(pool.trimTo(availableBytes() - Garbage.roomIn(limitBytes)), limitBytes);
     } else {
       parent.trimPool();
     }
