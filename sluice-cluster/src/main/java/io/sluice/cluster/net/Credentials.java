@@ -3,12 +3,15 @@ package io.sluice.cluster.net;
 import io.netty.handler.ssl.SslHandler;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.jdbc.SluiceDriver;
+import io.sluice.engine.node.MessageCodec;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLEngine;
@@ -35,6 +38,10 @@ final class Credentials {
     this.secret = secret;
     this.version = version;
     encryptsLoopback = limits.encryptsLoopback();
+  }
+
+  static String versionOf(MessageCodec codec) {
+    return SluiceDriver.VERSION + "+" + HexFormat.of().toHexDigits(codec.fingerprint());
   }
 
   byte[] newHello(InetAddress local, InetAddress remote) {

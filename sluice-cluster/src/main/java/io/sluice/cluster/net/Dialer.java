@@ -87,7 +87,7 @@ final class Dialer {
       channel = new NioSocketChannel();
       channel.config().setConnectTimeoutMillis(CONNECT_MILLIS);
       Introducing handshake = new Introducing(channel);
-      loops.register(channel).get();
+      var _ = loops.register(channel).syncUninterruptibly();
       handshake.install();
       channel.connect(new InetSocketAddress(host, address.getPort())).get();
       handshake.outcome().get().ended().get();

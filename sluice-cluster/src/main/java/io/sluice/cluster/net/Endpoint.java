@@ -9,7 +9,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
-import io.sluice.engine.jdbc.SluiceDriver;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.MessageCodec;
 import io.sluice.engine.node.Transport;
@@ -19,7 +18,6 @@ import io.sluice.plan.DeepStack;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -69,11 +67,7 @@ public final class Endpoint implements Transport, AutoCloseable {
     firstEpoch = epoch;
     MessageCodec codec = new MessageCodec(calls, SegmentCopies.ReadPiece.class);
     frames = new Frames(codec, limits);
-    credentials =
-        new Credentials(
-            secret,
-            SluiceDriver.VERSION + "+" + HexFormat.of().toHexDigits(codec.fingerprint()),
-            limits);
+    credentials = new Credentials(secret, Credentials.versionOf(codec), limits);
   }
 
   public static Endpoint ofMember(int member, ClusterSecret secret, Class<?> calls) {

@@ -2,7 +2,6 @@ package io.sluice.cluster.net;
 
 import static java.util.Objects.requireNonNull;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.handler.flush.FlushConsolidationHandler;
 import io.sluice.exec.query.NodeServices;
@@ -26,7 +25,7 @@ final class Peers {
   private final Limits limits;
   private final Map<Integer, Peer> byMember = new ConcurrentHashMap<>();
   private final Map<Integer, String> troubles = new ConcurrentHashMap<>();
-  private final Peer own;
+  private volatile Peer own;
   private long epoch;
   private boolean isClosed;
 
@@ -34,7 +33,7 @@ final class Peers {
     this.host = host;
     this.limits = limits;
     this.epoch = epoch;
-    own = new Peer(host, host.member(), this::loopBack, _ -> {});
+    own = newOwn();
     own.open();
   }
 
@@ -145,7 +144,17 @@ final class Peers {
     byMember.remove(peer.member());
   }
 
-  private void loopBack(ByteBuf frame) {
-    own.accept(Frames.loopBack(frame));
+  private Peer newOwn() {
+    return new Peer(
+        host, host.member(), frame -> own.accept(Frames.loopBack(frame)), _ -> renewOwn());
+  }
+
+  /// A process loses itself if it has no heap left for one of its own messages.
+  private synchronized void renewOwn() {
+    if (!isClosed) {
+      own = newOwn();
+      own.open();
+      host.threads().execute(() -> host.receiver().lost(host.member()));
+    }
   }
 }

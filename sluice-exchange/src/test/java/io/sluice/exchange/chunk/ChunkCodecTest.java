@@ -1,13 +1,18 @@
 package io.sluice.exchange.chunk;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
@@ -58,6 +63,56 @@ class ChunkCodecTest {
 
     assertRoundTrip(new Chunk(columns, 2), List.of(SqlType.TEXT, SqlType.TEXT));
     assertRoundTrip(new Chunk(new Vector[0], 9), List.of());
+  }
+
+  @Test
+  void aStreamKeepsSmallDictionariesAndCompressedText() {
+    Vector dictionary = Values.repeat(SqlType.TEXT, "née", 100);
+    assertThat(streamed(new Chunk(new Vector[] {dictionary}, 100)).remaining()).isLessThan(140);
+    assertRoundTrip(new Chunk(new Vector[] {dictionary}, 100), List.of(SqlType.TEXT));
+    Vector text =
+        ChunkCodec.decode(streamed(new Chunk(new Vector[] {compressed()}, 2)), Allocator.HEAP)
+            .column(0)
+            .decompress(2, Allocator.HEAP);
+    assertThat(values(new Chunk(new Vector[] {text}, 2), List.of(SqlType.TEXT)))
+        .containsExactly("abab", "x");
+  }
+
+  @Test
+  void damagedBytesAreRefusedOrGiveVectorsThatCanBeRead() {
+    Random random = new Random(1);
+    Vector[] columns = new Vector[TYPES.size()];
+    Arrays.setAll(columns, i -> randomVector(TYPES.get(i), 3, 30, random));
+    List<Chunk> chunks =
+        List.of(
+            new Chunk(columns, 3),
+            new Chunk(new Vector[] {compressed()}, 2),
+            new Chunk(
+                new Vector[] {
+                  Values.repeat(SqlType.TEXT, "née", 16), new LongVector(new long[16], null, 0, 300)
+                },
+                16));
+    MemoryAccount little = MemoryAccount.root(1 << 20);
+    for (Chunk chunk : chunks) {
+      byte[] sound = streamed(chunk).array();
+      for (int at = 0;
+          at < sound.length;
+          at = at == 16 && sound.length > 2000 ? sound.length - 64 : at + 1) {
+        for (int value : new int[] {0, 1, 3, 127, -1, -2, -3, -128}) {
+          byte[] damaged = sound.clone();
+          damaged[at] = (byte) value;
+          try (Lease lease = little.newLease()) {
+            Chunk decoded = ChunkCodec.decode(ByteBuffer.wrap(damaged), lease);
+            assertThat(ChunkCodec.encode(decoded, lease).remaining()).isPositive();
+          } catch (SluiceException refused) {
+            assertThat(refused.state()).isEqualTo(SqlState.DATA_CORRUPTED);
+          }
+        }
+        ByteBuffer cut = ByteBuffer.wrap(sound, 0, at);
+        assertThatThrownBy(() -> ChunkCodec.decode(cut, Allocator.HEAP))
+            .isInstanceOf(SluiceException.class);
+      }
+    }
   }
 
   @Test
@@ -136,5 +191,17 @@ class ChunkCodecTest {
     ChunkCodec.encode(chunk, ChunkCodec.Form.STREAMED, bytes, Allocator.HEAP);
     assertThat(bytes.remaining()).isZero();
     return bytes.flip();
+  }
+
+  /// "abab" and "x".
+  private static Vector compressed() {
+    SymbolTable table =
+        new SymbolTable(new long[SymbolTable.CODE_COUNT], new byte[SymbolTable.CODE_COUNT]);
+    table.symbols()[1] = 'a' | 'b' << 8;
+    table.lengths()[1] = 2;
+    TextEntries codes =
+        new TextEntries(
+            new byte[] {1, 1, (byte) SymbolTable.ESCAPE, 'x'}, new int[] {0, 2, 4}, 2, false);
+    return new CompressedTextVector(new TextVector(codes, null, null), new long[] {4, 1}, table);
   }
 }
