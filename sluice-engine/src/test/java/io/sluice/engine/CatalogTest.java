@@ -97,4 +97,35 @@ class CatalogTest {
       }
     }
   }
+
+  @Test
+  void aFunctionsDefinitionDefinesItAgain(@TempDir Path path) {
+    try (TestDatabase db = Directories.open(path)) {
+      db.run(SCHEMA);
+      String definition = db.rows("SELECT pg_get_functiondef('twice'::regproc)").getFirst();
+      db.run("DROP FUNCTION twice");
+      db.run(definition);
+      assertThat(db.longs("SELECT twice(4)")).containsExactly(8);
+    }
+  }
+
+  @Test
+  void dataNodesNeverNeedTheCatalog() {
+    try (TestDatabase db = new TestDatabase(TestDatabase.Topology.TWO_NODES_ENCODED)) {
+      assertThat(db.failure("CREATE TABLE t (o oid CHECK (pg_type_is_visible(o)))").state())
+          .isEqualTo(SqlState.FEATURE_NOT_SUPPORTED);
+      db.run(
+          """
+    CREATE TABLE t (o oid PRIMARY KEY, n text) DISTRIBUTE BY HASH (o);
+    INSERT INTO t SELECT oid FROM pg_type WHERE typname IN ('int4', 'int8', 'text', 'bool');
+    UPDATE t SET n = o::regtype WHERE format_type(o, NULL) LIKE '%int%';
+    DELETE FROM t WHERE o::regtype::text = 'text';
+    INSERT INTO t VALUES (16) ON CONFLICT (o) DO UPDATE SET n = format_type(t.o, NULL)
+    """);
+      assertThat(
+              db.rows(
+                  "SELECT max(n), typname FROM t JOIN pg_type ON oid = o GROUP BY o::regtype, 2 ORDER BY 1"))
+          .containsExactly("bigint|int8", "boolean|bool", "integer|int4");
+    }
+  }
 }

@@ -153,7 +153,11 @@ public final class Intrinsics {
 
   /// Whether its kernel is a Java function's or a [Computation]'s, and so no built-in.
   public static boolean isForeign(Expr.Call call) {
-    return isJava(call) || call.function().name().startsWith(SUPPLIED_PREFIX);
+    return isJava(call) || isSupplied(call);
+  }
+
+  public static boolean isSupplied(Expr expr) {
+    return expr instanceof Expr.Call call && call.function().name().startsWith(SUPPLIED_PREFIX);
   }
 
   public static boolean isJava(Expr expr) {

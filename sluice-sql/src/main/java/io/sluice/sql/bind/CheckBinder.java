@@ -10,6 +10,7 @@ import io.sluice.plan.Plans;
 import io.sluice.plan.RowChecks;
 import io.sluice.plan.catalog.Check;
 import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.SequenceCalls;
 import io.sluice.sql.parse.Parser;
 import io.sluice.sql.syntax.Constraint;
@@ -122,9 +123,13 @@ final class CheckBinder {
                     new ExpressionBinder(context, scope, Clause.CHECK)
                         .condition(written, "CHECK")));
     if (Exprs.anyMatch(
-        condition, part -> part instanceof Expr.Subquery || SequenceCalls.isCall(part))) {
+        condition,
+        part ->
+            part instanceof Expr.Subquery
+                || SequenceCalls.isCall(part)
+                || Intrinsics.isSupplied(part))) {
       throw Errors.unsupported(
-              written.offset(), "reading a table or a sequence in a check constraint")
+              written.offset(), "reading a table, a sequence or the catalog in a check constraint")
           .hint("A condition can depend only on its row.");
     }
     return condition;

@@ -118,7 +118,9 @@ record ProcRow(
   }
 
   @Nullable String standardBody() {
-    return function.form() == FunctionDefinition.Form.STANDARD ? function.body() : null;
+    return function.form() == FunctionDefinition.Form.STANDARD
+        ? "BEGIN ATOMIC\n " + function.body() + ";\nEND"
+        : null;
   }
 
   /// Null unless it is written in SQL.
