@@ -1,5 +1,6 @@
 package io.sluice.cluster.coordination;
 
+import io.netty.util.concurrent.DefaultPromise;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.logging.Logger;
 import org.apache.zookeeper.server.NettyServerCnxnFactory;
 import org.apache.zookeeper.server.ServerCnxnFactory;
 import org.apache.zookeeper.server.quorum.QuorumPeerConfig;
@@ -17,17 +19,33 @@ final class EnsembleSettings {
   /// ZooKeeper reads these from system properties. One that is set already stays.
   private static final Map<String, String> DEFAULTS =
       Map.of(
-          "zookeeper.jmx.log4j.disable", "true",
-          "zookeeper.preAllocSize", "4096",
+          "zookeeper.jmx.log4j.disable",
+          "true",
+          "zookeeper.preAllocSize",
+          "4096",
           // In kB. With the number of snapshots that are kept, it bounds ZooKeeper's own log.
-          "zookeeper.snapSizeLimitInKb", "262144",
-          "zookeeper.cnxTimeout", String.valueOf(Timing.QUORUM_SILENCE.toMillis()),
+          "zookeeper.snapSizeLimitInKb",
+          "262144",
+          // Closing a TLS socket waits for a peer that is silent, and would hold up the election.
+          "zookeeper.learner.closeSocketAsync",
+          "true",
+          "zookeeper.leader.closeSocketAsync",
+          "true",
+          "zookeeper.cnxTimeout",
+          String.valueOf(Timing.QUORUM_SILENCE.toMillis()),
           // By default a member that found no leader waits up to a minute before it asks again.
-          "zookeeper.fastleader.maxNotificationInterval", "1000");
+          "zookeeper.fastleader.maxNotificationInterval",
+          "1000");
+
+  /// A handshake that fails while the ensemble has no leader trips over a null in ZooKeeper, which
+  /// is harmless, and Netty prints the stack. The field keeps the logger, and so its filter, alive.
+  private static final Logger NETTY_PROMISES = Logger.getLogger(DefaultPromise.class.getName());
 
   private EnsembleSettings() {}
 
   static QuorumPeerConfig prepare(Path directory, List<InetSocketAddress> members, int index) {
+    NETTY_PROMISES.setFilter(
+        record -> !String.valueOf(record.getMessage()).contains("CertificateVerifier"));
     DEFAULTS.forEach(System.getProperties()::putIfAbsent);
     System.setProperty("zookeeper.admin.enableServer", "false");
     System.setProperty(

@@ -34,6 +34,14 @@ final class Rebalancer {
   private static final String LEADER = LeaderStandbySMD.States.LEADER.name();
   private static final String STANDBY = LeaderStandbySMD.States.STANDBY.name();
 
+  /// A query is as slow as its busiest node. With equal weights, one often leads a shard too many.
+  private static final Map<GlobalRebalancePreferenceKey, Integer> PREFERENCES =
+      Map.of(
+          GlobalRebalancePreferenceKey.EVENNESS,
+          100,
+          GlobalRebalancePreferenceKey.LESS_MOVEMENT,
+          1);
+
   private final Shape shape;
   private final List<Integer> members;
   private final ResourceControllerDataProvider cluster = new ResourceControllerDataProvider();
@@ -87,12 +95,7 @@ final class Rebalancer {
     try {
       ResourceAssignment found =
           requireNonNull(
-              ConstraintBasedAlgorithmFactory.getInstance(
-                      Map.of(
-                          GlobalRebalancePreferenceKey.EVENNESS,
-                          1,
-                          GlobalRebalancePreferenceKey.LESS_MOVEMENT,
-                          1))
+              ConstraintBasedAlgorithmFactory.getInstance(PREFERENCES)
                   .calculate(model)
                   .getOptimalResourceAssignment()
                   .get(RESOURCE));

@@ -155,7 +155,7 @@ class EnsembleTest {
   }
 
   /// Below those that the system hands out.
-  private static int freePorts(int count) {
+  static int freePorts(int count) {
     return IntStream.range(21_000, 30_000)
         .filter(first -> IntStream.range(first, first + count).allMatch(EnsembleTest::isFree))
         .findFirst()
