@@ -19,9 +19,11 @@ public interface Receiver {
   default void connected(int member) {}
 
   /// Comes once for each connection, after all that it brought has ended. Until it returns nothing
-  /// can be sent to that member, and so no stream goes on after a gap.
+  /// can be sent to that member, and so no stream goes on after a gap. A process that has no heap
+  /// for a message to itself loses its own id.
   void lost(int member);
 
-  /// A member has refused this coordinator, because it knows of a newer one.
+  /// A member has refused this coordinator, because it knows of a newer one. It comes again with
+  /// each attempt to connect.
   default void deposed(long newerEpoch) {}
 }
