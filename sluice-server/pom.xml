@@ -9,12 +9,24 @@
   </parent>
 
   <artifactId>sluice-server</artifactId>
-  <description>The PostgreSQL protocol</description>
+  <description>The PostgreSQL protocol, metrics and the web console</description>
 
   <dependencies>
     <dependency>
       <groupId>io.sluice</groupId>
       <artifactId>sluice-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -68,6 +68,7 @@ class LayersTest {
         "de.siegmar.fastcsv..");
     keepIn(List.of("engine", "server"), "com.ongres..");
     keepIn(List.of("cluster"), "org.apache.helix..", "org.apache.zookeeper..", "io.netty..");
+    keepIn(List.of("server"), "io.prometheus..", "com.sun.net.httpserver..");
     keepIn(List.of("cli"), "org.apache.commons.cli..");
     keepIn(List.of("bench"), "org.duckdb..", "picocli..", "io.trino..", "com.google.common..");
     keepIn(List.of("engine", "bench"), "java.sql..");

@@ -70,8 +70,7 @@ final class CoordinatorCommand {
     try (Lifetime lifetime = new Lifetime(terminal, Duration.ofSeconds(6))) {
       ProcessFolder folder = lifetime.own(ProcessFolder.open(directory, "coordinator"));
       Coordination coordination = cluster.join(folder, lifetime);
-      Server server =
-          lifetime.own(new Server(listening.address(), listening.tls(), listening.limits()));
+      Server server = lifetime.own(listening.open(terminal));
       InetSocketAddress clients =
           new InetSocketAddress(listening.address().getHostString(), server.port());
       String where = clients.getHostString() + ":" + clients.getPort();

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.server.Server;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
 import java.net.InetSocketAddress;
@@ -11,10 +13,12 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 
 /// Where and how a command serves PostgreSQL's clients.
-record Listening(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
+record Listening(
+    InetSocketAddress address, @Nullable Tls tls, Limits limits, @Nullable Integer httpPort) {
   static final String HELP =
       """
         --port P              The port, 5432 by default; 0 takes any that is free.
+        --http-port P         Serve health checks, metrics and the web console on this port too.
         --listen ADDRESS      The address, 127.0.0.1 by default. Any other than loopback needs TLS.
         --tls-cert FILE       The certificate and its chain, in PEM.
         --tls-key FILE        Its private key, in PEM.
@@ -26,7 +30,14 @@ record Listening(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
 
   static Options addTo(Options options) {
     return Arguments.withValues(
-        options, "port", "listen", "tls-cert", "tls-key", "max-connections", "idle-timeout");
+        options,
+        "port",
+        "http-port",
+        "listen",
+        "tls-cert",
+        "tls-key",
+        "max-connections",
+        "idle-timeout");
   }
 
   static Listening of(CommandLine line) throws ParseException {
@@ -48,6 +59,27 @@ record Listening(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
             .withIdleTime(
                 Arguments.number(line, "idle-timeout", 1, Integer.MAX_VALUE)
                     .map(Duration::ofSeconds)
-                    .orElse(usual.idleTime())));
+                    .orElse(usual.idleTime())),
+        Arguments.number(line, "http-port", 0, 65_535).orElse(null));
+  }
+
+  /// A server that stands by.
+  Server open(Terminal terminal) {
+    Server server = new Server(address, tls, limits);
+    if (httpPort != null) {
+      try {
+        terminal
+            .err()
+            .printf(
+                "Console on %s://%s:%d/%n",
+                tls == null ? "http" : "https",
+                address.getHostString().replaceFirst(".*:.*", "[$0]"),
+                server.openWeb(httpPort));
+      } catch (SluiceException failure) {
+        server.close();
+        throw failure;
+      }
+    }
+    return server;
   }
 }

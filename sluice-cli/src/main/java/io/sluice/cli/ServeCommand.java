@@ -38,16 +38,17 @@ final class ServeCommand {
       return 0;
     }
     Listening listening = Listening.of(line);
-    try (Database database = DatabaseArguments.open(line)) {
-      Logins logins = logins(database, terminal);
-      Server server =
-          new Server(database, listening.address(), listening.tls(), listening.limits(), logins);
+    // It listens first, so that it is seen to be alive while a directory takes its time to open.
+    try (Server server = listening.open(terminal);
+        Database database = DatabaseArguments.open(line)) {
+      server.serve(database, logins(database, terminal));
       Runtime.getRuntime()
           .addShutdownHook(
               new Thread(
                   () -> {
-                    try (database) {
-                      server.close();
+                    try (database;
+                        server) {
+                      // The clients are told before the database closes.
                     }
                   },
                   "sluice-shutdown"));

@@ -141,6 +141,17 @@ public final class Database implements AutoCloseable {
     return functions;
   }
 
+  /// Whether a statement that began now could read the tables.
+  public boolean isReady() {
+    try {
+      var _ = access();
+    } catch (SluiceException _) {
+      return false;
+    }
+    return cluster.members().statuses().stream()
+        .anyMatch(node -> !node.isCoordinator() && node.isUp());
+  }
+
   public QueryLog log() {
     return log;
   }

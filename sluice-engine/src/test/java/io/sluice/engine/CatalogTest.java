@@ -74,9 +74,11 @@ class CatalogTest {
       List<String> names = db.rows("SELECT oid::regclass FROM pg_class WHERE oid < 16384");
       assertThat(names).contains("pg_proc", "information_schema.columns");
       for (String name : names) {
+        // This one lists each statement that reads it.
+        int growth = name.equals("sluice_queries") ? 1 : 0;
         assertThat(db.longs("SELECT count(*) FROM " + name))
             .as(name)
-            .containsExactly(db.rows("TABLE " + name).size());
+            .containsExactly(db.rows("TABLE " + name).size() - growth);
       }
     }
   }

@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
+import io.sluice.server.web.WebServer;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Service;
 import io.sluice.server.wire.Tls;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -32,6 +34,9 @@ public final class Server implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(
           Thread.ofPlatform().name("sluice-deadlines").daemon().factory());
   private final Thread acceptor;
+  private final InetSocketAddress address;
+  private final @Nullable Tls tls;
+  private volatile @Nullable WebServer web;
 
   public Server(
       Database database,
@@ -62,13 +67,10 @@ public final class Server implements AutoCloseable {
     try {
       listener = new ServerSocket(address.getPort(), limits.connections(), address.getAddress());
     } catch (IOException failure) {
-      throw new SluiceException(
-              SqlState.IO_ERROR,
-              "could not listen on %s:%d: %s"
-                  .formatted(address.getHostString(), address.getPort(), failure.getMessage()))
-          .hint("--port chooses another port.")
-          .causedBy(failure);
+      throw cannotListen(address, "--port", failure);
     }
+    this.address = address;
+    this.tls = tls;
     service = new Service(limits, tls);
     var _ =
         timer.scheduleWithFixedDelay(
@@ -76,12 +78,27 @@ public final class Server implements AutoCloseable {
     acceptor = Thread.ofPlatform().name("sluice-listener").daemon().start(this::acceptAll);
   }
 
+  /// Serves health checks, metrics and the console too, at the same address and with the same
+  /// certificate. It comes before [#serve], and returns the port.
+  public int openWeb(int port) {
+    InetSocketAddress place = new InetSocketAddress(address.getAddress(), port);
+    try {
+      WebServer opened = new WebServer(place, tls);
+      web = opened;
+      return opened.port();
+    } catch (IOException failure) {
+      throw cannotListen(place, "--http-port", failure);
+    }
+  }
+
   public void serve(Database database, Logins logins) {
     service.offer(database, logins);
+    Optional.ofNullable(web).ifPresent(open -> open.serve(database, logins));
   }
 
   /// Ends all connections, and refuses new ones with 57P03.
   public void standBy() {
+    Optional.ofNullable(web).ifPresent(WebServer::standBy);
     service.endAll();
   }
 
@@ -98,15 +115,26 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     try (timer;
-        threads) {
+        threads;
+        WebServer _ = web) {
       listener.close();
       acceptor.join();
-      service.endAll();
+      standBy();
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  private static SluiceException cannotListen(
+      InetSocketAddress address, String option, IOException failure) {
+    return new SluiceException(
+            SqlState.IO_ERROR,
+            "could not listen on %s:%d: %s"
+                .formatted(address.getHostString(), address.getPort(), failure.getMessage()))
+        .hint(option + " chooses another port.")
+        .causedBy(failure);
   }
 
   private void acceptAll() {

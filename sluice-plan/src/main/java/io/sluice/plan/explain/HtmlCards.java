@@ -1,5 +1,7 @@
 package io.sluice.plan.explain;
 
+import static io.sluice.plan.explain.HtmlText.escape;
+
 import java.util.List;
 
 /// Draws each operator of the HTML page as a box, with its rows per node and its findings.
@@ -15,14 +17,6 @@ final class HtmlCards {
     this.html = html;
     this.findings = findings;
     this.totalNanos = totalNanos;
-  }
-
-  /// Safe as the text of an element or of a quoted attribute.
-  static String escape(String text) {
-    return text.replace("&", "&amp;")
-        .replace("<", "&lt;")
-        .replace(">", "&gt;")
-        .replace("\"", "&quot;");
   }
 
   /// Findings about the whole statement in full, and links to the others.

@@ -1,6 +1,6 @@
 package io.sluice.plan.explain;
 
-import static io.sluice.plan.explain.HtmlCards.escape;
+import static io.sluice.plan.explain.HtmlText.escape;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.plan.PlacedPlan;

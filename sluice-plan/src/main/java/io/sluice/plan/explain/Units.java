@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Locale;
 
 /// Amounts in the units in which they are shown.
-final class Units {
+public final class Units {
   private static final List<String> BYTE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
 
   private Units() {}
 
-  static String count(long count) {
+  public static String count(long count) {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
   /// To about three digits, in powers of 1024.
-  static String bytes(long bytes) {
+  public static String bytes(long bytes) {
     double amount = (double) bytes;
     int unit = 0;
     for (; amount >= 1000 && unit + 1 < BYTE_UNITS.size(); unit++) {
@@ -25,7 +25,7 @@ final class Units {
     return (unit == 0 ? count(bytes) : rounded(amount)) + " " + BYTE_UNITS.get(unit);
   }
 
-  static String time(long nanos) {
+  public static String time(long nanos) {
     return nanos < 1e9 ? rounded(nanos / 1e6) + " ms" : rounded(nanos / 1e9) + " s";
   }
 

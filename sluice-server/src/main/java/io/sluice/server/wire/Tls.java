@@ -77,6 +77,10 @@ public final class Tls {
     }
   }
 
+  public SSLContext context() {
+    return context;
+  }
+
   /// What ties a login to this certificate, as RFC 5929 has it. Some signatures define none.
   Optional<byte[]> channelBinding() {
     try {

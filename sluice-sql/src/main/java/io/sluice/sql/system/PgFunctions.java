@@ -42,6 +42,7 @@ final class PgFunctions {
     declareSession();
     declareAbsent();
     PrivilegeFunctions.all().forEach(PgFunctions::add);
+    ActivityViews.functions().forEach(PgFunctions::add);
   }
 
   private PgFunctions() {}

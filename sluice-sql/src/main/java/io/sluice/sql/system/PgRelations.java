@@ -34,6 +34,7 @@ final class PgRelations {
     declareViews();
     declareRoutines();
     declareDatabase();
+    ActivityViews.relations().forEach(each -> RELATIONS.put(each.definition().name(), each));
     AbsentRelations.all().forEach(each -> RELATIONS.put(each.definition().name(), each));
     declareFunction(
         "pg_get_keywords",
