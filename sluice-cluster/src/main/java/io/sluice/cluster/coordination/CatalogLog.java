@@ -9,10 +9,13 @@ import io.sluice.engine.sequence.SequenceLog;
 import io.sluice.plan.catalog.SequenceDefinition;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.zookeeper.KeeperException;
+import org.jspecify.annotations.Nullable;
 
 /// Makes one term's commits and the positions of its sequences durable. Once the log has outgrown
 /// its checkpoint, a thread writes a new one while commits go on. Thread-safe.
@@ -20,14 +23,19 @@ final class CatalogLog implements Journal, SequenceLog {
   /// A shorter log is never worth a checkpoint.
   private static final long MIN_LOG_BYTES = 2 << 20;
 
-  /// Bounds the reads of a takeover, and the list of the entries, which must fit in one answer.
-  static final int MAX_ENTRIES = 2000;
+  /// What an entry costs besides its bytes.
+  private static final int ENTRY_BYTES = 1000;
+
+  /// Bounds the reads of a takeover. Commits wait for a checkpoint at three times as many, since
+  /// the list of the entries must fit in one answer.
+  private static final int MAX_ENTRIES = 10_000;
 
   private final Lease lease;
   private final StoredCatalog stored;
   private final LoggedContents logged;
   private final long lastCounterId;
   private final ReentrantLock lock = new ReentrantLock();
+  private final Condition tidied = lock.newCondition();
   private Checkpoint checkpoint;
   private long nextEntry;
 
@@ -58,7 +66,7 @@ final class CatalogLog implements Journal, SequenceLog {
     logged = new LoggedContents(found.withLiveCounters());
     checkpoint = loaded.checkpoint();
     nextEntry = checkpoint.firstEntry() + loaded.log().size();
-    logBytes = Chunks.bytesOf(loaded.log());
+    logBytes = Chunks.bytesOf(loaded.log()) + (long) ENTRY_BYTES * loaded.log().size();
     Checkpoint current = checkpoint;
     tidy(
         () -> {
@@ -98,6 +106,9 @@ final class CatalogLog implements Journal, SequenceLog {
   private void append(List<byte[]> records, Runnable whenDurable) {
     lock.lock();
     try {
+      while (isTidying && nextEntry - checkpoint.firstEntry() > 3 * MAX_ENTRIES) {
+        tidied.awaitUninterruptibly();
+      }
       if (lease.hasEnded()) {
         throw lease.ended();
       }
@@ -116,7 +127,7 @@ final class CatalogLog implements Journal, SequenceLog {
           records.stream(),
           (chunk, isLast) -> {
             stored.append(nextEntry++, chunk, isLast);
-            logBytes += chunk.length;
+            logBytes += ENTRY_BYTES + chunk.length;
           });
     } catch (KeeperException failure) {
       lease.end(failure);
@@ -147,21 +158,25 @@ final class CatalogLog implements Journal, SequenceLog {
         .daemon()
         .start(
             () -> {
+              Checkpoint next = null;
               try {
-                finishTidying(task.call());
+                next = task.call();
               } catch (KeeperException failure) {
                 lease.end(failure);
               } catch (Exception | Error failure) {
                 lease.fail("it could not write a checkpoint: " + failure);
+              } finally {
+                finishTidying(next);
               }
             });
   }
 
-  private void finishTidying(Checkpoint current) {
+  private void finishTidying(@Nullable Checkpoint next) {
     lock.lock();
     try {
-      checkpoint = current;
+      checkpoint = Objects.requireNonNullElse(next, checkpoint);
       isTidying = false;
+      tidied.signalAll();
     } finally {
       lock.unlock();
     }

@@ -152,7 +152,7 @@ public final class Coordination implements AutoCloseable {
     while (true) {
       Lease won;
       try {
-        won = new Lease(new Election(session, token).await());
+        won = new Lease(session, new Election(session, token).await());
       } catch (InterruptedException _) {
         throw interrupted();
       }

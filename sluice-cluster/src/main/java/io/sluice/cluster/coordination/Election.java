@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import org.apache.zookeeper.CreateMode;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
@@ -21,7 +20,16 @@ final class Election {
   private static final Duration LEASE_AND_DRIFT = Timing.LEASE.multipliedBy(21).dividedBy(20);
 
   /// @param sentNanos the lease runs from here
-  record Victory(ZooKeeper zooKeeper, String token, int epoch, long sentNanos) {}
+  record Victory(String token, int epoch, long sentNanos) {
+    Op claim(ZooKeeperSession session) {
+      return session.create(
+          Znodes.ACTIVE, new ClusterState.Active(token, epoch).encode(), CreateMode.EPHEMERAL);
+    }
+
+    Op renew(int leaseVersion) {
+      return Op.setData(Znodes.LEASE, token.getBytes(UTF_8), leaseVersion);
+    }
+  }
 
   private final ZooKeeperSession session;
   private final String token;
@@ -40,6 +48,13 @@ final class Election {
         Op.delete(Znodes.ACTIVE, Znodes.ANY_VERSION));
   }
 
+  /// Whether the request was lost, or a node has come or gone since it was read.
+  static boolean isPassing(KeeperException failure) {
+    return ZooKeeperSession.isLost(failure)
+        || failure.code() == KeeperException.Code.NODEEXISTS
+        || failure.code() == KeeperException.Code.NONODE;
+  }
+
   /// The coordinator's last term must have ended.
   Victory await() throws InterruptedException {
     while (!session.isClosed()) {
@@ -49,13 +64,7 @@ final class Election {
           return victory;
         }
       } catch (KeeperException failure) {
-        boolean isBeaten =
-            Set.of(
-                    KeeperException.Code.BADVERSION,
-                    KeeperException.Code.NODEEXISTS,
-                    KeeperException.Code.NONODE)
-                .contains(failure.code());
-        if (!isBeaten && !ZooKeeperSession.isLost(failure)) {
+        if (!isPassing(failure) && failure.code() != KeeperException.Code.BADVERSION) {
           throw session.explain(failure);
         }
       }
@@ -90,15 +99,12 @@ final class Election {
         && !Timing.hasPassed(LEASE_AND_DRIFT, seenNanos)) {
       return null;
     }
-    long sentNanos = System.nanoTime();
+    Victory victory = new Victory(token, epoch + 1, System.nanoTime());
     zooKeeper.multi(
         List.of(
-            session.create(
-                Znodes.ACTIVE,
-                new ClusterState.Active(token, epoch + 1).encode(),
-                CreateMode.EPHEMERAL),
+            victory.claim(session),
             Op.setData(Znodes.EPOCH, Znodes.NOTHING, epoch),
-            Op.setData(Znodes.LEASE, token.getBytes(UTF_8), seenLease)));
-    return new Victory(zooKeeper, token, epoch + 1, sentNanos);
+            victory.renew(seenLease)));
+    return victory;
   }
 }

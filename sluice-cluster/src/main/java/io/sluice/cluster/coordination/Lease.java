@@ -1,21 +1,25 @@
 package io.sluice.cluster.coordination;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.zookeeper.KeeperException;
 import org.apache.zookeeper.Op;
+import org.apache.zookeeper.ZooKeeper;
+import org.apache.zookeeper.data.Stat;
 
 /// Renews an active coordinator's lease until its term ends. While the lease holds, no other
-/// coordinator is active. Thread-safe.
+/// coordinator is active. A term outlasts its session, unless another coordinator takes the chance.
+/// Thread-safe.
 final class Lease {
   private static final System.Logger LOGGER = System.getLogger(Lease.class.getName());
 
+  private final ZooKeeperSession session;
   private final Election.Victory victory;
   private final CompletableFuture<String> end = new CompletableFuture<>();
   private final Thread thread =
@@ -24,9 +28,10 @@ final class Lease {
   /// When the last renewal that succeeded was sent.
   private volatile long renewedNanos;
 
-  Lease(Election.Victory victory) {
+  Lease(ZooKeeperSession session, Election.Victory victory) {
+    this.session = session;
     this.victory = victory;
-    renewedNanos = victory.sentNanos();
+    noteRenewal(victory.sentNanos());
     thread.start();
   }
 
@@ -50,7 +55,6 @@ final class Lease {
   /// Waits for a renewal if the lease has run out.
   void require() {
     while (!holds()) {
-      endIfOverdue();
       if (hasEnded()) {
         throw ended();
       }
@@ -101,9 +105,8 @@ final class Lease {
     try {
       while (!hasEnded()) {
         LockSupport.parkNanos((renew() ? Timing.RENEWAL : Timing.RETRY).toNanos());
-        endIfOverdue();
       }
-      victory.zooKeeper().multi(Election.resignation(epoch()));
+      session.handle().multi(Election.resignation(epoch()));
     } catch (KeeperException | InterruptedException _) {
       // The session's expiry, or this coordinator's next attempt, does the same.
     } finally {
@@ -114,22 +117,31 @@ final class Lease {
   private boolean renew() throws InterruptedException {
     long sentNanos = System.nanoTime();
     try {
-      victory
-          .zooKeeper()
-          .multi(
-              fenced(
-                  List.of(
-                      Op.check(Znodes.ACTIVE, Znodes.ANY_VERSION),
-                      Op.setData(
-                          Znodes.LEASE, victory.token().getBytes(UTF_8), Znodes.ANY_VERSION))));
-      renewedNanos = sentNanos;
+      ZooKeeper zooKeeper = session.handle();
+      List<Op> steps = new ArrayList<>(List.of(victory.renew(Znodes.ANY_VERSION)));
+      Stat active = zooKeeper.exists(Znodes.ACTIVE, false);
+      if (active == null) {
+        steps.add(victory.claim(session));
+      } else if (active.getEphemeralOwner() != zooKeeper.getSessionId()) {
+        steps.addAll(List.of(Op.delete(Znodes.ACTIVE, Znodes.ANY_VERSION), victory.claim(session)));
+      }
+      zooKeeper.multi(fenced(steps));
+      noteRenewal(sentNanos);
       return true;
     } catch (KeeperException failure) {
-      if (!ZooKeeperSession.isLost(failure) || !victory.zooKeeper().getState().isAlive()) {
+      if (!Election.isPassing(failure)) {
         end(failure);
       }
       return false;
     }
+  }
+
+  /// The lease's own thread may be waiting for an answer when the term is overdue.
+  private void noteRenewal(long sentNanos) {
+    renewedNanos = sentNanos;
+    CompletableFuture.delayedExecutor(
+            Timing.PATIENCE.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
+        .execute(this::endIfOverdue);
   }
 
   private void endIfOverdue() {

@@ -23,8 +23,9 @@ final class Timing {
 
   static final Duration RENEWAL = Duration.ofSeconds(1);
 
-  /// How long a request is tried again, and a term lasts without a renewal.
-  static final Duration PATIENCE = Duration.ofSeconds(8);
+  /// How long a request is tried again, and a term lasts without a renewal. A client whose server
+  /// hangs can take two thirds of it to find another.
+  static final Duration PATIENCE = Duration.ofSeconds(12);
 
   static final Duration RETRY = Duration.ofMillis(100);
 

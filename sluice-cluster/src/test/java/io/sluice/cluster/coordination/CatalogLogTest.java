@@ -180,10 +180,10 @@ class CatalogLogTest {
   @EnabledIfSystemProperty(named = "sluice.coordination", matches = "all")
   void manySmallWritesDoNotLengthenTheLog() {
     Term term = standby.awaitTerm(ADDRESS);
-    for (int i = 0; i < 5 * CatalogLog.MAX_ENTRIES; i++) {
+    for (int i = 0; i < 3000; i++) {
       term.sequences().record(Map.of(50L, new SequenceDefinition.Position(i, true)));
     }
-    assertThat(children(Znodes.LOG).size()).isLessThan(2 * CatalogLog.MAX_ENTRIES);
+    await(() -> children(Znodes.LOG).size() < 1500);
   }
 
   /// Returns once the commit is in the log.

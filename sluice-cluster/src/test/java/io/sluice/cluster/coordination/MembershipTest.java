@@ -65,7 +65,7 @@ class MembershipTest {
     Term first = coordinator.awaitTerm(ADDRESS);
     await(() -> coordinator.view().member(0).equals(Optional.of(member)));
     coordinator.session().handle().getTestable().injectSessionExpiration();
-    await(() -> !first.hasLease());
+    Commits.commit(first, 1, 10);
 
     await(
         () ->
@@ -78,13 +78,21 @@ class MembershipTest {
                             .contains(
                                 "%d@%x"
                                     .formatted(member.incarnation(), zooKeeper.getSessionId()))));
-    Term second = coordinator.awaitTerm(ADDRESS);
+    await(
+        () ->
+            coordinator
+                .session()
+                .call(
+                    zooKeeper ->
+                        zooKeeper.exists(Znodes.ACTIVE, false).getEphemeralOwner()
+                            == zooKeeper.getSessionId()));
+    first.requireLease();
     await(
         () ->
             coordinator
                 .view()
                 .coordinators()
-                .equals(List.of(new Candidate(ADDRESS, second.epoch()))));
+                .equals(List.of(new Candidate(ADDRESS, first.epoch()))));
     assertThat(coordinator.view().members()).containsExactly(member);
     assertThat(removed).isEmpty();
   }
