@@ -28,6 +28,7 @@ final class CoordinatorCommand {
 
   static final int DEFAULT_REPLICAS = 2;
   static final int MAX_SHARDS = 4096;
+  static final int MAX_REPLICAS = 5;
 
   private static final int DEFAULT_SHARDS = 24;
 
@@ -63,7 +64,7 @@ final class CoordinatorCommand {
     CoordinatorProcess.Founding founding =
         new CoordinatorProcess.Founding(
             Arguments.number(line, "shards", 2, MAX_SHARDS).orElse(DEFAULT_SHARDS),
-            Arguments.number(line, "replicas", 1, 9).orElse(DEFAULT_REPLICAS),
+            Arguments.number(line, "replicas", 1, MAX_REPLICAS).orElse(DEFAULT_REPLICAS),
             line.hasOption("from") ? Directory.resolve(line.getOptionValue("from")) : null);
     int nodeCount = Arguments.number(line, "await-nodes", 0, Short.MAX_VALUE).orElse(0);
     List<Plugin> plugins = cluster.plugins();

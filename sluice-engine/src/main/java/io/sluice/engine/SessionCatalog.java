@@ -1,6 +1,7 @@
 package io.sluice.engine;
 
 import io.sluice.engine.node.Roster;
+import io.sluice.engine.node.Transport;
 import io.sluice.engine.settings.Settings;
 import io.sluice.engine.user.Verifier;
 import io.sluice.plan.Column;
@@ -100,6 +101,11 @@ record SessionCatalog(
   @Override
   public Optional<PreparedQuery> prepared(String name) {
     return Optional.ofNullable(session.prepared().get(name));
+  }
+
+  @Override
+  public String nodeName(int node) {
+    return Transport.nameOf(scope.roster().members().get(node));
   }
 
   @Override

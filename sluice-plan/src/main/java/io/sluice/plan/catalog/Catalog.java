@@ -118,6 +118,11 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /// That of a node of the statement, by its number there.
+  default String nodeName(int node) {
+    return "dn" + (node + 1);
+  }
+
   /// One for each data node, in order.
   default List<NodeShare> shares(TableDefinition table) {
     return List.of(new NodeShare(0, 0));

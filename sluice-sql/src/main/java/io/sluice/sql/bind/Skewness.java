@@ -151,7 +151,7 @@ final class Skewness {
       for (NodeShare share : context.catalog.shares(table)) {
         rows.add(
             Arrays.<@Nullable Object>asList(
-                table.schema(), table.name(), nodeName(node++), share.bytes()));
+                table.schema(), table.name(), context.catalog.nodeName(node++), share.bytes()));
       }
     }
     return values(DISTRIBUTION, rows);
@@ -170,7 +170,7 @@ final class Skewness {
       long count = counts.get(node);
       rows.add(
           Arrays.<@Nullable Object>asList(
-              nodeName(node), count, ratio(100 * count, (double) total)));
+              context.catalog.nodeName(node), count, ratio(100 * count, (double) total)));
     }
     return values(ROWS_PER_NODE, rows);
   }
@@ -236,10 +236,6 @@ final class Skewness {
         ? null
         : BigDecimal.valueOf(part)
             .divide(BigDecimal.valueOf(whole), RATIO.scale(), RoundingMode.HALF_UP);
-  }
-
-  private static String nodeName(int node) {
-    return "dn" + (node + 1);
   }
 
   private static ColumnDefinition column(String name, SqlType type) {
