@@ -2,6 +2,8 @@ package io.sluice.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.engine.activity.LoggedQuery;
 import io.sluice.engine.activity.TableSpread;
 import io.sluice.engine.catalog.Snapshot;
@@ -123,6 +125,9 @@ public final class Monitor implements Activity {
 
   /// The lasting tables that the user may read.
   public List<TableSpread> tables() {
+    if (!database.isReady()) {
+      throw new SluiceException(SqlState.CONNECTION_FAILURE, "no data node is up");
+    }
     Roster roster = database.cluster().roster();
     return read(
         snapshot -> {

@@ -80,6 +80,8 @@ class WebTest {
             "Authorization: Basic YQ==",
             "Authorization: Bearer a",
             basic("sluice", ""),
+            basic("sluice", "\u00ad"),
+            basic("sluice", "\0"),
             basic("nobody", "x"))) {
       assertThat(status("GET /", header)).as(header).isEqualTo(401);
     }
