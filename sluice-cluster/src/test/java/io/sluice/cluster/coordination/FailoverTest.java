@@ -123,7 +123,8 @@ class FailoverTest {
                   String line = lines.nextLine();
                   if (line.equals("leader")) {
                     leader = index;
-                  } else {
+                  } else if (!line.startsWith(
+                      "Removing file")) { // ZooKeeper's, about an old snapshot
                     acknowledged.add(
                         new Acknowledged(index, Integer.parseInt(line), System.nanoTime()));
                   }
