@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +28,13 @@ import java.util.stream.Stream;
 ///
 /// @param usable the members that the coordinator reaches, and that all reach each other
 /// @param servers for each shard. With no usable member, one that is not.
-record Lineup(ClusterView view, Set<Integer> usable, List<Integer> servers, Roster roster) {
+/// @param staying the usable ones that are not draining, by ascending id
+record Lineup(
+    ClusterView view,
+    Set<Integer> usable,
+    List<Integer> staying,
+    List<Integer> servers,
+    Roster roster) {
   /// How many files of each shard there are, and how many of them each member can read. Those of
   /// replicated tables count as one more shard.
   private static final class Census {
@@ -56,6 +63,11 @@ record Lineup(ClusterView view, Set<Integer> usable, List<Integer> servers, Rost
           - heldBy(member)[replicated];
     }
 
+    /// The first of those that lack least.
+    int best(List<Integer> members, int shard) {
+      return Collections.min(members, Comparator.comparingInt(member -> lacking(member, shard)));
+    }
+
     private int[] heldBy(int member) {
       return held.computeIfAbsent(member, _ -> new int[totals.length]);
     }
@@ -69,24 +81,25 @@ record Lineup(ClusterView view, Set<Integer> usable, List<Integer> servers, Rost
       ClusterView view, Set<Integer> usable, List<Integer> before, Stream<Holding> holdings) {
     int shardCount = view.shape().shardCount();
     Census census = new Census(shardCount, holdings);
-    List<Integer> servers =
-        IntStream.range(0, shardCount)
-            .mapToObj(
-                shard ->
-                    Stream.of(
-                            view.assignment().get(shard),
-                            before.isEmpty() ? before : List.of(before.get(shard)),
-                            standIns(view, usable, shard))
-                        .flatMap(List::stream)
-                        .filter(usable::contains)
-                        .reduce(
-                            (best, next) ->
-                                census.lacking(next, shard) < census.lacking(best, shard)
-                                    ? next
-                                    : best)
-                        .orElse(0))
+    List<Integer> staying =
+        view.members().stream()
+            .filter(member -> !member.isDraining())
+            .map(Member::id)
+            .filter(usable::contains)
             .toList();
-    return new Lineup(view, usable, servers, Roster.of(servers));
+    List<Integer> servers = new ArrayList<>();
+    for (int shard = 0; shard < shardCount; shard++) {
+      List<Integer> candidates = new ArrayList<>(view.assignment().get(shard));
+      if (!before.isEmpty()) {
+        candidates.add(before.get(shard));
+      }
+      candidates.retainAll(usable);
+      if (candidates.isEmpty() || census.lacking(census.best(candidates, shard), shard) > 0) {
+        candidates.addAll(standIns(staying, usable, shard));
+      }
+      servers.add(candidates.isEmpty() ? 0 : census.best(candidates, shard));
+    }
+    return new Lineup(view, usable, staying, List.copyOf(servers), Roster.of(servers));
   }
 
   /// Leaves members out until the rest all reach each other: first the one with most broken links,
@@ -159,12 +172,14 @@ record Lineup(ClusterView view, Set<Integer> usable, List<Integer> servers, Rost
         new LinkedHashSet<>(holding.isReplicated ? usable : view.assignment().get(shard));
     keepers.retainAll(usable);
     if (keepers.size() < replicaCount()) {
-      List<Integer> others = new ArrayList<>(standIns(view, usable, shard));
-      others.removeAll(keepers);
-      others.sort(
-          Comparator.comparing((Integer member) -> isDraining(view, member))
-              .thenComparing(member -> !holding.copies.containsKey(member)));
-      others.stream().limit(replicaCount() - keepers.size()).forEach(keepers::add);
+      Stream.concat(
+              holding.copies.keySet().stream().filter(staying::contains),
+              standIns(staying, usable, shard).stream())
+          .filter(member -> !keepers.contains(member))
+          .distinct()
+          .limit(replicaCount() - keepers.size())
+          .toList()
+          .forEach(keepers::add);
     }
     if (usable.contains(servers.get(shard))) {
       keepers.add(servers.get(shard));
@@ -188,19 +203,16 @@ record Lineup(ClusterView view, Set<Integer> usable, List<Integer> servers, Rost
   }
 
   /// In an order that spreads the shards, with those that are draining last.
-  private static List<Integer> standIns(ClusterView view, Set<Integer> usable, int shard) {
-    List<Integer> members =
-        new ArrayList<>(view.members().stream().map(Member::id).filter(usable::contains).toList());
-    Collections.rotate(members, -shard);
-    members.sort(Comparator.comparing(member -> isDraining(view, member)));
+  private static SequencedSet<Integer> standIns(
+      List<Integer> staying, Set<Integer> usable, int shard) {
+    List<Integer> rotated = new ArrayList<>(staying);
+    Collections.rotate(rotated, -shard);
+    SequencedSet<Integer> members = new LinkedHashSet<>(rotated);
+    members.addAll(usable);
     return members;
   }
 
   private static String textOf(Address address) {
     return address.host() + ":" + address.port();
-  }
-
-  private static boolean isDraining(ClusterView view, int member) {
-    return view.member(member).map(Member::isDraining).orElse(true);
   }
 }

@@ -3,9 +3,7 @@ package io.sluice.cluster.replica;
 import io.sluice.cluster.coordination.ClusterView;
 import io.sluice.cluster.coordination.Member;
 import io.sluice.cluster.coordination.Term;
-import io.sluice.cluster.net.Call;
 import io.sluice.cluster.net.Endpoint;
-import io.sluice.cluster.net.Receiver;
 import io.sluice.cluster.net.SegmentCopies;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -14,7 +12,6 @@ import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.Members;
 import io.sluice.engine.node.Message;
 import io.sluice.engine.node.Roster;
-import io.sluice.engine.node.Transport;
 import io.sluice.plan.catalog.NodeStatus;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.SegmentInfo;
@@ -27,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
@@ -44,10 +40,7 @@ public final class Replicas implements Members {
   private static final Duration START_TIME = Duration.ofMinutes(1);
   private static final Duration WELCOME_TIME = Duration.ofSeconds(1);
 
-  private static final System.Logger LOG = System.getLogger(Replicas.class.getName());
-
   private final Endpoint endpoint;
-  private final Term term;
   private final Holdings holdings;
   private final Attendance attendance;
   private final Copier copier;
@@ -55,9 +48,8 @@ public final class Replicas implements Members {
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           Thread.ofPlatform().name("sluice-copier-", 0).daemon().factory());
-  private final Map<Integer, Object> welcomeLocks = new ConcurrentHashMap<>();
+  private final Reception reception;
   private final CompletableFuture<Cluster> cluster = new CompletableFuture<>();
-  private volatile long memoryLimitBytes;
 
   /// @param seed has files that members can fetch from the coordinator
   /// @param remove takes a member out of the cluster for good
@@ -72,7 +64,6 @@ public final class Replicas implements Members {
       var _ = new SegmentCopies(endpoint, seed);
     }
     this.endpoint = endpoint;
-    this.term = term;
     holdings = new Holdings(term.contents().version());
     Attendance known = new Attendance(view, holdings);
     attendance = known;
@@ -88,11 +79,13 @@ public final class Replicas implements Members {
                 remove.accept(member);
               }
             });
+    reception =
+        new Reception(endpoint, term, holdings, attendance, copier, upkeep, threads, cluster);
   }
 
   /// @param memory pays for the rows that arrive
   public Replicas start(MemoryAccount memory) {
-    endpoint.start(new Inbox(), memory);
+    endpoint.start(reception, memory);
     return this;
   }
 
@@ -140,23 +133,8 @@ public final class Replicas implements Members {
       SegmentCopies.download(
           endpoint, copier.sourceOf(holdings.find(file.id()).orElseThrow()), file, folder);
     } catch (SluiceException failure) {
-      throw mended(failure);
+      throw reception.mended(failure);
     }
-  }
-
-  /// Gives an error that another attempt can avoid as 08006, once a damaged copy has been put out
-  /// of the way. Any other stays as it is.
-  private SluiceException mended(SluiceException failure) {
-    Holding file = copier.damagedIn(failure.report()).orElse(null);
-    if (file == null) {
-      return failure;
-    }
-    copier.check(file);
-    upkeep.wake();
-    return copier.hasSource(file)
-        ? new SluiceException(SqlState.CONNECTION_FAILURE, failure.report().message())
-            .hint("It is being replaced from another node. Run the statement again.")
-        : failure;
   }
 
   @Override
@@ -213,13 +191,7 @@ public final class Replicas implements Members {
 
   @Override
   public void limitMemory(long bytes, boolean isLower, String tempDirectory) {
-    memoryLimitBytes = bytes;
-    endpoint
-        .peers()
-        .forEach(
-            member ->
-                Transport.ifReachable(
-                    () -> endpoint.call(member, new ReplicaCall.LimitMemory(bytes))));
+    reception.limitMemory(bytes);
   }
 
   @Override
@@ -239,7 +211,7 @@ public final class Replicas implements Members {
       try {
         return answer.get();
       } catch (SluiceException failure) {
-        throw mended(failure);
+        throw reception.mended(failure);
       }
     };
   }
@@ -269,85 +241,5 @@ public final class Replicas implements Members {
             "a write needs %d data nodes for its copies, and %d can be used"
                 .formatted(lineup.replicaCount(), lineup.usable().size()))
         .hint("Start the nodes that sluice_nodes shows as down, or add one.");
-  }
-
-  /// Takes a member's inventory. One at a time for each, or a late one would undo the next.
-  private void welcome(int member, Object connection) {
-    try {
-      synchronized (welcomeLocks.computeIfAbsent(member, _ -> new Object())) {
-        long lastId = attendance.during(member, connection, () -> holdings.lastIdOf(member));
-        ReplicaCall.Inventory inventory = endpoint.call(member, new ReplicaCall.Attend(lastId));
-        Holdings.Arrival arrival =
-            attendance.during(member, connection, () -> holdings.arrive(member, inventory));
-        copier.register(member, arrival.known());
-        // With a lease now, no later coordinator can have written what the inventory lists.
-        term.requireLease();
-        endpoint.call(member, new ReplicaCall.Discard(inventory.visit(), arrival.orphans()));
-        endpoint.call(member, new ReplicaCall.LimitMemory(memoryLimitBytes));
-        attendance.during(member, connection, () -> attendance.admit(member));
-        LOG.log(System.Logger.Level.INFO, "node %s is up".formatted(Transport.nameOf(member)));
-        upkeep.wake();
-      }
-    } catch (RuntimeException | Error failure) {
-      SluiceException coded = SluiceException.from(failure);
-      if (coded.state() != SqlState.CONNECTION_FAILURE) {
-        LOG.log(
-            System.Logger.Level.WARNING,
-            "node %s cannot be used: %s".formatted(Transport.nameOf(member), coded.getMessage()));
-        endpoint.disconnect(member);
-      }
-    }
-  }
-
-  private final class Inbox implements Receiver {
-    @Override
-    public void receive(int from, Message.Notice notice) {
-      if (notice instanceof Message.Failed(long query, SluiceException.Report cause)
-          && cause.state() == SqlState.DATA_CORRUPTED) {
-        threads.execute(
-            () -> {
-              SluiceException failure = new SluiceException(cause, null);
-              try {
-                failure = mended(failure);
-              } finally {
-                cluster.join().receive(new Message.Failed(query, failure.report()));
-              }
-            });
-      } else {
-        cluster.join().receive(notice);
-      }
-    }
-
-    @Override
-    public <R> R answer(int from, Message.Request<R> request) {
-      throw new IllegalArgumentException("only a data node answers " + request);
-    }
-
-    @Override
-    @SuppressWarnings("unchecked") // It gives what the call declares.
-    public <R> R answer(int from, Call<R> call) {
-      attendance.link(from, ((ReplicaCall.Links) call).peers());
-      upkeep.wake();
-      return (R) new Message.Done();
-    }
-
-    @Override
-    public void connected(int member) {
-      Object connection = attendance.connect(member);
-      threads.execute(() -> welcome(member, connection));
-    }
-
-    @Override
-    public void lost(int member) {
-      LOG.log(System.Logger.Level.INFO, "node %s is down".formatted(Transport.nameOf(member)));
-      attendance.lose(member);
-      cluster.join().nodeLost(member);
-      upkeep.wake();
-    }
-
-    @Override
-    public void deposed(long newerEpoch) {
-      threads.execute(term::close);
-    }
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /// A member's data node, with the copies that it keeps. It does what its coordinator says, and
 /// decides nothing. Thread-safe.
@@ -40,6 +41,7 @@ public final class Shelf implements Receiver, AutoCloseable {
   private final ExecutorService reporter =
       Executors.newSingleThreadExecutor(
           Thread.ofPlatform().name("sluice-links").daemon().factory());
+  private final AtomicBoolean isReportDue = new AtomicBoolean();
   private long visit;
 
   public Shelf(Member self, Endpoint endpoint, Path segments, Path tempDirectory) {
@@ -175,14 +177,15 @@ public final class Shelf implements Receiver, AutoCloseable {
     return DONE;
   }
 
-  /// On one thread, so that the last report is the true one.
+  /// On one thread, so that the last report is the true one. One that waits tells of all changes.
   private void reportLinks() {
-    reporter.execute(
-        () ->
-            Transport.ifReachable(
-                () ->
-                    endpoint.call(
-                        NodeServices.COORDINATOR,
-                        new ReplicaCall.Links(Set.copyOf(endpoint.peers())))));
+    if (!isReportDue.getAndSet(true)) {
+      reporter.execute(() -> Transport.ifReachable(this::report));
+    }
+  }
+
+  private void report() {
+    isReportDue.set(false);
+    endpoint.call(NodeServices.COORDINATOR, new ReplicaCall.Links(endpoint.peers()));
   }
 }

@@ -1,6 +1,5 @@
 package io.sluice.cluster.replica;
 
-import io.sluice.cluster.coordination.Member;
 import io.sluice.storage.SegmentInfo;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -10,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /// What stands between the copies that there are and those that a lineup wants. It is taken under
@@ -43,12 +41,7 @@ final class Survey {
   Survey(Lineup lineup, Predicate<Holding> hasSource, Stream<Holding> holdings) {
     this.lineup = lineup;
     this.hasSource = hasSource;
-    staying =
-        lineup.view().members().stream()
-            .filter(member -> !member.isDraining())
-            .map(Member::id)
-            .filter(lineup.usable()::contains)
-            .collect(Collectors.toSet());
+    staying = Set.copyOf(lineup.staying());
     isSafe = staying.size() >= lineup.replicaCount();
     holdings.forEach(this::look);
   }
