@@ -37,7 +37,7 @@ final class CoordinatorCommand {
       Usage: sluice coordinator DIR [OPTION]...
       Runs a coordinator, and creates the cluster if there is none. While another is active it stands by. It keeps temporary files in DIR.
 
-      %s%s%s  --await-nodes N       Serve only once N data nodes are up.
+      %s%s%s  --await-nodes N       Wait up to a minute for N data nodes before serving.
 
       There are 24 shards by default. SLUICE_PASSWORD holds the password of the user sluice.\
       """

@@ -69,7 +69,7 @@ final class Founding {
           List.of(
               session.create(Znodes.STATE, Znodes.NOTHING),
               session.create(Znodes.SHAPE, shape.encode()),
-              session.create(Znodes.REGISTRY, Registry.EMPTY.encode()),
+              session.create(Znodes.REGISTRY, Registry.empty(seed.lastSegmentId()).encode()),
               session.create(Znodes.PLACEMENT, Placement.empty(shape.shardCount()).encode()),
               session.create(Znodes.LIVE, Znodes.NOTHING),
               session.create(Znodes.CANDIDATES, Znodes.NOTHING),

@@ -7,4 +7,13 @@ package io.sluice.cluster.coordination;
 /// @param isLive whether that start has a session
 /// @param isDraining whether its shards are to go to others
 public record Member(
-    int id, long incarnation, Address address, boolean isLive, boolean isDraining) {}
+    int id, long incarnation, Address address, boolean isLive, boolean isDraining) {
+  /// Each start has so many bits of segment ids to itself.
+  static final int IDS_PER_START_BITS = 28;
+
+  /// The sequence numbers of its segments come after this one, and so after those of earlier starts
+  /// and of the database that the cluster began with.
+  public long segmentIdFloor() {
+    return incarnation << IDS_PER_START_BITS;
+  }
+}

@@ -16,7 +16,9 @@ record Registry(int nextId, long lastIncarnation, List<Registry.Row> rows) {
   /// @param token is kept in the node's directory
   record Row(String token, int id, long incarnation, Address address, boolean isDraining) {}
 
-  static final Registry EMPTY = new Registry(0, 0, List.of());
+  static Registry empty(long lastSegmentId) {
+    return new Registry(0, lastSegmentId >>> Member.IDS_PER_START_BITS, List.of());
+  }
 
   static Registry decode(byte[] bytes) {
     Decoder in = new Decoder(bytes);

@@ -10,7 +10,8 @@ import java.util.Set;
 public sealed interface ReplicaCall<R> extends Call<R> {
   /// Opens a coordinator's visit. The member forgets all but its files.
   ///
-  /// @param lastId the highest of its segment ids that the catalog has
+  /// @param lastId the highest of its segment ids that the catalog has, in case an earlier start
+  ///   used up its own
   record Attend(long lastId) implements ReplicaCall<Inventory> {}
 
   /// @param visit a segment id that parts those written before the visit from those written in it

@@ -27,8 +27,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /// A member's data node, with the copies that it keeps. It does what its coordinator says, and
 /// decides nothing. Thread-safe.
 public final class Shelf implements Receiver, AutoCloseable {
-  /// Each start of a member has so many bits of segment ids to itself.
-  private static final int IDS_PER_START_BITS = 28;
 
   private static final Message.Done DONE = new Message.Done();
 
@@ -55,7 +53,7 @@ public final class Shelf implements Receiver, AutoCloseable {
             endpoint,
             new SegmentFolder(Disk.REAL, segments, this::retire),
             tempDirectory);
-    node.store().continueAfter(self.incarnation() << IDS_PER_START_BITS);
+    node.store().continueAfter(self.segmentIdFloor());
   }
 
   public DataNode node() {

@@ -5,9 +5,13 @@ import static io.sluice.cluster.coordination.TestService.assertFails;
 import static io.sluice.cluster.coordination.TestService.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.engine.catalog.Version;
+import io.sluice.engine.directory.Contents;
+import io.sluice.engine.directory.Entry;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -95,6 +99,17 @@ class MembershipTest {
                 .equals(List.of(new Candidate(ADDRESS, first.epoch()))));
     assertThat(coordinator.view().members()).containsExactly(member);
     assertThat(removed).isEmpty();
+  }
+
+  @Test
+  void segmentIdsComeAfterThoseOfTheSeed() {
+    long last = 12_345_678_901_234L;
+    Contents seed = new Contents(new Entry.Header(2, 0, last), Version.INITIAL, Map.of(), 0);
+    try (TestService other = new TestService()) {
+      Coordination restored = other.connect(other.ensemble);
+      assertThat(restored.create(seed, 2)).isTrue();
+      assertThat(join(restored, "a").segmentIdFloor()).isGreaterThan(last);
+    }
   }
 
   @Test

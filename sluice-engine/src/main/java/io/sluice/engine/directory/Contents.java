@@ -47,6 +47,10 @@ public record Contents(
         .readOn(reader, mark, checkpoint.end());
   }
 
+  public long lastSegmentId() {
+    return header.lastSegmentId();
+  }
+
   public int shardCount() {
     return header.nodeCount();
   }
