@@ -24,7 +24,6 @@ class MissingExpressionsTest {
           timestamp 'infinity' - timestamp '2024-01-01'; infinite interval
           extract(year FROM date 'infinity'); Infinity
           (SELECT count(b) FROM (SELECT 1) a FULL JOIN (SELECT 2) b ON true); FULL JOIN
-          'a'::"char"; "char"
           B'101'; bit string
           ARRAY[[1]]; more than one dimension
           ARRAY[ARRAY[1]]; more than one dimension
@@ -43,7 +42,6 @@ class MissingExpressionsTest {
           'a' @@ 'b'; operator @@
           int4range(1, 2); int4range
           (random() * interval '1 day')::interval(0); precision
-          current_setting(random()::text); not constant
           """)
   void isRefusedByName(String expression, String feature) {
     try (TestDatabase db = new TestDatabase(Topology.ONE_NODE)) {

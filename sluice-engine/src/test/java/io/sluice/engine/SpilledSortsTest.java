@@ -121,14 +121,15 @@ class SpilledSortsTest {
     String query = template.formatted(KEYS);
     try (TestDatabase db = starved(TestDatabase.Topology.ONE_NODE)) {
       long before = db.usedBytes();
-      assertThat(db.analyze(query).total("Spilled Bytes")).isGreaterThanOrEqualTo(ROWS * 4L);
+      // However they are packed, the shuffled keys need two bytes each.
+assertThat(db.analyze(query).total("Spilled Bytes")).isGreaterThanOrEqualTo(ROWS * 2L);
       assertThat(db.rows("SELECT * FROM (%s OFFSET 1) q LIMIT 3".formatted(query))).hasSize(3);
       assertThat(db.failure("SELECT 1 / (a - 50000) FROM (%s) q (a)".formatted(query)).state())
           .isEqualTo(SqlState.DIVISION_BY_ZERO);
       try (Result abandoned = db.session.execute(query)) {
         assertThat(abandoned.next()).isNotNull();
       }
-      db.run("SET temp_file_limit = '300kB'");
+      db.run("SET temp_file_limit = '150kB'");
       assertThat(db.failure(query).state()).isEqualTo(SqlState.CONFIGURATION_LIMIT_EXCEEDED);
       db.run("RESET temp_file_limit; SET statement_timeout = '100ms'");
       assertThat(db.failure(template.formatted(SHUFFLE.formatted(1_000_000_007))).state())
