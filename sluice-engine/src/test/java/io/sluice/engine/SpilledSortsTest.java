@@ -122,7 +122,7 @@ class SpilledSortsTest {
     try (TestDatabase db = starved(TestDatabase.Topology.ONE_NODE)) {
       long before = db.usedBytes();
       // However they are packed, the shuffled keys need two bytes each.
-assertThat(db.analyze(query).total("Spilled Bytes")).isGreaterThanOrEqualTo(ROWS * 2L);
+      assertThat(db.analyze(query).total("Spilled Bytes")).isGreaterThanOrEqualTo(ROWS * 2L);
       assertThat(db.rows("SELECT * FROM (%s OFFSET 1) q LIMIT 3".formatted(query))).hasSize(3);
       assertThat(db.failure("SELECT 1 / (a - 50000) FROM (%s) q (a)".formatted(query)).state())
           .isEqualTo(SqlState.DIVISION_BY_ZERO);
