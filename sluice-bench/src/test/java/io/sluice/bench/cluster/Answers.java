@@ -63,6 +63,16 @@ final class Answers {
       case "TIME" -> "time without time zone";
       case "TIMESTAMP" -> "timestamp without time zone";
       case "TIMESTAMPTZ" -> "timestamp with time zone";
+      case "CHAR" -> "\"char\"";
+      // The driver has no constants for these.
+      case "<unknown:22>" -> "int2vector";
+      case "<unknown:30>" -> "oidvector";
+      case "<unknown:24>" -> "regproc";
+      case "<unknown:2205>" -> "regclass";
+      case "<unknown:2206>" -> "regtype";
+      case "<unknown:2211>" -> "regtype[]";
+      case "<unknown:4089>" -> "regnamespace";
+      case "<unknown:4096>" -> "regrole";
       default -> constant.toLowerCase(Locale.ROOT);
     };
   }

@@ -11,6 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -184,21 +185,29 @@ class ClusterTest {
         });
   }
 
+  /// The catalog's come first, because only the original schema `public` has PostgreSQL's oid.
   static List<Path> cases() throws IOException {
-    return CaseFile.below(System.getProperty("sluice.cases", "../sluice-engine/src/test/cases"));
+    return CaseFile.below(System.getProperty("sluice.cases", "../sluice-engine/src/test/cases"))
+        .stream()
+        .sorted(Comparator.comparing(file -> !file.endsWith("catalog.test")))
+        .toList();
   }
 
   @ParameterizedTest
   @MethodSource("cases")
   @Order(6)
   void answersAsPostgresDoes(Path file) throws Exception {
-    for (String schema :
-        ask(
-            "SELECT schema_name FROM information_schema.schemata WHERE schema_name !~ '^(pg_|information_schema)'")) {
-      ask("DROP SCHEMA \"" + schema + "\" CASCADE");
-    }
-    ask("CREATE SCHEMA public");
     int turn = cases().indexOf(file);
+    if (turn == 0) {
+      ask("DROP TABLE IF EXISTS hashed, spread, copied; DROP SEQUENCE numbers");
+    } else {
+      for (String schema :
+          ask(
+              "SELECT schema_name FROM information_schema.schemata WHERE schema_name !~ '^(pg_|information_schema)'")) {
+        ask("DROP SCHEMA \"" + schema + "\" CASCADE");
+      }
+      ask("CREATE SCHEMA public");
+    }
     try (var connection = Running.connect(port)) {
       Answers.of(connection, "SET stream_min_rows = " + turn % 2 * 1000);
       assertThat(
