@@ -69,7 +69,7 @@ final class Copier {
             claimed,
             copy -> copy.of.isFile() ? OptionalInt.of(sourceOf(copy.of)) : OptionalInt.empty());
       } catch (SluiceException failure) {
-        if (!discardsDamage(failure.report())) {
+        if (!wasDropped(failure.report()) && !discardsDamage(failure.report())) {
           throw failure;
         }
       }
@@ -177,6 +177,13 @@ final class Copier {
           .hint("Start the nodes that sluice_nodes shows as down, or restore a backup.");
     }
     return holders.stream().filter(usable.get()::contains).findFirst().orElse(holders.getFirst());
+  }
+
+  /// The background loop pins nothing, so a file can go while it is being copied.
+  private boolean wasDropped(SluiceException.Report failure) {
+    return failure.state() == SqlState.DATA_CORRUPTED
+        && SegmentFolder.namedIn(failure.message()).isPresent()
+        && damagedIn(failure).isEmpty();
   }
 
   private boolean discardsDamage(SluiceException.Report failure) {
