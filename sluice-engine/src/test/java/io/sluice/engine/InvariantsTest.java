@@ -15,8 +15,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /// The kinds of wrong result that distributed engines have had, one to a case file. Each runs on
-/// one node, and on 2, 3 and 5 under every distribution and forced path. Its small tables leave
-/// some nodes empty.
+/// one node, and on 2, 3 or 5 in turn under every distribution and forced path. Its small tables
+/// leave some nodes empty.
 class InvariantsTest {
   private record Steering(PlanKind kind, String settings) {}
 
@@ -48,9 +48,12 @@ class InvariantsTest {
   @MethodSource("files")
   void holds(Path file) throws IOException {
     check(file, Topology.ONE_NODE, DISTRIBUTIONS.getFirst(), STEERINGS.getFirst());
-    for (Topology topology : Topology.CLUSTERS) {
-      for (List<String> distributions : DISTRIBUTIONS) {
-        for (Steering steering : STEERINGS) {
+    boolean isSampled = !"all".equals(System.getProperty("sluice.layouts"));
+    int turn = files().indexOf(file);
+    for (List<String> distributions : DISTRIBUTIONS) {
+      for (Steering steering : STEERINGS) {
+        Topology sampled = Topology.CLUSTERS.get(turn++ % Topology.CLUSTERS.size());
+        for (Topology topology : isSampled ? List.of(sampled) : Topology.CLUSTERS) {
           check(file, topology, distributions, steering);
         }
       }

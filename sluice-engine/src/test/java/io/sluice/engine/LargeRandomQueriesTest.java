@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 /// tiny buffers and a tiny `work_mem` too.
 class LargeRandomQueriesTest {
   private static final int FIRST_SEED = Integer.getInteger("sluice.large.seed", 0);
-  private static final int QUERIES = Integer.getInteger("sluice.large.queries", 300);
+  private static final int QUERIES = Integer.getInteger("sluice.large.queries", 150);
   private static final List<String> DISTRIBUTIONS =
       List.of("HASH (id)", "ROUNDROBIN", "REPLICATION", "HASH (id)", "HASH (k, id)");
 

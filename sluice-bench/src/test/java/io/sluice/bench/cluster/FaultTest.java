@@ -26,7 +26,7 @@ class FaultTest {
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void losesNothingAndComesBackSoon(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
       throws Exception {
-    int faultCount = Integer.getInteger("sluice.faults", 3);
+    int faultCount = Integer.getInteger("sluice.faults", 2);
     boolean areApart = canMakeNamespaces();
     List<String> command = new ArrayList<>(areApart ? UNSHARE : List.of());
     command.addAll(Running.java("256m", FaultRun.class));

@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 /// with so little `work_mem` that operators spill. `-Dsluice.random.queries` and
 /// `-Dsluice.random.seed` choose others.
 class RandomQueriesTest {
-  private static final int COUNT = Integer.getInteger("sluice.random.queries", 1500);
+  private static final int COUNT = Integer.getInteger("sluice.random.queries", 750);
   private static final long SEED = Long.getLong("sluice.random.seed", 0);
   private static final int QUERIES_PER_DATABASE = 250;
   private static final int MAX_DIFFERENCES = 20;

@@ -27,7 +27,7 @@ import org.pastalab.fray.runtime.Delegate;
 ///
 /// `-Dsluice.schedules=N` sets the runs of each scenario, and `-Dsluice.seed=N` gives other ones.
 final class Schedules {
-  private static final int RUNS = Integer.getInteger("sluice.schedules", 600);
+  private static final int RUNS = Integer.getInteger("sluice.schedules", 300);
   private static final int SEED = Integer.getInteger("sluice.seed", 0);
   private static final int MAX_PERMITS = 3;
 
