@@ -10,10 +10,12 @@ import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.files.csv.CsvFormat;
+import io.sluice.files.format.DiskFile;
 import io.sluice.files.format.FileEncoder;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
 import io.sluice.files.format.LineEncoder;
+import io.sluice.files.format.SourceFile;
 import io.sluice.files.parquet.ParquetFormat;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
@@ -63,7 +65,8 @@ public final class LocalFiles implements FileCatalog {
   public MorselSource scan(
       FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
     return format(files.format(), query.memory(), query.clock().zone())
-        .scan(files, ordinals, hints);
+        .scan(
+            files, files.files().stream().<SourceFile>map(DiskFile::new).toList(), ordinals, hints);
   }
 
   public BlockWriter writer(
@@ -97,7 +100,7 @@ public final class LocalFiles implements FileCatalog {
     boolean heedsFolders = options.flag("hive_partitioning", true);
     FileSet files =
         format(FileFormats.choose(paths, options), memory, ZoneOffset.UTC)
-            .describe(pattern, paths, options, target);
+            .describe(pattern, paths.stream().map(DiskFile::at).toList(), options, target);
     if (heedsFolders && target == null) {
       PartitionFolders.requireKeysAmongColumns(files);
     }

@@ -33,6 +33,7 @@ import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.FileVersion;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.TableDefinition;
@@ -222,7 +223,8 @@ final class Fixture implements Catalog, FileCatalog, FunctionCatalog {
     if (pattern.startsWith("missing")) {
       throw new SluiceException(SqlState.UNDEFINED_FILE, "no such file");
     }
-    return new FileSet(pattern, FileFormat.CSV, List.of(pattern), options, target, 1);
+    return new FileSet(
+        pattern, FileFormat.CSV, List.of(new FileVersion(pattern, 0, "")), options, target, 1);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
+import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.time.ZoneId;
@@ -25,18 +26,19 @@ public final class CsvFormat implements Format {
   @Override
   public FileSet describe(
       String name,
-      List<String> paths,
+      List<SourceFile> sources,
       FileOptions options,
       @Nullable List<ColumnDefinition> target) {
     options.refuse("on_error", "reject_limit", "force_null", "force_not_null", "default");
     options.refuse("compression", "dateformat", "decimal_separator", "union_by_name", "filename");
-    Inspection inspection = new Inspection(name, paths, options, memory);
+    Inspection inspection = new Inspection(name, sources, options, memory);
     return target == null ? inspection.forQuery() : inspection.forTarget(target);
   }
 
   @Override
-  public MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints) {
-    return new CsvSource(files, ordinals, memory, zone);
+  public MorselSource scan(
+      FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints) {
+    return new CsvSource(files, sources, ordinals, memory, zone);
   }
 
   @Override

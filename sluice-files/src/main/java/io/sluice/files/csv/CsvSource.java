@@ -11,6 +11,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.files.format.InputFile;
+import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.time.ZoneId;
@@ -30,18 +31,25 @@ final class CsvSource implements MorselSource {
   /// So many fields are split before any is parsed, while their bytes are in the nearest cache.
   private static final int FIELDS_PER_BATCH = 2048;
 
-  private record Morsel(String path, Ranges ranges, int index) {}
+  private record Morsel(SourceFile source, Ranges ranges, int index) {}
 
   private final FileSet files;
+  private final List<SourceFile> sources;
   private final List<Integer> ordinals;
   private final MemoryAccount memory;
   private final Reading reading;
   private final ZoneId zone;
   private final List<Morsel> morsels = new ArrayList<>();
 
-  CsvSource(FileSet files, List<Integer> ordinals, MemoryAccount memory, ZoneId zone) {
+  CsvSource(
+      FileSet files,
+      List<SourceFile> sources,
+      List<Integer> ordinals,
+      MemoryAccount memory,
+      ZoneId zone) {
     this.zone = zone;
     this.files = files;
+    this.sources = sources;
     this.ordinals = ordinals;
     this.memory = memory;
     reading = Reading.of(files.options());
@@ -50,13 +58,13 @@ final class CsvSource implements MorselSource {
   @Override
   public int open(TaskContext task) {
     List<String> names = files.columns().stream().map(ColumnDefinition::name).toList();
-    long[] dataStarts = new long[files.paths().size()];
+    long[] dataStarts = new long[sources.size()];
     long[] sizes = new long[dataStarts.length];
     task.parallel(
         sizes.length,
         (index, worker) -> {
           worker.checkpoint();
-          try (InputFile file = new InputFile(files.paths().get(index))) {
+          try (InputFile file = sources.get(index).open()) {
             dataStarts[index] = reading.dataStart(file, names, memory);
             sizes[index] = file.size();
           }
@@ -67,7 +75,7 @@ final class CsvSource implements MorselSource {
       Ranges ranges =
           new Ranges(dataStarts[file], sizes[file], rangeBytes, reading.dialect(), memory);
       for (int index = 0; index < ranges.count(); index++) {
-        morsels.add(new Morsel(files.paths().get(file), ranges, index));
+        morsels.add(new Morsel(sources.get(file), ranges, index));
       }
     }
     return morsels.size();
@@ -93,7 +101,7 @@ final class CsvSource implements MorselSource {
         parsers.add(new FieldParser(files, ordinals.get(parsers.size()), reading, zone, lease));
       }
       Morsel morsel = morsels.get(index);
-      InputFile input = new InputFile(morsel.path());
+      InputFile input = morsel.source().open();
       file = input;
       long start = morsel.ranges().start(input, morsel.index());
       end = morsel.ranges().start(input, morsel.index() + 1);

@@ -1,6 +1,5 @@
 package io.sluice.files.csv;
 
-import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
@@ -10,12 +9,10 @@ import io.sluice.files.format.ColumnNames;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.InputFile;
+import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -32,23 +29,24 @@ final class Inspection {
   private static final int MAX_SAMPLED_FILES = 16;
 
   private final String name;
-  private final List<String> paths;
+  private final List<SourceFile> sources;
   private final FileOptions options;
   private final MemoryAccount memory;
   private final int skippedLines;
   private final long totalBytes;
 
   /// The first file that is not empty, which stands for all.
-  private final String firstPath;
+  private final SourceFile firstSource;
 
-  Inspection(String name, List<String> paths, FileOptions options, MemoryAccount memory) {
+  Inspection(String name, List<SourceFile> sources, FileOptions options, MemoryAccount memory) {
     this.name = name;
-    this.paths = paths;
+    this.sources = sources;
     this.options = options;
     this.memory = memory;
     skippedLines = options.integer("skip", 0, 0, Integer.MAX_VALUE);
-    totalBytes = paths.stream().mapToLong(Inspection::size).sum();
-    firstPath = paths.stream().filter(path -> size(path) > 0).findFirst().orElse(paths.getFirst());
+    totalBytes = sources.stream().mapToLong(SourceFile::size).sum();
+    firstSource =
+        sources.stream().filter(source -> source.size() > 0).findFirst().orElse(sources.getFirst());
   }
 
   /// For `COPY FROM`, where the columns are known.
@@ -62,7 +60,7 @@ final class Inspection {
         };
     options.rejectUnknown();
     TableShape shape;
-    try (InputFile file = new InputFile(firstPath)) {
+    try (InputFile file = firstSource.open()) {
       // A comma wins ties, as PostgreSQL would use it; one column needs no delimiter at all.
       shape =
           best(
@@ -88,7 +86,7 @@ final class Inspection {
     String typesOption = Objects.requireNonNullElse(options.text("types"), "").strip();
     options.rejectUnknown();
 
-    try (InputFile file = new InputFile(firstPath)) {
+    try (InputFile file = firstSource.open()) {
       TableShape shape = findShape(file, given, mayHaveHeader && options.text("skip") == null);
       Row first = shape.rows().getFirst();
       TypeSample sample = new TypeSample(shape.width(), shape.dialect(), memory);
@@ -142,7 +140,8 @@ final class Inspection {
       }
     }
     throw new SluiceException(
-        SqlState.BAD_COPY_FILE_FORMAT, "file \"" + firstPath + "\" is empty, so it has no columns");
+        SqlState.BAD_COPY_FILE_FORMAT,
+        "file \"" + firstSource.path() + "\" is empty, so it has no columns");
   }
 
   /// The file's first rows in each dialect that the options leave open.
@@ -186,10 +185,10 @@ final class Inspection {
   private void sampleOtherFiles(
       TypeSample sample, Reading reading, List<String> names, long sampleRows) {
     boolean isWhole = sampleRows == Long.MAX_VALUE;
-    int step = isWhole ? 1 : Math.ceilDiv(paths.size(), MAX_SAMPLED_FILES);
-    for (int i = 0; i < paths.size(); i += step) {
-      if (!paths.get(i).equals(firstPath)) {
-        try (InputFile file = new InputFile(paths.get(i))) {
+    int step = isWhole ? 1 : Math.ceilDiv(sources.size(), MAX_SAMPLED_FILES);
+    for (int i = 0; i < sources.size(); i += step) {
+      if (!sources.get(i).equals(firstSource)) {
+        try (InputFile file = sources.get(i).open()) {
           sample.add(file, reading.dataStart(file, names, memory), Math.ceilDiv(sampleRows, 8));
         }
       }
@@ -198,14 +197,7 @@ final class Inspection {
 
   private FileSet fileSet(Reading reading, List<ColumnDefinition> columns, double bytesPerRow) {
     long rows = Math.round((double) totalBytes / bytesPerRow);
-    return new FileSet(name, FileFormat.CSV, paths, reading.toOptions(), columns, rows);
-  }
-
-  private static long size(String path) {
-    try {
-      return Files.size(Path.of(path));
-    } catch (IOException failure) {
-      throw FileErrors.reading(path, failure);
-    }
+    return new FileSet(
+        name, FileFormat.CSV, SourceFile.versions(sources), reading.toOptions(), columns, rows);
   }
 }

@@ -22,7 +22,8 @@ public final class FileWindow implements AutoCloseable {
     this.end = end;
     firstByteOffset = start;
     lease = memory.newLease();
-    bytes = lease.bytes(Math.clamp(end - start + PADDING + 1, PADDING + 1, capacity));
+    int maxBytes = Math.max(capacity, file.economicalReadBytes());
+    bytes = lease.bytes(Math.clamp(end - start + PADDING + 1, PADDING + 1, maxBytes));
   }
 
   /// Reading more may move the bytes, and replace the array.

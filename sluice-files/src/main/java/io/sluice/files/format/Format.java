@@ -16,11 +16,13 @@ public interface Format {
   /// @param target the columns that `COPY FROM` fills, or null for a query
   FileSet describe(
       String name,
-      List<String> paths,
+      List<SourceFile> sources,
       FileOptions options,
       @Nullable List<ColumnDefinition> target);
 
-  MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints);
+  /// @param sources the files of the set, in its order
+  MorselSource scan(
+      FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints);
 
   /// Checks the options for writing to a path.
   Layout layout(String path, FileOptions options);

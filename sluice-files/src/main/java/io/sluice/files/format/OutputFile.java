@@ -35,7 +35,7 @@ public final class OutputFile implements AutoCloseable {
   public void write(ByteBuilder bytes) {
     try {
       for (int done = 0; done < bytes.length(); ) {
-        int count = Math.min(bytes.length() - done, InputFile.MAX_TRANSFER_BYTES);
+        int count = Math.min(bytes.length() - done, DiskFile.MAX_TRANSFER_BYTES);
         done += channel.write(ByteBuffer.wrap(bytes.bytes(), done, count));
       }
       size += bytes.length();

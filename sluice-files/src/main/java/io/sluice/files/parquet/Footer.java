@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.InputFile;
+import io.sluice.files.format.SourceFile;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
@@ -12,17 +13,17 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 
 /// A file's columns and row groups.
-record Footer(String path, List<FileColumn> columns, List<RowGroup> rowGroups) {
+record Footer(SourceFile source, List<FileColumn> columns, List<RowGroup> rowGroups) {
   static final String MAGIC = "PAR1";
   private static final int TAIL_BYTES = Integer.BYTES + MAGIC.length();
   private static final int WINDOW_BYTES = 64 << 10;
 
-  static Footer read(String path, MemoryAccount memory) {
-    try (InputFile file = new InputFile(path)) {
+  static Footer read(SourceFile source, MemoryAccount memory) {
+    try (InputFile file = source.open()) {
       FileMetaData metadata = readMetadata(file, memory);
       Footer footer =
           new Footer(
-              path,
+              source,
               FileColumn.of(Damage.present(metadata.schema)),
               Damage.present(metadata.row_groups));
       for (int group = 0; group < footer.rowGroups.size(); group++) {
@@ -30,8 +31,14 @@ record Footer(String path, List<FileColumn> columns, List<RowGroup> rowGroups) {
       }
       return footer;
     } catch (SluiceException failure) {
-      throw failure.report().context() == null ? failure.context("file \"" + path + "\"") : failure;
+      throw failure.report().context() == null
+          ? failure.context("file \"" + source.path() + "\"")
+          : failure;
     }
+  }
+
+  String path() {
+    return source.path();
   }
 
   long rowCount() {
@@ -76,7 +83,7 @@ record Footer(String path, List<FileColumn> columns, List<RowGroup> rowGroups) {
           || metadata.num_values < group.num_rows
           || metadata.num_values > group.num_rows && !column.isNested()) {
         throw Damage.of("a column does not have the rows of its row group")
-            .context(place(path, index, column));
+            .context(place(path(), index, column));
       }
     }
   }

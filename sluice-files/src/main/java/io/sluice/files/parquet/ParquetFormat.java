@@ -9,6 +9,7 @@ import io.sluice.exec.spi.MorselSource;
 import io.sluice.files.format.ColumnNames;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
+import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
@@ -31,12 +32,12 @@ public final class ParquetFormat implements Format {
   @Override
   public FileSet describe(
       String name,
-      List<String> paths,
+      List<SourceFile> sources,
       FileOptions options,
       @Nullable List<ColumnDefinition> target) {
     options.refuse("union_by_name", "filename");
     options.rejectUnknown();
-    Footer footer = Footer.read(paths.getFirst(), memory);
+    Footer footer = Footer.read(sources.getFirst(), memory);
     List<ColumnDefinition> columns =
         footer.columns().stream()
             .map(column -> new ColumnDefinition(column.name(), column.type(), false))
@@ -48,12 +49,18 @@ public final class ParquetFormat implements Format {
               .formatted(footer.path(), columns.size(), target.size()));
     }
     return new FileSet(
-        name, FileFormat.PARQUET, paths, Map.of(), columns, footer.rowCount() * paths.size());
+        name,
+        FileFormat.PARQUET,
+        SourceFile.versions(sources),
+        Map.of(),
+        columns,
+        footer.rowCount() * sources.size());
   }
 
   @Override
-  public MorselSource scan(FileSet files, List<Integer> ordinals, List<ColumnFilter> hints) {
-    return new ParquetSource(files, ordinals, hints, memory);
+  public MorselSource scan(
+      FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints) {
+    return new ParquetSource(files, sources, ordinals, hints, memory);
   }
 
   @Override

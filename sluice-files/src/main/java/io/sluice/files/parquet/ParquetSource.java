@@ -10,6 +10,7 @@ import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.files.format.InputFile;
+import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.util.ArrayList;
@@ -24,21 +25,27 @@ import org.jspecify.annotations.Nullable;
 /// Scans Parquet files. A morsel is a row group that the hints do not rule out.
 final class ParquetSource implements MorselSource {
   private record Morsel(
-      String path,
+      SourceFile source,
       int rowGroup,
       long rowCount,
       List<FileColumn> columns,
       List<ColumnMetaData> chunks) {}
 
   private final FileSet files;
+  private final List<SourceFile> sources;
   private final List<Integer> ordinals;
   private final List<ColumnFilter> hints;
   private final MemoryAccount memory;
   private List<Morsel> morsels = List.of();
 
   ParquetSource(
-      FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, MemoryAccount memory) {
+      FileSet files,
+      List<SourceFile> sources,
+      List<Integer> ordinals,
+      List<ColumnFilter> hints,
+      MemoryAccount memory) {
     this.files = files;
+    this.sources = sources;
     this.ordinals = ordinals;
     this.hints = hints;
     this.memory = memory;
@@ -46,12 +53,12 @@ final class ParquetSource implements MorselSource {
 
   @Override
   public int open(TaskContext task) {
-    Morsel[][] byFile = new Morsel[files.paths().size()][];
+    Morsel[][] byFile = new Morsel[sources.size()][];
     task.parallel(
         byFile.length,
         (file, worker) -> {
           worker.checkpoint();
-          byFile[file] = morselsOf(Footer.read(files.paths().get(file), memory));
+          byFile[file] = morselsOf(Footer.read(sources.get(file), memory));
         });
     morsels = Arrays.stream(byFile).flatMap(Arrays::stream).toList();
     return morsels.size();
@@ -82,7 +89,7 @@ final class ParquetSource implements MorselSource {
       }
       if (mayMatch) {
         List<ColumnMetaData> chunks = selected.stream().map(each -> chunk(group, each)).toList();
-        kept.add(new Morsel(footer.path(), index, group.num_rows, selected, chunks));
+        kept.add(new Morsel(footer.source(), index, group.num_rows, selected, chunks));
       }
     }
     return kept.toArray(Morsel[]::new);
@@ -153,7 +160,7 @@ final class ParquetSource implements MorselSource {
           vectors[i] = reader(morsel, i).read(rowCount);
         } catch (SluiceException failure) {
           throw failure.context(
-              Footer.place(morsel.path(), morsel.rowGroup(), morsel.columns().get(i)));
+              Footer.place(morsel.source().path(), morsel.rowGroup(), morsel.columns().get(i)));
         }
       }
       rowsLeft -= rowCount;
@@ -172,7 +179,7 @@ final class ParquetSource implements MorselSource {
 
     private VectorReader reader(Morsel morsel, int index) {
       if (file == null) {
-        file = new InputFile(morsel.path());
+        file = morsel.source().open();
       }
       if (index == readers.size()) {
         FileColumn column = morsel.columns().get(index);

@@ -15,6 +15,7 @@ import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.Distribution;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.FileVersion;
 import io.sluice.plan.catalog.Relation;
 import io.sluice.plan.catalog.Statistics;
 import io.sluice.plan.catalog.TableDefinition;
@@ -55,7 +56,9 @@ public final class PlanKit implements Statistics, FunctionCatalog {
   }
 
   public Plan file(long rows) {
-    return scan(new FileSet("f", FileFormat.CSV, List.of("f"), Map.of(), COLUMNS, rows));
+    return scan(
+        new FileSet(
+            "f", FileFormat.CSV, List.of(new FileVersion("f", 0, "")), Map.of(), COLUMNS, rows));
   }
 
   private Plan scan(Relation relation) {
