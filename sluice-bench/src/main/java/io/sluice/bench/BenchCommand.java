@@ -34,13 +34,14 @@ final class BenchCommand implements Callable<Integer> {
     CLUSTER,
     TUNING,
     STORAGE,
-    MEMORY
+    MEMORY,
+    SERVER
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage or memory.",
+          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory or server.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -115,6 +116,7 @@ final class BenchCommand implements Callable<Integer> {
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
         case MEMORY -> conduct(new MemoryStudy(lab));
+        case SERVER -> conduct(new ServerStudy(lab));
       };
     } finally {
       try (var files = Files.walk(directory)) {

@@ -13,7 +13,8 @@ enum Contender {
   SLUICE("Sluice"),
   SLUICE_DIRECTORY("Sluice, directory"),
   DUCKDB_MEMORY("DuckDB, memory"),
-  DUCKDB_FILE("DuckDB, file");
+  DUCKDB_FILE("DuckDB, file"),
+  SPARK("Spark");
 
   private final String title;
 
@@ -27,6 +28,10 @@ enum Contender {
 
   boolean isSluice() {
     return this == SLUICE || this == SLUICE_DIRECTORY;
+  }
+
+  Engine open(int nodeCount, Path scratch) {
+    return this == SPARK ? new SparkEngine(scratch) : new JdbcEngine(this, nodeCount, scratch);
   }
 
   Connection connect(int nodeCount, Path scratch) throws SQLException {

@@ -3,6 +3,7 @@ package io.sluice.bench;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -41,13 +42,17 @@ final class EngineProcess implements Engine {
     scratch = Files.createTempDirectory(directory, contender.name());
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    String classPath = System.getProperty("java.class.path");
     if (contender.isSluice()) {
       command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
       command.addAll(sluiceOptions);
+    } else if (contender == Contender.SPARK) {
+      command.addAll(SparkProcess.jvmOptions());
+      classPath = Programs.folder("spark") + "/*" + File.pathSeparator + classPath;
     } else {
       command.addAll(DUCKDB_JVM_OPTIONS);
     }
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), getClass().getName()));
+    command.addAll(List.of("-cp", classPath, getClass().getName()));
     command.addAll(List.of(contender.name(), String.valueOf(nodeCount), scratch.toString()));
     try (var server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
       server.bind(socket(scratch));
@@ -62,8 +67,7 @@ final class EngineProcess implements Engine {
     Path scratch = Path.of(arguments[2]);
     try (var channel = SocketChannel.open(socket(scratch));
         var engine =
-            new JdbcEngine(
-                Contender.valueOf(arguments[0]), Integer.parseInt(arguments[1]), scratch)) {
+            Contender.valueOf(arguments[0]).open(Integer.parseInt(arguments[1]), scratch)) {
       while (true) {
         Step step = (Step) receive(channel);
         try {
@@ -104,14 +108,7 @@ final class EngineProcess implements Engine {
   }
 
   OptionalLong statusBytes(String field) {
-    try {
-      return Files.readAllLines(Path.of("/proc/" + process.pid() + "/status")).stream()
-          .filter(line -> line.startsWith(field + ":"))
-          .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-          .findFirst();
-    } catch (IOException _) {
-      return OptionalLong.empty();
-    }
+    return Programs.statusBytes(process.toHandle(), field);
   }
 
   /// Lets the child end by itself, so that a profiler in it writes its recording.

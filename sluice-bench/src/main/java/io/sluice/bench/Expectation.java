@@ -16,6 +16,7 @@ final class Expectation {
   private final List<List<@Nullable Object>> unlimited;
   private final List<Integer> keys;
   private final int rowCount;
+  private final double tolerance;
 
   /// Runs the query without its LIMIT, so that every row of a tie is known.
   Expectation(Engine oracle, Step query) {
@@ -24,6 +25,19 @@ final class Expectation {
     unlimited = answer.rows();
     rowCount = Math.min(unlimited.size(), ending.limit());
     keys = ending.tiedColumns(answer.labels());
+    tolerance = RELATIVE_TOLERANCE;
+  }
+
+  private Expectation(Expectation exact, double tolerance) {
+    unlimited = exact.unlimited;
+    keys = exact.keys;
+    rowCount = exact.rowCount;
+    this.tolerance = tolerance;
+  }
+
+  /// The same for an engine whose fractions may be off by so much of their size.
+  Expectation within(double part) {
+    return new Expectation(this, part);
   }
 
   void require(Answer answer) {
@@ -57,15 +71,16 @@ final class Expectation {
   }
 
   private boolean areTied(List<@Nullable Object> one, List<@Nullable Object> other) {
-    return keys.stream().allMatch(key -> areEqual(one.get(key), other.get(key)));
+    return keys.stream()
+        .allMatch(key -> areEqual(one.get(key), other.get(key), RELATIVE_TOLERANCE));
   }
 
-  private static boolean removeMatch(
-      List<List<@Nullable Object>> candidates, List<@Nullable Object> row) {
+  private boolean removeMatch(List<List<@Nullable Object>> candidates, List<@Nullable Object> row) {
     for (int i = 0; i < candidates.size(); i++) {
       List<@Nullable Object> candidate = candidates.get(i);
       if (candidate.size() == row.size()
-          && IntStream.range(0, row.size()).allMatch(c -> areEqual(row.get(c), candidate.get(c)))) {
+          && IntStream.range(0, row.size())
+              .allMatch(c -> areEqual(row.get(c), candidate.get(c), tolerance))) {
         candidates.remove(i);
         return true;
       }
@@ -73,7 +88,7 @@ final class Expectation {
     return false;
   }
 
-  private static boolean areEqual(@Nullable Object one, @Nullable Object other) {
+  private static boolean areEqual(@Nullable Object one, @Nullable Object other, double tolerance) {
     if (one instanceof BigDecimal a && other instanceof BigDecimal b) {
       return a.compareTo(b) == 0;
     }
@@ -81,7 +96,7 @@ final class Expectation {
       double x = a.doubleValue();
       double y = b.doubleValue();
       return Double.compare(x, y) == 0
-          || Math.abs(x - y) <= RELATIVE_TOLERANCE * Math.min(Math.abs(x), Math.abs(y));
+          || Math.abs(x - y) <= tolerance * Math.min(Math.abs(x), Math.abs(y));
     }
     return Objects.equals(one, other);
   }

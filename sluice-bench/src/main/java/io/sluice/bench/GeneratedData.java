@@ -18,13 +18,7 @@ abstract class GeneratedData {
   GeneratedData(String benchmark, double scale) {
     this.scale = scale;
     String factor = BigDecimal.valueOf(scale).stripTrailingZeros().toPlainString();
-    directory =
-        Path.of(
-                System.getProperty("sluice.root", "."),
-                "sluice-bench/target",
-                benchmark,
-                "sf" + factor)
-            .toAbsolutePath();
+    directory = Programs.root().resolve("sluice-bench/target", benchmark, "sf" + factor);
   }
 
   /// Makes and fills the table.

@@ -8,10 +8,15 @@ import java.sql.Statement;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// An engine in this process.
+/// An engine behind a connection of this process.
 final class JdbcEngine implements Engine {
   private final Connection connection;
   private final Path scratch;
+
+  JdbcEngine(Connection connection, Path scratch) {
+    this.connection = connection;
+    this.scratch = scratch;
+  }
 
   JdbcEngine(Contender contender, int nodeCount, Path scratch) {
     this.scratch = scratch;

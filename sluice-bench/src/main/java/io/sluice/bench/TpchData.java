@@ -4,12 +4,16 @@ import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /// TPC-H's tables.
 final class TpchData extends GeneratedData {
+  static final List<String> TABLES =
+      TpchTable.getTables().stream().map(TpchTable::getTableName).toList();
+
   TpchData(double scale) {
     super("tpch", scale);
   }

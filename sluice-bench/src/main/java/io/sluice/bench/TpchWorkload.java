@@ -32,7 +32,13 @@ final class TpchWorkload implements Workload {
     for (TpchTable<?> table : TpchTable.getTables()) {
       statements.add(data.load(table.getTableName(), isDistributed ? placement(table) : ""));
     }
-    // Query 15 starts by making a view.
+    statements.addAll(views());
+    return statements;
+  }
+
+  /// Query 15 starts by making one.
+  List<String> views() {
+    List<String> statements = new ArrayList<>();
     for (int number = 1; number <= QUERY_COUNT; number++) {
       List<String> script = script(number);
       statements.addAll(script.subList(0, script.size() - 1));

@@ -1,0 +1,109 @@
+package io.sluice.bench;
+
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// TPC-H on a cluster of processes, beside Trino and Spark. Each engine has the machine to itself
+/// and runs whole passes, since a JVM goes on compiling for minutes when its turn is over.
+final class PeerComparison {
+  private static final int NODES = 2;
+  private static final Duration WARM_UP = Duration.ofMinutes(1);
+
+  /// Trino rounds an average of decimals to their scale.
+  private static final double PEER_TOLERANCE = 0.01;
+
+  private final Laboratory lab;
+  private final TpchWorkload workload;
+  private final List<Case> cases;
+  private final List<Expectation> expected;
+  private final double[] sluiceMillis;
+
+  PeerComparison(Laboratory lab) throws IOException, SQLException {
+    this.lab = lab;
+    workload = new TpchWorkload(lab.scale());
+    cases = workload.cases();
+    try (Engine oracle = lab.oracle(workload)) {
+      expected = cases.stream().map(each -> new Expectation(oracle, each.timed())).toList();
+    }
+    try (SluiceServer cluster = SluiceServer.cluster(lab, NODES);
+        Engine sluice = new JdbcEngine(cluster.connect(), lab.directory())) {
+      sluice.execute(Contender.SLUICE.load(workload, NODES));
+      sluiceMillis = medianMillis("Sluice", sluice, expected);
+    }
+  }
+
+  /// Each query counts with the peer's storage that runs it fastest.
+  void against(String name, Peer peer) {
+    List<Expectation> roughly = expected.stream().map(each -> each.within(PEER_TOLERANCE)).toList();
+
+    List<double[]> byStorage = new ArrayList<>();
+    List<Peer.Storage> storages = peer.storages(new TpchData(lab.scale()));
+    for (Peer.Storage storage : storages) {
+      System.err.println("Loading " + name + ", " + storage.title());
+      peer.execute(storage.load());
+      peer.execute(workload.views());
+      byStorage.add(medianMillis(name, peer, roughly));
+    }
+
+    Report.Table table =
+        lab.report()
+            .table(
+                "TPC-H at scale factor %s, beside %s".formatted(lab.scale(), name),
+                "Query",
+                name + ", ms",
+                "Sluice, ms",
+                "Ratio");
+    List<double[]> all = new ArrayList<>();
+    for (int i = 0; i < cases.size(); i++) {
+      int query = i;
+      all.add(
+          new double[] {
+            byStorage.stream().mapToDouble(millis -> millis[query]).min().orElseThrow(),
+            sluiceMillis[i]
+          });
+      table.times(cases.get(i).name(), all.getLast());
+    }
+    table.totals(all);
+    Report.Table totals = lab.report().table(name + " by storage", "Storage", "Total, ms");
+    for (int i = 0; i < storages.size(); i++) {
+      totals.row(storages.get(i).title(), Arrays.stream(byStorage.get(i)).sum());
+    }
+  }
+
+  private double[] medianMillis(String name, Engine engine, List<Expectation> answers) {
+    long warm = System.nanoTime() + (long) (WARM_UP.toNanos() * Math.min(lab.scale(), 1));
+    do {
+      pass(name, engine, answers);
+    } while (System.nanoTime() < warm);
+    List<long[]> passes =
+        Stream.generate(() -> pass(name, engine, answers)).limit(lab.method().runs()).toList();
+    return IntStream.range(0, cases.size())
+        .mapToDouble(
+            i ->
+                new Measurement.Series(name, 0, passes.stream().map(nanos -> nanos[i]).toList())
+                        .medianNanos()
+                    / 1e6)
+        .toArray();
+  }
+
+  private long[] pass(String name, Engine engine, List<Expectation> answers) {
+    long[] nanos = new long[cases.size()];
+    for (int i = 0; i < nanos.length; i++) {
+      Answer answer = engine.run(cases.get(i).timed());
+      Optional<String> difference = answers.get(i).difference(answer);
+      if (difference.isPresent()) {
+        throw new BenchException(name + ", " + cases.get(i).name() + ": " + difference.get());
+      }
+      nanos[i] = answer.nanos();
+    }
+    System.err.printf("%s: a pass took %d ms%n", name, Arrays.stream(nanos).sum() / 1_000_000);
+    return nanos;
+  }
+}
