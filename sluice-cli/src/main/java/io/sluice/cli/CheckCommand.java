@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.Terminal;
 import io.sluice.data.error.DisplayText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.engine.directory.Directory;

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.Terminal;
 import io.sluice.cluster.coordination.Coordination;
 import io.sluice.cluster.process.ActiveCoordinator;
 import io.sluice.cluster.process.CoordinatorProcess;

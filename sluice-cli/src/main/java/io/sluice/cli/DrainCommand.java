@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
 import io.sluice.cluster.coordination.Coordination;
 import io.sluice.cluster.process.Draining;
 import io.sluice.engine.directory.Directory;

@@ -1,5 +1,6 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Terminal;
 import io.sluice.data.error.SluiceException;
 import io.sluice.server.Server;
 import io.sluice.server.wire.Limits;

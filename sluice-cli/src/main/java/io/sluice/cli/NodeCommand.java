@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.Terminal;
 import io.sluice.cluster.process.NodeProcess;
 import io.sluice.cluster.process.ProcessFolder;
 import io.sluice.data.error.SluiceException;

@@ -1,5 +1,7 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.Terminal;
 import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
 import io.sluice.server.Server;

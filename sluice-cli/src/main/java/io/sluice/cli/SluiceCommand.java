@@ -1,5 +1,10 @@
 package io.sluice.cli;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.OutputFormat;
+import io.sluice.cli.print.Terminal;
+import io.sluice.cli.shell.ScriptReader;
+import io.sluice.cli.shell.Shell;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;

@@ -1,5 +1,6 @@
-package io.sluice.cli;
+package io.sluice.cli.shell;
 
+import io.sluice.cli.print.Terminal;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Cuts UTF-8 input into statements and backslash commands. It reads no further than the line that
 /// ends one, so a person or a program can wait for an answer before writing more.
-final class ScriptReader implements AutoCloseable {
+public final class ScriptReader implements AutoCloseable {
   record Entry(String text, boolean isCommand, ErrorText errorText) {}
 
   private final InputStream in;
@@ -48,16 +49,16 @@ final class ScriptReader implements AutoCloseable {
     this.prompts = prompts;
   }
 
-  static ScriptReader of(Terminal terminal) {
+  public static ScriptReader of(Terminal terminal) {
     return new ScriptReader(terminal.in(), null, terminal.isInteractive() ? terminal.err() : null);
   }
 
-  static ScriptReader ofText(String sql) {
+  public static ScriptReader ofText(String sql) {
     byte[] utf8 = sql.getBytes(StandardCharsets.UTF_8);
     return new ScriptReader(new ByteArrayInputStream(utf8), null, null);
   }
 
-  static ScriptReader ofFile(Path file) {
+  public static ScriptReader ofFile(Path file) {
     try {
       return new ScriptReader(
           new BufferedInputStream(Files.newInputStream(file)), file.toString(), null);
@@ -72,7 +73,7 @@ final class ScriptReader implements AutoCloseable {
     return fileName;
   }
 
-  boolean isInteractive() {
+  public boolean isInteractive() {
     return prompts != null;
   }
 

@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.print;
 
 import io.sluice.data.array.ArrayCodec;
 import io.sluice.data.json.JsonSyntax;

@@ -1,5 +1,9 @@
-package io.sluice.cli;
+package io.sluice.cli.shell;
 
+import io.sluice.cli.print.Output;
+import io.sluice.cli.print.OutputFormat;
+import io.sluice.cli.print.RowPrinter;
+import io.sluice.cli.print.Terminal;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Result;
@@ -7,7 +11,7 @@ import io.sluice.engine.Session;
 import java.util.Locale;
 
 /// Runs the statements and backslash commands of scripts, and prints what they give.
-final class Shell {
+public final class Shell {
   private static final String HELP =
       """
       End a statement with a semicolon to run it.
@@ -23,7 +27,8 @@ final class Shell {
   private boolean isTiming;
   private boolean hasQuit;
 
-  Shell(Session session, Terminal terminal, Output out, OutputFormat format, boolean printsHeader) {
+  public Shell(
+      Session session, Terminal terminal, Output out, OutputFormat format, boolean printsHeader) {
     this.session = session;
     this.terminal = terminal;
     this.out = out;
@@ -32,7 +37,7 @@ final class Shell {
   }
 
   /// Returns false if an error ended the script. At a prompt none does.
-  boolean run(ScriptReader script) {
+  public boolean run(ScriptReader script) {
     while (!hasQuit) {
       ScriptReader.Entry entry = script.next();
       if (entry == null) {
@@ -55,7 +60,7 @@ final class Shell {
     return true;
   }
 
-  boolean hasQuit() {
+  public boolean hasQuit() {
     return hasQuit;
   }
 

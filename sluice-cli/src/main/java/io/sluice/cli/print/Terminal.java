@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.print;
 
 import io.sluice.data.error.DisplayText;
 import io.sluice.data.error.ErrorText;
@@ -12,17 +12,17 @@ import org.jspecify.annotations.Nullable;
 /// The standard streams. Only results go to `out`.
 ///
 /// @param isInteractive whether a person types the input and reads the output
-record Terminal(InputStream in, OutputStream out, PrintStream err, boolean isInteractive) {
-  void report(SluiceException error) {
+public record Terminal(InputStream in, OutputStream out, PrintStream err, boolean isInteractive) {
+  public void report(SluiceException error) {
     report(error, ErrorText.NO_STATEMENT, null);
   }
 
-  void report(Result.Warning warning) {
+  public void report(Result.Warning warning) {
     err.println(warning.level() + ":  " + DisplayText.visible(warning.message()));
   }
 
   /// @param file the script's name, if it has one
-  void report(SluiceException error, ErrorText text, @Nullable String file) {
+  public void report(SluiceException error, ErrorText text, @Nullable String file) {
     String place =
         file == null ? "" : DisplayText.visible(file) + ":" + text.line(error.report()) + ": ";
     err.println(place + "ERROR:  " + error.state().code() + ": " + text.describe(error.report()));

@@ -1,9 +1,9 @@
-package io.sluice.cli;
+package io.sluice.cli.print;
 
 import io.sluice.engine.Result;
 
 /// The forms that results are printed in.
-enum OutputFormat {
+public enum OutputFormat {
   TABLE,
   CSV,
   JSON,
@@ -11,11 +11,11 @@ enum OutputFormat {
   RAW;
 
   /// Formats that programs read have only rows.
-  boolean printsTags() {
+  public boolean printsTags() {
     return this == TABLE || this == MARKDOWN;
   }
 
-  RowPrinter start(Result result, boolean printsHeader, Output out) {
+  public RowPrinter start(Result result, boolean printsHeader, Output out) {
     return switch (this) {
       case TABLE -> new AlignedPrinter(new PsqlLayout(out), result, printsHeader);
       case MARKDOWN -> new AlignedPrinter(new MarkdownLayout(out), result, printsHeader);

@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.print;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,19 +8,19 @@ import java.io.IOException;
 import java.io.OutputStream;
 
 /// Buffers the bytes of results. Unlike a `PrintStream`, it does not hide a failed write.
-final class Output {
+public final class Output {
   /// Ends the command, whatever statement is running.
-  static final class Failure extends RuntimeException {
+  public static final class Failure extends RuntimeException {
     private Failure(IOException cause) {
       super("could not write the results: " + cause.getMessage(), cause);
     }
 
     /// Java gives no error number, only the C library's text for it.
-    boolean isClosedPipe() {
+    public boolean isClosedPipe() {
       return reason().contains("Broken pipe");
     }
 
-    String reason() {
+    public String reason() {
       return requireNonNull(getMessage());
     }
   }
@@ -30,7 +30,7 @@ final class Output {
   private final OutputStream stream;
   private final ByteBuilder buffer = new ByteBuilder(Allocator.HEAP, 2 * BUFFER_BYTES);
 
-  Output(OutputStream stream) {
+  public Output(OutputStream stream) {
     this.stream = stream;
   }
 
@@ -38,29 +38,29 @@ final class Output {
     return buffer;
   }
 
-  void append(String text) {
+  public void append(String text) {
     buffer.append(text);
   }
 
-  void line(String text) {
+  public void line(String text) {
     buffer.append(text);
     endLine();
   }
 
   /// A line that is not to wait.
-  void announce(String text) {
+  public void announce(String text) {
     line(text);
     flush();
   }
 
-  void endLine() {
+  public void endLine() {
     buffer.append('\n');
     if (buffer.length() >= BUFFER_BYTES) {
       flush();
     }
   }
 
-  void flush() {
+  public void flush() {
     try {
       stream.write(buffer.bytes(), 0, buffer.length());
       stream.flush();

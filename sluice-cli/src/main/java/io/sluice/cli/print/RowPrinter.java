@@ -1,4 +1,4 @@
-package io.sluice.cli;
+package io.sluice.cli.print;
 
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.TypeKind;
@@ -6,7 +6,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Result;
 
 /// Prints one result, a chunk at a time.
-interface RowPrinter {
+public interface RowPrinter {
   void print(Chunk chunk);
 
   /// Not called if the statement fails, so that its output does not look complete.

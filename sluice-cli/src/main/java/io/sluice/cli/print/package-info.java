@@ -1,0 +1,2 @@
+/// The standard streams, and the forms in which results are printed on them.
+package io.sluice.cli.print;
