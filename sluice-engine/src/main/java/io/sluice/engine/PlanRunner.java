@@ -62,7 +62,7 @@ final class PlanRunner {
       StreamingResult result =
           new StreamingResult(
               scope, scope.origins().trace(Result.Field.of(output), statement.plan()), tagStart);
-      if (roster.shards().isElastic()) {
+      if (roster.shards().isElastic() || scope.guesses().areMade()) {
         result.fetchAhead();
       }
       return result;

@@ -4,8 +4,10 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.spool.TempFiles;
 import io.sluice.files.LocalFiles;
+import io.sluice.files.format.FileOptions;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
+import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
 import io.sluice.storage.disk.Disk;
@@ -42,14 +44,13 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
 
   @Override
   public FileSet describe(String pattern, Map<String, String> options) {
-    return files.describe(pattern, options);
+    return find(pattern, options, null);
   }
 
   @Override
   public FileSet describeFor(
       @Nullable String pattern, Map<String, String> options, List<ColumnDefinition> target) {
-    return files.describeFor(
-        pattern == null ? received(target.size()).toString() : pattern, options, target);
+    return find(pattern == null ? received(target.size()).toString() : pattern, options, target);
   }
 
   @Override
@@ -71,6 +72,16 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
     if (input != null) {
       Disk.REAL.delete(input);
     }
+  }
+
+  private FileSet find(
+      String pattern, Map<String, String> options, @Nullable List<ColumnDefinition> target) {
+    FileSet found =
+        files.find(pattern, new FileOptions(options, scope.guesses().misfits()), target);
+    if (found.format() != FileFormat.PARQUET) {
+      scope.guesses().noteMade();
+    }
+    return found;
   }
 
   private Path received(int columnCount) {

@@ -57,6 +57,7 @@ final class StatementScope {
   private final @Nullable TransactionBlock block;
   private final SessionClock clock;
   private final Ids ids = new Ids();
+  private final Guesses guesses = new Guesses();
   private final Map<FunctionId, Kernel> supplied = new HashMap<>();
   private final ColumnOrigins origins = new ColumnOrigins();
   private final long startNanos = System.nanoTime();
@@ -211,6 +212,10 @@ final class StatementScope {
     return new Builtins(clock.zone(), database.cluster().javaKernels());
   }
 
+  Guesses guesses() {
+    return guesses;
+  }
+
   Ids ids() {
     return ids;
   }
@@ -238,13 +243,18 @@ final class StatementScope {
 
   /// A statement on its own that loses a race at its commit has had no effect, and so runs again.
   /// So does one that loses a node before it has had any, in a cluster that can do without that
-  /// node.
+  /// node, and one that has guessed too narrow a type for a file's column.
   private <T> T untilNoConflict(Supplier<T> statement) {
     long firstLossNanos = -1;
     while (true) {
       try {
         return statement.get();
       } catch (SluiceException failure) {
+        if (!hasTakenEffect && guesses.learnFrom(failure)) {
+          release();
+          transaction = block == null ? database.catalog().begin() : transaction;
+          continue;
+        }
         if (mayRunWithoutNode(failure)) {
           firstLossNanos = firstLossNanos < 0 ? elapsedNanos() : firstLossNanos;
           if (elapsedNanos() - firstLossNanos < PATIENCE_NANOS) {
@@ -254,7 +264,7 @@ final class StatementScope {
         }
         Optional<Set<RelationName>> contested = transaction.contested();
         if (block != null || contested.isEmpty()) {
-          throw failure;
+          throw guesses.explain(failure);
         }
         release();
         throwIfCancelled();

@@ -94,7 +94,8 @@ public final class LocalFiles implements FileCatalog {
         Math.min(limitBytes / 4, MAX_PARTITION_BUFFER_BYTES));
   }
 
-  private FileSet find(
+  /// @param target the columns that `COPY FROM` fills, or null for a query
+  public FileSet find(
       String pattern, FileOptions options, @Nullable List<ColumnDefinition> target) {
     List<String> paths = FilePatterns.expand(pattern);
     boolean heedsFolders = options.flag("hive_partitioning", true);

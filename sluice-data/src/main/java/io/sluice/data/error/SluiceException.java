@@ -8,13 +8,25 @@ public final class SluiceException extends RuntimeException {
   ///
   /// @param offset the index of a `char` in the statement's text, or -1
   /// @param context a place outside the statement, such as a file with its line and column
+  /// @param misfit set if a better guess at a file's types would avoid the error
   public record Report(
       SqlState state,
       String message,
       int offset,
       @Nullable String detail,
       @Nullable String context,
-      @Nullable String hint) {}
+      @Nullable String hint,
+      @Nullable Misfit misfit) {
+    public Report(
+        SqlState state,
+        String message,
+        int offset,
+        @Nullable String detail,
+        @Nullable String context,
+        @Nullable String hint) {
+      this(state, message, offset, detail, context, hint, null);
+    }
+  }
 
   private final Report report;
 
@@ -75,6 +87,19 @@ public final class SluiceException extends RuntimeException {
     return with(report.offset(), report.detail(), report.context(), hint);
   }
 
+  public SluiceException misfit(Misfit misfit) {
+    return new SluiceException(
+        new Report(
+            report.state(),
+            report.message(),
+            report.offset(),
+            report.detail(),
+            report.context(),
+            report.hint(),
+            misfit),
+        getCause());
+  }
+
   public SluiceException causedBy(Throwable cause) {
     return new SluiceException(report, cause);
   }
@@ -82,6 +107,8 @@ public final class SluiceException extends RuntimeException {
   private SluiceException with(
       int offset, @Nullable String detail, @Nullable String context, @Nullable String hint) {
     return new SluiceException(
-        new Report(report.state(), report.message(), offset, detail, context, hint), getCause());
+        new Report(
+            report.state(), report.message(), offset, detail, context, hint, report.misfit()),
+        getCause());
   }
 }

@@ -1,7 +1,9 @@
 package io.sluice.files.format;
 
+import io.sluice.data.error.Misfit;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -11,10 +13,21 @@ import org.jspecify.annotations.Nullable;
 /// The options of one statement. Whatever nobody asks for is unknown.
 public final class FileOptions {
   private final Map<String, String> values;
+  private final List<Misfit> misfits;
   private final Set<String> known = new TreeSet<>();
 
   public FileOptions(Map<String, String> values) {
+    this(values, List.of());
+  }
+
+  /// @param misfits what has stopped earlier attempts of the statement
+  public FileOptions(Map<String, String> values, List<Misfit> misfits) {
     this.values = values;
+    this.misfits = misfits;
+  }
+
+  List<Misfit> misfits() {
+    return misfits;
   }
 
   /// The value given under a name or one of its synonyms.
