@@ -2,10 +2,10 @@ package io.sluice.files;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.files.format.Compression;
 import io.sluice.files.format.FileOptions;
 import io.sluice.plan.catalog.FileFormat;
 import java.util.List;
-import java.util.Locale;
 
 /// Chooses a format by the FORMAT option or the extension. Any other name means CSV.
 final class FileFormats {
@@ -25,8 +25,9 @@ final class FileFormats {
   }
 
   static FileFormat choose(String path, FileOptions options) {
-    String extension = path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
-    boolean hasExtension = path.contains(".");
+    String plain = Compression.plainName(path);
+    String extension = plain.substring(plain.lastIndexOf('.') + 1);
+    boolean hasExtension = plain.contains(".");
     String implied =
         switch (hasExtension ? extension : "") {
           case "parquet", "parq", "pq" -> "parquet";
@@ -34,7 +35,7 @@ final class FileFormats {
           default -> "csv";
         };
     String name = options.keyword("format", implied);
-    if (name.equals("csv") && hasExtension && extension.matches("gz|zst|bz2|xz|zip|lz4")) {
+    if (name.equals("csv") && hasExtension && extension.matches("bz2|xz|zip|lz4")) {
       throw SluiceException.unsupported("compressed file \"" + path + "\"");
     }
     return switch (name) {

@@ -24,10 +24,7 @@ final class LineFileWriter extends SingleFileWriter implements LineWriter {
     ByteBuilder lines = encoder.newBuffer(allocator, rows.rowCount());
     int[] offsets = allocator.ints(rows.rowCount() + 1);
     offsets[0] = 0;
-    for (int row = 0; row < rows.rowCount(); row++) {
-      encoder.writeLine(rows, row, lines);
-      offsets[row + 1] = lines.length();
-    }
+    encoder.writeLines(rows, lines, offsets);
     return new TextVector(
         new TextEntries(lines.bytes(), offsets, rows.rowCount(), false), null, null);
   }

@@ -39,7 +39,7 @@ class LocalFilesTest extends FileFixture {
     failure("42809", () -> found(""));
     failure("22023", () -> found("[a"));
     failure("0A000", () -> read(save("a.json", "{}")));
-    failure("0A000", () -> files.target(path("a.csv.gz"), Map.of(), List.of()));
+    failure("0A000", () -> files.target(path("a.csv.bz2"), Map.of(), List.of()));
     assertThat(failure("58P01", () -> write("no/a.csv", Map.of(), COLUMNS, List.of())).message())
         .contains(path("no/a.csv"));
     failure("42809", () -> write("", Map.of(), COLUMNS, List.of()));

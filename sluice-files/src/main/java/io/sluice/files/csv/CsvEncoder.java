@@ -6,6 +6,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
+import io.sluice.files.format.Compression;
 import io.sluice.files.format.LineEncoder;
 import io.sluice.files.format.OutputFile;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,7 @@ final class CsvEncoder implements LineEncoder {
   private static final int ROWS_PER_BLOCK = 16 * Chunk.MAX_ROWS;
 
   private final Dialect dialect;
+  private final Compression compression;
   private final List<String> header;
   private final byte[] nullText;
   private final TextForm[] forms;
@@ -26,7 +28,13 @@ final class CsvEncoder implements LineEncoder {
   private final boolean[] isSpecialInData;
 
   /// @param header the names to write first, if any
-  CsvEncoder(Dialect dialect, List<String> header, List<SqlType> types, ZoneId zone) {
+  CsvEncoder(
+      Dialect dialect,
+      List<String> header,
+      List<SqlType> types,
+      ZoneId zone,
+      Compression compression) {
+    this.compression = compression;
     this.dialect = dialect;
     this.header = header;
     nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
@@ -39,6 +47,11 @@ final class CsvEncoder implements LineEncoder {
       mayNeedQuotes[column] = !isUsual || types.get(column).lanes() == 0;
     }
     isSpecialInData = specialBytes(forms.length == 1 || header.isEmpty());
+  }
+
+  @Override
+  public Compression compression() {
+    return compression;
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.sluice.files.csv;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
+import io.sluice.files.format.Compression;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
 import io.sluice.files.format.SourceFile;
@@ -10,7 +11,6 @@ import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /// CSV as a source and a sink.
@@ -43,8 +43,9 @@ public final class CsvFormat implements Format {
 
   @Override
   public Layout layout(String path, FileOptions options) {
-    options.refuse("force_quote", "compression", "dateformat");
-    boolean isTabbed = path.toLowerCase(Locale.ROOT).endsWith(".tsv");
+    options.refuse("force_quote", "dateformat");
+    Compression compression = Compression.of(path, options);
+    boolean isTabbed = Compression.plainName(path).endsWith(".tsv");
     Dialect dialect = Dialect.of(options, isTabbed ? '\t' : ',', true);
     if (dialect.quote() == Dialect.NONE) {
       throw FileOptions.invalid("quote", "one character when writing");
@@ -52,7 +53,8 @@ public final class CsvFormat implements Format {
     boolean hasHeader = options.flag("header", !dialect.isText());
     options.rejectUnknown();
     return (names, types) -> {
-      CsvEncoder encoder = new CsvEncoder(dialect, hasHeader ? names : List.of(), types, zone);
+      CsvEncoder encoder =
+          new CsvEncoder(dialect, hasHeader ? names : List.of(), types, zone, compression);
       return () -> encoder;
     };
   }
