@@ -49,7 +49,7 @@ final class LocalSession implements Session {
     database.log().begin(scope.logged(), id(), state.user(), sql, parameters);
     latest = scope.logged();
     List<Result.Warning> warnings = new ArrayList<>();
-    StatementFiles files = new StatementFiles(database.cluster().files(), client, scope);
+    StatementFiles files = new StatementFiles(database.cluster(), client, scope);
     try (files) {
       Result plain =
           scope.run(
@@ -101,7 +101,7 @@ final class LocalSession implements Session {
                   sql,
                   declared,
                   new SessionCatalog(database, state, scope, new ArrayList<>()),
-                  new StatementFiles(database.cluster().files(), client, scope),
+                  new StatementFiles(database.cluster(), client, scope),
                   scope.functions(),
                   scope.ids());
           return new Description(

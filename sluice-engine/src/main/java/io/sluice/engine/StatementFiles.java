@@ -1,6 +1,8 @@
 package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.engine.node.Cluster;
+import io.sluice.engine.node.SharedFiles;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.spool.TempFiles;
 import io.sluice.files.LocalFiles;
@@ -31,13 +33,15 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
 
   private static final int TAIL_BYTES = 5;
 
+  private final Cluster cluster;
   private final LocalFiles files;
   private final Client client;
   private final StatementScope scope;
   private @Nullable Path input;
 
-  StatementFiles(LocalFiles files, Client client, StatementScope scope) {
-    this.files = files;
+  StatementFiles(Cluster cluster, Client client, StatementScope scope) {
+    this.cluster = cluster;
+    files = cluster.files();
     this.client = client;
     this.scope = scope;
   }
@@ -81,7 +85,7 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
     if (found.format() != FileFormat.PARQUET) {
       scope.guesses().noteMade();
     }
-    return found;
+    return scope.settings().get(Settings.SHARED_FILES) ? SharedFiles.offer(found, files, cluster.members(), scope.roster()) : found;
   }
 
   private Path received(int columnCount) {

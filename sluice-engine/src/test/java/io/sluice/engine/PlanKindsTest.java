@@ -126,7 +126,7 @@ class PlanKindsTest {
       db.run("COPY (SELECT a AS k FROM r) TO '%s' (HEADER)".formatted(file));
       String join = "SELECT count(*) FROM %s JOIN '%s' f ON b = k";
       assertThat(heading(db, join.formatted("t1", file)))
-          .isEqualTo(remote("file '%s' exists only on the coordinator".formatted(file)));
+          .isEqualTo(remote("file '%s' is read only on the coordinator".formatted(file)));
       assertThat(db.rows(join.formatted("t1", file))).containsExactly("120");
 
       String view =

@@ -22,6 +22,7 @@ import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.FileVersion;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -65,8 +66,17 @@ public final class LocalFiles implements FileCatalog {
   public MorselSource scan(
       FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
     return format(files.format(), query.memory(), query.clock().zone())
-        .scan(
-            files, files.files().stream().<SourceFile>map(DiskFile::new).toList(), ordinals, hints);
+        .scan(files, sources(files.files()), ordinals, hints);
+  }
+
+  /// About how many parts of the files can be read apart from each other.
+  public long pieces(FileSet files) {
+    return format(files.format(), memory, ZoneOffset.UTC).pieces(files, sources(files.files()));
+  }
+
+  /// Equal on two nodes only if both see the very same files.
+  public long fingerprint(List<FileVersion> files) {
+    return Fingerprints.of(sources(files));
   }
 
   public BlockWriter writer(
@@ -129,4 +139,6 @@ public final class LocalFiles implements FileCatalog {
       case PARQUET -> new ParquetFormat(memory);
     };
   }
+
+private static List<SourceFile> sources(List<FileVersion> files) { return files.stream().<SourceFile>map(DiskFile::new).toList(); }
 }

@@ -1,6 +1,5 @@
 package io.sluice.plan;
 
-import io.sluice.plan.catalog.TableDefinition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -114,7 +113,7 @@ public final class Plans {
     return switch (node) {
       case Plan.Stream stream -> !(stream.routing() instanceof Routing.Gather);
       case Plan.Share _ -> true;
-      case Plan.Scan scan -> scan.relation() instanceof TableDefinition;
+      case Plan.Scan scan -> scan.relation().isOnDataNodes();
       case Plan.CteScan scan -> ctes.get(scan.cteId()) != Site.COORDINATOR;
       case Plan.With with -> {
         ctes.put(with.cteId(), with.site());

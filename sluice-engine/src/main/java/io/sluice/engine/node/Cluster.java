@@ -87,7 +87,7 @@ public final class Cluster implements AutoCloseable {
     return members.roster();
   }
 
-  /// Files are the coordinator's.
+  /// As the coordinator sees them.
   public LocalFiles files() {
     return coordinator().files();
   }

@@ -7,6 +7,7 @@ import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.LinkId;
 import io.sluice.plan.Plan;
+import io.sluice.plan.catalog.FileVersion;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.explain.OperatorProfile;
 import io.sluice.storage.ColumnSummary;
@@ -117,6 +118,16 @@ public sealed interface Message {
       return node.store().summarize(table, segments, ordinal);
     }
   }
+
+  record LookAtFiles(List<FileVersion> files) implements Request<FilesSeen> {
+    @Override
+    public FilesSeen answer(Node node) {
+      return new FilesSeen(SharedFiles.fingerprint(node.files(), files));
+    }
+  }
+
+  /// @param fingerprint null if the node cannot read them all
+  record FilesSeen(@Nullable Long fingerprint) {}
 
   record SearchKeys(KeySearch search) implements Request<KeyEntries> {
     @Override

@@ -99,6 +99,8 @@ public final class Settings {
       declare(Setting.flag("enable_ranged_window", true));
   private static final Setting<Boolean> FUNCTION_CACHE =
       declare(Setting.flag("enable_function_cache", true));
+  public static final Setting<Boolean> SHARED_FILES =
+      declare(Setting.flag("enable_shared_files", true));
   private static final Setting<Long> BROADCAST_LIMIT =
       declare(Setting.bytes("broadcast_limit", Tuning.DEFAULT_BROADCAST_LIMIT, 0));
   private static final Setting<Long> STREAM_MIN_ROWS =

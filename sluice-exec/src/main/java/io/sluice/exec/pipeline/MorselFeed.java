@@ -10,6 +10,7 @@ import io.sluice.exec.spi.TaskContext;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// Deals the morsels of a [MorselSource] to tasks, each as one batch.
@@ -21,6 +22,9 @@ public final class MorselFeed implements Source {
   private int morselCount;
   private int firstTurn;
   private int turnEvery = 1;
+
+  /// Null unless the source has said whose turn each morsel is.
+  private int @Nullable [] ownMorsels;
 
   /// Where one node's morsels stand among those of all nodes. Each is a lane of its own.
   public record Lanes(int count, List<Integer> ofMorsel) {}
@@ -41,7 +45,14 @@ public final class MorselFeed implements Source {
   @Override
   public int open(TaskContext task) {
     source = newSource.get();
-    morselCount = Math.ceilDiv(source.open(task) - firstTurn, turnEvery);
+    int count = source.open(task);
+    int[] turns = turnEvery == 1 ? null : source.turns();
+    if (turns != null) {
+      ownMorsels =
+          IntStream.range(0, count).filter(each -> turns[each] % turnEvery == firstTurn).toArray();
+    }
+    morselCount =
+        ownMorsels == null ? Math.ceilDiv(count - firstTurn, turnEvery) : ownMorsels.length;
     return morselCount;
   }
 
@@ -84,7 +95,7 @@ public final class MorselFeed implements Source {
       }
 
       private int ofSource() {
-        return firstTurn + morsel * turnEvery;
+        return ownMorsels == null ? firstTurn + morsel * turnEvery : ownMorsels[morsel];
       }
 
       @Override

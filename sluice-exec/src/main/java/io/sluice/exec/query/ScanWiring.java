@@ -2,6 +2,7 @@ package io.sluice.exec.query;
 
 import io.sluice.exec.expr.ScanFilters;
 import io.sluice.exec.pipeline.MorselFeed;
+import io.sluice.exec.pipeline.Source;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.plan.Column;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
@@ -51,9 +53,11 @@ final class ScanWiring {
           return graph.services.scan(operator, scan.relation(), ordinals, filters, graph.workers);
         };
     MorselFeed.Lanes lanes = graph.services.lanes(operator);
-    Route route =
-        graph.add(
-            new Route(lanes == null ? 1 : lanes.count(), _ -> new MorselFeed(morsels, lanes)));
+    Function<Route, Source> feed =
+        !isTable && scan.relation().isOnDataNodes()
+            ? _ -> new ShareWiring(graph).ownTurns(new MorselFeed(morsels, null))
+            : _ -> new MorselFeed(morsels, lanes);
+    Route route = graph.add(new Route(lanes == null ? 1 : lanes.count(), feed));
 
     Flow flow = new Flow(route, List.copyOf(read));
     return residual.equals(Expr.TRUE) ? flow : flow.filtered(residual, output, graph.workers);

@@ -22,13 +22,16 @@ record ShareWiring(QueryGraph graph) {
     return share.keys().isEmpty() ? inTurns(share.input(), input) : byHash(share, input);
   }
 
+  /// Narrows a source that every data node has alike to this node's morsels.
+  MorselFeed ownTurns(MorselFeed whole) {
+    List<Integer> nodes = graph.nodes(Site.ALL_NODES);
+    int place = nodes.indexOf(graph.services.node()) - graph.settings.firstRoundRobinNode();
+    return whole.takingTurns(Math.floorMod(place, nodes.size()), nodes.size());
+  }
+
   /// The source skips the other nodes' morsels, so their rows are never made.
   private Flow inTurns(Plan source, Flow input) {
-    List<Integer> nodes = graph.nodes(Site.ALL_NODES);
-    int count = nodes.size();
-    int turn =
-        Math.floorMod(
-            nodes.indexOf(graph.services.node()) - graph.settings.firstRoundRobinNode(), count);
+    int count = graph.nodes(Site.ALL_NODES).size();
     Route route = input.routes().getFirst();
     Function<Route, Source> whole =
         switch (source) {
@@ -38,7 +41,7 @@ record ShareWiring(QueryGraph graph) {
               _ -> new MorselFeed(() -> new ValuesSource(values).cutFor(count), null);
           default -> requireNonNull(route.newSource);
         };
-    route.newSource = reader -> ((MorselFeed) whole.apply(reader)).takingTurns(turn, count);
+    route.newSource = reader -> ownTurns((MorselFeed) whole.apply(reader));
     return input;
   }
 

@@ -10,6 +10,12 @@ public interface MorselSource {
   /// is made. Returns the number of morsels.
   int open(TaskContext task);
 
+  /// For an open source whose morsels are divided among nodes: a number for each, such that those
+  /// with equal numbers go to one node. Null gives each morsel its own.
+  default int @Nullable [] turns() {
+    return null;
+  }
+
   /// A reader for one task. Morsels are handed out in ascending order.
   Reader newReader(TaskContext task);
 

@@ -42,6 +42,11 @@ public final class CsvFormat implements Format {
   }
 
   @Override
+  public long pieces(FileSet files, List<SourceFile> sources) {
+    return CsvSource.pieces(files, sources);
+  }
+
+  @Override
   public Layout layout(String path, FileOptions options) {
     options.refuse("force_quote", "dateformat");
     Compression compression = Compression.of(path, options);

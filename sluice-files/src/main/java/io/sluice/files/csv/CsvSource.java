@@ -55,6 +55,17 @@ final class CsvSource implements MorselSource {
     reading = Reading.of(files.options());
   }
 
+  static long pieces(FileSet files, List<SourceFile> sources) {
+    int rangeBytes = rangeBytes(files, sources);
+    return sources.stream().mapToLong(source -> Math.ceilDiv(source.size(), rangeBytes)).sum();
+  }
+
+  private static int rangeBytes(FileSet files, List<SourceFile> sources) {
+    long bytesPerRow =
+        sources.stream().mapToLong(SourceFile::size).sum() / Math.max(files.estimatedRows(), 1);
+    return Math.clamp(bytesPerRow * ROWS_PER_RANGE, MIN_RANGE_BYTES, MAX_RANGE_BYTES);
+  }
+
   @Override
   public int open(TaskContext task) {
     List<String> names = files.columns().stream().map(ColumnDefinition::name).toList();
@@ -69,8 +80,7 @@ final class CsvSource implements MorselSource {
             sizes[index] = file.size();
           }
         });
-    long bytesPerRow = Arrays.stream(sizes).sum() / Math.max(files.estimatedRows(), 1);
-    int rangeBytes = Math.clamp(bytesPerRow * ROWS_PER_RANGE, MIN_RANGE_BYTES, MAX_RANGE_BYTES);
+    int rangeBytes = rangeBytes(files, sources);
     for (int file = 0; file < sizes.length; file++) {
       Ranges ranges =
           new Ranges(dataStarts[file], sizes[file], rangeBytes, reading.dialect(), memory);

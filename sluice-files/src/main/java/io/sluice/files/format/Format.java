@@ -24,6 +24,13 @@ public interface Format {
   MorselSource scan(
       FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints);
 
+  /// About how many parts of the files can be read apart from each other. Above 1, every data node
+  /// may open a scan of its own and read only some morsels. The morsels must then be the same on
+  /// every node, whatever its threads and memory.
+  default long pieces(FileSet files, List<SourceFile> sources) {
+    return 1;
+  }
+
   /// Checks the options for writing to a path.
   Layout layout(String path, FileOptions options);
 

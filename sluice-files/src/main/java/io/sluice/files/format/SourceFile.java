@@ -11,6 +11,11 @@ public interface SourceFile {
 
   InputFile open();
 
+  /// Tells the file from a copy of the same version, as far as that can be done.
+  default String identity() {
+    return version().tag();
+  }
+
   /// A path or a URL.
   default String path() {
     return version().path();

@@ -64,6 +64,12 @@ public final class ParquetFormat implements Format {
   }
 
   @Override
+  public long pieces(FileSet files, List<SourceFile> sources) {
+    return (long) sources.size()
+        * Math.max(Footer.read(sources.getFirst(), memory).rowGroups().size(), 1);
+  }
+
+  @Override
   public Layout layout(String path, FileOptions options) {
     Codec codec = Codec.named(options.keyword("compression", "snappy"));
     int rows = options.integer("row_group_size", DEFAULT_ROW_GROUP_ROWS, 1, MAX_ROW_GROUP_ROWS);

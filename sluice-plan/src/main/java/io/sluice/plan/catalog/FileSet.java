@@ -7,14 +7,37 @@ import java.util.Map;
 ///
 /// @param name the path or pattern as the user wrote it
 /// @param options what the reader needs to know, such as a CSV file's dialect
+/// @param sharedPieces about how many parts the data nodes divide among them, or 0 if the
+///   coordinator reads all
 public record FileSet(
     String name,
     FileFormat format,
     List<FileVersion> files,
     Map<String, String> options,
     List<ColumnDefinition> columns,
-    long estimatedRows)
+    long estimatedRows,
+    long sharedPieces)
     implements Relation {
+  /// For the coordinator to read.
+  public FileSet(
+      String name,
+      FileFormat format,
+      List<FileVersion> files,
+      Map<String, String> options,
+      List<ColumnDefinition> columns,
+      long estimatedRows) {
+    this(name, format, files, options, columns, estimatedRows, 0);
+  }
+
+  public FileSet sharedIn(long pieces) {
+    return new FileSet(name, format, files, options, columns, estimatedRows, pieces);
+  }
+
+  @Override
+  public boolean isOnDataNodes() {
+    return sharedPieces > 0;
+  }
+
   public List<String> paths() {
     return files.stream().map(FileVersion::path).toList();
   }

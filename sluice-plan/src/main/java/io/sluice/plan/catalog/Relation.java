@@ -7,4 +7,9 @@ public sealed interface Relation permits TableDefinition, FileSet {
   String name();
 
   List<ColumnDefinition> columns();
+
+  /// Whether the data nodes read it, rather than the coordinator.
+  default boolean isOnDataNodes() {
+    return true;
+  }
 }

@@ -14,6 +14,7 @@ import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.Distribution;
+import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.check.Rows.Layout;
@@ -148,6 +149,10 @@ public final class PlacementChecker {
   }
 
   private static Rows scan(Plan.Scan scan, Site site) {
+    if (scan.relation() instanceof FileSet files && files.isOnDataNodes()) {
+      require(site == Site.ALL_NODES, scan, "one node reads only a part of shared files");
+      return Rows.unordered(Layout.PARTITIONED, HashKey.NONE).withOrder(true, List.of());
+    }
     if (!(scan.relation() instanceof TableDefinition table)) {
       require(site == Site.COORDINATOR, scan, "files are on the coordinator");
       return Rows.complete(site);

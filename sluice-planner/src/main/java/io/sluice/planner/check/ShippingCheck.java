@@ -65,6 +65,7 @@ record ShippingCheck(PlacedPlan placed, Tuning tuning) {
       case Plan.Scan(TableDefinition table, _, _, _) ->
           !(table.distribution() instanceof Distribution.Replication)
               && !placed.scanNodes().containsKey(operator);
+      case Plan.Scan files -> files.relation().isOnDataNodes();
       case Plan.Insert insert -> insert.table().distribution() instanceof Distribution.Replication;
       case Plan.Stream stream -> !(stream.routing() instanceof Routing.Gather);
       case Plan.Share _ -> true;

@@ -8,6 +8,7 @@ import io.sluice.plan.RowOrders;
 import io.sluice.plan.Site;
 import io.sluice.plan.SortKey;
 import io.sluice.plan.Tuning;
+import io.sluice.plan.catalog.FileSet;
 import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Placement.Whole;
 import io.sluice.planner.estimate.Estimator;
@@ -77,7 +78,14 @@ final class Cluster {
 
   Candidate leaf(Plan node, Placement placement) {
     return new Candidate(
-        node, placement, bytes(node), placement instanceof Spread ? evenShare() : 1, 0);
+        node, placement, bytes(node), placement instanceof Spread ? busiestShare(node) : 1, 0);
+  }
+
+  /// Files may have too few pieces to divide evenly.
+  double busiestShare(Plan leaf) {
+    return leaf instanceof Plan.Scan(FileSet files, _, _, _) && files.isOnDataNodes()
+        ? (double) Math.ceilDiv(files.sharedPieces(), nodeCount()) / (double) files.sharedPieces()
+        : evenShare();
   }
 
   Candidate toCoordinator(Candidate input) {

@@ -5,7 +5,6 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.RowOrders;
-import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.planner.Planning;
 import io.sluice.planner.distribute.Placement.Whole;
@@ -48,12 +47,12 @@ public final class Distributor {
   }
 
   static boolean needsDataNodes(Plan optimized) {
-    return Plans.preorder(optimized).stream().anyMatch(Distributor::touchesTable);
+    return Plans.preorder(optimized).stream().anyMatch(Distributor::touchesDataNodes);
   }
 
-  private static boolean touchesTable(Plan node) {
+  private static boolean touchesDataNodes(Plan node) {
     return node instanceof Plan.Insert
-        || node instanceof Plan.Scan scan && scan.relation() instanceof TableDefinition;
+        || node instanceof Plan.Scan scan && scan.relation().isOnDataNodes();
   }
 
   /// The cheapest ways to compute the node's rows, one for each useful placement.
@@ -111,10 +110,7 @@ public final class Distributor {
 
   private Placement placementOf(Plan.Leaf leaf) {
     return switch (leaf) {
-      case Plan.Scan scan ->
-          scan.relation() instanceof TableDefinition table
-              ? Placement.of(scan, table)
-              : Whole.COORDINATOR;
+      case Plan.Scan scan -> Placement.of(scan);
       case Plan.WorkScan _ -> recursions.ofWorkScan();
       case Plan.Series _ -> Whole.ANYWHERE;
       case Plan.Values values ->

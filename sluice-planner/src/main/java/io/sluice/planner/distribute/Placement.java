@@ -7,7 +7,10 @@ import io.sluice.plan.catalog.TableDefinition;
 
 /// Where an operator's rows are.
 public sealed interface Placement permits Placement.Whole, Spread {
-  static Placement of(Plan.Scan scan, TableDefinition table) {
+  static Placement of(Plan.Scan scan) {
+    if (!(scan.relation() instanceof TableDefinition table)) {
+      return scan.relation().isOnDataNodes() ? Spread.SCATTERED : Whole.COORDINATOR;
+    }
     return switch (table.distribution()) {
       case Distribution.Replication _ -> Whole.REPLICATED;
       case Distribution.RoundRobin _ -> Spread.SCATTERED;

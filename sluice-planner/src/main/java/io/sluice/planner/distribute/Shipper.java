@@ -79,7 +79,7 @@ public final class Shipper {
       }
       plan = tuning.streams() ? distribute(false) : plan;
     }
-    String reason = cause.map(what -> what + " exists only on the coordinator").orElse(STREAMS_OFF);
+    String reason = cause.orElse(STREAMS_OFF);
     return placed(PlacedPlan.Kind.REMOTE_QUERY, plan, participants(plan), reason);
   }
 
@@ -127,6 +127,7 @@ public final class Shipper {
           switch (node) {
             case Plan.Scan(TableDefinition table, _, _, _) ->
                 pruned.isEmpty() && !(table.distribution() instanceof Distribution.Replication);
+            case Plan.Scan files -> files.relation().isOnDataNodes();
             case Plan.Insert insert ->
                 insert.table().distribution() instanceof Distribution.Replication;
             case Plan.Stream stream -> !(stream.routing() instanceof Routing.Gather);

@@ -61,6 +61,7 @@ final class Unevenness {
     return switch (node) {
       case Plan.Scan(TableDefinition table, _, _, _) ->
           Math.max(statistics.busiestShare(table), cluster.evenShare());
+      case Plan.Scan files -> cluster.busiestShare(files);
       case Plan.Filter(Plan.Scan scan, _) -> Math.max(busiestShare(scan), ofFewKeys(node, scan));
       case Plan.CteScan scan -> ctes.getOrDefault(scan.cteId(), cluster.evenShare());
       case Plan.With with -> {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class Unshippable {
   /// Where an operator's rows come from.
   ///
-  /// @param local a file or system view among their sources
+  /// @param local the reason that a file or system view among their sources gives
   private record Origin(boolean hasTable, @Nullable String local) {
     Origin and(Origin other) {
       return new Origin(hasTable || other.hasTable, local == null ? other.local : local);
@@ -93,14 +93,16 @@ final class Unshippable {
   private static Optional<String> coordinatorOnly(Plan node) {
     return Nodes.exprs(node).stream()
         .flatMap(expr -> Intrinsics.coordinatorOnly(expr).stream())
-        .findFirst();
+        .findFirst()
+        .map(what -> what + " exists only on the coordinator");
   }
 
   private Origin trace(Plan node) {
     Origin origin =
         switch (node) {
-          case Plan.Scan(FileSet files, _, _, _) ->
-              new Origin(false, "file '%s'".formatted(files.name()));
+          case Plan.Scan(FileSet files, _, _, _) when !files.isOnDataNodes() ->
+              new Origin(
+                  false, "file '%s' is read only on the coordinator".formatted(files.name()));
           case Plan.Scan _, Plan.Insert _ -> new Origin(true, null);
           case Plan.CteScan scan -> requireNonNull(ctes.get(scan.cteId()));
           case Plan.WorkScan scan -> requireNonNull(ctes.get(scan.cteId()));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
-import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.planner.distribute.Placement;
 import io.sluice.planner.distribute.Placement.Whole;
 import io.sluice.planner.distribute.Spread;
@@ -45,10 +44,7 @@ final class Whereabouts {
 
   private Placement guess(Plan node) {
     return switch (node) {
-      case Plan.Scan scan ->
-          scan.relation() instanceof TableDefinition table
-              ? Placement.of(scan, table)
-              : Whole.COORDINATOR;
+      case Plan.Scan scan -> Placement.of(scan);
       case Plan.Series _, Plan.Values _ -> Whole.ANYWHERE;
       case Plan.WorkScan _, Plan.Recursive _, Plan.Limit _ -> Whole.SINGLE;
       case Plan.CteScan scan ->
