@@ -9,8 +9,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -18,8 +20,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ReferenceTest {
   private static final Pattern EXAMPLE =
       Pattern.compile("(?s)```sql\n(.*?)```\n(?:\\s*```text\n(.*?)```)?");
-  private static final Pattern FILE_NAME = Pattern.compile("(?:(?:FROM|JOIN|TO|DESCRIBE|SUMMARIZE) '(?=[^' ]+\\.[a-z]+'|[^' ]+' \\(FORMAT)|read_\\w+\\(')");
-private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
+  private static final Pattern FILE_NAME =
+      Pattern.compile(
+          "(?:(?:FROM|JOIN|TO|DESCRIBE|SUMMARIZE) '(?=[^' ]+\\.[a-z]+'|[^' ]+' \\(FORMAT)|read_\\w+\\(')");
+  private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
 
   static List<Path> pages() throws IOException {
     Path docs = Path.of(System.getProperty("sluice.root"), "docs");
@@ -42,9 +46,13 @@ private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
     String text = Files.readString(page);
     List<MatchResult> examples = EXAMPLE.matcher(text).results().toList();
     List<String> arguments =
-        new ArrayList<>(List.of("--nodes", page.getParent().endsWith("cluster") || page.endsWith("nodes.md") ? "4" : "1"));
+        new ArrayList<>(
+            List.of(
+                "--nodes",
+                page.getParent().endsWith("cluster") || page.endsWith("nodes.md") ? "4" : "1"));
     examples.forEach(
-        example -> Collections.addAll(arguments, "-c", inFolder(example.group(1), folder), "-c", DIVIDER));
+        example ->
+            Collections.addAll(arguments, "-c", inFolder(example.group(1), folder), "-c", DIVIDER));
 
     var run = SluiceCommandTest.run("", arguments.toArray(String[]::new));
 
@@ -53,7 +61,8 @@ private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
     assertThat(run.err().lines())
         .as("warnings that the page does not show")
         .allMatch(text::contains);
-    String[] outputs = run.out().replace(folder + "/", "").split(" end_of_example\n-+\n\\(0 rows\\)\n", -1);
+    String[] outputs =
+        run.out().replace(folder + "/", "").split(" end_of_example\n-+\n\\(0 rows\\)\n", -1);
     for (int i = 0; i < examples.size(); i++) {
       String shown = examples.get(i).group(2);
       if (shown != null) {
@@ -63,9 +72,11 @@ private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
   }
 
   /// The files that an example names lie in a folder of the page's own.
-private static String inFolder(String sql, Path folder) { return FILE_NAME.matcher(sql).replaceAll("$0" + Matcher.quoteReplacement(folder + "/")); }
+  private static String inFolder(String sql, Path folder) {
+    return FILE_NAME.matcher(sql).replaceAll("$0" + Matcher.quoteReplacement(folder + "/"));
+  }
 
-private static String trimmed(String text) {
+  private static String trimmed(String text) {
     return text.replaceAll("(?m) +$", "").stripTrailing();
   }
 }

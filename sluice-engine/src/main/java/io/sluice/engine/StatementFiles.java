@@ -85,7 +85,9 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
     if (found.format() != FileFormat.PARQUET) {
       scope.guesses().noteMade();
     }
-    return scope.settings().get(Settings.SHARED_FILES) ? SharedFiles.offer(found, files, cluster.members(), scope.roster()) : found;
+    return scope.settings().get(Settings.SHARED_FILES)
+        ? SharedFiles.offer(found, files, cluster.members(), scope.roster())
+        : found;
   }
 
   private Path received(int columnCount) {

@@ -140,5 +140,7 @@ public final class LocalFiles implements FileCatalog {
     };
   }
 
-private static List<SourceFile> sources(List<FileVersion> files) { return files.stream().<SourceFile>map(DiskFile::new).toList(); }
+  private static List<SourceFile> sources(List<FileVersion> files) {
+    return files.stream().<SourceFile>map(DiskFile::new).toList();
+  }
 }
