@@ -30,7 +30,7 @@ final class LocalSession implements Session {
   private final ReentrantLock lock = new ReentrantLock();
   private final Instant start = Instant.now();
   private volatile @Nullable LoggedQuery latest;
-  private boolean isClosed;
+  private volatile boolean isClosed;
 
   LocalSession(Database database, int id, Client client) {
     this.client = client;
@@ -163,6 +163,11 @@ final class LocalSession implements Session {
   @Override
   public ZoneId zone() {
     return state.standing().settings().get(Settings.TIME_ZONE).zone();
+  }
+
+  @Override
+  public boolean isClosed() {
+    return isClosed;
   }
 
   /// Holds the lock throughout, so that a second caller returns only when all is freed.

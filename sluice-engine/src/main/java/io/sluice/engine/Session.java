@@ -59,6 +59,9 @@ public interface Session extends AutoCloseable {
   /// The time zone that its next statement will have.
   ZoneId zone();
 
+  /// Whether it has been closed, perhaps by `pg_terminate_backend`.
+  boolean isClosed();
+
   /// Closes its open results, rolls back its transaction, and drops its temporary tables.
   @Override
   void close();

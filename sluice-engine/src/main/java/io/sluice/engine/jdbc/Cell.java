@@ -181,6 +181,9 @@ record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
       case "java.time.LocalDate" -> asLocalDateTime(sessionZone).toLocalDate();
       case "java.time.LocalDateTime" -> asLocalDateTime(sessionZone);
       case "java.time.Instant" -> asInstant();
+      case "java.time.Duration" -> JavaTimes.duration((Interval) as(Interval.class));
+      case "java.time.Period" -> JavaTimes.period((Interval) as(Interval.class));
+      case "java.util.Date" -> java.util.Date.from(asTimestamp(null).toInstant());
       case "java.time.OffsetDateTime" -> asOffsetDateTime();
       case "java.time.ZonedDateTime" -> asOffsetDateTime().toZonedDateTime();
       default -> {

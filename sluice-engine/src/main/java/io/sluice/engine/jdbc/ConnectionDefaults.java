@@ -3,6 +3,7 @@ package io.sluice.engine.jdbc;
 import static io.sluice.engine.jdbc.SqlExceptions.checkSupported;
 import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
 
+import io.sluice.engine.Database;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
@@ -10,6 +11,7 @@ import java.sql.Connection;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.SQLXML;
@@ -18,7 +20,6 @@ import java.sql.Struct;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
-import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /// The rest of a connection.
@@ -35,23 +36,18 @@ interface ConnectionDefaults extends Connection, WrapperDefaults {
   @Override default PreparedStatement prepareStatement(String sql, int keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
   @Override default PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
   @Override default PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { return prepareWithKeys(sql, GeneratedKeys.list(keys)); }
-  @Override default void abort(Executor executor) throws SQLException { close(); }
 
   // Fixed answers
-  @Override default String nativeSQL(String sql) { return sql; }
+  @Override default String nativeSQL(String sql) throws SQLException { checkOpen(); return Escapes.translate(sql); }
   @Override default void setCatalog(String catalog) {}
-  @Override default @Nullable String getCatalog() { return null; }
+  @Override default String getCatalog() throws SQLException { checkOpen(); return Database.NAME; }
   @Override default @Nullable SQLWarning getWarnings() { return null; }
   @Override default void clearWarnings() {}
   @Override default Map<String, Class<?>> getTypeMap() { return new HashMap<>(); }
   @Override default void setHoldability(int holdability) throws SQLException { checkSupported(holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT, "closing cursors at commit"); }
   @Override default int getHoldability() { return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
-  @Override default void setClientInfo(String name, String value) {}
-  @Override default void setClientInfo(Properties properties) {}
-  @Override default @Nullable String getClientInfo(String name) { return null; }
-  @Override default Properties getClientInfo() throws SQLException { return new Properties(); }
-  @Override default void setNetworkTimeout(Executor executor, int millis) {}
-  @Override default int getNetworkTimeout() { return 0; }
+  @Override default void setClientInfo(Properties properties) throws SQLClientInfoException { setClientInfo(SluiceConnection.APPLICATION_NAME, properties.getProperty(SluiceConnection.APPLICATION_NAME)); }
+  @Override default Properties getClientInfo() throws SQLException { Properties all = new Properties(); all.setProperty(SluiceConnection.APPLICATION_NAME, getClientInfo(SluiceConnection.APPLICATION_NAME)); return all; }
 
   // Not supported
   @Override default CallableStatement prepareCall(String sql) throws SQLException { throw unsupported("prepareCall"); }

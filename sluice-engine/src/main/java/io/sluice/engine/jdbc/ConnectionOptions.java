@@ -26,6 +26,9 @@ record ConnectionOptions(
   static final String READ_ONLY = "read_only";
 
   static ConnectionOptions parse(String url, @Nullable Properties properties) {
+    if (!url.startsWith(PREFIX)) {
+      throw invalid("the URL does not start with " + PREFIX);
+    }
     Map<String, String> settings = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     if (properties != null) {
       properties.stringPropertyNames().forEach(n -> settings.put(n, properties.getProperty(n)));

@@ -1,7 +1,5 @@
 package io.sluice.engine.jdbc;
 
-import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
-
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
@@ -15,7 +13,6 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean allProceduresAreCallable() { return false; }
   @Override default boolean allTablesAreSelectable() { return true; }
   @Override default String getUserName() { return "sluice"; }
-  @Override default boolean isReadOnly() { return false; }
   @Override default boolean nullsAreSortedHigh() { return true; }
   @Override default boolean nullsAreSortedLow() { return false; }
   @Override default boolean nullsAreSortedAtStart() { return false; }
@@ -37,19 +34,19 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean storesLowerCaseQuotedIdentifiers() { return false; }
   @Override default boolean storesMixedCaseQuotedIdentifiers() { return false; }
   @Override default String getIdentifierQuoteString() { return "\""; }
-  @Override default String getSQLKeywords() { return ""; }
-  @Override default String getNumericFunctions() { return ""; }
-  @Override default String getStringFunctions() { return ""; }
-  @Override default String getSystemFunctions() { return ""; }
-  @Override default String getTimeDateFunctions() { return ""; }
+  @Override default String getSQLKeywords() { return "analyse,analyze,concurrently,current_catalog,current_schema,freeze,ilike,isnull,limit,notnull,offset,placing,returning,setof,variadic,verbose"; }
+  @Override default String getNumericFunctions() { return EscapeFunctions.NUMERIC.names(); }
+  @Override default String getStringFunctions() { return EscapeFunctions.STRING.names(); }
+  @Override default String getSystemFunctions() { return EscapeFunctions.SYSTEM.names(); }
+  @Override default String getTimeDateFunctions() { return EscapeFunctions.TIME.names(); }
   @Override default String getSearchStringEscape() { return "\\"; }
   @Override default String getExtraNameCharacters() { return ""; }
   @Override default boolean supportsAlterTableWithAddColumn() { return true; }
   @Override default boolean supportsAlterTableWithDropColumn() { return true; }
   @Override default boolean supportsColumnAliasing() { return true; }
   @Override default boolean nullPlusNonNullIsNull() { return true; }
-  @Override default boolean supportsConvert() { return false; }
-  @Override default boolean supportsConvert(int from, int to) { return false; }
+  @Override default boolean supportsConvert() { return true; }
+  @Override default boolean supportsConvert(int from, int to) { return JdbcTypes.converts(from, to); }
   @Override default boolean supportsTableCorrelationNames() { return true; }
   @Override default boolean supportsDifferentTableCorrelationNames() { return false; }
   @Override default boolean supportsExpressionsInOrderBy() { return true; }
@@ -61,7 +58,7 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean supportsMultipleResultSets() { return true; }
   @Override default boolean supportsMultipleTransactions() { return true; }
   @Override default boolean supportsNonNullableColumns() { return true; }
-  @Override default boolean supportsMinimumSQLGrammar() { return false; }
+  @Override default boolean supportsMinimumSQLGrammar() { return true; }
   @Override default boolean supportsCoreSQLGrammar() { return false; }
   @Override default boolean supportsExtendedSQLGrammar() { return false; }
   @Override default boolean supportsANSI92EntryLevelSQL() { return false; }
@@ -79,8 +76,8 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean supportsSchemasInDataManipulation() { return true; }
   @Override default boolean supportsSchemasInProcedureCalls() { return false; }
   @Override default boolean supportsSchemasInTableDefinitions() { return true; }
-  @Override default boolean supportsSchemasInIndexDefinitions() { return false; }
-  @Override default boolean supportsSchemasInPrivilegeDefinitions() { return false; }
+  @Override default boolean supportsSchemasInIndexDefinitions() { return true; }
+  @Override default boolean supportsSchemasInPrivilegeDefinitions() { return true; }
   @Override default boolean supportsCatalogsInDataManipulation() { return false; }
   @Override default boolean supportsCatalogsInProcedureCalls() { return false; }
   @Override default boolean supportsCatalogsInTableDefinitions() { return false; }
@@ -158,21 +155,5 @@ interface DatabaseMetaDataDefaults extends DatabaseMetaData, WrapperDefaults {
   @Override default boolean supportsStoredFunctionsUsingCallSyntax() { return false; }
   @Override default boolean autoCommitFailureClosesAllResultSets() { return false; }
   @Override default boolean generatedKeyAlwaysReturned() { return true; }
-
-  // Not supported
-  @Override default ResultSet getProcedureColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getProcedureColumns"); }
-  @Override default ResultSet getColumnPrivileges(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getColumnPrivileges"); }
-  @Override default ResultSet getTablePrivileges(String catalog, String schema, String name) throws SQLException { throw unsupported("getTablePrivileges"); }
-  @Override default ResultSet getBestRowIdentifier(String catalog, String schema, String name, int scope, boolean nullable) throws SQLException { throw unsupported("getBestRowIdentifier"); }
-  @Override default ResultSet getVersionColumns(String catalog, String schema, String name) throws SQLException { throw unsupported("getVersionColumns"); }
-  @Override default ResultSet getCrossReference(String parentCatalog, String parentSchema, String parent, String catalog, String schema, String table) throws SQLException { throw unsupported("getCrossReference"); }
-  @Override default ResultSet getTypeInfo() throws SQLException { throw unsupported("getTypeInfo"); }
-  @Override default ResultSet getSuperTypes(String catalog, String schema, String name) throws SQLException { throw unsupported("getSuperTypes"); }
-  @Override default ResultSet getSuperTables(String catalog, String schema, String name) throws SQLException { throw unsupported("getSuperTables"); }
-  @Override default ResultSet getAttributes(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getAttributes"); }
-  @Override default ResultSet getClientInfoProperties() throws SQLException { throw unsupported("getClientInfoProperties"); }
-  @Override default ResultSet getFunctions(String catalog, String schema, String name) throws SQLException { throw unsupported("getFunctions"); }
-  @Override default ResultSet getFunctionColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getFunctionColumns"); }
-  @Override default ResultSet getPseudoColumns(String catalog, String schema, String name, String member) throws SQLException { throw unsupported("getPseudoColumns"); }
   // spotless:on
 }

@@ -1,13 +1,19 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.type.Dates;
+import io.sluice.data.type.Interval;
 import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Period;
 import java.time.ZoneId;
+import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
@@ -87,6 +93,45 @@ final class JavaTimes {
     Timestamp timestamp = new Timestamp(fields.getTimeInMillis());
     timestamp.setNanos(time.getNano());
     return timestamp;
+  }
+
+  /// Rounds to microseconds, as text would be.
+  static Interval interval(Duration span) {
+    try {
+      return new Interval(
+          0,
+          0,
+          Math.addExact(
+              Math.multiplyExact(span.getSeconds(), Dates.MICROS_PER_SECOND),
+              (span.getNano() + 500) / 1000));
+    } catch (ArithmeticException _) {
+      throw Dates.outOfRange("interval");
+    }
+  }
+
+  static Interval interval(Period span) {
+    long months = span.toTotalMonths();
+    if (months != (int) months) {
+      throw Dates.outOfRange("interval");
+    }
+    return new Interval((int) months, (int) span.get(ChronoUnit.DAYS), 0);
+  }
+
+  /// A day counts as 24 hours.
+  static Duration duration(Interval span) {
+    if (span.months() != 0) {
+      throw new SluiceException(
+          SqlState.DATETIME_FIELD_OVERFLOW, "an interval with months is no Duration");
+    }
+    return Duration.ofDays(span.days()).plus(span.micros(), ChronoUnit.MICROS);
+  }
+
+  static Period period(Interval span) {
+    if (span.micros() != 0) {
+      throw new SluiceException(
+          SqlState.DATETIME_FIELD_OVERFLOW, "an interval with a time is no Period");
+    }
+    return Period.of(0, span.months(), span.days()).normalized();
   }
 
   private static Calendar gregorian(@Nullable Calendar calendar) {

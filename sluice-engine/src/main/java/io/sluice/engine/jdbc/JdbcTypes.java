@@ -3,6 +3,7 @@ package io.sluice.engine.jdbc;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -17,7 +18,11 @@ import org.jspecify.annotations.Nullable;
 /// Sluice's types in JDBC's terms. Names and sizes are those that PostgreSQL's driver reports.
 final class JdbcTypes {
   /// @param precision digits or characters, where the type declares none
-  record Description(int code, String name, Class<?> javaClass, int precision, int displaySize) {}
+  record Description(int code, String name, Class<?> javaClass, int precision, int displaySize) {
+    boolean isSigned() {
+      return Number.class.isAssignableFrom(javaClass);
+    }
+  }
 
   private static final int UNLIMITED = Integer.MAX_VALUE;
 
@@ -65,6 +70,26 @@ final class JdbcTypes {
     };
   }
 
+  static int scale(SqlType type) {
+    SqlType single = type.kind() == TypeKind.ARRAY ? type.elementType() : type;
+    return switch (single.kind()) {
+      case TIME, TIMESTAMP, TIMESTAMPTZ -> single.precision() == 0 ? 6 : single.scale();
+      default -> single.scale();
+    };
+  }
+
+  /// Whether `{fn convert}` is sure to take the one type to the other.
+  static boolean converts(int fromCode, int toCode) {
+    SqlType from = sqlType(fromCode);
+    SqlType to = sqlType(toCode);
+    return from != null
+        && to != null
+        && (from.equals(to)
+            || from.kind().isString()
+            || to.kind().isString()
+            || describe(from).isSigned() && describe(to).isSigned());
+  }
+
   /// Null for a code that names no one type of Sluice's.
   static @Nullable SqlType sqlType(int code) {
     return switch (code) {
@@ -75,7 +100,13 @@ final class JdbcTypes {
       case Types.NUMERIC, Types.DECIMAL -> SqlType.NUMERIC;
       case Types.REAL -> SqlType.REAL;
       case Types.FLOAT, Types.DOUBLE -> SqlType.DOUBLE;
-      case Types.VARCHAR, Types.LONGVARCHAR, Types.NVARCHAR, Types.CHAR -> SqlType.TEXT;
+      case Types.VARCHAR,
+          Types.LONGVARCHAR,
+          Types.NVARCHAR,
+          Types.LONGNVARCHAR,
+          Types.CHAR,
+          Types.NCHAR ->
+          SqlType.TEXT;
       case Types.BINARY, Types.VARBINARY, Types.LONGVARBINARY -> SqlType.BYTEA;
       case Types.DATE -> SqlType.DATE;
       case Types.TIME -> SqlType.TIME;
@@ -101,6 +132,7 @@ final class JdbcTypes {
       case "java.sql.Date", "java.time.LocalDate" -> SqlType.DATE;
       case "java.sql.Time", "java.time.LocalTime" -> SqlType.TIME;
       case "java.time.LocalDateTime" -> SqlType.TIMESTAMP;
+      case "java.time.Duration", "java.time.Period" -> SqlType.INTERVAL;
       case "java.time.Instant", "java.time.OffsetDateTime", "java.time.ZonedDateTime" ->
           SqlType.TIMESTAMPTZ;
       default ->

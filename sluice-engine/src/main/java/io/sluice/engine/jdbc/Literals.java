@@ -20,11 +20,13 @@ import java.sql.Date;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
+import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -70,6 +72,10 @@ final class Literals {
               .toLiteral();
       case Timestamp time -> timestamp(time, null);
       case Interval _ -> new Expr.Literal(SqlType.INTERVAL, value);
+      case Duration span -> of(JavaTimes.interval(span), zone);
+      case Period span -> of(JavaTimes.interval(span), zone);
+      case java.util.Date time -> timestamp(Timestamp.from(time.toInstant()), null);
+      case Calendar time -> timestamp(new Timestamp(time.getTimeInMillis()), time);
       default -> throw SluiceException.unsupported("a parameter of " + value.getClass());
     };
   }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.Client;
 import io.sluice.engine.Database;
 import io.sluice.engine.Session;
 import io.sluice.engine.function.JavaFunctions;
+import io.sluice.plan.catalog.Role;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -48,8 +50,8 @@ final class OpenDatabase {
     return requireNonNull(database).functions();
   }
 
-  Session connect() {
-    return requireNonNull(database).connect();
+  Session connect(Client.Input input) {
+    return requireNonNull(database).connect(new Client(Role.ADMINISTRATOR_ID, Map.of(), input));
   }
 
   boolean isReadOnly() {
@@ -72,7 +74,8 @@ final class OpenDatabase {
     }
   }
 
-  private OpenDatabase counted() {
+  /// Counts one more user, who must release it.
+  OpenDatabase counted() {
     connectionCount.incrementAndGet();
     return this;
   }

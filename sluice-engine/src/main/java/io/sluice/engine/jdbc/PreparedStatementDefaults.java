@@ -11,16 +11,15 @@ import java.sql.Blob;
 import java.sql.Clob;
 import java.sql.Date;
 import java.sql.NClob;
-import java.sql.ParameterMetaData;
 import java.sql.PreparedStatement;
 import java.sql.Ref;
-import java.sql.ResultSetMetaData;
 import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.util.Objects;
 
 /// The rest of a prepared statement.
 interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
@@ -47,33 +46,33 @@ interface PreparedStatementDefaults extends PreparedStatement, WrapperDefaults {
   @Override default void setObject(int number, Object value, SQLType type, int scale) throws SQLException { setObject(number, value, type.getVendorTypeNumber(), scale); }
   @Override default void setObject(int number, Object value, SQLType type) throws SQLException { setObject(number, value, type.getVendorTypeNumber()); }
 
+  // Streams and large objects
+  @Override default void setAsciiStream(int number, InputStream value, int length) throws SQLException { setObject(number, StreamedValues.ascii(value, length)); }
+  @Override default void setBinaryStream(int number, InputStream value, int length) throws SQLException { setObject(number, StreamedValues.bytes(value, length)); }
+  @Override default void setCharacterStream(int number, Reader value, int length) throws SQLException { setObject(number, StreamedValues.text(value, length)); }
+  @Override default void setBlob(int number, Blob value) throws SQLException { setObject(number, StreamedValues.bytes(value)); }
+  @Override default void setClob(int number, Clob value) throws SQLException { setObject(number, StreamedValues.text(value)); }
+  @Override default void setURL(int number, URL value) throws SQLException { setObject(number, Objects.toString(value, null)); }
+  @Override default void setNCharacterStream(int number, Reader value, long length) throws SQLException { setObject(number, StreamedValues.text(value, length)); }
+  @Override default void setNClob(int number, NClob value) throws SQLException { setObject(number, StreamedValues.text(value)); }
+  @Override default void setClob(int number, Reader value, long length) throws SQLException { setObject(number, StreamedValues.text(value, length)); }
+  @Override default void setBlob(int number, InputStream value, long length) throws SQLException { setObject(number, StreamedValues.bytes(value, length)); }
+  @Override default void setNClob(int number, Reader value, long length) throws SQLException { setObject(number, StreamedValues.text(value, length)); }
+  @Override default void setAsciiStream(int number, InputStream value, long length) throws SQLException { setObject(number, StreamedValues.ascii(value, length)); }
+  @Override default void setBinaryStream(int number, InputStream value, long length) throws SQLException { setObject(number, StreamedValues.bytes(value, length)); }
+  @Override default void setCharacterStream(int number, Reader value, long length) throws SQLException { setObject(number, StreamedValues.text(value, length)); }
+  @Override default void setAsciiStream(int number, InputStream value) throws SQLException { setObject(number, StreamedValues.ascii(value, StreamedValues.ALL)); }
+  @Override default void setBinaryStream(int number, InputStream value) throws SQLException { setObject(number, StreamedValues.bytes(value, StreamedValues.ALL)); }
+  @Override default void setCharacterStream(int number, Reader value) throws SQLException { setObject(number, StreamedValues.text(value, StreamedValues.ALL)); }
+  @Override default void setNCharacterStream(int number, Reader value) throws SQLException { setObject(number, StreamedValues.text(value, StreamedValues.ALL)); }
+  @Override default void setClob(int number, Reader value) throws SQLException { setObject(number, StreamedValues.text(value, StreamedValues.ALL)); }
+  @Override default void setBlob(int number, InputStream value) throws SQLException { setObject(number, StreamedValues.bytes(value, StreamedValues.ALL)); }
+  @Override default void setNClob(int number, Reader value) throws SQLException { setObject(number, StreamedValues.text(value, StreamedValues.ALL)); }
+
   // Not supported
-  @Override default void setAsciiStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setAsciiStream"); }
   @Deprecated @Override default void setUnicodeStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setUnicodeStream"); }
-  @Override default void setBinaryStream(int number, InputStream value, int length) throws SQLException { throw unsupported("setBinaryStream"); }
-  @Override default void setCharacterStream(int number, Reader value, int length) throws SQLException { throw unsupported("setCharacterStream"); }
   @Override default void setRef(int number, Ref value) throws SQLException { throw unsupported("setRef"); }
-  @Override default void setBlob(int number, Blob value) throws SQLException { throw unsupported("setBlob"); }
-  @Override default void setClob(int number, Clob value) throws SQLException { throw unsupported("setClob"); }
-  @Override default ResultSetMetaData getMetaData() throws SQLException { throw unsupported("describing a statement before it runs"); }
-  @Override default void setURL(int number, URL value) throws SQLException { throw unsupported("setURL"); }
-  @Override default ParameterMetaData getParameterMetaData() throws SQLException { throw unsupported("getParameterMetaData"); }
   @Override default void setRowId(int number, RowId value) throws SQLException { throw unsupported("setRowId"); }
-  @Override default void setNCharacterStream(int number, Reader value, long length) throws SQLException { throw unsupported("setNCharacterStream"); }
-  @Override default void setNClob(int number, NClob value) throws SQLException { throw unsupported("setNClob"); }
-  @Override default void setClob(int number, Reader value, long length) throws SQLException { throw unsupported("setClob"); }
-  @Override default void setBlob(int number, InputStream value, long length) throws SQLException { throw unsupported("setBlob"); }
-  @Override default void setNClob(int number, Reader value, long length) throws SQLException { throw unsupported("setNClob"); }
   @Override default void setSQLXML(int number, SQLXML value) throws SQLException { throw unsupported("setSQLXML"); }
-  @Override default void setAsciiStream(int number, InputStream value, long length) throws SQLException { throw unsupported("setAsciiStream"); }
-  @Override default void setBinaryStream(int number, InputStream value, long length) throws SQLException { throw unsupported("setBinaryStream"); }
-  @Override default void setCharacterStream(int number, Reader value, long length) throws SQLException { throw unsupported("setCharacterStream"); }
-  @Override default void setAsciiStream(int number, InputStream value) throws SQLException { throw unsupported("setAsciiStream"); }
-  @Override default void setBinaryStream(int number, InputStream value) throws SQLException { throw unsupported("setBinaryStream"); }
-  @Override default void setCharacterStream(int number, Reader value) throws SQLException { throw unsupported("setCharacterStream"); }
-  @Override default void setNCharacterStream(int number, Reader value) throws SQLException { throw unsupported("setNCharacterStream"); }
-  @Override default void setClob(int number, Reader value) throws SQLException { throw unsupported("setClob"); }
-  @Override default void setBlob(int number, InputStream value) throws SQLException { throw unsupported("setBlob"); }
-  @Override default void setNClob(int number, Reader value) throws SQLException { throw unsupported("setNClob"); }
   // spotless:on
 }

@@ -2,10 +2,13 @@ package io.sluice.engine.jdbc;
 
 import static io.sluice.engine.jdbc.SqlExceptions.unsupported;
 
+import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
@@ -21,6 +24,8 @@ import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.Calendar;
 import java.util.Map;
+import javax.sql.rowset.serial.SerialBlob;
+import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /// The rest of a result set that only goes forward and is only read.
@@ -68,18 +73,28 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
   @Override default boolean rowDeleted() { return false; }
   @Override default int getHoldability() { return HOLD_CURSORS_OVER_COMMIT; }
 
+  // Other forms of a value
+  @Deprecated @Override default @Nullable BigDecimal getBigDecimal(int column, int scale) throws SQLException { BigDecimal number = getBigDecimal(column); return number == null ? null : number.setScale(scale, RoundingMode.HALF_UP); }
+  @Override default @Nullable InputStream getAsciiStream(int column) throws SQLException { String text = getString(column); return text == null ? null : new ByteArrayInputStream(text.getBytes(StandardCharsets.US_ASCII)); }
+  @Override default @Nullable InputStream getBinaryStream(int column) throws SQLException { byte[] bytes = getBytes(column); return bytes == null ? null : new ByteArrayInputStream(bytes); }
+  @Deprecated @Override default @Nullable BigDecimal getBigDecimal(String label, int scale) throws SQLException { return getBigDecimal(findColumn(label), scale); }
+  @Override default @Nullable InputStream getAsciiStream(String label) throws SQLException { return getAsciiStream(findColumn(label)); }
+  @Override default @Nullable InputStream getBinaryStream(String label) throws SQLException { return getBinaryStream(findColumn(label)); }
+  @Override default @Nullable Reader getCharacterStream(int column) throws SQLException { String text = getString(column); return text == null ? null : Reader.of(text); }
+  @Override default @Nullable Reader getCharacterStream(String label) throws SQLException { return getCharacterStream(findColumn(label)); }
+  @Override default @Nullable Object getObject(int column, Map<String, Class<?>> types) throws SQLException { SqlExceptions.checkSupported(types == null || types.isEmpty(), "a type map"); return getObject(column); }
+  @Override default @Nullable Blob getBlob(int column) throws SQLException { byte[] bytes = getBytes(column); return bytes == null ? null : new SerialBlob(bytes); }
+  @Override default @Nullable Clob getClob(int column) throws SQLException { String text = getString(column); return text == null ? null : new SerialClob(text.toCharArray()); }
+  @Override default @Nullable Object getObject(String label, Map<String, Class<?>> types) throws SQLException { return getObject(findColumn(label), types); }
+  @Override default @Nullable Blob getBlob(String label) throws SQLException { return getBlob(findColumn(label)); }
+  @Override default @Nullable Clob getClob(String label) throws SQLException { return getClob(findColumn(label)); }
+  @Override default @Nullable Reader getNCharacterStream(int column) throws SQLException { return getCharacterStream(column); }
+  @Override default @Nullable Reader getNCharacterStream(String label) throws SQLException { return getNCharacterStream(findColumn(label)); }
+
   // Not supported
-  @Deprecated @Override default BigDecimal getBigDecimal(int column, int scale) throws SQLException { throw unsupported("getBigDecimal with a scale"); }
-  @Override default InputStream getAsciiStream(int column) throws SQLException { throw unsupported("getAsciiStream"); }
   @Deprecated @Override default InputStream getUnicodeStream(int column) throws SQLException { throw unsupported("getUnicodeStream"); }
-  @Override default InputStream getBinaryStream(int column) throws SQLException { throw unsupported("getBinaryStream"); }
-  @Deprecated @Override default BigDecimal getBigDecimal(String label, int scale) throws SQLException { throw unsupported("getBigDecimal with a scale"); }
-  @Override default InputStream getAsciiStream(String label) throws SQLException { throw unsupported("getAsciiStream"); }
   @Deprecated @Override default InputStream getUnicodeStream(String label) throws SQLException { throw unsupported("getUnicodeStream"); }
-  @Override default InputStream getBinaryStream(String label) throws SQLException { throw unsupported("getBinaryStream"); }
   @Override default String getCursorName() throws SQLException { throw unsupported("getCursorName"); }
-  @Override default Reader getCharacterStream(int column) throws SQLException { throw unsupported("getCharacterStream"); }
-  @Override default Reader getCharacterStream(String label) throws SQLException { throw unsupported("getCharacterStream"); }
   @Override default boolean isLast() throws SQLException { throw unsupported("isLast"); }
   @Override default void beforeFirst() throws SQLException { throw unsupported("beforeFirst"); }
   @Override default void afterLast() throws SQLException { throw unsupported("afterLast"); }
@@ -133,14 +148,8 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
   @Override default void cancelRowUpdates() throws SQLException { throw unsupported("cancelRowUpdates"); }
   @Override default void moveToInsertRow() throws SQLException { throw unsupported("moveToInsertRow"); }
   @Override default void moveToCurrentRow() throws SQLException { throw unsupported("moveToCurrentRow"); }
-  @Override default Object getObject(int column, Map<String, Class<?>> types) throws SQLException { throw unsupported("getObject with a type map"); }
   @Override default Ref getRef(int column) throws SQLException { throw unsupported("getRef"); }
-  @Override default Blob getBlob(int column) throws SQLException { throw unsupported("getBlob"); }
-  @Override default Clob getClob(int column) throws SQLException { throw unsupported("getClob"); }
-  @Override default Object getObject(String label, Map<String, Class<?>> types) throws SQLException { throw unsupported("getObject with a type map"); }
   @Override default Ref getRef(String label) throws SQLException { throw unsupported("getRef"); }
-  @Override default Blob getBlob(String label) throws SQLException { throw unsupported("getBlob"); }
-  @Override default Clob getClob(String label) throws SQLException { throw unsupported("getClob"); }
   @Override default URL getURL(int column) throws SQLException { throw unsupported("getURL"); }
   @Override default URL getURL(String label) throws SQLException { throw unsupported("getURL"); }
   @Override default void updateRef(int column, Ref value) throws SQLException { throw unsupported("updateRef"); }
@@ -165,8 +174,6 @@ interface ResultSetDefaults extends ResultSet, WrapperDefaults {
   @Override default SQLXML getSQLXML(String label) throws SQLException { throw unsupported("getSQLXML"); }
   @Override default void updateSQLXML(int column, SQLXML value) throws SQLException { throw unsupported("updateSQLXML"); }
   @Override default void updateSQLXML(String label, SQLXML value) throws SQLException { throw unsupported("updateSQLXML"); }
-  @Override default Reader getNCharacterStream(int column) throws SQLException { throw unsupported("getNCharacterStream"); }
-  @Override default Reader getNCharacterStream(String label) throws SQLException { throw unsupported("getNCharacterStream"); }
   @Override default void updateNCharacterStream(int column, Reader value, long length) throws SQLException { throw unsupported("updateNCharacterStream"); }
   @Override default void updateNCharacterStream(String label, Reader value, long length) throws SQLException { throw unsupported("updateNCharacterStream"); }
   @Override default void updateAsciiStream(int column, InputStream value, long length) throws SQLException { throw unsupported("updateAsciiStream"); }

@@ -1,39 +1,56 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Cancellation;
+import io.sluice.engine.Description;
 import io.sluice.engine.Result;
 import io.sluice.engine.Session;
 import io.sluice.engine.function.JavaFunctions;
 import io.sluice.plan.Expr;
+import io.sluice.plan.Quoting;
+import io.sluice.sql.Script;
+import java.io.InputStream;
 import java.sql.Array;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
+import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// One session. Threads may share it, each with statements of its own.
 final class SluiceConnection implements ConnectionDefaults {
+  static final String APPLICATION_NAME = "ApplicationName";
+
   private final String url;
   private final OpenDatabase database;
   private final Session session;
   private final Transactions transactions;
+  private final Upload upload = new Upload();
   private final AtomicBoolean isClosed = new AtomicBoolean();
 
-  SluiceConnection(ConnectionOptions options) {
+  /// Kept for pools to read back. Nothing waits for a network.
+  private volatile int networkTimeoutMillis;
+
+  /// @param database is released with the connection
+  SluiceConnection(ConnectionOptions options, OpenDatabase database) {
     url = options.url();
-    database = OpenDatabase.acquire(options);
-    session = database.connect();
+    this.database = database;
+    session = database.connect(upload);
     transactions = new Transactions(session);
     try {
       options.statements().forEach(setting -> session.execute(setting).close());
@@ -55,6 +72,34 @@ final class SluiceConnection implements ConnectionDefaults {
       throws SQLException {
     transactions.beginIfManual();
     return session.execute(sql, parameters, cancellation);
+  }
+
+  /// The parameters of all the script's statements, and the columns of its last one.
+  Description describe(String script) throws SQLException {
+    checkOpen();
+    List<SqlType> types = new ArrayList<>();
+    List<Result.Field> fields = null;
+    for (Script.Piece piece : Script.split(script)) {
+      try {
+        Description each = transactions.harmlessly(() -> session.describe(piece.text(), List.of()));
+        types.addAll(each.parameterTypes());
+        fields = each.fields();
+      } catch (SluiceException error) {
+        throw SqlExceptions.of(error, new ErrorText(script, piece.offset(), 1));
+      }
+    }
+    return new Description(types, fields);
+  }
+
+  /// Runs a query of the driver's own, for which no transaction begins.
+  Result lookUp(String query) {
+    return session.execute(query);
+  }
+
+  long copyIn(String sql, InputStream source) throws SQLException {
+    try (Statement statement = createStatement()) {
+      return upload.run(statement, sql, source);
+    }
   }
 
   /// Runs a statement of the driver's own, and returns its first value as text, if it has one.
@@ -109,7 +154,7 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public PreparedStatement prepareWithKeys(String sql, String keys) throws SQLException {
     checkOpen();
-    return new SluicePreparedStatement(this, sql, keys);
+    return new SluicePreparedStatement(this, Escapes.translate(sql), keys);
   }
 
   @Override
@@ -191,7 +236,6 @@ final class SluiceConnection implements ConnectionDefaults {
     return transactions.isolation();
   }
 
-  /// Enforced only with auto-commit off, as by PostgreSQL's driver.
   @Override
   public void setReadOnly(boolean readOnly) throws SQLException {
     checkOpen();
@@ -224,7 +268,49 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public boolean isValid(int timeoutSeconds) throws SQLException {
     SqlExceptions.checkNotNegative(timeoutSeconds, "a timeout");
-    return !isClosed();
+    return !isClosed() && !session.isClosed();
+  }
+
+  @Override
+  public void setClientInfo(String name, @Nullable String value) throws SQLClientInfoException {
+    try {
+      checkOpen();
+      if (APPLICATION_NAME.equals(name)) {
+        var _ =
+            valueOf(
+                session,
+                "SET application_name = " + Quoting.literal(Objects.requireNonNullElse(value, "")));
+      }
+    } catch (SQLException failure) {
+      throw new SQLClientInfoException(
+          failure.getMessage(), failure.getSQLState(), Map.of(), failure);
+    }
+  }
+
+  @Override
+  public @Nullable String getClientInfo(String name) throws SQLException {
+    checkOpen();
+    return APPLICATION_NAME.equals(name) ? session.setting("application_name") : null;
+  }
+
+  @Override
+  public void setNetworkTimeout(Executor executor, int millis) throws SQLException {
+    checkOpen();
+    SqlExceptions.checkNotNegative(millis, "a timeout");
+    networkTimeoutMillis = millis;
+  }
+
+  @Override
+  public int getNetworkTimeout() throws SQLException {
+    checkOpen();
+    return networkTimeoutMillis;
+  }
+
+  @Override
+  public void abort(Executor executor) {
+    if (isClosed.compareAndSet(false, true)) {
+      executor.execute(this::release);
+    }
   }
 
   @Override
@@ -235,11 +321,15 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public void close() {
     if (isClosed.compareAndSet(false, true)) {
-      try {
-        session.close();
-      } finally {
-        database.release();
-      }
+      release();
+    }
+  }
+
+  private void release() {
+    try {
+      session.close();
+    } finally {
+      database.release();
     }
   }
 

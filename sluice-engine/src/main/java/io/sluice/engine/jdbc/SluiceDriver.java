@@ -34,7 +34,8 @@ public final class SluiceDriver implements Driver {
       return null;
     }
     try {
-      return new SluiceConnection(ConnectionOptions.parse(url, properties));
+      ConnectionOptions options = ConnectionOptions.parse(url, properties);
+      return new SluiceConnection(options, OpenDatabase.acquire(options));
     } catch (SluiceException error) {
       throw SqlExceptions.of(error);
     }

@@ -6,7 +6,9 @@ import io.sluice.plan.Expr;
 import io.sluice.sql.Script;
 import io.sluice.sql.Sql;
 import java.sql.Date;
+import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SluicePreparedStatement extends SluiceStatement implements PreparedStatementDefaults {
   private final String sql;
   private final String keys;
+  private final SluiceParameterMetaData parameterMetaData;
   private final Expr.@Nullable Literal[] parameters;
 
   SluicePreparedStatement(SluiceConnection connection, String sql, String keys) {
@@ -31,6 +34,7 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
     this.sql = sql;
     int count = Script.split(sql).stream().mapToInt(p -> Sql.parameterCount(p.text())).sum();
     parameters = new Expr.Literal[count];
+    parameterMetaData = new SluiceParameterMetaData(connection, sql, count);
   }
 
   @Override
@@ -112,6 +116,17 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
     set(
         number,
         zone -> value == null ? Literals.of(null, zone) : Literals.timestamp(value, calendar));
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    checkOpen();
+    return parameterMetaData;
+  }
+
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    return SluiceResultSetMetaData.of(this, sql);
   }
 
   @Override

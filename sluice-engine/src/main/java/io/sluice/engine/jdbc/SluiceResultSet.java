@@ -16,7 +16,6 @@ import io.sluice.engine.Result;
 import java.math.BigDecimal;
 import java.sql.Array;
 import java.sql.Date;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Time;
@@ -56,7 +55,7 @@ final class SluiceResultSet implements ResultSetDefaults {
     this.result = result;
     this.errorText = errorText;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
-    columns = new SluiceResultSetMetaData(result.fields());
+    columns = new SluiceResultSetMetaData(statement.getConnection(), result.fields());
     types = result.fields().stream().map(Result.Field::type).toArray(SqlType[]::new);
     textForms =
         Arrays.stream(types).map(type -> TextForm.of(type, result.zone())).toArray(TextForm[]::new);
@@ -70,6 +69,11 @@ final class SluiceResultSet implements ResultSetDefaults {
       return true;
     }
     return enterChunk();
+  }
+
+  /// Moves on by a whole chunk, which is good until the next move. Null at the end.
+  @Nullable Chunk nextChunk() throws SQLException {
+    return enterChunk() ? new Chunk(vectors, chunkRows) : null;
   }
 
   private boolean enterChunk() throws SQLException {
@@ -258,7 +262,7 @@ final class SluiceResultSet implements ResultSetDefaults {
   }
 
   @Override
-  public ResultSetMetaData getMetaData() {
+  public SluiceResultSetMetaData getMetaData() {
     return columns;
   }
 

@@ -2,21 +2,40 @@ package io.sluice.engine.jdbc;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.type.SqlType;
-import io.sluice.data.type.TypeKind;
+import io.sluice.engine.Database;
 import io.sluice.engine.Result;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// A result's columns.
 final class SluiceResultSetMetaData implements ResultSetMetaDataDefaults {
+  private final SluiceConnection connection;
   private final List<Result.Field> fields;
+  private @Nullable SourceColumns sources;
   private final Map<String, Integer> numbersByLabel = new HashMap<>();
 
-  SluiceResultSetMetaData(List<Result.Field> fields) {
+  SluiceResultSetMetaData(SluiceConnection connection, List<Result.Field> fields) {
+    this.connection = connection;
     this.fields = fields;
+  }
+
+  /// Those of a prepared statement's open result, or else of the one it would give, if any.
+  static @Nullable ResultSetMetaData of(SluiceStatement statement, String sql) throws SQLException {
+    ResultSet rows = statement.getResultSet();
+    if (rows != null && !rows.isClosed()) {
+      return rows.getMetaData();
+    }
+    List<Result.Field> fields = statement.getConnection().describe(sql).fields();
+    return fields == null ? null : new SluiceResultSetMetaData(statement.getConnection(), fields);
+  }
+
+  List<Result.Field> fields() {
+    return fields;
   }
 
   /// The first column of that label or, failing that, the first that differs only in letter case.
@@ -72,12 +91,7 @@ final class SluiceResultSetMetaData implements ResultSetMetaDataDefaults {
 
   @Override
   public int getScale(int column) throws SQLException {
-    SqlType type = field(column).type();
-    SqlType single = type.kind() == TypeKind.ARRAY ? type.elementType() : type;
-    return switch (single.kind()) {
-      case TIME, TIMESTAMP, TIMESTAMPTZ -> single.precision() == 0 ? 6 : single.scale();
-      default -> single.scale();
-    };
+    return JdbcTypes.scale(field(column).type());
   }
 
   @Override
@@ -87,12 +101,39 @@ final class SluiceResultSetMetaData implements ResultSetMetaDataDefaults {
 
   @Override
   public boolean isSigned(int column) throws SQLException {
-    return Number.class.isAssignableFrom(describe(column).javaClass());
+    return describe(column).isSigned();
   }
 
   @Override
   public boolean isCaseSensitive(int column) throws SQLException {
     return field(column).type().kind().isString();
+  }
+
+  @Override
+  public String getCatalogName(int column) throws SQLException {
+    return source(column).table().isEmpty() ? "" : Database.NAME;
+  }
+
+  @Override
+  public String getSchemaName(int column) throws SQLException {
+    return source(column).schema();
+  }
+
+  @Override
+  public String getTableName(int column) throws SQLException {
+    return source(column).table();
+  }
+
+  @Override
+  public boolean isAutoIncrement(int column) throws SQLException {
+    return source(column).isAutoIncrement();
+  }
+
+  private SourceColumns.Source source(int column) throws SQLException {
+    if (sources == null) {
+      sources = new SourceColumns(connection, fields);
+    }
+    return sources.of(field(column));
   }
 
   private JdbcTypes.Description describe(int column) throws SQLException {

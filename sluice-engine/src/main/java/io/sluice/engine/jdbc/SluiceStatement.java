@@ -8,7 +8,6 @@ import io.sluice.engine.Result;
 import io.sluice.plan.Expr;
 import io.sluice.sql.Script;
 import io.sluice.sql.Sql;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -43,6 +42,7 @@ class SluiceStatement implements StatementDefaults {
   private @Nullable SQLWarning lastWarning;
   private GeneratedKeys generatedKeys = new GeneratedKeys();
   private boolean closesOnCompletion;
+  private boolean translatesEscapes = true;
   private int timeoutSeconds;
   private long maxRows;
   private int fetchSize;
@@ -58,7 +58,7 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public boolean executeWithKeys(String sql, String keys) throws SQLException {
-    return execute(sql, List.of(), keys);
+    return execute(translated(sql), List.of(), keys);
   }
 
   @Override
@@ -81,7 +81,7 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    addBatch(sql, List.of());
+    addBatch(translated(sql), List.of());
   }
 
   @Override
@@ -261,6 +261,15 @@ class SluiceStatement implements StatementDefaults {
   }
 
   @Override
+  public void setEscapeProcessing(boolean enable) {
+    translatesEscapes = enable;
+  }
+
+  private String translated(String sql) throws SQLException {
+    return translatesEscapes ? Escapes.translate(sql) : sql;
+  }
+
+  @Override
   public void setQueryTimeout(int seconds) throws SQLException {
     checkOpen();
     SqlExceptions.checkNotNegative(seconds, "a timeout");
@@ -298,7 +307,7 @@ class SluiceStatement implements StatementDefaults {
   }
 
   @Override
-  public Connection getConnection() {
+  public SluiceConnection getConnection() {
     return connection;
   }
 

@@ -41,7 +41,6 @@ interface StatementDefaults extends Statement, WrapperDefaults {
   // Fixed answers
   @Override default int getMaxFieldSize() { return 0; }
   @Override default void setMaxFieldSize(int bytes) throws SQLException { checkSupported(bytes == 0, "a limit on the size of values"); }
-  @Override default void setEscapeProcessing(boolean enable) {}
   @Override default void setFetchDirection(int direction) throws SQLException { checkSupported(direction == ResultSet.FETCH_FORWARD, "fetching backwards"); }
   @Override default int getFetchDirection() { return ResultSet.FETCH_FORWARD; }
   @Override default int getResultSetConcurrency() { return ResultSet.CONCUR_READ_ONLY; }

@@ -1,5 +1,6 @@
 package io.sluice.engine.jdbc;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Session;
 import java.sql.Connection;
@@ -7,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /// A connection's transactions in JDBC's terms, carried out as SQL statements.
@@ -90,7 +92,7 @@ final class Transactions {
   }
 
   int isolation() throws SQLException {
-    String name = SluiceConnection.valueOf(session, "SHOW transaction_isolation");
+    String name = session.setting("transaction_isolation");
     return LEVELS.entrySet().stream()
         .filter(level -> level.getValue().equals(name))
         .findFirst()
@@ -129,6 +131,22 @@ final class Transactions {
 
   void release(Savepoint savepoint) throws SQLException {
     run("RELEASE " + identifier(savepoint));
+  }
+
+  /// Runs work of the driver's own, whose failure must not abort the user's transaction.
+  <T> T harmlessly(Supplier<T> work) throws SQLException {
+    if (session.status() != Session.Status.IN_TRANSACTION) {
+      return work.get();
+    }
+    run("SAVEPOINT jdbc_driver");
+    try {
+      return work.get();
+    } catch (SluiceException failure) {
+      run("ROLLBACK TO jdbc_driver");
+      throw failure;
+    } finally {
+      run("RELEASE jdbc_driver");
+    }
   }
 
   private String identifier(Savepoint savepoint) throws SQLException {

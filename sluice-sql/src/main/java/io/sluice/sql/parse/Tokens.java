@@ -19,6 +19,10 @@ public final class Tokens {
     return token.beginColumn;
   }
 
+  public String text() {
+    return token.image;
+  }
+
   public boolean isSemicolon() {
     return token.kind == GrammarConstants.SEMICOLON;
   }

@@ -109,6 +109,14 @@ public final class InformationSchema {
         "constraint_column_usage",
         table + "column_name " + constraint,
         catalog -> ConstraintRows.columns(catalog, false));
+    declare(
+        "table_privileges",
+        "grantor grantee " + table + "privilege_type is_grantable with_hierarchy",
+        catalog -> tablesAndViews(catalog).flatMap(each -> PrivilegeRows.ofTable(catalog, each)));
+    declare(
+        "column_privileges",
+        "grantor grantee " + table + "column_name privilege_type is_grantable",
+        catalog -> tablesAndViews(catalog).flatMap(each -> PrivilegeRows.ofColumns(catalog, each)));
   }
 
   private InformationSchema() {}
