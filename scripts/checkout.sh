@@ -1,15 +1,7 @@
 # shellcheck shell=bash
 # Builds a checkout on demand. The script that sources this file has set $root.
 
-source "$root/scripts/java.sh"
-
-require_build_tools() {
-  require_java javac
-  PATH=$PATH:$tools/maven/bin
-  # Maven's only dependency is a JDK.
-  command -v mvn >/dev/null || install_tool maven \
-    "Building Sluice needs Maven 3.8 or later. Install it, and put mvn on the PATH." --no-deps maven=3
-}
+source "$root/scripts/tools.sh"
 
 # Whether the stamp file is newer than all that goes into a build. Folders count too, because
 # deleting a source changes only its folder.

@@ -9,7 +9,15 @@
   </parent>
 
   <artifactId>sluice-bench</artifactId>
+  <name>Sluice Bench</name>
   <description>Benchmarks beside DuckDB</description>
+
+  <properties>
+    <module.name>io.sluice.bench</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -79,7 +87,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
         <executions>
           <execution>
             <id>tpcds-queries</id>

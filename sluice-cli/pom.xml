@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-cli</artifactId>
+  <name>Sluice CLI</name>
   <description>The sluice command</description>
+
+  <properties>
+    <module.name>io.sluice.cli</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -29,7 +34,7 @@
 
   <build>
     <plugins>
-      <!-- The distribution starts empty, so that no old jar or start-up cache outlives a build. -->
+      <!-- The distribution starts empty, so that no old jar outlives a build. -->
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <version>3.5.0</version>
@@ -54,8 +59,14 @@
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
+        <configuration>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
         <executions>
           <execution>
+            <id>distribution</id>
             <phase>package</phase>
             <goals>
               <goal>single</goal>
@@ -65,9 +76,41 @@
                 <descriptor>src/dist/assembly.xml</descriptor>
               </descriptors>
               <finalName>sluice</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
             </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/dist/archive.xml</descriptor>
+              </descriptors>
+              <finalName>sluice-${project.version}</finalName>
+              <overrideUid>0</overrideUid>
+              <overrideGid>0</overrideGid>
+              <overrideUserName>root</overrideUserName>
+              <overrideGroupName>root</overrideGroupName>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>
+            <sluice.version>${project.version}</sluice.version>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>

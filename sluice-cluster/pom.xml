@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-cluster</artifactId>
+  <name>Sluice Cluster</name>
   <description>Coordinators and data nodes as separate processes</description>
+
+  <properties>
+    <module.name>io.sluice.cluster</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

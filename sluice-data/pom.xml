@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-data</artifactId>
+  <name>Sluice Data</name>
   <description>Types, vectors, chunks, hashing, memory accounting and errors</description>
+
+  <properties>
+    <module.name>io.sluice.data</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

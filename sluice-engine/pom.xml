@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-engine</artifactId>
+  <name>Sluice Engine</name>
   <description>Database, sessions, nodes and the JDBC driver</description>
+
+  <properties>
+    <module.name>io.sluice.engine</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -55,6 +60,80 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+          </execution>
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <!-- ModiTect leaves alone a jar that has a descriptor, even an old one. -->
+              <forceCreation>true</forceCreation>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Adding the descriptor afterwards lets the compiler and the tests stay on the class path. -->
+        <groupId>org.moditect</groupId>
+        <artifactId>moditect-maven-plugin</artifactId>
+        <version>1.3.0.Final</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>add-module-info</goal>
+            </goals>
+            <configuration>
+              <overwriteExistingFiles>true</overwriteExistingFiles>
+              <module>
+                <!-- The modules below the engine are automatic and cannot name what they need, so
+                     this names their libraries and parts of the JDK too. A library without a
+                     descriptor needs no line: one automatic module brings in all others. -->
+                <moduleInfoSource>
+                  open module io.sluice.engine {
+                    requires transitive io.sluice.data;
+                    requires transitive io.sluice.plan;
+                    requires transitive java.sql;
+                    requires io.sluice.exchange;
+                    requires io.sluice.exec;
+                    requires io.sluice.files;
+                    requires io.sluice.planner;
+                    requires io.sluice.sql;
+                    requires io.sluice.storage;
+                    requires com.fasterxml.jackson.core;
+                    requires com.ongres.scram.common;
+                    requires java.management;
+                    requires java.net.http;
+                    requires jdk.management;
+                    requires jdk.unsupported;
+                    requires org.pcollections;
+                    requires static org.jspecify;
+
+                    exports io.sluice.engine;
+                    exports io.sluice.engine.function;
+                    exports io.sluice.engine.jdbc;
+
+                    uses io.sluice.engine.function.Plugin;
+
+                    provides java.sql.Driver with io.sluice.engine.jdbc.SluiceDriver;
+                  }
+                </moduleInfoSource>
+              </module>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- Lists the jars that an application gets with the engine, for ApplicationIT. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/dependencies.txt</outputFile>
+            </configuration>
           </execution>
         </executions>
       </plugin>

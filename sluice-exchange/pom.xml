@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-exchange</artifactId>
+  <name>Sluice Exchange</name>
   <description>The ordered exchange and its spool</description>
+
+  <properties>
+    <module.name>io.sluice.exchange</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

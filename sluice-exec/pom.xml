@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-exec</artifactId>
+  <name>Sluice Exec</name>
   <description>Pipelines, operators, functions and kernels</description>
+
+  <properties>
+    <module.name>io.sluice.exec</module.name>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -97,7 +102,6 @@
           </plugin>
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
-            <version>3.6.1</version>
             <executions>
               <execution>
                 <goals>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-files</artifactId>
+  <name>Sluice Files</name>
   <description>Parquet and CSV as sources and sinks</description>
+
+  <properties>
+    <module.name>io.sluice.files</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

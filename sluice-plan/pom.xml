@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-plan</artifactId>
+  <name>Sluice Plan</name>
   <description>The catalog model, expressions, plans and EXPLAIN</description>
+
+  <properties>
+    <module.name>io.sluice.plan</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

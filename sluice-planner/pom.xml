@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-planner</artifactId>
+  <name>Sluice Planner</name>
   <description>Rewrites, join order, distribution and the placement checker</description>
+
+  <properties>
+    <module.name>io.sluice.planner</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-server</artifactId>
+  <name>Sluice Server</name>
   <description>The PostgreSQL protocol, metrics and the web console</description>
+
+  <properties>
+    <module.name>io.sluice.server</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

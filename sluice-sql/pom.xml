@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-sql</artifactId>
+  <name>Sluice SQL</name>
   <description>SQL text to logical plan</description>
+
+  <properties>
+    <module.name>io.sluice.sql</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

@@ -9,7 +9,12 @@
   </parent>
 
   <artifactId>sluice-storage</artifactId>
+  <name>Sluice Storage</name>
   <description>Column segments, statistics and manifests</description>
+
+  <properties>
+    <module.name>io.sluice.storage</module.name>
+  </properties>
 
   <dependencies>
     <dependency>

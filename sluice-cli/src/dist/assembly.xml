@@ -18,7 +18,27 @@
     <file>
       <source>../LICENSE</source>
     </file>
+    <file>
+      <source>../README.md</source>
+    </file>
   </files>
+  <fileSets>
+    <fileSet>
+      <directory>src/dist/lib</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../docs</directory>
+      <outputDirectory>docs</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../examples</directory>
+      <outputDirectory>examples</outputDirectory>
+      <excludes>
+        <exclude>*/target/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
   <dependencySets>
     <dependencySet>
       <outputDirectory>lib</outputDirectory>

@@ -31,7 +31,6 @@ final class Compactor implements AutoCloseable {
 
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
   private static final Duration LONGEST_PAUSE = Duration.ofMinutes(10);
-  private static final System.Logger LOG = System.getLogger(Compactor.class.getName());
 
   /// After a failure a table's rows up to that position are left alone for a while, so that the
   /// rest goes on.
@@ -130,9 +129,10 @@ final class Compactor implements AutoCloseable {
   private void setBack(long tableId, Stretch stretch, SluiceException failure) {
     boolean isPassing =
         failure.state() == SqlState.QUERY_CANCELED || failure.state() == SqlState.OUT_OF_MEMORY;
-    LOG.log(
-        isPassing ? System.Logger.Level.DEBUG : System.Logger.Level.WARNING,
-        () -> "a table could not be compacted: " + failure.getMessage());
+    System.getLogger(Compactor.class.getName())
+        .log(
+            isPassing ? System.Logger.Level.DEBUG : System.Logger.Level.WARNING,
+            () -> "a table could not be compacted: " + failure.getMessage());
     Setback last = setbacks.get(tableId);
     if (last != null && !last.isOver()) {
       setbacks.put(tableId, new Setback(stretch.to(), last.pause(), last.endNanos()));

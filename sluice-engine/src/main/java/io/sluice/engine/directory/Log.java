@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 /// a thread writes a new one while commits go on; they wait only for the records that came
 /// meanwhile to be copied, and for the rename. Thread-safe.
 final class Log implements Journal, SequenceLog {
-  private static final System.Logger LOGGER = System.getLogger(Log.class.getName());
 
   private final ManifestWriter manifest;
   private final RetiredFiles retired;
@@ -127,8 +126,9 @@ final class Log implements Journal, SequenceLog {
         lock.unlock();
       }
     } catch (SluiceException failure) {
-      LOGGER.log(
-          System.Logger.Level.WARNING, "could not write a checkpoint: " + failure.getMessage());
+      System.getLogger(Log.class.getName())
+          .log(
+              System.Logger.Level.WARNING, "could not write a checkpoint: " + failure.getMessage());
     } finally {
       endCheckpoint(isDone);
     }
