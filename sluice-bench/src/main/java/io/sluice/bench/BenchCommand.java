@@ -35,13 +35,14 @@ final class BenchCommand implements Callable<Integer> {
     TUNING,
     STORAGE,
     MEMORY,
+    START,
     SERVER
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory or server.",
+          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory, start or server.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -116,6 +117,7 @@ final class BenchCommand implements Callable<Integer> {
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
         case MEMORY -> conduct(new MemoryStudy(lab));
+        case START -> conduct(new StartStudy(lab));
         case SERVER -> conduct(new ServerStudy(lab));
       };
     } finally {
