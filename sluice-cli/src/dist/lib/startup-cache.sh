@@ -1,8 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# The JVM records the classes that startup.sql loads and links, and later starts from that record.
+# The JVM records the classes that a rehearsal loads and links, and later starts from that record.
 # Sluice runs without it too. bin/sluice sources this file, and sets $lib and $jars.
-
-main_class=io.sluice.cli.SluiceCommand
 
 # A cache without machine code stays valid on another processor.
 startup_flags=(-XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching)
@@ -71,7 +69,7 @@ record_startup() {
   unset SLUICE_JAVA_OPTS JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
   local flags=("${startup_flags[@]}" -XX:AOTConfiguration=classes.conf)
   # Only a whole cache gets its name, even if the power fails.
-  (exec_java "${flags[@]}" -XX:AOTMode=record "$main_class" database -f "$lib/startup.sql" >/dev/null) &&
+  (exec_java "${flags[@]}" -XX:AOTMode=record io.sluice.cli.Rehearsal >/dev/null) &&
     (exec_java "${flags[@]}" -XX:AOTMode=create -XX:AOTCache=classes.aot) &&
     sync classes.aot && mv classes.aot ..
   rm -rf "$work"

@@ -65,13 +65,23 @@ public final class SluiceCommand {
   }
 
   public static void main(String[] arguments) {
+    int status = runOnStandardStreams(arguments);
+    // System.exit searches every jar for a logger, which would add a tenth to a short run.
+    if (status != 0
+        || Thread.getAllStackTraces().keySet().stream().filter(thread -> !thread.isDaemon()).count()
+            > 1) {
+      System.exit(status);
+    }
+  }
+
+  static int runOnStandardStreams(String... arguments) {
     var terminal =
         new Terminal(
             System.in,
             new FileOutputStream(FileDescriptor.out),
             System.err,
             Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent());
-    System.exit(new SluiceCommand(terminal).run(arguments));
+    return new SluiceCommand(terminal).run(arguments);
   }
 
   /// Returns the exit status.

@@ -66,7 +66,8 @@ public record Setting<T>(
         min,
         max,
         List.of(new Unit("", 1)),
-        "a whole number from %d to %d".formatted(min, max));
+        // Formatting a number would load the data of locales at every start.
+        "a whole number from " + min + " to " + max);
   }
 
   static <E extends Enum<E>> Setting<E> choice(String name, Class<E> type, E initial) {
