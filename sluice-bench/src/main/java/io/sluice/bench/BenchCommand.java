@@ -34,15 +34,14 @@ final class BenchCommand implements Callable<Integer> {
     CLUSTER,
     TUNING,
     STORAGE,
-    MEMORY,
-    START,
+    MEMORY, JDBC, START,
     SERVER
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory, start or server.",
+          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -117,6 +116,7 @@ final class BenchCommand implements Callable<Integer> {
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
         case MEMORY -> conduct(new MemoryStudy(lab));
+case JDBC -> conduct(new JdbcStudy(lab));
         case START -> conduct(new StartStudy(lab));
         case SERVER -> conduct(new ServerStudy(lab));
       };

@@ -20,9 +20,13 @@ final class ColumnOrigins {
     reads.add(new Read(oid, columns));
   }
 
+  /// None for a plan that gives no rows.
+  ///
   /// @param bound as the binder made it
-  List<Result.Field> trace(List<Result.Field> fields, Plan bound) {
-    if (reads.isEmpty()) {
+  List<Result.Field> fields(Plan bound) {
+    List<Result.Field> fields =
+        bound instanceof Plan.Output output ? Result.Field.of(output) : List.of();
+    if (reads.isEmpty() || fields.isEmpty()) {
       return fields;
     }
     Map<Column, Result.Origin> origins = new HashMap<>();
@@ -43,7 +47,7 @@ final class ColumnOrigins {
           new Result.Field(
               field.name(), field.type(), origins.getOrDefault(column, Result.Origin.NONE)));
     }
-    return traced;
+    return List.copyOf(traced);
   }
 
   private static Map<Column, Column> copies(Plan bound) {

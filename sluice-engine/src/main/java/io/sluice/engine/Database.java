@@ -32,6 +32,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -57,6 +58,7 @@ public final class Database implements AutoCloseable {
   private final FunctionRegistry functions;
   private final Map<Integer, LocalSession> sessions = new ConcurrentHashMap<>();
   private final QueryLog log = new QueryLog();
+  private final AtomicLong analyzeCount = new AtomicLong();
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(
           1, Thread.ofPlatform().name("sluice-timer").daemon().factory());
@@ -250,6 +252,16 @@ public final class Database implements AutoCloseable {
 
   FunctionRegistry registry() {
     return functions;
+  }
+
+  /// Changes with what makes plans out of date, and no snapshot shows: Java functions and
+  /// `ANALYZE`.
+  long planEpoch() {
+    return functions.changeCount() + analyzeCount.get();
+  }
+
+  void noteAnalyzed() {
+    analyzeCount.incrementAndGet();
   }
 
   Counters counters() {

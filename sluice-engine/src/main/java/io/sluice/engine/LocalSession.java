@@ -7,6 +7,7 @@ import io.sluice.engine.activity.LoggedQuery;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Statement;
+import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.SessionStatus;
 import io.sluice.sql.Sql;
 import java.time.Instant;
@@ -14,6 +15,7 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,9 +25,12 @@ import org.jspecify.annotations.Nullable;
 
 /// A session on a database in this JVM. It gives each statement a scope, and cleans up at its end.
 final class LocalSession implements Session {
+  private static final Result NOT_RUN = FinishedResult.of("", 0);
+
   private final Database database;
   private final Client client;
   private final SessionState state;
+  private final PlanCache plans;
   private final Set<StatementScope> active = ConcurrentHashMap.newKeySet();
   private final ReentrantLock lock = new ReentrantLock();
   private final Instant start = Instant.now();
@@ -36,6 +41,7 @@ final class LocalSession implements Session {
     this.client = client;
     this.database = database;
     state = new SessionState(database, id, client);
+    plans = new PlanCache(database);
   }
 
   @Override
@@ -54,23 +60,16 @@ final class LocalSession implements Session {
       Result plain =
           scope.run(
               () -> {
-                if (state.isInBlock() && !scope.isInAbortedBlock()) {
-                  database
-                      .compaction()
-                      .runWithin(scope.transaction(), scope.settings(), cancellation);
-                }
-                database.catchUp(scope.transaction());
-                state.user().requireExists();
+                getReady(scope);
                 // After a conflict, the statement runs again.
                 warnings.clear();
+                Catalog catalog = new SessionCatalog(database, state, scope, warnings);
+                Result reused = plans.run(sql, parameters, scope, catalog);
+                if (reused != null) {
+                  return reused;
+                }
                 Statement statement =
-                    Sql.bind(
-                        sql,
-                        parameters,
-                        new SessionCatalog(database, state, scope, warnings),
-                        files,
-                        scope.functions(),
-                        scope.ids());
+                    Sql.bind(sql, parameters, catalog, files, scope.functions(), scope.ids());
                 Status before = state.status();
                 Result result = new StatementRunner(database, state, scope).run(statement);
                 for (String message : warningsOf(statement, before)) {
@@ -86,6 +85,41 @@ final class LocalSession implements Session {
       return WarnedResult.of(plain, warnings);
     } catch (SluiceException failure) {
       throw state.user().censor(files.explain(failure));
+    }
+  }
+
+  @Override
+  public Optional<Result> insertAll(String sql, ParameterRows rows, Cancellation cancellation) {
+    StatementScope scope = begin(cancellation);
+    scope.spareTransaction(ParameterRows::isFaultOfRow);
+    try (StatementFiles files = new StatementFiles(database.cluster(), client, scope)) {
+      Result result =
+          scope.run(
+              () -> {
+                getReady(scope);
+                Catalog catalog = new SessionCatalog(database, state, scope, new ArrayList<>());
+                Statement.Run insert =
+                    Sql.bindBatch(
+                            sql,
+                            rows.types(),
+                            rows.first(),
+                            rows.count(),
+                            catalog,
+                            files,
+                            scope.functions(),
+                            scope.ids())
+                        .orElse(null);
+                if (insert == null) {
+                  return NOT_RUN;
+                }
+                database.log().begin(scope.logged(), id(), state.user(), sql, List.of());
+                latest = scope.logged();
+                rows.supplyTo(scope);
+                return new PlanRunner(database, scope).runInOrder(insert);
+              });
+      return Optional.of(result).filter(given -> given != NOT_RUN);
+    } catch (SluiceException failure) {
+      throw state.user().censor(failure);
     }
   }
 
@@ -246,6 +280,18 @@ final class LocalSession implements Session {
     if (remote == null) {
       Thread.ofPlatform().name("sluice-terminate").daemon().start(this::close);
     }
+  }
+
+  PlanCache plans() {
+    return plans;
+  }
+
+  private void getReady(StatementScope scope) {
+    if (state.isInBlock() && !scope.isInAbortedBlock()) {
+      database.compaction().runWithin(scope.transaction(), scope.settings(), scope.cancellation());
+    }
+    database.catchUp(scope.transaction());
+    state.user().requireExists();
   }
 
   private void forget(StatementScope scope) {

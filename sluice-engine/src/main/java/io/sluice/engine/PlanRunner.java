@@ -12,11 +12,11 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.ShippedResult;
 import io.sluice.plan.DeepStack;
+import io.sluice.plan.Ids;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Statement;
-import io.sluice.plan.Tuning;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.plan.explain.Explanation;
@@ -54,14 +54,29 @@ final class PlanRunner {
 
   Result run(Statement.Run statement) {
     requireAllowed(statement);
-    PlacedPlan plan = plan(statement.plan(), statement.hints());
+    return run(
+        statement,
+        plan(statement.plan(), statement.hints()),
+        scope.origins().fields(statement.plan()));
+  }
+
+  Result runOptimized(Statement.Run statement, List<Result.Field> fields) {
+    requireAllowed(statement);
+    return run(statement, place(statement.plan(), statement.hints()), fields);
+  }
+
+  /// Keeps the order of the rows, whatever the session asks of its own queries.
+  Result runInOrder(Statement.Run statement) {
+    settings = settings.with(Settings.PRESERVE_INSERTION_ORDER, true);
+    return run(statement);
+  }
+
+  private Result run(Statement.Run statement, PlacedPlan plan, List<Result.Field> fields) {
     long rowsWritten = execute(plan, statement.edits(), false);
     String tagStart =
         statement.command().equals("INSERT") ? "INSERT 0 " : statement.command() + " ";
-    if (plan.plan() instanceof Plan.Output output) {
-      StreamingResult result =
-          new StreamingResult(
-              scope, scope.origins().trace(Result.Field.of(output), statement.plan()), tagStart);
+    if (plan.plan() instanceof Plan.Output) {
+      StreamingResult result = new StreamingResult(scope, fields, tagStart);
       if (roster.shards().isElastic() || scope.guesses().areMade()) {
         result.fetchAhead();
       }
@@ -94,13 +109,25 @@ final class PlanRunner {
   }
 
   PlacedPlan plan(Plan bound, Hints hints) {
-    Tuning tuning = settings.tuning(roster.nodeCount());
-    Planning planning = new Planning(snapshot, scope.functions(), scope.ids(), tuning, hints);
-    Plan optimized = Planner.optimize(bound, planning, scope::throwIfCancelled);
+    return place(optimize(bound, hints, scope.ids()), hints);
+  }
 
+  Plan optimize(Plan bound, Hints hints, Ids ids) {
+    return Planner.optimize(bound, planning(hints, ids), scope::throwIfCancelled);
+  }
+
+  private Planning planning(Hints hints, Ids ids) {
+    return new Planning(
+        snapshot, scope.functions(), ids, settings.tuning(roster.nodeCount()), hints);
+  }
+
+  private PlacedPlan place(Plan optimized, Hints hints) {
     PlacedPlan placed =
         Shipper.place(
-            optimized, planning, roster.shards(), database.cluster().nextRoundRobinNode(roster));
+            optimized,
+            planning(hints, scope.ids()),
+            roster.shards(),
+            database.cluster().nextRoundRobinNode(roster));
     scope.logged().planned(new Explanation(placed, roster.nodeCount(), null, null));
     return placed;
   }

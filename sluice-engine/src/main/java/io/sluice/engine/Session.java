@@ -4,6 +4,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /// One connection's settings and statements. Outside a transaction each statement commits on its
 /// own. Every failure is a [SluiceException].
@@ -25,6 +26,12 @@ public interface Session extends AutoCloseable {
   ///   is typed by its use, like a quoted literal.
   /// @param cancellation stops the statement, during this call or while its rows are fetched
   Result execute(String sql, List<Expr.Literal> parameters, Cancellation cancellation);
+
+  /// Runs an `INSERT` of one row for each row of parameters, all as one statement, and each with a
+  /// count of one. Empty, with nothing done, for a statement that must run once for each. A failure
+  /// that is [a row's fault][ParameterRows#isFaultOfRow] leaves the transaction as it was, so that
+  /// the caller can look for the row.
+  Optional<Result> insertAll(String sql, ParameterRows rows, Cancellation cancellation);
 
   default Result execute(String sql) {
     return execute(sql, List.of(), new Cancellation());

@@ -51,9 +51,10 @@ final class SessionState {
               new Statement.Name(option.getKey(), -1),
               before -> before.withDefaults(Map.ofEntries(option)));
     }
-    initial = given;
-    settings = Layers.of(initial);
     this.database = database;
+    // With these in place, a statement seldom needs a copy of the settings.
+    initial = user.shownIn(withDatabaseLimit(given));
+    settings = Layers.of(initial);
 
     temporarySchema = Schemas.temporary(sessionId);
   }

@@ -73,8 +73,7 @@ final class StatementRunner {
   /// The fields that running it would give, or null if it gives no rows.
   @Nullable List<Result.Field> fields(Statement statement) {
     return switch (statement) {
-      case Statement.Run(_, Plan.Output output, _, _) ->
-          scope.origins().trace(Result.Field.of(output), output);
+      case Statement.Run(_, Plan.Output output, _, _) -> scope.origins().fields(output);
       case Statement.Explain _ -> List.of(new Result.Field(Explainer.COLUMN, SqlType.TEXT));
       case Statement.Show show -> run(show).fields();
       default -> null;
@@ -121,6 +120,7 @@ final class StatementRunner {
       scope.throwIfCancelled();
       scope.snapshot().analyze(table, ordinal);
     }
+    database.noteAnalyzed();
   }
 
   private void vacuum(Statement.Vacuum vacuum) {

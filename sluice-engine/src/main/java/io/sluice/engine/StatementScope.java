@@ -39,6 +39,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,7 @@ final class StatementScope {
   private final AtomicBoolean isDecided = new AtomicBoolean();
 
   private boolean hasCommitted;
+  private Predicate<SluiceException> sparesTransaction = _ -> false;
 
   /// Whether it has done something that running it again would do twice.
   private boolean hasTakenEffect;
@@ -159,6 +161,11 @@ final class StatementScope {
 
   boolean isInAbortedBlock() {
     return block != null && block.isAborted;
+  }
+
+  /// Keeps such failures from aborting the transaction.
+  void spareTransaction(Predicate<SluiceException> failures) {
+    sparesTransaction = failures;
   }
 
   void requireWritable(String command) {
@@ -369,8 +376,7 @@ final class StatementScope {
   }
 
   void close() {
-    if (!stopped.complete(
-        new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"))) {
+    if (!stopped.complete(SluiceException.statementClosed())) {
       logged.fail(stopped.join());
     }
     lock.lock();
@@ -414,7 +420,7 @@ final class StatementScope {
         coded = coded.hint("The statement's changes have been committed.");
       }
       stopped.complete(coded);
-      if (block != null && !isClosed) {
+      if (block != null && !isClosed && (hasTakenEffect || !sparesTransaction.test(coded))) {
         block.isAborted = true;
       }
       close();

@@ -20,4 +20,13 @@ public final class Ids {
   public int newCteId() {
     return next++;
   }
+
+  public int count() {
+    return next;
+  }
+
+  /// Leaves out the ids that a plan from elsewhere has taken.
+  public void skip(int count) {
+    next += count;
+  }
 }

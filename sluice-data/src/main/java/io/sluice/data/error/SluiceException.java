@@ -39,6 +39,18 @@ public final class SluiceException extends RuntimeException {
     this(new Report(state, message, -1, null, null, null), null);
   }
 
+  private SluiceException(Report report) {
+    super(report.message(), null, false, false);
+    this.report = report;
+  }
+
+  /// What stops every statement in the end. It has no stack trace, which would be a good part of a
+  /// point query.
+  public static SluiceException statementClosed() {
+    return new SluiceException(
+        new Report(SqlState.QUERY_CANCELED, "the statement was closed", -1, null, null, null));
+  }
+
   public static SluiceException unsupported(String feature) {
     return new SluiceException(SqlState.FEATURE_NOT_SUPPORTED, feature + " is not supported");
   }

@@ -51,6 +51,11 @@ public final class Snapshot implements Statistics, AutoCloseable {
     return version.oids.remembered(type, compute);
   }
 
+  /// The same object for all snapshots that have the same definitions.
+  public Object definitionsIdentity() {
+    return version.oids;
+  }
+
   public Access access() {
     return version.access;
   }

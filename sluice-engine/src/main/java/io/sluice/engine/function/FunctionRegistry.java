@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 
 /// A process's list of a database's Java functions. Thread-safe.
 public final class FunctionRegistry implements JavaFunctions {
@@ -22,6 +23,8 @@ public final class FunctionRegistry implements JavaFunctions {
 
   private final Installer nodes;
   private final Map<String, List<FunctionDefinition>> byName = new ConcurrentHashMap<>();
+
+  private final AtomicLong changeCount = new AtomicLong();
 
   public FunctionRegistry(Installer nodes) {
     this.nodes = nodes;
@@ -45,6 +48,11 @@ public final class FunctionRegistry implements JavaFunctions {
           nodes.install(id, kernel, added.traits().isShippable());
           return after;
         });
+    changeCount.incrementAndGet();
+  }
+
+  public long changeCount() {
+    return changeCount.get();
   }
 
   public List<FunctionDefinition> named(String name) {

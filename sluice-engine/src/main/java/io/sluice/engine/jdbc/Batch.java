@@ -1,45 +1,48 @@
 package io.sluice.engine.jdbc;
 
-import io.sluice.plan.Expr;
 import java.sql.BatchUpdateException;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
-/// Statements with their parameters, queued to run in turn.
+/// The update counts of a batch, as its entries run in turn.
 final class Batch {
-  interface Update {
-    long run(String sql, List<Expr.Literal> parameters) throws SQLException;
+  interface Entries {
+    void run(Batch batch) throws SQLException;
   }
 
-  private record Entry(String sql, List<Expr.Literal> parameters) {}
+  private final long[] counts;
+  private int done;
 
-  private final List<Entry> entries = new ArrayList<>();
-
-  void add(String sql, List<Expr.Literal> parameters) {
-    entries.add(new Entry(sql, parameters));
-  }
-
-  void clear() {
-    entries.clear();
+  private Batch(int size) {
+    counts = new long[size];
   }
 
   /// Stops at the first failure, whose exception has the counts of the entries before it.
-  long[] run(Update update) throws BatchUpdateException {
-    long[] counts = new long[entries.size()];
-    int done = 0;
+  static long[] run(int size, Entries entries) throws BatchUpdateException {
+    Batch batch = new Batch(size);
     try {
-      for (Entry entry : entries) {
-        counts[done] = update.run(entry.sql(), entry.parameters());
-        done++;
-      }
-      return counts;
+      entries.run(batch);
+      return batch.counts;
     } catch (SQLException failure) {
-      throw new BatchUpdateException(
-          failure.getMessage(), failure.getSQLState(), 0, Arrays.copyOf(counts, done), failure);
-    } finally {
-      clear();
+      BatchUpdateException failed =
+          new BatchUpdateException(
+              failure.getMessage(),
+              failure.getSQLState(),
+              0,
+              Arrays.copyOf(batch.counts, batch.done),
+              failure);
+      failed.setNextException(failure);
+      throw failed;
     }
+  }
+
+  void count(long rows) {
+    counts[done++] = rows;
+  }
+
+  /// For entries that have each written one row.
+  void countEach(int entries) {
+    Arrays.fill(counts, done, done + entries, 1);
+    done += entries;
   }
 }

@@ -87,10 +87,12 @@ final class Literals {
       return new Expr.Literal(SqlType.UNKNOWN, time.getTime() > 0 ? "infinity" : "-infinity");
     }
     LocalDateTime local = JavaTimes.localDateTime(time, calendar);
-    String[] clockAndEra = text(of(local, ZoneOffset.UTC), ZoneOffset.UTC).split("(?= BC)", 2);
+    String text = text(of(local, ZoneOffset.UTC), ZoneOffset.UTC);
+    int era = text.endsWith(" BC") ? text.length() - " BC".length() : text.length();
     ZoneOffset offset = JavaTimes.zone(calendar).getRules().getOffset(time.toInstant());
-    clockAndEra[0] += offset.getTotalSeconds() == 0 ? "+00" : offset.getId();
-    return new Expr.Literal(SqlType.UNKNOWN, String.join("", clockAndEra));
+    String written = offset.getTotalSeconds() == 0 ? "+00" : offset.getId();
+    return new Expr.Literal(
+        SqlType.UNKNOWN, text.substring(0, era) + written + text.substring(era));
   }
 
   /// Untyped, for the same reason.
@@ -149,7 +151,7 @@ final class Literals {
         : TextForm.of(literal.type(), zone).formatValue(value);
   }
 
-  private static Expr.Literal numeric(BigDecimal value) {
+  static Expr.Literal numeric(BigDecimal value) {
     if (value.scale() > Numerics.MAX_PRECISION) {
       throw Numerics.overflow(SqlType.NUMERIC);
     }

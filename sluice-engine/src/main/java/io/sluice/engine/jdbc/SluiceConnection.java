@@ -8,6 +8,7 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.engine.Cancellation;
 import io.sluice.engine.Description;
+import io.sluice.engine.ParameterRows;
 import io.sluice.engine.Result;
 import io.sluice.engine.Session;
 import io.sluice.engine.function.JavaFunctions;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -74,6 +76,12 @@ final class SluiceConnection implements ConnectionDefaults {
     return session.execute(sql, parameters, cancellation);
   }
 
+  Optional<Result> insertAll(String sql, ParameterRows rows, Cancellation cancellation)
+      throws SQLException {
+    transactions.beginIfManual();
+    return session.insertAll(sql, rows, cancellation);
+  }
+
   /// The parameters of all the script's statements, and the columns of its last one.
   Description describe(String script) throws SQLException {
     checkOpen();
@@ -117,6 +125,9 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public <T> T unwrap(Class<T> type) throws SQLException {
     checkOpen();
+    if (type == Appenders.class) {
+      return type.cast(new SluiceAppender.Opener(this));
+    }
     return type == JavaFunctions.class
         ? type.cast(database.functions())
         : ConnectionDefaults.super.unwrap(type);
@@ -124,7 +135,9 @@ final class SluiceConnection implements ConnectionDefaults {
 
   @Override
   public boolean isWrapperFor(Class<?> type) {
-    return type == JavaFunctions.class || ConnectionDefaults.super.isWrapperFor(type);
+    return type == Appenders.class
+        || type == JavaFunctions.class
+        || ConnectionDefaults.super.isWrapperFor(type);
   }
 
   @Override

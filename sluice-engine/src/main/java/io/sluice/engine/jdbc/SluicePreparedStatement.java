@@ -2,9 +2,9 @@ package io.sluice.engine.jdbc;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.ParameterRows;
 import io.sluice.plan.Expr;
-import io.sluice.sql.Script;
-import io.sluice.sql.Sql;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.ParameterMetaData;
 import java.sql.ResultSet;
@@ -13,33 +13,34 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.ZoneId;
-import java.util.ArrayList;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// A statement with parameters. They are bound as literals, so each execution gets the plan that
-/// suits its values.
+/// A statement with parameters. The session keeps its plan, under its text.
 final class SluicePreparedStatement extends SluiceStatement implements PreparedStatementDefaults {
   private final String sql;
-  private final String keys;
+  private final List<ScriptStep> script;
   private final SluiceParameterMetaData parameterMetaData;
   private final Expr.@Nullable Literal[] parameters;
+  private ParameterBatch batch;
 
   SluicePreparedStatement(SluiceConnection connection, String sql, String keys) {
     super(connection);
-    this.keys = keys;
+    script = ScriptStep.of(sql, keys, true);
     this.sql = sql;
-    int count = Script.split(sql).stream().mapToInt(p -> Sql.parameterCount(p.text())).sum();
+    int count = script.stream().mapToInt(ScriptStep::parameterCount).sum();
+    batch = new ParameterBatch(count);
     parameters = new Expr.Literal[count];
     parameterMetaData = new SluiceParameterMetaData(connection, sql, count);
   }
 
   @Override
   public boolean execute() throws SQLException {
-    return execute(sql, parameters(), keys);
+    return execute(script, List.of(parameters()));
   }
 
   @Override
@@ -61,12 +62,39 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    return executeBatch(keys);
+    ParameterBatch entries = batch;
+    batch = new ParameterBatch(parameters.length);
+    ParameterBatch.Target target =
+        new ParameterBatch.Target() {
+          @Override
+          public ParameterBatch.Outcome runAll(ParameterRows rows) throws SQLException {
+            return script.size() == 1
+                ? runEntries(script.getFirst(), rows)
+                : ParameterBatch.Outcome.UNSUITABLE;
+          }
+
+          @Override
+          public long runOne(List<Expr.Literal> row) throws SQLException {
+            return runEntry(script, row);
+          }
+        };
+    return executeBatch(entries.size(), counts -> entries.run(target, counts));
+  }
+
+  @Override
+  public void clearBatch() throws SQLException {
+    checkOpen();
+    batch = new ParameterBatch(parameters.length);
+  }
+
+  ParameterBatch batch() {
+    return batch;
   }
 
   @Override
   public void addBatch() throws SQLException {
-    addBatch(sql, parameters());
+    checkOpen();
+    batch.add(parameters());
   }
 
   @Override
@@ -76,38 +104,38 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
 
   @Override
   public void setObject(int number, @Nullable Object value) throws SQLException {
-    set(number, zone -> Literals.of(value, zone));
+    // Only an array needs the session's zone, and asking for it is a good part of a batch.
+    set(
+        number,
+        () ->
+            Literals.of(
+                value,
+                value != null && (value.getClass().isArray() || value instanceof Array)
+                    ? zone()
+                    : ZoneOffset.UTC));
   }
 
   @Override
   public void setObject(int number, @Nullable Object value, int jdbcType) throws SQLException {
-    set(number, zone -> Literals.convert(Literals.of(value, zone), jdbcType, zone));
+    set(number, () -> converted(value, jdbcType));
   }
 
   @Override
   public void setObject(int number, @Nullable Object value, int jdbcType, int scale)
       throws SQLException {
-    set(
-        number,
-        zone ->
-            Literals.withScale(
-                Literals.convert(Literals.of(value, zone), jdbcType, zone), jdbcType, scale));
+    set(number, () -> Literals.withScale(converted(value, jdbcType), jdbcType, scale));
   }
 
   @Override
   public void setDate(int number, @Nullable Date value, @Nullable Calendar calendar)
       throws SQLException {
-    set(
-        number,
-        zone -> Literals.of(value == null ? null : JavaTimes.localDate(value, calendar), zone));
+    setObject(number, value == null ? null : JavaTimes.localDate(value, calendar));
   }
 
   @Override
   public void setTime(int number, @Nullable Time value, @Nullable Calendar calendar)
       throws SQLException {
-    set(
-        number,
-        zone -> Literals.of(value == null ? null : JavaTimes.localTime(value, calendar), zone));
+    setObject(number, value == null ? null : JavaTimes.localTime(value, calendar));
   }
 
   @Override
@@ -115,7 +143,10 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
       throws SQLException {
     set(
         number,
-        zone -> value == null ? Literals.of(null, zone) : Literals.timestamp(value, calendar));
+        () ->
+            value == null
+                ? Literals.of(null, ZoneOffset.UTC)
+                : Literals.timestamp(value, calendar));
   }
 
   @Override
@@ -134,26 +165,30 @@ final class SluicePreparedStatement extends SluiceStatement implements PreparedS
     Arrays.fill(parameters, null);
   }
 
-  private void set(int number, Function<ZoneId, Expr.Literal> value) throws SQLException {
+  private Expr.Literal converted(@Nullable Object value, int jdbcType) {
+    ZoneId zone = zone();
+    return Literals.convert(Literals.of(value, zone), jdbcType, zone);
+  }
+
+  private void set(int number, Supplier<Expr.Literal> value) throws SQLException {
     checkOpen();
     int index = SqlExceptions.index(number, parameters.length, "parameter");
     try {
-      parameters[index] = value.apply(zone());
+      parameters[index] = value.get();
     } catch (SluiceException error) {
       throw SqlExceptions.of(error.context("parameter " + number));
     }
   }
 
-  private List<Expr.Literal> parameters() throws SQLException {
-    List<Expr.Literal> values = new ArrayList<>(parameters.length);
-    for (Expr.Literal value : parameters) {
-      if (value == null) {
+  @SuppressWarnings("NullAway") // Each has been looked at.
+  private Expr.Literal[] parameters() throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      if (parameters[i] == null) {
         throw SqlExceptions.of(
-            SqlState.INVALID_PARAMETER_VALUE, "parameter " + (values.size() + 1) + " has no value");
+            SqlState.INVALID_PARAMETER_VALUE, "parameter " + (i + 1) + " has no value");
       }
-      values.add(value);
     }
-    return values;
+    return parameters;
   }
 
   private static SQLException takesNoText() {

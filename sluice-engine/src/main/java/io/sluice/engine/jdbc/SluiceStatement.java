@@ -4,16 +4,16 @@ import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Cancellation;
+import io.sluice.engine.ParameterRows;
 import io.sluice.engine.Result;
 import io.sluice.plan.Expr;
-import io.sluice.sql.Script;
-import io.sluice.sql.Sql;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -27,7 +27,7 @@ class SluiceStatement implements StatementDefaults {
   private static final String WARNING_STATE = "01000";
 
   private final SluiceConnection connection;
-  private final Batch batch = new Batch();
+  private final List<String> scripts = new ArrayList<>();
 
   /// The first is the current one.
   private final Deque<Outcome> outcomes = new ArrayDeque<>();
@@ -58,7 +58,7 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public boolean executeWithKeys(String sql, String keys) throws SQLException {
-    return execute(translated(sql), List.of(), keys);
+    return execute(ScriptStep.of(translated(sql), keys, false), List.of());
   }
 
   @Override
@@ -81,44 +81,71 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public void addBatch(String sql) throws SQLException {
-    addBatch(translated(sql), List.of());
+    checkOpen();
+    scripts.add(translated(sql));
   }
 
   @Override
   public void clearBatch() throws SQLException {
     checkOpen();
-    batch.clear();
+    scripts.clear();
   }
 
   @Override
   public long[] executeLargeBatch() throws SQLException {
-    return executeBatch(GeneratedKeys.NONE);
-  }
-
-  final long[] executeBatch(String keys) throws SQLException {
-    checkOpen();
-    generatedKeys = new GeneratedKeys();
-    clearWarnings();
-    isCancelled = false;
-    return batch.run(
-        (sql, parameters) -> {
-          runScript(sql, parameters, keys);
-          return lastUpdateCount();
+    List<String> entries = List.copyOf(scripts);
+    scripts.clear();
+    return executeBatch(
+        entries.size(),
+        batch -> {
+          for (String script : entries) {
+            batch.count(runEntry(ScriptStep.of(script, GeneratedKeys.NONE, false), List.of()));
+          }
         });
   }
 
-  final void addBatch(String sql, List<Expr.Literal> parameters) throws SQLException {
+  final long[] executeBatch(int size, Batch.Entries entries) throws SQLException {
     checkOpen();
-    batch.add(sql, parameters);
+    forgetLastRun();
+    return Batch.run(size, entries);
   }
 
-  final boolean execute(String sql, List<Expr.Literal> parameters, String keys)
+  /// Returns the update count of an entry of a batch.
+  final long runEntry(List<ScriptStep> script, List<Expr.Literal> parameters) throws SQLException {
+    runScript(script, parameters);
+    return lastUpdateCount();
+  }
+
+  /// Runs many entries of a batch as one statement, if the session can.
+  final ParameterBatch.Outcome runEntries(ScriptStep step, ParameterRows rows) throws SQLException {
+    beginRun();
+    try {
+      Optional<Result> result = connection.insertAll(step.text(), rows, cancellation);
+      if (result.isEmpty()) {
+        return ParameterBatch.Outcome.UNSUITABLE;
+      }
+      accept(result.get(), step);
+    } catch (SluiceException error) {
+      if (ParameterRows.isFaultOfRow(error)) {
+        return ParameterBatch.Outcome.REFUSED;
+      }
+      throw SqlExceptions.of(error, step.errorText());
+    }
+    var _ = lastUpdateCount();
+    return ParameterBatch.Outcome.DONE;
+  }
+
+  final boolean execute(List<ScriptStep> script, List<Expr.Literal> parameters)
       throws SQLException {
+    forgetLastRun();
+    runScript(script, parameters);
+    return getResultSet() != null;
+  }
+
+  private void forgetLastRun() {
     generatedKeys = new GeneratedKeys();
     clearWarnings();
     isCancelled = false;
-    runScript(sql, parameters, keys);
-    return getResultSet() != null;
   }
 
   final ResultSet lastRows() throws SQLException {
@@ -145,50 +172,39 @@ class SluiceStatement implements StatementDefaults {
   }
 
   /// Each statement takes as many of the parameters as it has places for, in turn.
-  private void runScript(String script, List<Expr.Literal> parameters, String keys)
+  private void runScript(List<ScriptStep> script, List<Expr.Literal> parameters)
       throws SQLException {
+    beginRun();
+    int taken = 0;
+    for (ScriptStep step : script) {
+      List<Expr.Literal> own = parameters.subList(taken, taken + step.parameterCount());
+      taken += own.size();
+      try {
+        accept(connection.execute(step.text(), own, cancellation), step);
+      } catch (SluiceException error) {
+        discardOutcomes(0);
+        throw SqlExceptions.of(error, step.errorText());
+      }
+    }
+  }
+
+  private void beginRun() throws SQLException {
     checkOpen();
     discardOutcomes(0);
     cancellation = new Cancellation(Duration.ofSeconds(timeoutSeconds));
     if (isCancelled) {
       cancellation.cancel();
     }
-    int taken = 0;
-    for (Script.Piece piece : Script.split(script)) {
-      int first = taken;
-      taken += parameters.isEmpty() ? 0 : Sql.parameterCount(piece.text());
-      Optional<String> withKeys =
-          keys.isEmpty() ? Optional.empty() : Script.returning(piece.text(), keys);
-      var errorText =
-          withKeys
-              .map(
-                  text ->
-                      new ErrorText(script.substring(0, piece.offset()) + text, piece.offset(), 1))
-              .orElse(new ErrorText(script, piece.offset(), 1));
-      try {
-        runStatement(
-            withKeys.orElse(piece.text()),
-            parameters.subList(first, taken),
-            withKeys.isPresent(),
-            errorText);
-      } catch (SluiceException error) {
-        discardOutcomes(0);
-        throw SqlExceptions.of(error, errorText);
-      }
-    }
   }
 
-  private void runStatement(
-      String sql, List<Expr.Literal> parameters, boolean returnsKeys, ErrorText errorText)
-      throws SQLException {
-    Result result = connection.execute(sql, parameters, cancellation);
+  private void accept(Result result, ScriptStep step) {
     result.warnings().forEach(this::addWarning);
-    if (returnsKeys) {
+    if (step.returnsKeys()) {
       try (result) {
         outcomes.add(new Outcome(null, generatedKeys.add(result)));
       }
     } else if (result.hasRows()) {
-      outcomes.add(new Outcome(new SluiceResultSet(this, result, errorText, maxRows), -1));
+      outcomes.add(new Outcome(new SluiceResultSet(this, result, step.errorText(), maxRows), -1));
     } else {
       outcomes.add(new Outcome(null, result.rowsWritten()));
       result.close();

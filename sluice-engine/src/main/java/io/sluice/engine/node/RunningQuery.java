@@ -3,7 +3,6 @@ package io.sluice.engine.node;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.exchange.task.Caller;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.query.ExecutionSettings;
@@ -209,7 +208,7 @@ public final class RunningQuery {
 
   /// Stops what still runs and frees the query on every node. Returns what each node used.
   public List<Message.Usage> finish() {
-    abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+    abort(SluiceException.statementClosed());
     List<Message.Usage> usages = new ArrayList<>();
     try {
       Transport.ifReachable(

@@ -130,6 +130,15 @@ public final class Settings {
   public static final Setting<String> IS_SUPERUSER =
       declare(Setting.readOnly("is_superuser", "on"));
 
+  public enum PlanCacheMode {
+    AUTO,
+    FORCE_GENERIC_PLAN,
+    FORCE_CUSTOM_PLAN
+  }
+
+  public static final Setting<PlanCacheMode> PLAN_CACHE_MODE =
+      declare(Setting.choice("plan_cache_mode", PlanCacheMode.class, PlanCacheMode.AUTO));
+
   /// The least level of a remark that the client is sent.
   public enum MessageLevel {
     DEBUG5,
@@ -208,6 +217,8 @@ public final class Settings {
   /// Where one database's defaults differ from the settings' own.
   private final Map<String, Object> defaults;
 
+  private volatile @Nullable Tuning lastTuning;
+
   private Settings(Map<String, Object> changed, Map<String, Object> defaults) {
     this.defaults = defaults;
     this.changed = changed;
@@ -232,7 +243,20 @@ public final class Settings {
     return setting.show().apply(get(setting));
   }
 
+  public boolean hasSameValuesAs(Settings other) {
+    return changed.equals(other.changed);
+  }
+
   public Tuning tuning(int nodeCount) {
+    Tuning known = lastTuning;
+    if (known == null || known.nodeCount() != nodeCount) {
+      known = newTuning(nodeCount);
+      lastTuning = known;
+    }
+    return known;
+  }
+
+  private Tuning newTuning(int nodeCount) {
     return new Tuning(
         nodeCount,
         get(PRESERVE_INSERTION_ORDER),

@@ -3,7 +3,6 @@ package io.sluice.exec.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.exchange.link.Frame;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.plan.Plan;
@@ -21,7 +20,6 @@ public final class NodeExecution implements AutoCloseable {
   private final StreamWiring streams;
   private final Consumer<SluiceException> onFailure;
   private final AtomicBoolean hasEnded = new AtomicBoolean();
-  private volatile boolean isAborted;
 
   /// Set by whichever comes first: the end of this node's writes, or a failure.
   private final AtomicBoolean hasOutcome = new AtomicBoolean();
@@ -91,16 +89,12 @@ public final class NodeExecution implements AutoCloseable {
   public void abort(SluiceException cause) {
     hasEnded.set(true);
     graph.abort(cause);
-    isAborted = true;
   }
 
   /// Stops whatever still runs, waits for it, and frees everything.
   @Override
   public void close() {
-    // Its stack trace makes an exception a good part of a point query.
-    if (!isAborted) {
-      abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
-    }
+    abort(SluiceException.statementClosed());
     graph.free();
   }
 

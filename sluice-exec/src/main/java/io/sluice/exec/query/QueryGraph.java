@@ -3,7 +3,6 @@ package io.sluice.exec.query;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.exchange.Budget;
 import io.sluice.exchange.Exchange;
 import io.sluice.exchange.task.TaskGroup;
@@ -249,7 +248,7 @@ final class QueryGraph {
   void free() {
     // Exchanges free their chunks when they fail. Most rounds have none, and save an exception.
     if (aborted.getNumberOfDependents() > 0) {
-      abort(new SluiceException(SqlState.QUERY_CANCELED, "the statement was closed"));
+      abort(SluiceException.statementClosed());
     }
     tasks.awaitEnd();
     for (Route route : routes) {

@@ -5,7 +5,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import java.util.List;
 
-/// What `PREPARE` keeps. The text is bound afresh at each `EXECUTE`.
+/// What `PREPARE` keeps.
 public record PreparedQuery(String text, List<SqlType> parameterTypes) {
   public PreparedQuery {
     parameterTypes = List.copyOf(parameterTypes);

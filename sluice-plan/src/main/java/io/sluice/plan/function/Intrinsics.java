@@ -113,6 +113,20 @@ public final class Intrinsics {
         call.volatility());
   }
 
+  /// The function that gives a parameter's value in a row of a batch.
+  public static FunctionId batchId(int parameter) {
+    return suppliedId("parameter " + (parameter + 1), List.of(TypeKind.BIGINT));
+  }
+
+  /// It is volatile so that it is computed once, however often the value is used.
+  public static Expr batchValue(int parameter, Column rowNumber, SqlType type) {
+    return confined(
+        new Expr.Call(
+            batchId(parameter), List.of(rowNumber.ref()), type, Volatility.VOLATILE, Position.NONE),
+        "a batch of parameters",
+        Volatility.VOLATILE);
+  }
+
   /// What keeps the expression on the coordinator, as in `function score(integer)`.
   public static Optional<String> coordinatorOnly(Expr expr) {
     if (expr instanceof Expr.Call call && isOnCoordinator(call)) {

@@ -6,6 +6,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.JoinKind;
 import io.sluice.plan.Plan;
+import io.sluice.plan.function.Placeholders;
 import io.sluice.planner.scalar.Disjunctions;
 import io.sluice.planner.tree.Nodes;
 import java.util.ArrayList;
@@ -115,9 +116,10 @@ final class JoinPredicates {
 
   private static boolean isBoundOn(Expr term, Column column) {
     return switch (term) {
-      case Expr.Compare(_, Expr.ColumnRef(var compared), Expr.Literal _) -> compared.equals(column);
+      case Expr.Compare(_, Expr.ColumnRef(var compared), var bound) ->
+          compared.equals(column) && Placeholders.isOrWillBeLiteral(bound);
       case Expr.InList(Expr.ColumnRef(var compared), var candidates) ->
-          compared.equals(column) && candidates.stream().allMatch(Expr.Literal.class::isInstance);
+          compared.equals(column) && candidates.stream().allMatch(Placeholders::isOrWillBeLiteral);
       default -> false;
     };
   }

@@ -4,6 +4,7 @@ import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
+import io.sluice.plan.function.Placeholders;
 import io.sluice.plan.function.SequenceCalls;
 import io.sluice.planner.tree.Nodes;
 import java.util.HashSet;
@@ -45,6 +46,6 @@ public final class MergeProjections {
   }
 
   private static boolean isFree(Expr value) {
-    return value instanceof Expr.ColumnRef || value instanceof Expr.Literal;
+    return value instanceof Expr.ColumnRef || Placeholders.isOrWillBeLiteral(value);
   }
 }

@@ -6,6 +6,7 @@ import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.plan.function.Placeholders;
 import io.sluice.plan.function.Volatility;
 import io.sluice.planner.tree.Nodes;
 import io.sluice.planner.tree.Subqueries;
@@ -110,6 +111,9 @@ public final class Simplifier {
     if (compare.right() instanceof Expr.Literal(_, Boolean wanted)
         && (operator == Comparison.EQUAL || operator == Comparison.NOT_EQUAL)) {
       return wanted == (operator == Comparison.EQUAL) ? left : BooleanLogic.not(left);
+    }
+    if (Placeholders.isPlaceholder(left) && !Placeholders.isOrWillBeLiteral(compare.right())) {
+      return simplifyComparison(new Expr.Compare(operator.mirrored(), compare.right(), left));
     }
     return UnwrapCasts.apply(compare);
   }

@@ -2,6 +2,7 @@ package io.sluice.planner.subquery;
 
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
+import io.sluice.plan.function.Placeholders;
 import java.util.List;
 
 /// Says for which outer rows an expression runs: those that reach it in CASE, COALESCE, AND or OR.
@@ -31,6 +32,8 @@ record Guard(Expr condition) {
 
   /// Keeps a computation from failing on other rows, without caring for their result.
   Expr protect(Expr value) {
-    return value instanceof Expr.ColumnRef || value instanceof Expr.Literal ? value : orNull(value);
+    return value instanceof Expr.ColumnRef || Placeholders.isOrWillBeLiteral(value)
+        ? value
+        : orNull(value);
   }
 }

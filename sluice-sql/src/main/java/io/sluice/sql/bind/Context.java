@@ -16,6 +16,7 @@ import io.sluice.sql.type.CommonType;
 import io.sluice.sql.type.Comparisons;
 import io.sluice.sql.type.Operators;
 import io.sluice.sql.type.Overloads;
+import io.sluice.sql.type.Slots;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,6 +58,9 @@ public final class Context implements Casts.Namer {
   /// Empty while a view is defined.
   List<? extends Expr> parameters;
 
+  /// Only for a statement that runs for many rows of parameters.
+  @Nullable BatchBinder batch;
+
   /// Only while [#inferParameters] runs.
   @Nullable ParameterTypes parameterTypes;
 
@@ -78,7 +82,8 @@ public final class Context implements Casts.Namer {
 
   public Context(
       String text,
-      List<Expr.Literal> parameters,
+      List<? extends Expr> parameters,
+      @Nullable Slots slots,
       Catalog catalog,
       FileCatalog files,
       FunctionCatalog functions,
@@ -89,7 +94,7 @@ public final class Context implements Casts.Namer {
     this.files = files;
     this.functions = functions;
     this.ids = ids;
-    this.casts = new Casts(functions, this::noteTyped, this);
+    this.casts = new Casts(functions, this::noteTyped, this, slots);
     this.commonType = new CommonType(casts);
     this.comparisons = new Comparisons(casts, commonType);
     this.overloads = new Overloads(functions, casts);

@@ -110,6 +110,9 @@ final class InsertBinder {
               .map(row -> kept == null ? row : kept.stream().map(row::get).toList())
               .map(row -> RowValues.inserted(row, filled, insert.overriding()))
               .toList();
+      if (context.batch != null) {
+        return context.batch.rows(cells.getFirst(), filled, table, scope);
+      }
       List<List<Operand>> rows = binder.bindRows(new Query.Values(cells, offset), true);
       return listed(
           binder, rows.stream().map(row -> assign(values, row, filled)).toList(), filled, table);

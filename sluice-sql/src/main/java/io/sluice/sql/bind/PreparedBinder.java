@@ -16,10 +16,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /// Binds `PREPARE` and `EXECUTE`.
-final class PreparedBinder {
+public final class PreparedBinder {
   private final Context context;
 
-  PreparedBinder(Context context) {
+  public PreparedBinder(Context context) {
     this.context = context;
   }
 
@@ -44,6 +44,15 @@ final class PreparedBinder {
             .catalog
             .prepared(name.text())
             .orElseThrow(() -> PreparedQuery.missing(name.text()).at(name.offset()));
+    context.parameters = arguments(execute, prepared);
+    // The prepared text counts as written, not as growth.
+    context.grow(-prepared.text().length(), name.offset());
+    return Parser.viewQuery(context.nodeIds.notice(prepared.text()), name.offset());
+  }
+
+  /// Each is a literal if it can be.
+  public List<Expr> arguments(Command.Execute execute, PreparedQuery prepared) {
+    Name name = execute.name();
     List<SqlType> types = prepared.parameterTypes();
     // PostgreSQL ignores the arguments of a statement that takes none.
     if (!types.isEmpty() && execute.arguments().size() != types.size()) {
@@ -55,13 +64,9 @@ final class PreparedBinder {
           types.size(),
           execute.arguments().size());
     }
-    context.parameters =
-        IntStream.range(0, types.size())
-            .mapToObj(i -> argument(execute.arguments().get(i), types.get(i), i + 1))
-            .toList();
-    // The prepared text counts as written, not as growth.
-    context.grow(-prepared.text().length(), name.offset());
-    return Parser.viewQuery(context.nodeIds.notice(prepared.text()), name.offset());
+    return IntStream.range(0, types.size())
+        .mapToObj(i -> argument(execute.arguments().get(i), types.get(i), i + 1))
+        .toList();
   }
 
   private Expr argument(Expression written, SqlType type, int number) {

@@ -1,5 +1,8 @@
 package io.sluice.sql.type;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
@@ -10,11 +13,13 @@ import io.sluice.plan.Exprs;
 import io.sluice.plan.Position;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.function.FunctionCatalog;
+import io.sluice.plan.function.Placeholders;
 import io.sluice.plan.function.Volatility;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /// Converts operands between types. A cast of a literal is done at once where it can be.
 public final class Casts {
@@ -28,10 +33,17 @@ public final class Casts {
   private final FunctionCatalog functions;
   private final Namer namer;
   private final BiConsumer<Expr, SqlType> onTyped;
+  private final @Nullable Slots slots;
 
   /// @param onTyped hears of each unknown literal whose place gives it a type, and with `unknown`
   ///   of one that is text for want of that
-  public Casts(FunctionCatalog functions, BiConsumer<Expr, SqlType> onTyped, Namer namer) {
+  /// @param slots for a statement with placeholders
+  public Casts(
+      FunctionCatalog functions,
+      BiConsumer<Expr, SqlType> onTyped,
+      Namer namer,
+      @Nullable Slots slots) {
+    this.slots = slots;
     this.namer = namer;
     this.functions = functions;
     this.onTyped = onTyped;
@@ -88,8 +100,11 @@ public final class Casts {
     if (kind != TypeKind.NUMERIC) {
       return operand.kind() == kind ? operand.expr() : convert(operand, SqlType.of(kind));
     }
+    Expr given = operand.isUnknown() ? typed(operand, SqlType.NUMERIC) : operand.expr();
     Expr number =
-        Literals.tighten(operand.isUnknown() ? typed(operand, SqlType.NUMERIC) : operand.expr());
+        Placeholders.isPlaceholder(given)
+            ? converted(Slots.Conversion.TIGHTEN, given, SqlType.NUMERIC, given)
+            : Literals.tighten(given);
     return cast(number, numericType(number.type()), false, operand.offset());
   }
 
@@ -97,6 +112,10 @@ public final class Casts {
   public Expr known(Operand operand) {
     if (!operand.isUnknown()) {
       return operand.expr();
+    }
+    Expr text = Placeholders.textOf(operand.expr());
+    if (text != null) {
+      return text;
     }
     onTyped.accept(operand.expr(), SqlType.UNKNOWN);
     return new Expr.Literal(SqlType.TEXT, ((Expr.Literal) operand.expr()).value());
@@ -114,6 +133,11 @@ public final class Casts {
 
   /// The value of an expression that is the same for every row and every run. Raises its errors.
   public Optional<Expr.Literal> evaluate(Expr expr) {
+    return valueOf(
+        isOfPlaceholders(expr) ? converted(Slots.Conversion.PIN, expr, expr.type(), expr) : expr);
+  }
+
+  private Optional<Expr.Literal> valueOf(Expr expr) {
     if (expr instanceof Expr.Literal literal) {
       return Optional.of(literal);
     }
@@ -123,10 +147,42 @@ public final class Casts {
   /// A constant's value. One that fails stays as it is, since its branch may never be taken.
   public Expr fold(Expr expr) {
     try {
-      return evaluate(expr).map(Expr.class::cast).orElse(expr);
+      return valueOf(expr).map(Expr.class::cast).orElse(expr);
     } catch (SluiceException _) {
       return expr;
     }
+  }
+
+  /// A constant as a literal, and of that type if it holds the value exactly. Anything else stays
+  /// as it is.
+  Expr narrow(Expr expr, SqlType type) {
+    if (expr.type().equals(type)) {
+      return expr;
+    }
+    if (isOfPlaceholders(expr)) {
+      return converted(Slots.Conversion.NARROW, expr, type, expr);
+    }
+    return fold(expr) instanceof Expr.Literal value ? exactly(value, type).orElse(value) : expr;
+  }
+
+  private boolean isOfPlaceholders(Expr expr) {
+    return slots != null && Placeholders.occurIn(expr) && !Exprs.anyMatch(expr, Casts::varies);
+  }
+
+  private Expr converted(Slots.Conversion conversion, Expr input, SqlType type, Expr otherwise) {
+    return requireNonNullElse(requireNonNull(slots).convert(conversion, input, type), otherwise);
+  }
+
+  /// Reads text that is not known yet as [#typed] would.
+  private Expr read(Expr text, SqlType type, int offset) {
+    Expr value =
+        slots == null
+            ? cast(text, type, false, offset)
+            : slots.convert(Slots.Conversion.READ, text, type);
+    if (value == null) {
+      throw SluiceException.unsupported("a placeholder for text that is no constant").at(offset);
+    }
+    return value;
   }
 
   private static boolean varies(Expr expr) {
@@ -138,6 +194,10 @@ public final class Casts {
   private Expr typed(Operand unknown, SqlType type) {
     if (type.kind().isObjectName()) {
       return namer.name(typed(unknown, SqlType.TEXT), type, true, unknown.offset());
+    }
+    Expr later = Placeholders.textOf(unknown.expr());
+    if (later != null) {
+      return read(later, type, unknown.offset());
     }
     onTyped.accept(unknown.expr(), type);
     if (!(unknown.expr() instanceof Expr.Literal(_, String text))) {
@@ -157,7 +217,7 @@ public final class Casts {
   }
 
   /// The same value in another type of its category, if that type holds it exactly.
-  Optional<Expr.Literal> exactly(Expr.Literal literal, SqlType type) {
+  private Optional<Expr.Literal> exactly(Expr.Literal literal, SqlType type) {
     boolean crossesZones =
         (literal.type().kind() == TypeKind.TIMESTAMPTZ) != (type.kind() == TypeKind.TIMESTAMPTZ)
             && !functions.zone().normalized().equals(ZoneOffset.UTC);
@@ -167,7 +227,7 @@ public final class Casts {
         : Literals.exactly(literal, type);
   }
 
-  private Expr cast(Expr input, SqlType type, boolean isExplicit, int offset) {
+  Expr cast(Expr input, SqlType type, boolean isExplicit, int offset) {
     if (input.type().equals(type)) {
       return input;
     }
@@ -183,6 +243,10 @@ public final class Casts {
       return typed(new Operand(new Expr.Literal(SqlType.UNKNOWN, digits), offset), type);
     }
     Expr cast = new Expr.Cast(input, type, isExplicit, new Position(offset));
+    if (Placeholders.isPlaceholder(input)) {
+      return converted(
+          isExplicit ? Slots.Conversion.EXPLICIT_CAST : Slots.Conversion.CAST, input, type, cast);
+    }
     if (!(input instanceof Expr.Literal literal)) {
       return cast;
     }

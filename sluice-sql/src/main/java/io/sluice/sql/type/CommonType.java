@@ -6,6 +6,7 @@ import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Expr;
+import io.sluice.plan.function.Placeholders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,7 +50,7 @@ public final class CommonType {
       }
       if (kind == TypeKind.NUMERIC
           && operand.kind() != kind
-          && operand.expr() instanceof Expr.Literal) {
+          && (Placeholders.isOrWillBeLiteral(operand.expr()) || operand.isUnknown())) {
         typed.add(operand.with(casts.toKind(operand, kind)));
       } else {
         typed.add(operand);

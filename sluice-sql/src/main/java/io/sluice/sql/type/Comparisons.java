@@ -200,19 +200,12 @@ public final class Comparisons {
     SqlType own = typed.getFirst().type();
     boolean allAlike = true;
     for (int i = 1; i < typed.size(); i++) {
-      typed.set(i, narrow(typed.get(i), own));
+      typed.set(i, typed.get(i).with(casts.narrow(typed.get(i).expr(), own)));
       allAlike &= areAlike(own.kind(), typed.get(i).kind());
     }
     return allAlike
         ? Operand.exprs(typed)
         : typed.stream().map(operand -> casts.toKind(operand, kind)).toList();
-  }
-
-  private Operand narrow(Operand operand, SqlType type) {
-    if (!operand.type().equals(type) && casts.fold(operand.expr()) instanceof Expr.Literal value) {
-      return operand.with(casts.exactly(value, type).orElse(value));
-    }
-    return operand;
   }
 
   private static boolean areAlike(TypeKind a, TypeKind b) {

@@ -5,6 +5,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.type.Interval;
 import io.sluice.data.type.SqlType;
 import io.sluice.plan.Expr;
+import io.sluice.plan.function.Placeholders;
 import io.sluice.sql.syntax.TypeName;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -49,6 +50,9 @@ public final class IntervalQualifier {
   }
 
   public Expr cast(Operand operand, int offset) {
+    if (Placeholders.textOf(operand.expr()) != null) {
+      throw SluiceException.unsupported("a placeholder for an interval with fields").at(offset);
+    }
     Operand spelled =
         operand.isUnknown() && operand.expr() instanceof Expr.Literal(_, String text)
             ? operand.with(new Expr.Literal(SqlType.UNKNOWN, withUnits(text.strip())))

@@ -7,7 +7,8 @@ import java.util.List;
 
 /// A bound expression, with the offset at which errors about it are reported.
 ///
-/// Only a literal can still have the type `unknown`. Its value is then its text.
+/// Only a literal, whose value is then its text, or an untyped placeholder can still have the type
+/// `unknown`.
 public record Operand(Expr expr, int offset) {
   public SqlType type() {
     return expr.type();
