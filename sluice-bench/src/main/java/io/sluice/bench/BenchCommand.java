@@ -34,7 +34,9 @@ final class BenchCommand implements Callable<Integer> {
     CLUSTER,
     TUNING,
     STORAGE,
-    MEMORY, JDBC, START,
+    MEMORY,
+    JDBC,
+    START,
     SERVER
   }
 
@@ -116,7 +118,7 @@ final class BenchCommand implements Callable<Integer> {
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
         case MEMORY -> conduct(new MemoryStudy(lab));
-case JDBC -> conduct(new JdbcStudy(lab));
+        case JDBC -> conduct(new JdbcStudy(lab));
         case START -> conduct(new StartStudy(lab));
         case SERVER -> conduct(new ServerStudy(lab));
       };

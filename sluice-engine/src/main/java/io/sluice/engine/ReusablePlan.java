@@ -17,7 +17,7 @@ import io.sluice.planner.PlanTemplate;
 import io.sluice.sql.Invocation;
 import io.sluice.sql.Sql;
 import io.sluice.sql.type.Slots;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -94,7 +94,7 @@ record ReusablePlan(
             && filled.equals(ownPlan(invocation, runner, session, functions)))) {
       return null;
     }
-    Map<TableDefinition, Long> rowCounts = new IdentityHashMap<>();
+    Map<TableDefinition, Long> rowCounts = new HashMap<>();
     for (Plan node : template.dependsOnEstimates() ? Plans.preorder(filled) : List.<Plan>of()) {
       if (node instanceof Plan.Scan(TableDefinition table, _, _, _)) {
         rowCounts.put(table, scope.snapshot().rowCount(table));

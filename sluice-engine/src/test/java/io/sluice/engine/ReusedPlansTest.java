@@ -7,6 +7,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.engine.function.JavaFunction;
 import io.sluice.plan.Expr;
+import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.catalog.Catalog;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -153,9 +154,9 @@ class ReusedPlansTest {
       rows(POINT, id);
       rows("SELECT * FROM u WHERE id = " + id);
       PlacedPlan reused = plans.removeFirst();
-PlacedPlan own = plans.removeFirst();
-assertThat(reused.nodes()).hasSize(1).isEqualTo(own.nodes());
-assertThat(reused.lookups()).hasSize(1).isEqualTo(own.lookups());
+      PlacedPlan own = plans.removeFirst();
+      assertThat(reused.nodes()).hasSize(1).isEqualTo(own.nodes());
+      assertThat(reused.lookups()).hasSize(1).isEqualTo(own.lookups());
     }
   }
 
@@ -319,11 +320,12 @@ assertThat(reused.lookups()).hasSize(1).isEqualTo(own.lookups());
     return ((LocalSession) db.session).plans().reuseCount();
   }
 
-  /// Runs the statement until its plan is reused, and returns the rows of its first run.
+  /// Runs the statement until its plan has been reused a few times, and returns the rows of its
+  /// first run.
   private List<String> warm(String sql, Object... values) {
     List<String> first = rows(sql, values);
     long before = reuseCount();
-    for (int run = 0; run < 100 && reuseCount() == before; run++) {
+    for (int run = 0; run < 100 && reuseCount() < before + 5; run++) {
       rows(sql, values);
     }
     assertThat(reuseCount()).as(sql).isGreaterThan(before);
