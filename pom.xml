@@ -39,6 +39,8 @@
     <!-- Vectors are records over arrays, and kernels lean on operator precedence, int offsets and branch-free logic. -->
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:OperatorPrecedence:OFF -Xep:IntLongMath:OFF -Xep:ShortCircuitBoolean:OFF -Xep:MissingSummary:OFF -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.sluice -XepOpt:NullAway:JSpecifyMode=true</nullaway>
+    <!-- Tests end before the optimizing compiler has earned back its time. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC -Xmn512m</test.jvm>
     <fray.version>0.9.2</fray.version>
   </properties>
 
@@ -288,7 +290,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
-          <argLine>-Xmx4g --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} -Xmx4g --sun-misc-unsafe-memory-access=allow --enable-native-access=ALL-UNNAMED</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <sluice.root>${maven.multiModuleProjectDirectory}</sluice.root>

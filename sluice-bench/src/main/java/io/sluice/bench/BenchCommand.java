@@ -27,6 +27,12 @@ final class BenchCommand implements Callable<Integer> {
   enum WorkloadName {
     TPCH,
     TPCDS,
+    CLICKS,
+    GROUPS,
+    JOINS,
+    FILMS,
+    WINDOWS,
+    FLIGHTS,
     LANGUAGE,
     CTE,
     FILES,
@@ -43,7 +49,7 @@ final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server.",
+          "tpch, tpcds, clicks, groups, joins, films, windows, flights, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -67,6 +73,9 @@ final class BenchCommand implements Callable<Integer> {
 
   @Option(names = "--only", split = ",", paramLabel = "CASE", description = "Run only these.")
   List<String> only = new ArrayList<>();
+
+  @Option(names = "--parquet", description = "Query Parquet files, and load no tables.")
+  boolean isOverParquet;
 
   @Option(names = "--sluice-only", description = "Leave out DuckDB, and so the checks of answers.")
   boolean isSluiceOnly;
@@ -110,6 +119,8 @@ final class BenchCommand implements Callable<Integer> {
       return switch (name) {
         case TPCH -> compare(new TpchWorkload(scale), directory);
         case TPCDS -> compare(new TpcdsWorkload(scale), directory);
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS ->
+            compare(new ScriptedWorkload(label(), scale), directory);
         case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
         case CTE -> compare(new CteWorkload(scale), directory);
         case FILES -> compare(new FilesWorkload(scale), directory);
@@ -136,24 +147,35 @@ final class BenchCommand implements Callable<Integer> {
     return 0;
   }
 
-  private int compare(Workload workload, Path directory) throws IOException {
+  private int compare(Workload chosen, Path directory) throws IOException {
+    Workload workload = isOverParquet ? new OverParquet(chosen) : chosen;
     List<Case> cases = selected(workload.cases(), Case::name);
     Map<Contender, EngineProcess> engines = new EnumMap<>(Contender.class);
     try {
-      for (Contender contender :
-          List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY, Contender.DUCKDB_FILE)) {
-        if (contender == Contender.SLUICE || !isSluiceOnly) {
-          List<String> tables = contender.load(workload, nodeCount);
-          System.err.println("Loading " + contender.title());
-          var engine = new EngineProcess(contender, nodeCount, jvmOptions, directory);
-          engines.put(contender, engine);
-          engine.execute(tables);
-        }
+      for (Contender contender : contenders()) {
+        List<String> tables = contender.load(workload, nodeCount);
+        System.err.println("Loading " + contender.title());
+        var engine = new EngineProcess(contender, nodeCount, jvmOptions, directory);
+        engines.put(contender, engine);
+        engine.execute(tables);
       }
       return run(cases, engines) ? 0 : 1;
     } finally {
       engines.values().forEach(EngineProcess::close);
     }
+  }
+
+  private List<Contender> contenders() {
+    if (isSluiceOnly) {
+      return List.of(Contender.SLUICE);
+    }
+    return isOverParquet
+        ? List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY)
+        : List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY, Contender.DUCKDB_FILE);
+  }
+
+  private String label() {
+    return name.toString().toLowerCase(Locale.ROOT);
   }
 
   private Benchmark.Method method() {
@@ -194,7 +216,7 @@ final class BenchCommand implements Callable<Integer> {
     System.out.printf(
         "Workload `%s`, scale %s, threads %s, nodes %s, Java %s, processors %s. Times are medians"
             + " of %s warm runs. A ratio above 1 means that Sluice is the faster.%n%n",
-        name.toString().toLowerCase(Locale.ROOT),
+        label() + (isOverParquet ? " --parquet" : ""),
         scale,
         threads,
         nodeCount,

@@ -10,8 +10,9 @@ import java.util.stream.IntStream;
 
 /// A query's last ORDER BY and LIMIT.
 ///
-/// @param unlimited the query without its LIMIT
-record Ending(String unlimited, List<String> keys, int limit) {
+/// @param widened the query with a LIMIT that leaves room for the rows that tie with its last
+record Ending(String widened, List<String> keys, int limit) {
+  private static final int MOST_TIES = 20_000;
   private static final Pattern LIMIT = Pattern.compile("(?i)LIMIT\\s+(\\d+)\\s*$");
   private static final Pattern ORDER_BY = Pattern.compile("(?is).*ORDER\\s+BY(.*)");
   private static final Pattern NAME = Pattern.compile("(?i)\\b[a-z]\\w*\\b(?![(.])");
@@ -22,10 +23,13 @@ record Ending(String unlimited, List<String> keys, int limit) {
     boolean isLimited = limit.find();
     String unlimited = isLimited ? sql.substring(0, limit.start()) : sql;
     Matcher order = ORDER_BY.matcher(unlimited);
+    List<String> keys = order.matches() ? split(order.group(1)) : List.of();
+    if (!isLimited) {
+      return new Ending(sql, keys, Integer.MAX_VALUE);
+    }
+    int rows = Integer.parseInt(limit.group(1));
     return new Ending(
-        unlimited,
-        order.matches() ? split(order.group(1)) : List.of(),
-        isLimited ? Integer.parseInt(limit.group(1)) : Integer.MAX_VALUE);
+        keys.isEmpty() ? unlimited : unlimited + " LIMIT " + (rows + MOST_TIES), keys, rows);
   }
 
   /// The outputs in which two rows must agree to be a tie. For a key that they do not settle, that

@@ -13,23 +13,23 @@ import org.jspecify.annotations.Nullable;
 final class Expectation {
   private static final double RELATIVE_TOLERANCE = 1e-9;
 
-  private final List<List<@Nullable Object>> unlimited;
+  private final List<List<@Nullable Object>> widened;
   private final List<Integer> keys;
   private final int rowCount;
   private final double tolerance;
 
-  /// Runs the query without its LIMIT, so that every row of a tie is known.
+  /// Runs the query with a wider LIMIT, so that every row of a tie is known.
   Expectation(Engine oracle, Step query) {
     Ending ending = Ending.of(query.sql());
-    Answer answer = oracle.run(new Step(ending.unlimited(), query.reading()));
-    unlimited = answer.rows();
-    rowCount = Math.min(unlimited.size(), ending.limit());
+    Answer answer = oracle.run(new Step(ending.widened(), query.reading()));
+    widened = answer.rows();
+    rowCount = Math.min(widened.size(), ending.limit());
     keys = ending.tiedColumns(answer.labels());
     tolerance = RELATIVE_TOLERANCE;
   }
 
   private Expectation(Expectation exact, double tolerance) {
-    unlimited = exact.unlimited;
+    widened = exact.widened;
     keys = exact.keys;
     rowCount = exact.rowCount;
     this.tolerance = tolerance;
@@ -55,15 +55,15 @@ final class Expectation {
     }
     for (int start = 0, end; start < rowCount; start = end) {
       end = start + 1;
-      while (end < unlimited.size() && areTied(unlimited.get(start), unlimited.get(end))) {
+      while (end < widened.size() && areTied(widened.get(start), widened.get(end))) {
         end++;
       }
-      List<List<@Nullable Object>> candidates = new ArrayList<>(unlimited.subList(start, end));
+      List<List<@Nullable Object>> candidates = new ArrayList<>(widened.subList(start, end));
       for (int row = start; row < Math.min(end, rowCount); row++) {
         if (!removeMatch(candidates, rows.get(row))) {
           return Optional.of(
               "row %d is %s, but DuckDB has %s"
-                  .formatted(row + 1, rows.get(row), unlimited.get(row)));
+                  .formatted(row + 1, rows.get(row), widened.get(row)));
         }
       }
     }

@@ -39,6 +39,10 @@ abstract class GeneratedData {
     return "CREATE TABLE %s %s AS SELECT * FROM %s".formatted(table, placement, parquet(table));
   }
 
+  String view(String table) {
+    return "CREATE VIEW %s AS SELECT * FROM %s".formatted(table, parquet(table));
+  }
+
   private String file(String table, String format) {
     Path file = directory.resolve(table + "." + format);
     if (!Files.exists(file)) {

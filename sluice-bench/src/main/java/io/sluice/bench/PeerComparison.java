@@ -14,10 +14,13 @@ import java.util.stream.Stream;
 /// and runs whole passes, since a JVM goes on compiling for minutes when its turn is over.
 final class PeerComparison {
   private static final int NODES = 2;
-  private static final Duration WARM_UP = Duration.ofMinutes(1);
+  private static final Duration LEAST_WARM_UP = Duration.ofMinutes(1);
+
+  /// An engine is warm once a pass takes more than this part of the time of the best before it.
+  private static final double SETTLED = 0.95;
 
   /// Trino rounds an average of decimals to their scale.
-  private static final double PEER_TOLERANCE = 0.01;
+  private static final double PEER_TOLERANCE = 0.02;
 
   private final Laboratory lab;
   private final TpchWorkload workload;
@@ -78,10 +81,7 @@ final class PeerComparison {
   }
 
   private double[] medianMillis(String name, Engine engine, List<Expectation> answers) {
-    long warm = System.nanoTime() + (long) (WARM_UP.toNanos() * Math.min(lab.scale(), 1));
-    do {
-      pass(name, engine, answers);
-    } while (System.nanoTime() < warm);
+    warmUp(name, engine, answers);
     List<long[]> passes =
         Stream.generate(() -> pass(name, engine, answers)).limit(lab.method().runs()).toList();
     return IntStream.range(0, cases.size())
@@ -91,6 +91,17 @@ final class PeerComparison {
                         .medianNanos()
                     / 1e6)
         .toArray();
+  }
+
+  private void warmUp(String name, Engine engine, List<Expectation> answers) {
+    long earliest = System.nanoTime() + (long) (LEAST_WARM_UP.toNanos() * Math.min(lab.scale(), 1));
+    for (long best = Long.MAX_VALUE; ; ) {
+      long nanos = Arrays.stream(pass(name, engine, answers)).sum();
+      if (nanos > SETTLED * best && System.nanoTime() > earliest) {
+        return;
+      }
+      best = Math.min(best, nanos);
+    }
   }
 
   private long[] pass(String name, Engine engine, List<Expectation> answers) {

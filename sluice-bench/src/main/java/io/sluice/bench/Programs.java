@@ -17,6 +17,11 @@ final class Programs {
     return Path.of(System.getProperty("sluice.root", ".")).toAbsolutePath();
   }
 
+  /// A file of public data, which lies beside the checkout or nowhere.
+  static Path publicFile(String name) {
+    return root().resolve("../shared/data").resolve(name).normalize();
+  }
+
   /// The folder that a script of `scripts/` prints, once it has installed its program.
   static Path folder(String script) {
     try {

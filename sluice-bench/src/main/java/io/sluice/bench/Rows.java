@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,6 +18,8 @@ final class Rows {
     INTEGER,
     DECIMAL,
     FLOAT,
+    BOOLEAN,
+    TIMESTAMP,
     TEXT
   }
 
@@ -37,6 +40,8 @@ final class Rows {
             case Types.TINYINT, Types.SMALLINT, Types.INTEGER, Types.BIGINT -> Kind.INTEGER;
             case Types.REAL, Types.FLOAT, Types.DOUBLE -> Kind.FLOAT;
             case Types.NUMERIC, Types.DECIMAL -> Kind.DECIMAL;
+            case Types.BOOLEAN, Types.BIT -> Kind.BOOLEAN;
+            case Types.TIMESTAMP -> Kind.TIMESTAMP;
             // DuckDB has integers that JDBC has no code for, such as HUGEINT.
             default -> columns.getColumnTypeName(i + 1).endsWith("INT") ? Kind.DECIMAL : Kind.TEXT;
           };
@@ -69,6 +74,8 @@ final class Rows {
           case INTEGER -> BigDecimal.valueOf(source.getLong(index + 1));
           case DECIMAL -> source.getBigDecimal(index + 1);
           case FLOAT -> source.getDouble(index + 1);
+          case BOOLEAN -> String.valueOf(source.getBoolean(index + 1));
+          case TIMESTAMP -> String.valueOf(source.getObject(index + 1, LocalDateTime.class));
           case TEXT -> source.getString(index + 1);
         };
     return source.wasNull() ? null : value;
@@ -98,7 +105,7 @@ final class Rows {
             double value = source.getDouble(index + 1);
             yield value == (double) (long) value ? (long) value : Double.doubleToLongBits(value);
           }
-          case TEXT -> Objects.hashCode(source.getString(index + 1));
+          case BOOLEAN, TIMESTAMP, TEXT -> Objects.hashCode(value(index));
         };
     return source.wasNull() ? GOLDEN_RATIO : bits;
   }

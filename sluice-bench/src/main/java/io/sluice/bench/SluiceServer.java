@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.UUID;
 
 /// `sluice serve` or `sluice cluster`, started as a user would, on loopback.
@@ -59,12 +58,6 @@ final class SluiceServer implements AutoCloseable {
     return daemon.processes().stream()
         .mapToLong(each -> Programs.statusBytes(each, "RssAnon").orElse(0))
         .sum();
-  }
-
-  Duration processorTime() {
-    return daemon.processes().stream()
-        .flatMap(each -> each.info().totalCpuDuration().stream())
-        .reduce(Duration.ZERO, Duration::plus);
   }
 
   @Override

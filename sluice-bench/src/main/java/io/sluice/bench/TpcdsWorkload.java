@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 
 /// The 99 queries of TPC-DS, four of them in two parts, with the texts of Apache Spark's tests.
 final class TpcdsWorkload implements Workload {
+  private static final List<Table> TABLES =
+      Table.getBaseTables().stream().filter(table -> table != Table.DBGEN_VERSION).toList();
   private static final int QUERY_COUNT = 99;
   private static final Set<Integer> IN_TWO_PARTS = Set.of(14, 23, 24, 39);
 
@@ -32,10 +34,14 @@ final class TpcdsWorkload implements Workload {
 
   @Override
   public List<String> tables(boolean isDistributed) {
-    return Table.getBaseTables().stream()
-        .filter(table -> table != Table.DBGEN_VERSION)
+    return TABLES.stream()
         .map(table -> data.load(table.getName(), isDistributed ? placement(table) : ""))
         .toList();
+  }
+
+  @Override
+  public List<String> viewsOfFiles() {
+    return TABLES.stream().map(table -> data.view(table.getName())).toList();
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// The 22 queries of TPC-H, with the texts that come with the generator.
 final class TpchWorkload implements Workload {
@@ -34,6 +35,11 @@ final class TpchWorkload implements Workload {
     }
     statements.addAll(views());
     return statements;
+  }
+
+  @Override
+  public List<String> viewsOfFiles() {
+    return Stream.concat(TpchData.TABLES.stream().map(data::view), views().stream()).toList();
   }
 
   /// Query 15 starts by making one.

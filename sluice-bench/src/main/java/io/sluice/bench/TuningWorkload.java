@@ -1,7 +1,6 @@
 package io.sluice.bench;
 
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -10,17 +9,12 @@ import java.util.stream.Stream;
 
 /// Queries that other warehouses leave to hand tuning.
 final class TuningWorkload implements Workload {
-  private static final Path SHARED =
-      Path.of(System.getProperty("sluice.root", "."), "..", "shared", "data")
-          .toAbsolutePath()
-          .normalize();
-
   /// @param automation the setting that turns the automatic remedy off
   /// @param keepsAnswer whether the form that is tuned by hand means the same
   record Problem(Case untuned, Case byHand, String automation, boolean keepsAnswer) {}
 
   private final TuningData data;
-  private final boolean hasFlights = Files.exists(SHARED.resolve("flights-3m.parquet"));
+  private final boolean hasFlights = Files.exists(Programs.publicFile("flights-3m.parquet"));
 
   TuningWorkload(double scale) {
     data = new TuningData(scale);
@@ -39,10 +33,13 @@ final class TuningWorkload implements Workload {
               "flights",
               placement,
               "origin, delay",
-              Sql.literal(SHARED.resolve("flights-3m.parquet"))));
+              Sql.literal(Programs.publicFile("flights-3m.parquet"))));
       tables.add(
           numbered.formatted(
-              "airports", placement, "iata, state", Sql.literal(SHARED.resolve("airports.csv"))));
+              "airports",
+              placement,
+              "iata, state",
+              Sql.literal(Programs.publicFile("airports.csv"))));
     }
     return tables;
   }

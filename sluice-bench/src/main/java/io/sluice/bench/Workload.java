@@ -9,6 +9,11 @@ interface Workload {
   /// @param isDistributed whether they may say DISTRIBUTE BY
   List<String> tables(boolean isDistributed);
 
+  /// Views under the tables' names, which read Parquet files.
+  default List<String> viewsOfFiles() {
+    throw new BenchException("this workload has no form over Parquet");
+  }
+
   /// What DuckDB needs to read the queries as PostgreSQL does.
   default List<String> duckDbSettings() {
     return List.of();

@@ -14,9 +14,8 @@ import org.junit.jupiter.api.DynamicNode;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/// The queries of TPC-H and TPC-DS give DuckDB's answers. `-Dsluice.tpc.scale=1` sets the scale
-/// factor.
-class TpcTest {
+/// The benchmarks' queries give DuckDB's answers. `-Dsluice.tpc.scale=1` sets the scale factor.
+class WorkloadsTest {
   private static final double SCALE =
       Double.parseDouble(System.getProperty("sluice.tpc.scale", "0.1"));
 
@@ -28,29 +27,38 @@ class TpcTest {
 
   private final Map<Case, Expectation> expectations = new HashMap<>();
   @TempDir Path scratch;
-  private Workload workload;
 
   @TestFactory
   Stream<DynamicNode> tpch() {
-    return compare(new TpchWorkload(SCALE));
+    return compare(new TpchWorkload(SCALE), SAMPLE);
   }
 
   @TestFactory
   Stream<DynamicNode> tpcds() {
-    return compare(new TpcdsWorkload(SCALE));
+    return compare(new TpcdsWorkload(SCALE), SAMPLE);
   }
 
-  private Stream<DynamicNode> compare(Workload chosen) {
-    workload = chosen;
-    Engine duckDb = load(Contender.DUCKDB_MEMORY, 1, Layout.Distribution.HASH);
+  @TestFactory
+  Stream<DynamicNode> scripted() {
+    return Stream.of("clicks", "groups", "joins", "films", "windows")
+        .map(
+            name ->
+                dynamicContainer(
+                    name, compare(new ScriptedWorkload(name, SCALE / 20), SAMPLE.subList(0, 1))));
+  }
+
+  private Stream<DynamicNode> compare(Workload workload, List<Layout> sample) {
+
+    Engine duckDb = load(workload, Contender.DUCKDB_MEMORY, 1, Layout.Distribution.HASH);
     Layout alone = new Layout(1, Layout.Distribution.HASH, Layout.Kind.FQS);
-    return Stream.concat(Stream.of(alone), (Layout.USES_ALL ? Layout.all() : SAMPLE).stream())
-        .<DynamicNode>map(layout -> dynamicContainer(layout.toString(), queries(layout, duckDb)))
+    return Stream.concat(Stream.of(alone), (Layout.USES_ALL ? Layout.all() : sample).stream())
+        .<DynamicNode>map(
+            layout -> dynamicContainer(layout.toString(), queries(workload, layout, duckDb)))
         .onClose(duckDb::close);
   }
 
-  private Stream<DynamicNode> queries(Layout layout, Engine duckDb) {
-    Engine sluice = load(Contender.SLUICE, layout.nodes(), layout.distribution());
+  private Stream<DynamicNode> queries(Workload workload, Layout layout, Engine duckDb) {
+    Engine sluice = load(workload, Contender.SLUICE, layout.nodes(), layout.distribution());
     sluice.execute(layout.kind().settings());
     return workload.cases().stream()
         .<DynamicNode>map(
@@ -81,7 +89,8 @@ class TpcTest {
   }
 
   /// `HASH` stands for the workload's own keys.
-  private Engine load(Contender contender, int nodeCount, Layout.Distribution distribution) {
+  private Engine load(
+      Workload workload, Contender contender, int nodeCount, Layout.Distribution distribution) {
     Engine engine = new JdbcEngine(contender, nodeCount, scratch);
     String clause =
         distribution == Layout.Distribution.HASH ? "$0" : "DISTRIBUTE BY " + distribution;
