@@ -124,6 +124,12 @@ final class LocalSession implements Session {
   }
 
   @Override
+  public double progress() {
+    LoggedQuery query = latest;
+    return query == null ? 0 : query.progress();
+  }
+
+  @Override
   public Description describe(String sql, List<SqlType> declared) {
     StatementScope scope = begin(new Cancellation());
     return scope.run(

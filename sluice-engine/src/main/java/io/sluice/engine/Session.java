@@ -37,6 +37,10 @@ public interface Session extends AutoCloseable {
     return execute(sql, List.of(), new Cancellation());
   }
 
+  /// How far its latest statement has come, from 0 to 1. It is 0 while no plan runs. Any thread may
+  /// ask.
+  double progress();
+
   /// Raises what binding the statement would.
   ///
   /// @param declared the types of the first parameters, with `UNKNOWN` for those to be inferred

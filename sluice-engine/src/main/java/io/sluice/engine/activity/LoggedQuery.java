@@ -103,6 +103,15 @@ public final class LoggedQuery {
         null);
   }
 
+  /// From 0 to 1. It is 0 while no plan runs.
+  public double progress() {
+    RunningQuery running;
+    synchronized (this) {
+      running = query;
+    }
+    return running == null ? 0 : running.progress().fraction();
+  }
+
   public synchronized Optional<Explanation> plan() {
     return Optional.ofNullable(keptPlan == null ? plan : keptPlan.get());
   }

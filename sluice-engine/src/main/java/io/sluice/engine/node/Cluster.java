@@ -168,10 +168,10 @@ public final class Cluster implements AutoCloseable {
 
   /// Takes what a data node has told the coordinator.
   public void receive(Message.Notice notice) {
-    if (notice instanceof Message.Progress progress) {
-      RunningQuery query = running.get(progress.query());
+    if (notice instanceof Message.Outcome outcome) {
+      RunningQuery query = running.get(outcome.query());
       if (query != null) {
-        query.accept(progress);
+        query.accept(outcome);
       }
     } else {
       coordinator().receive(notice);

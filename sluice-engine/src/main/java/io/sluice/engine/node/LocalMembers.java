@@ -102,7 +102,7 @@ final class LocalMembers implements Members {
   private final class DirectCalls implements Transport {
     @Override
     public void tell(int member, Message.Notice notice) {
-      if (notice instanceof Message.Progress) {
+      if (notice instanceof Message.Outcome) {
         coordinator.accept(notice);
       } else {
         requireNonNull(nodes.get(member)).receive(notice);

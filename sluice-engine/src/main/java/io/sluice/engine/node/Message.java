@@ -6,6 +6,7 @@ import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.ExecutionSettings;
 import io.sluice.exec.query.LinkId;
+import io.sluice.exec.query.Progress;
 import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.FileVersion;
 import io.sluice.plan.catalog.TableDefinition;
@@ -96,6 +97,14 @@ public sealed interface Message {
     }
   }
 
+  /// Asks how far a query has come.
+  record AskProgress(long query) implements Request<Progress> {
+    @Override
+    public Progress answer(Node node) {
+      return node.progress(query);
+    }
+  }
+
   record Usage(List<OperatorProfile> profiles, long peakBytes, long spilledBytes) {
     static final Usage NONE = new Usage(List.of(), 0, 0);
 
@@ -167,11 +176,11 @@ public sealed interface Message {
   record DropSegments(List<Long> segments) implements Notice {}
 
   /// To the coordinator, about a query that it runs.
-  sealed interface Progress extends Notice {
+  sealed interface Outcome extends Notice {
     long query();
   }
 
-  record Failed(long query, SluiceException.Report cause) implements Progress {}
+  record Failed(long query, SluiceException.Report cause) implements Outcome {}
 
   /// One node has written all its rows.
   ///
@@ -184,5 +193,5 @@ public sealed interface Message {
       Map<Integer, List<SegmentInfo>> segments,
       Map<Long, Map<Long, BitSet>> deleted,
       long countedRows)
-      implements Progress {}
+      implements Outcome {}
 }

@@ -8,6 +8,7 @@ import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.query.Contribution;
 import io.sluice.exec.query.LinkId;
 import io.sluice.exec.query.NodeExecution;
+import io.sluice.exec.query.Progress;
 import io.sluice.files.LocalFiles;
 import io.sluice.plan.DeepStack;
 import io.sluice.plan.function.FunctionId;
@@ -117,6 +118,11 @@ public final class Node implements AutoCloseable {
     return query == null ? Message.Usage.NONE : query.usage(List.of());
   }
 
+  Progress progress(long id) {
+    NodeQuery query = queries.get(id);
+    return query == null ? Progress.NONE : query.execution().progress();
+  }
+
   void receive(Message.Notice notice) {
     switch (notice) {
       case Message.Start(long query) -> ifRunning(query, NodeExecution::start);
@@ -127,7 +133,7 @@ public final class Node implements AutoCloseable {
       case Message.Abort(long query, SluiceException.Report cause) ->
           ifRunning(query, execution -> execution.abort(new SluiceException(cause, null)));
       case Message.DropSegments(List<Long> segments) -> store.drop(segments);
-      case Message.Progress _ ->
+      case Message.Outcome _ ->
           throw new IllegalArgumentException("only a coordinator takes " + notice);
     }
   }

@@ -6,6 +6,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.exchange.task.Caller;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.query.ExecutionSettings;
+import io.sluice.exec.query.Progress;
 import io.sluice.exec.query.ResultCursor;
 import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
@@ -230,12 +231,20 @@ public final class RunningQuery {
     return usages;
   }
 
+  /// How far it has come, on the nodes that answer. Any thread may ask.
+  public Progress progress() {
+    List<Progress> parts = new ArrayList<>();
+    Transport.ifReachable(
+        () -> askOthers(node -> new Message.AskProgress(roster.idOn(node, id)), parts::add));
+    return parts.stream().reduce(cluster.coordinator().progress(id), Progress::plus);
+  }
+
   boolean involves(int member) {
     return others.stream().anyMatch(node -> roster.member(node) == member);
   }
 
-  void accept(Message.Progress progress) {
-    switch (progress) {
+  void accept(Message.Outcome outcome) {
+    switch (outcome) {
       case Message.Failed failed -> {
         SluiceException cause = new SluiceException(failed.cause(), null);
         // Once all is written the statement commits, and what still runs is needed by no one.

@@ -18,8 +18,9 @@ public final class MorselFeed implements Source {
   private final Supplier<MorselSource> newSource;
   private final @Nullable Lanes lanes;
   private final AtomicInteger nextMorsel = new AtomicInteger();
+  private final AtomicInteger finishedMorsels = new AtomicInteger();
   private @Nullable MorselSource source;
-  private int morselCount;
+  private volatile int morselCount;
   private int firstTurn;
   private int turnEvery = 1;
 
@@ -69,6 +70,9 @@ public final class MorselFeed implements Source {
         if (chunk != null) {
           return Signal.CHUNK;
         }
+        if (morsel >= 0) {
+          finishedMorsels.incrementAndGet();
+        }
         morsel = Math.min(nextMorsel.getAndIncrement(), morselCount);
         if (morsel == morselCount) {
           return Signal.END;
@@ -110,5 +114,10 @@ public final class MorselFeed implements Source {
     if (source != null) {
       source.close();
     }
+  }
+
+  @Override
+  public double fractionRead() {
+    return Math.min(1, finishedMorsels.get() / (double) Math.max(morselCount, 1));
   }
 }

@@ -46,6 +46,11 @@ public final class Pipeline {
     return tasks.size();
   }
 
+  /// From 0 to 1. Any thread may ask.
+  public double fractionDone() {
+    return isSourceClosed.get() ? 1 : source.fractionRead();
+  }
+
   /// Frees the source, once no task can run any more.
   public void close() {
     if (!isSourceClosed.getAndSet(true)) {

@@ -15,6 +15,11 @@ public interface Source {
   /// Called once, when no reader is left, even if the source was never opened.
   void close();
 
+  /// How much of it has been read, from 0 to 1, if it knows. Any thread may ask.
+  default double fractionRead() {
+    return 0;
+  }
+
   interface Reader {
     /// May wait. A batch is announced before its first chunk, and again if its index rises.
     Signal next();

@@ -20,6 +20,7 @@ public final class NodeExecution implements AutoCloseable {
   private final StreamWiring streams;
   private final Consumer<SluiceException> onFailure;
   private final AtomicBoolean hasEnded = new AtomicBoolean();
+  private volatile boolean hasStarted;
 
   /// Set by whichever comes first: the end of this node's writes, or a failure.
   private final AtomicBoolean hasOutcome = new AtomicBoolean();
@@ -55,6 +56,7 @@ public final class NodeExecution implements AutoCloseable {
   }
 
   public void start() {
+    hasStarted = true;
     if (graph.settings.runsOnCaller()) {
       streams.open();
       graph.start(0, true);
@@ -79,6 +81,11 @@ public final class NodeExecution implements AutoCloseable {
 
   public long writtenRows() {
     return graph.writtenRows().sum();
+  }
+
+  /// Any thread may ask.
+  public Progress progress() {
+    return hasStarted ? Progress.of(graph) : Progress.NONE;
   }
 
   public List<OperatorProfile> profiles() {

@@ -144,7 +144,9 @@ final class PipelineBuilder {
   }
 
   private Flow leaf(Plan.Leaf node, Supplier<MorselSource> source) {
-    return new Flow(graph.add(Route.of(source)), node.output());
+    Route route = graph.add(Route.of(source));
+    route.leaf = node;
+    return new Flow(route, node.output());
   }
 
   /// One task takes the values of sequences in the order of the rows.

@@ -6,6 +6,7 @@ import io.sluice.exec.pipeline.MorselFeed;
 import io.sluice.exec.pipeline.Pipeline;
 import io.sluice.exec.pipeline.Source;
 import io.sluice.exec.spi.MorselSource;
+import io.sluice.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -26,6 +27,9 @@ final class Route {
 
   /// Whether only one task can read its source.
   boolean isSequential;
+
+  /// What it reads, if no other route computes that.
+  Plan.@Nullable Leaf leaf;
 
   boolean readsStream;
   int maxTasks = Integer.MAX_VALUE;

@@ -59,6 +59,7 @@ final class ScanWiring {
             : _ -> new MorselFeed(morsels, lanes);
     Route route = graph.add(new Route(lanes == null ? 1 : lanes.count(), feed));
 
+    route.leaf = scan;
     Flow flow = new Flow(route, List.copyOf(read));
     return residual.equals(Expr.TRUE) ? flow : flow.filtered(residual, output, graph.workers);
   }

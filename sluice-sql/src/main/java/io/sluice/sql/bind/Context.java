@@ -97,7 +97,7 @@ public final class Context implements Casts.Namer {
     this.casts = new Casts(functions, this::noteTyped, this, slots);
     this.commonType = new CommonType(casts);
     this.comparisons = new Comparisons(casts, commonType);
-    this.overloads = new Overloads(functions, casts);
+    this.overloads = new Overloads(functions, catalog, casts);
     this.operators = new Operators(casts, comparisons, overloads);
     this.correlatedTests = new CorrelatedTests(ids, overloads);
     this.sharedValues = new SharedValues(ids, correlatedTests);

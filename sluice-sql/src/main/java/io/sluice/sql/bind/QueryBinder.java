@@ -40,6 +40,7 @@ final class QueryBinder {
           case Query.SetOperation operation -> new SetOperations(context).bind(operation, outer);
           case Query.Ordered ordered -> ordered(ordered, outer);
           case Query.With with -> new WithBinder(context).bind(with, outer, false, this::bind);
+          case Query.Inspection inspection -> new Inspections(context, inspection, outer).bind();
           case Modification modification ->
               new ModificationBinder(context).bind(modification, outer, List.of());
         };

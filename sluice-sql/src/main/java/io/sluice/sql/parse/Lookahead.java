@@ -148,6 +148,19 @@ abstract class Lookahead {
     };
   }
 
+  final boolean atInspection() {
+    return atAnyWord("describe", "summarize");
+  }
+
+  /// After a parenthesis in `FROM`, the word may also name the first table of a join.
+  final boolean atNestedInspection() {
+    return atInspection()
+        && (atQuery(2)
+            || at(2, STRING)
+            || at(2, OPEN)
+            || isName(2) && (at(3, CLOSE) || at(3, DOT) || at(3, OPEN)));
+  }
+
   final boolean atIntervalField() {
     return atAnyWord("year", "month", "day", "hour", "minute", "second");
   }

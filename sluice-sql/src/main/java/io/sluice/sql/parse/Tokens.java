@@ -23,6 +23,26 @@ public final class Tokens {
     return token.image;
   }
 
+  /// The offset after the token.
+  public int end() {
+    return token.endColumn;
+  }
+
+  public boolean isNumber() {
+    return token.kind == GrammarConstants.NUMBER;
+  }
+
+  /// Whether it is a word, reserved or not, or a name in quotes.
+  public boolean isLabel() {
+    return token.kind > GrammarConstants.OPEN_COMMENT
+        && token.kind <= GrammarConstants.QUOTED_IDENTIFIER;
+  }
+
+  /// Whether it is a string, a quoted name or a comment that has no end.
+  public boolean isUnfinished() {
+    return token.kind == GrammarConstants.OPEN_QUOTE || token.kind == GrammarConstants.OPEN_COMMENT;
+  }
+
   public boolean isSemicolon() {
     return token.kind == GrammarConstants.SEMICOLON;
   }

@@ -14,6 +14,7 @@ public sealed interface Query
         Query.SetOperation,
         Query.Ordered,
         Query.With,
+        Query.Inspection,
         Modification {
   int offset();
 
@@ -146,6 +147,9 @@ public sealed interface Query
       return ctes.offset();
     }
   }
+
+  /// `DESCRIBE` or `SUMMARIZE`.
+  record Inspection(boolean summarizes, FromItem subject, int offset) implements Query {}
 
   /// A `WITH` clause.
   record Ctes(List<Cte> list, boolean isRecursive, int offset) {}

@@ -6,10 +6,13 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Position;
+import io.sluice.plan.catalog.Catalog;
+import io.sluice.plan.catalog.FunctionDefinition;
 import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.Signature;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -39,9 +42,11 @@ public final class Overloads {
   }
 
   private final FunctionCatalog functions;
+  private final Catalog catalog;
   private final Casts casts;
 
-  public Overloads(FunctionCatalog functions, Casts casts) {
+  public Overloads(FunctionCatalog functions, Catalog catalog, Casts casts) {
+    this.catalog = catalog;
     this.functions = functions;
     this.casts = casts;
   }
@@ -66,7 +71,7 @@ public final class Overloads {
     SluiceException missing =
         new SluiceException(SqlState.UNDEFINED_FUNCTION, call + " does not exist").at(offset);
     if (overloads.isEmpty()) {
-      throw Spelling.suggest(missing, name, PostgresNames.FUNCTIONS);
+      throw Spelling.suggest(missing, name, allNames());
     }
     throw missing.hint(
         overloads.stream()
@@ -260,5 +265,19 @@ public final class Overloads {
 
   private static String describe(String name, Stream<String> types) {
     return types.collect(Collectors.joining(", ", name + "(", ")"));
+  }
+
+  /// What a misspelt function may have been meant to be.
+  private Set<String> allNames() {
+    Set<String> names = new LinkedHashSet<>();
+    Stream.concat(
+            catalog.relations().stream().filter(FunctionDefinition.class::isInstance),
+            catalog.javaFunctions().stream())
+        .filter(function -> catalog.lookupPath().contains(function.schema()))
+        .forEach(function -> names.add(function.name()));
+    functions.all().forEach(signature -> names.add(signature.id().name()));
+    names.removeIf(name -> name.contains(" ") || FunctionCatalog.INTERNAL.contains(name));
+    names.addAll(PostgresNames.FUNCTIONS);
+    return names;
   }
 }

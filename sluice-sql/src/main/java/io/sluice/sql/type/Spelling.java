@@ -33,18 +33,26 @@ public final class Spelling {
     return error.hint("Did you mean \"" + nearest + "\"?" + quoting);
   }
 
-  /// The Levenshtein distance.
+  /// Counts characters that are added, dropped, changed, or swapped with the next.
   private static int edits(String from, String to) {
-    int[] row = IntStream.rangeClosed(0, to.length()).toArray();
+    int[] older = {};
+    int[] previous = IntStream.rangeClosed(0, to.length()).toArray();
     for (int i = 1; i <= from.length(); i++) {
-      int diagonal = row[0];
+      int[] row = new int[previous.length];
       row[0] = i;
       for (int j = 1; j <= to.length(); j++) {
-        int replaced = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+        int replaced = previous[j - 1] + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+        row[j] = Math.min(replaced, Math.min(previous[j], row[j - 1]) + 1);
+        if (i > 1
+            && j > 1
+            && from.charAt(i - 1) == to.charAt(j - 2)
+            && from.charAt(i - 2) == to.charAt(j - 1)) {
+          row[j] = Math.min(row[j], older[j - 2] + 1);
+        }
       }
+      older = previous;
+      previous = row;
     }
-    return row[to.length()];
+    return previous[to.length()];
   }
 }
