@@ -2,7 +2,7 @@ package io.sluice.data.error;
 
 /// PostgreSQL's error codes, under the names of its manual's appendix.
 public enum SqlState {
-  DYNAMIC_RESULT_SETS_RETURNED("0100C"),
+  TOO_MANY_RESULT_SETS("0100E"),
   NO_DATA("02000"),
   SQLCLIENT_UNABLE_TO_ESTABLISH_SQLCONNECTION("08001"),
   CONNECTION_DOES_NOT_EXIST("08003"),

@@ -23,7 +23,7 @@ interface FunctionMetaData extends CatalogMetaData {
                 .formatted(functionReturnsTable, functionNoTable),
             functions())
         .inCatalog(catalog)
-        .inSchemasLike("nspname", schema)
+        .like("nspname", schema)
         .like("proname", function)
         .orderedBy("nspname, proname, specific_name");
   }
@@ -80,7 +80,7 @@ interface FunctionMetaData extends CatalogMetaData {
                 .formatted(Types.OTHER, functionNullableUnknown),
             columns)
         .inCatalog(catalog)
-        .inSchemasLike("nspname", schema)
+        .like("nspname", schema)
         .like("proname", function)
         .like("column_name", column)
         .orderedBy("nspname, proname, specific_name, place");

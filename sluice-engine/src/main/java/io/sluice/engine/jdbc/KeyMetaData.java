@@ -21,7 +21,7 @@ interface KeyMetaData extends CatalogMetaData {
             """,
             primaryKeyColumns())
         .inCatalog(catalog)
-        .inSchema("table_schema", schema)
+        .named("table_schema", schema)
         .named("table_name", table)
         .orderedBy("table_schema, table_name, column_name");
   }
@@ -50,7 +50,7 @@ interface KeyMetaData extends CatalogMetaData {
             "%s JOIN %s USING (table_schema, table_name, column_name)"
                 .formatted(primaryKeyColumns(), TableMetaData.typedColumns()))
         .inCatalog(catalog)
-        .inSchema("table_schema", schema)
+        .named("table_schema", schema)
         .named("table_name", table)
         .orderedBy("table_schema, table_name, key_position");
   }
@@ -82,7 +82,7 @@ interface KeyMetaData extends CatalogMetaData {
                 .formatted(tableIndexOther),
             "pg_catalog.sluice_index_columns")
         .inCatalog(catalog)
-        .inSchema("schemaname", schema)
+        .named("schemaname", schema)
         .named("tablename", table)
         .named("is_unique", unique ? "YES" : null)
         .orderedBy("is_unique DESC, indexname, schemaname, ordinal_position");

@@ -34,17 +34,8 @@ final class Listing {
     return this;
   }
 
-  /// As with PostgreSQL's driver, an empty catalog or schema narrows nothing.
   Listing inCatalog(@Nullable String catalog) {
-    return named("current_database()", unlessEmpty(catalog));
-  }
-
-  Listing inSchema(String column, @Nullable String schema) {
-    return named(column, unlessEmpty(schema));
-  }
-
-  Listing inSchemasLike(String column, @Nullable String pattern) {
-    return like(column, unlessEmpty(pattern));
+    return named("current_database()", catalog);
   }
 
   /// Null narrows nothing.
@@ -73,9 +64,5 @@ final class Listing {
       parameters.add(parameter);
     }
     return this;
-  }
-
-  private static @Nullable String unlessEmpty(@Nullable String text) {
-    return text == null || text.isEmpty() ? null : text;
   }
 }

@@ -165,7 +165,7 @@ class SluiceStatement implements StatementDefaults {
     if (getResultSet() != null) {
       discardOutcomes(0);
       throw SqlExceptions.of(
-          new SluiceException(SqlState.DYNAMIC_RESULT_SETS_RETURNED, "the statement returns rows")
+          new SluiceException(SqlState.TOO_MANY_RESULT_SETS, "the statement returns rows")
               .hint("Use execute or executeQuery."));
     }
     return Math.max(getLargeUpdateCount(), 0);

@@ -25,7 +25,7 @@ interface TableMetaData extends CatalogMetaData {
     return list(
             "TABLE_SCHEM schema_name\nTABLE_CATALOG catalog_name", "information_schema.schemata")
         .inCatalog(catalog)
-        .inSchemasLike("schema_name", schema)
+        .like("schema_name", schema)
         .orderedBy("1");
   }
 
@@ -64,7 +64,7 @@ interface TableMetaData extends CatalogMetaData {
              FROM information_schema.tables) AS tables
             """)
         .inCatalog(catalog)
-        .inSchemasLike("table_schema", schema)
+        .like("table_schema", schema)
         .like("table_name", table)
         .where(
             types == null
@@ -111,7 +111,7 @@ interface TableMetaData extends CatalogMetaData {
             """,
             typedColumns())
         .inCatalog(catalog)
-        .inSchemasLike("table_schema", schema)
+        .like("table_schema", schema)
         .like("table_name", table)
         .like("column_name", column)
         .orderedBy("table_schema, table_name, ordinal_position");
@@ -123,7 +123,7 @@ interface TableMetaData extends CatalogMetaData {
       throws SQLException {
     return privileges("table_privileges", "")
         .inCatalog(catalog)
-        .inSchemasLike("table_schema", schema)
+        .like("table_schema", schema)
         .like("table_name", table)
         .orderedBy("table_schema, table_name, privilege_type, grantee");
   }
@@ -137,7 +137,7 @@ interface TableMetaData extends CatalogMetaData {
       throws SQLException {
     return privileges("column_privileges", "COLUMN_NAME column_name\n")
         .inCatalog(catalog)
-        .inSchema("table_schema", schema)
+        .named("table_schema", schema)
         .named("table_name", table)
         .like("column_name", column)
         .orderedBy("column_name, privilege_type, table_schema, table_name, grantee");
