@@ -121,7 +121,7 @@ final class ClusterCommand {
           Coordination.connect(service.ensemble(), secret, Duration.ofMinutes(1))) {
         for (Member member : coordination.view().members()) {
           if (nodes.stream().skip(count).anyMatch(node -> node.hasPid(member.address().pid()))) {
-            Draining.drain(coordination, Transport.nameOf(member.id()));
+            Draining.drain(coordination, Transport.nameOf(member.id()), () -> {});
           }
         }
       }
@@ -179,6 +179,7 @@ final class ClusterCommand {
   private final class NodeRole implements ChildProcess.Role {
     private final Path directory;
     private final List<String> shared;
+    private boolean isRemoved;
 
     NodeRole(Path directory, List<String> shared) {
       this.directory = directory;
@@ -191,11 +192,14 @@ final class ClusterCommand {
     }
 
     @Override
-    public void hear(String said) {}
+    public void hear(String said) {
+      isRemoved |= said.equals(NodeCommand.FAREWELL);
+    }
 
     @Override
-    public boolean survives(int exitStatus) {
-      if (exitStatus == NodeCommand.REMOVED) {
+    public boolean survives() {
+      // A status may have other causes, and must not cost a node its segments.
+      if (isRemoved) {
         ProcessFolder.delete(directory);
         return false;
       }
@@ -233,7 +237,7 @@ final class ClusterCommand {
     }
 
     @Override
-    public boolean survives(int exitStatus) {
+    public boolean survives() {
       return hasStarted();
     }
   }

@@ -44,7 +44,12 @@ final class DrainCommand {
       throw new ParseException("drain takes a node, and either a directory or options");
     }
     try (Coordination coordination = new ClusterArguments(line).connect(PATIENCE)) {
-      Draining.drain(coordination, words.getFirst());
+      Draining.drain(
+          coordination,
+          words.getFirst(),
+          () ->
+              out.announce(
+                  "Waiting for the active coordinator to move the shards of " + words.getFirst()));
     }
     out.announce("Removed " + words.getFirst());
     return 0;

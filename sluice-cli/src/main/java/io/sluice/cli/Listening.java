@@ -42,18 +42,12 @@ record Listening(
   }
 
   static Listening of(CommandLine line) throws ParseException {
-    if (line.hasOption("tls-cert") != line.hasOption("tls-key")) {
-      throw new ParseException("--tls-cert and --tls-key go together");
-    }
     Limits usual = Limits.DEFAULT;
     return new Listening(
         new InetSocketAddress(
             line.getOptionValue("listen", "127.0.0.1"),
             Arguments.number(line, "port", 0, 65_535).orElse(DEFAULT_PORT)),
-        line.hasOption("tls-cert")
-            ? Tls.load(
-                Path.of(line.getOptionValue("tls-cert")), Path.of(line.getOptionValue("tls-key")))
-            : null,
+        tls(line),
         usual
             .withConnections(
                 Arguments.number(line, "max-connections", 1, 100_000).orElse(usual.connections()))
@@ -64,18 +58,22 @@ record Listening(
         Arguments.number(line, "http-port", 0, 65_535).orElse(null));
   }
 
+  static @Nullable Tls tls(CommandLine line) throws ParseException {
+    if (line.hasOption("tls-cert") != line.hasOption("tls-key")) {
+      throw new ParseException("--tls-cert and --tls-key go together");
+    }
+    return line.hasOption("tls-cert")
+        ? Tls.load(
+            Path.of(line.getOptionValue("tls-cert")), Path.of(line.getOptionValue("tls-key")))
+        : null;
+  }
+
   /// A server that stands by.
   Server open(Terminal terminal) {
     Server server = new Server(address, tls, limits);
     if (httpPort != null) {
       try {
-        terminal
-            .err()
-            .printf(
-                "Console on %s://%s:%d/%n",
-                tls == null ? "http" : "https",
-                address.getHostString().replaceFirst(".*:.*", "[$0]"),
-                server.openWeb(httpPort));
+        terminal.err().println("Console on " + server.openWeb(httpPort));
       } catch (SluiceException failure) {
         server.close();
         throw failure;

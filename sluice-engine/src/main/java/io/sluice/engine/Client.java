@@ -1,9 +1,11 @@
 package io.sluice.engine;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.type.SqlType;
 import io.sluice.plan.catalog.Role;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +33,20 @@ public record Client(
   public interface Input {
     /// Hands all of them to the receiver. Its failures are [SluiceException]s.
     void receive(int columnCount, Consumer<ByteBuffer> receiver);
+
+    /// Takes rows in the binary format, and hands them over as lines of the text format.
+    default void receiveBinary(List<SqlType> types, Consumer<ByteBuffer> receiver) {
+      throw binaryNeedsServer();
+    }
   }
 
   /// @param hangUp makes the server tell the client that it has been ended, and close its session
   public record Remote(InetSocketAddress address, Runnable hangUp) {}
+
+  static SluiceException binaryNeedsServer() {
+    return SluiceException.unsupported("FORMAT binary without a server")
+        .hint("The formats here are text and csv.");
+  }
 
   public Client(long userId, Map<String, String> settings, Input input) {
     this(userId, settings, input, null);

@@ -12,15 +12,15 @@ import java.util.List;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
-/// The result of `COPY TO STDOUT`: a query's rows as lines.
+/// The result of `COPY TO STDOUT`: a query's rows as lines or, without an encoder, as they are.
 final class CopiedResult implements Result {
   private final Result rows;
-  private final LineEncoder encoder;
+  private final @Nullable LineEncoder encoder;
   private final ByteBuilder bytes = new ByteBuilder(Allocator.HEAP, 256);
   private final int[] offsets = new int[Chunk.MAX_ROWS + 1];
   private boolean hasStarted;
 
-  CopiedResult(Result rows, LineEncoder encoder) {
+  CopiedResult(Result rows, @Nullable LineEncoder encoder) {
     this.rows = rows;
     this.encoder = encoder;
   }
@@ -32,7 +32,12 @@ final class CopiedResult implements Result {
 
   @Override
   public List<Field> fields() {
-    return List.of(new Field("line", SqlType.TEXT));
+    return encoder == null ? rows.fields() : List.of(new Field("line", SqlType.TEXT));
+  }
+
+  @Override
+  public boolean isBinaryCopy() {
+    return encoder == null;
   }
 
   @Override
@@ -42,6 +47,9 @@ final class CopiedResult implements Result {
 
   @Override
   public @Nullable Chunk next() {
+    if (encoder == null) {
+      return rows.next();
+    }
     bytes.setLength(0);
     if (!hasStarted) {
       hasStarted = true;

@@ -15,7 +15,7 @@ import io.sluice.planner.estimate.Estimator;
 import java.util.List;
 
 /// Carries out `EXPLAIN`.
-record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
+record Explainer(PlanRunner runner, StatementScope scope) {
   static final String COLUMN = "QUERY PLAN";
 
   Result explain(Statement.Explain explain) {
@@ -26,7 +26,7 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
     Explanation explanation =
         new Explanation(
             placed,
-            nodeCount,
+            scope.roster().members(),
             estimates,
             explain.analyze() ? analyze(statement, placed, estimates, planningNanos) : null,
             new Explanation.Options(
@@ -69,10 +69,11 @@ record Explainer(PlanRunner runner, StatementScope scope, int nodeCount) {
         Message.Usage.total(usages).peakBytes(),
         Diagnoses.of(
             plan,
+            scope.roster().members(),
             profiles,
             estimates,
             scope.snapshot(),
-            scope.settings().tuning(nodeCount),
+            scope.settings().tuning(scope.roster().nodeCount()),
             statement.hints(),
             QueryResources.isWorkMemLow(scope.settings())));
   }

@@ -171,7 +171,7 @@ public final class Monitor implements Activity {
     }
     return new Explanation(
         plan.placed(),
-        plan.nodeCount(),
+        plan.members(),
         Explainer.estimates(plan.placed(), snapshot, new Hints()),
         null);
   }

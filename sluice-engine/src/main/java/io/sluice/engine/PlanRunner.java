@@ -128,7 +128,7 @@ final class PlanRunner {
             planning(hints, scope.ids()),
             roster.shards(),
             database.cluster().nextRoundRobinNode(roster));
-    scope.logged().planned(new Explanation(placed, roster.nodeCount(), null, null));
+    scope.logged().planned(new Explanation(placed, roster.members(), null, null));
     return placed;
   }
 

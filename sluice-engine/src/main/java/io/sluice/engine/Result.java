@@ -49,6 +49,11 @@ public interface Result extends AutoCloseable {
     return OptionalInt.empty();
   }
 
+  /// Whether it is a `COPY TO STDOUT` whose rows are not lines, since the server encodes them.
+  default boolean isBinaryCopy() {
+    return false;
+  }
+
   /// All of them are known before the first row is.
   default List<Warning> warnings() {
     return List.of();

@@ -33,6 +33,7 @@ final class SessionState {
   private final Database database;
   private final int id;
   private final SessionUser user;
+  private final boolean isRemote;
   private final String temporarySchema;
   private final Map<String, PreparedQuery> prepared = new ConcurrentHashMap<>();
   private final Settings initial;
@@ -43,6 +44,7 @@ final class SessionState {
   SessionState(Database database, int sessionId, Client client) {
     id = sessionId;
     user = new SessionUser(database.catalog()::access, client.userId());
+    isRemote = client.remote() != null;
     Settings given = database.defaults();
     for (Map.Entry<String, String> option : client.settings().entrySet()) {
       given =
@@ -250,5 +252,9 @@ final class SessionState {
           SqlState.NO_ACTIVE_SQL_TRANSACTION, command + " can only be used in transaction blocks");
     }
     return block;
+  }
+
+  boolean isRemote() {
+    return isRemote;
   }
 }

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
   private static final Pattern END_MARKER = Pattern.compile("(?:^|(?<=[\r\n]))\\\\\\.\r?\n?\\z");
 
   private static final int TAIL_BYTES = 5;
+  private static final Map<String, String> TEXT_FORMAT =
+      Map.of("format", "text", "header", "false", "delimiter", "\t");
 
   private final Cluster cluster;
   private final LocalFiles files;
@@ -54,7 +57,11 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
   @Override
   public FileSet describeFor(
       @Nullable String pattern, Map<String, String> options, List<ColumnDefinition> target) {
-    return find(pattern == null ? received(target.size()).toString() : pattern, options, target);
+    if (pattern != null) {
+      return find(pattern, options, target);
+    }
+    boolean isBinary = "binary".equals(options.get("format"));
+    return find(received(target, isBinary).toString(), isBinary ? TEXT_FORMAT : options, target);
   }
 
   @Override
@@ -90,7 +97,7 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
         : found;
   }
 
-  private Path received(int columnCount) {
+  private Path received(List<ColumnDefinition> target, boolean isBinary) {
     if (input != null) {
       return input;
     }
@@ -98,7 +105,14 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
     try {
       input = Files.createTempFile(directory, "sluice-", ".copy");
       try (RandomAccessFile file = new RandomAccessFile(input.toFile(), "rw")) {
-        client.input().receive(columnCount, bytes -> append(file, bytes, directory));
+        Consumer<ByteBuffer> receiver = bytes -> append(file, bytes, directory);
+        if (isBinary) {
+          client
+              .input()
+              .receiveBinary(target.stream().map(ColumnDefinition::type).toList(), receiver);
+        } else {
+          client.input().receive(target.size(), receiver);
+        }
         dropEndMarker(file);
       }
       return input;

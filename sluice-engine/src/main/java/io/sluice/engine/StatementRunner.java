@@ -12,6 +12,7 @@ import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.CatalogEdit;
 import io.sluice.plan.catalog.Definition;
 import io.sluice.plan.catalog.Dependents;
+import io.sluice.plan.catalog.FileTarget;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.TableDefinition;
 import java.util.Collection;
@@ -36,8 +37,7 @@ final class StatementRunner {
       case Statement.Run run -> new PlanRunner(database, scope).run(run);
       case Statement.CopyOut copy -> copyOut(copy);
       case Statement.Explain explain ->
-          new Explainer(new PlanRunner(database, scope), scope, scope.roster().nodeCount())
-              .explain(explain);
+          new Explainer(new PlanRunner(database, scope), scope).explain(explain);
       case Statement.Define define -> done(define.commandTag(), () -> define(define));
       case Statement.Analyze(var tables) -> done("ANALYZE", () -> tables.forEach(this::analyze));
       case Statement.Vacuum vacuum -> done("VACUUM", () -> vacuum(vacuum));
@@ -81,13 +81,20 @@ final class StatementRunner {
   }
 
   private Result copyOut(Statement.CopyOut copy) {
+    FileTarget layout = copy.layout();
+    if (layout == null) {
+      if (!session.isRemote()) {
+        throw Client.binaryNeedsServer();
+      }
+      return new CopiedResult(run(copy.query()), null);
+    }
     Plan.Output output = (Plan.Output) copy.query().plan();
     LineEncoder encoder =
         database
             .cluster()
             .files()
             .lineEncoder(
-                copy.layout(),
+                layout,
                 output.names(),
                 output.output().stream().map(Column::type).toList(),
                 scope.clock().zone());

@@ -51,4 +51,9 @@ record WarnedResult(Result plain, List<Warning> warnings) implements Result {
   public OptionalInt copiedColumns() {
     return plain.copiedColumns();
   }
+
+  @Override
+  public boolean isBinaryCopy() {
+    return plain.isBinaryCopy();
+  }
 }

@@ -22,7 +22,9 @@ public sealed interface Statement {
   }
 
   /// `COPY TO STDOUT`: the query's rows, as the lines of a file that has no path.
-  record CopyOut(Run query, FileTarget layout) implements Statement {}
+  ///
+  /// @param layout null for the binary format
+  record CopyOut(Run query, @Nullable FileTarget layout) implements Statement {}
 
   /// Changes the catalog.
   ///

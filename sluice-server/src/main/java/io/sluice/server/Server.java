@@ -1,10 +1,10 @@
 package io.sluice.server;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.user.Logins;
+import io.sluice.server.web.DatabaseContent;
 import io.sluice.server.web.WebServer;
+import io.sluice.server.wire.Addresses;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Service;
 import io.sluice.server.wire.Tls;
@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -37,6 +38,7 @@ public final class Server implements AutoCloseable {
   private final InetSocketAddress address;
   private final @Nullable Tls tls;
   private volatile @Nullable WebServer web;
+  private volatile @Nullable DatabaseContent pages;
 
   public Server(
       Database database,
@@ -53,21 +55,11 @@ public final class Server implements AutoCloseable {
   /// @param address with port 0 for any that is free
   /// @param tls may be null only for a loopback address
   public Server(InetSocketAddress address, @Nullable Tls tls, Limits limits) {
-    if (address.isUnresolved()) {
-      throw new SluiceException(
-          SqlState.CONFIG_FILE_ERROR,
-          "could not resolve \"%s\"".formatted(address.getHostString()));
-    }
-    if (tls == null && !address.getAddress().isLoopbackAddress()) {
-      throw new SluiceException(
-              SqlState.CONFIG_FILE_ERROR,
-              "listening on %s needs TLS".formatted(address.getHostString()))
-          .hint("Give --tls-cert and --tls-key.");
-    }
+    Addresses.requireSafe(address, tls);
     try {
       listener = new ServerSocket(address.getPort(), limits.connections(), address.getAddress());
     } catch (IOException failure) {
-      throw cannotListen(address, "--port", failure);
+      throw Addresses.cannotListen(address, "--port", failure);
     }
     this.address = address;
     this.tls = tls;
@@ -79,26 +71,24 @@ public final class Server implements AutoCloseable {
   }
 
   /// Serves health checks, metrics and the console too, at the same address and with the same
-  /// certificate. It comes before [#serve], and returns the port.
-  public int openWeb(int port) {
-    InetSocketAddress place = new InetSocketAddress(address.getAddress(), port);
-    try {
-      WebServer opened = new WebServer(place, tls);
-      web = opened;
-      return opened.port();
-    } catch (IOException failure) {
-      throw cannotListen(place, "--http-port", failure);
-    }
+  /// certificate. It comes before [#serve], and returns where.
+  public URI openWeb(int port) {
+    DatabaseContent content = new DatabaseContent();
+    WebServer opened =
+        WebServer.ofDatabase(new InetSocketAddress(address.getAddress(), port), tls, content);
+    web = opened;
+    pages = content;
+    return opened.url();
   }
 
   public void serve(Database database, Logins logins) {
     service.offer(database, logins);
-    Optional.ofNullable(web).ifPresent(open -> open.serve(database, logins));
+    Optional.ofNullable(pages).ifPresent(open -> open.serve(database, logins));
   }
 
   /// Ends all connections, and refuses new ones with 57P03.
   public void standBy() {
-    Optional.ofNullable(web).ifPresent(WebServer::standBy);
+    Optional.ofNullable(pages).ifPresent(DatabaseContent::standBy);
     service.endAll();
   }
 
@@ -125,16 +115,6 @@ public final class Server implements AutoCloseable {
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();
     }
-  }
-
-  private static SluiceException cannotListen(
-      InetSocketAddress address, String option, IOException failure) {
-    return new SluiceException(
-            SqlState.IO_ERROR,
-            "could not listen on %s:%d: %s"
-                .formatted(address.getHostString(), address.getPort(), failure.getMessage()))
-        .hint(option + " chooses another port.")
-        .causedBy(failure);
   }
 
   private void acceptAll() {

@@ -1,6 +1,7 @@
 package io.sluice.bench.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.sluice.engine.CaseFile;
 import java.io.IOException;
@@ -65,6 +66,8 @@ class ClusterTest {
             "INSERT INTO %s SELECT i, hash(i) FROM generate_series(1::bigint, %d) AS t(i)"
                 .formatted(table.getKey(), ROWS));
       }
+      Answers.of(single, "CREATE USER ann PASSWORD '" + Running.PASSWORD + "'");
+      Answers.of(single, "GRANT SELECT ON hashed TO ann");
       Answers.of(single, "CREATE SEQUENCE numbers");
       Answers.of(single, "SELECT setval('numbers', 1000)");
     }
@@ -85,6 +88,7 @@ class ClusterTest {
   @Order(1)
   void hasWhatTheSingleNodeHadAndRunsPluginsOnItsNodes() throws Exception {
     assertIntact();
+    assertAnnReadsOnly("hashed");
     assertThat(Long.parseLong(ask("SELECT nextval('numbers')").getFirst())).isGreaterThan(1000);
     assertThat(ask("SELECT DISTINCT pid_of(i) FROM hashed"))
         .containsExactlyInAnyOrder(
@@ -151,12 +155,14 @@ class ClusterTest {
   @Test
   @Order(5)
   void losesNothingWhenKilledAndGrowsAndShrinksUnderQueries() throws Exception {
+    ask("REVOKE SELECT ON hashed FROM ann; GRANT SELECT ON spread TO ann");
     List<ProcessHandle> children = cluster.process.children().toList();
     cluster.close();
     Running.await(
         "the children have ended",
         () -> children.stream().allMatch(child -> Running.commandOf(child).isEmpty()));
     start("--nodes=3");
+    assertAnnReadsOnly("spread");
     Running.await(
         "the new node serves",
         () -> {
@@ -199,7 +205,7 @@ class ClusterTest {
   void answersAsPostgresDoes(Path file) throws Exception {
     int turn = cases().indexOf(file);
     if (turn == 0) {
-      ask("DROP TABLE IF EXISTS hashed, spread, copied; DROP SEQUENCE numbers");
+      ask("DROP TABLE IF EXISTS hashed, spread, copied; DROP SEQUENCE numbers; DROP USER ann");
     } else {
       for (String schema :
           ask(
@@ -231,6 +237,22 @@ class ClusterTest {
     assertThat(Answers.of(connection, TOTALS)).isEqualTo(EXPECTED);
     assertThat(Answers.of(connection, "SELECT i FROM spread WHERE i % 1000 = 0"))
         .isEqualTo(IntStream.rangeClosed(1, ROWS / 1000).mapToObj(i -> i + "000").toList());
+  }
+
+  private static void assertAnnReadsOnly(String granted) throws SQLException {
+    try (var ann = Running.connect(port, "ann")) {
+      for (String source :
+          List.of("hashed", "spread", "copied", "'" + directory.resolve("secret") + "'")) {
+        String sql = "SELECT count(*) FROM " + source;
+        if (source.equals(granted)) {
+          assertThat(Answers.of(ann, sql)).containsExactly("" + ROWS);
+        } else {
+          assertThatThrownBy(() -> Answers.of(ann, sql))
+              .as(sql)
+              .hasFieldOrPropertyWithValue("SQLState", "42501");
+        }
+      }
+    }
   }
 
   private static void start(String... options) throws Exception {

@@ -24,6 +24,11 @@ final class Deployment implements AutoCloseable {
 
   private static final int PORT = 15432;
 
+  /// After which a client gives up on a coordinator that may be frozen, and tries the other.
+  private static final int LOGIN_SECONDS = 2;
+
+  private static final int PATIENT_SECONDS = 100;
+
   final Hosts hosts;
   private final Path folder;
   private final Certificate certificate;
@@ -99,10 +104,20 @@ final class Deployment implements AutoCloseable {
     }
   }
 
+  /// For a cluster that is whole, however slow the machine is.
+  java.sql.Connection connectPatiently() throws SQLException {
+    return connect(coordinator, PATIENT_SECONDS, PATIENT_SECONDS);
+  }
+
   java.sql.Connection connect(int host, int timeoutSeconds) throws SQLException {
+    return connect(host, LOGIN_SECONDS, timeoutSeconds);
+  }
+
+  private java.sql.Connection connect(int host, int loginSeconds, int timeoutSeconds)
+      throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://%s:%d/sluice?sslmode=require&loginTimeout=2&socketTimeout=%d"
-            .formatted(hosts.address(host), PORT, timeoutSeconds),
+        "jdbc:postgresql://%s:%d/sluice?sslmode=require&loginTimeout=%d&socketTimeout=%d"
+            .formatted(hosts.address(host), PORT, loginSeconds, timeoutSeconds),
         "sluice",
         Running.PASSWORD);
   }

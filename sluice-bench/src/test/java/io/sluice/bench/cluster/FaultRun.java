@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -13,7 +14,8 @@ import java.util.stream.IntStream;
 
 /// Deals one fault after another to a cluster under load. Each lasts until service is back.
 final class FaultRun {
-  private static final double MAX_OUTAGE_SECONDS = 15;
+
+  private static final Duration LONG_ISOLATION = Duration.ofSeconds(17);
 
   private enum Fault {
     KILL_NODE,
@@ -23,7 +25,9 @@ final class FaultRun {
     KILL_COORDINATOR,
     CUT_NODE_FROM_COORDINATOR,
     ISOLATE_COORDINATOR,
-    ISOLATE_NODE
+    ISOLATE_NODE,
+    /// Just as another comes back from an isolation in which TCP has backed off.
+    KILL_NODE_AS_ONE_RETURNS
   }
 
   private interface Remedy {
@@ -38,18 +42,22 @@ final class FaultRun {
     random = new Random(seed);
   }
 
-  /// Takes a folder, the number of faults, a seed, and whether it has a network namespace.
+  /// Takes a folder, the number of faults, a seed, whether it has a network namespace, a pattern
+  /// for the names of the faults, and the seconds that an outage may last.
   public static void main(String[] arguments) throws Exception {
     try (Deployment cluster =
         new Deployment(Path.of(arguments[0]), Boolean.parseBoolean(arguments[3]))) {
-      new FaultRun(cluster, Long.parseLong(arguments[2])).run(Integer.parseInt(arguments[1]));
+      new FaultRun(cluster, Long.parseLong(arguments[2]))
+          .run(Integer.parseInt(arguments[1]), arguments[4], Integer.parseInt(arguments[5]));
     }
   }
 
-  private void run(int faultCount) throws Exception {
+  private void run(int faultCount, String names, int maxOutageSeconds) throws Exception {
     List<Fault> kinds =
         Arrays.stream(Fault.values())
-            .filter(fault -> cluster.hosts.areApart() || fault.name().matches("KILL.*|PAUSE.*"))
+            .filter(fault -> fault.name().matches(names))
+            .filter(
+                fault -> cluster.hosts.areApart() || fault.name().matches("(KILL|PAUSE)_[A-Z]+"))
             .toList();
     startAll();
     try (Ledger ledger = new Ledger(cluster)) {
@@ -66,6 +74,11 @@ final class FaultRun {
         System.out.printf(
             "%tT %3d %s, with node host %d and coordinator host %d%n",
             LocalTime.now(ZoneId.systemDefault()), count + 1, fault, node, cluster.coordinator());
+        if (fault == Fault.KILL_NODE_AS_ONE_RETURNS) {
+          Remedy mend = deal(Fault.ISOLATE_NODE, (node + 1) % Deployment.NODES);
+          Thread.sleep(LONG_ISOLATION);
+          mend.apply();
+        }
         long start = System.nanoTime();
         Remedy remedy = deal(fault, node);
         Running.await("service is back", ledger::isServed);
@@ -81,11 +94,12 @@ final class FaultRun {
       }
       IntStream.range(0, Deployment.HOSTS).forEach(cluster::kill);
       startAll();
-      try (var connection = cluster.connect(60)) {
+      try (var connection = cluster.connectPatiently()) {
         ledger.check(connection);
       }
       ledger.assertRight();
-      assertThat(longest).as("the longest outage, in seconds").isLessThan(MAX_OUTAGE_SECONDS);
+      System.out.printf("The longest outage took %.1f s%n", longest);
+      assertThat(longest).as("the longest outage, in seconds").isLessThan(maxOutageSeconds);
     }
   }
 
@@ -99,7 +113,7 @@ final class FaultRun {
   private Remedy deal(Fault fault, int node) throws Exception {
     int coordinator = cluster.coordinator();
     return switch (fault) {
-      case KILL_NODE -> kill(node);
+      case KILL_NODE, KILL_NODE_AS_ONE_RETURNS -> kill(node);
       case KILL_COORDINATOR -> kill(coordinator);
       case PAUSE_NODE -> pause(node);
       case PAUSE_COORDINATOR -> pause(coordinator);

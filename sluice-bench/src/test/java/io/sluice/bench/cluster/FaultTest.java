@@ -22,6 +22,11 @@ import org.junit.jupiter.api.io.TempDir;
 class FaultTest {
   private static final List<String> UNSHARE = List.of("unshare", "--map-root-user", "--net");
 
+  private static final int MAX_OUTAGE_SECONDS = 15;
+
+  /// The usual run shares the machine with other tests.
+  private static final int BUSY_OUTAGE_SECONDS = 60;
+
   @Test
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void losesNothingAndComesBackSoon(@TempDir(cleanup = CleanupMode.ON_SUCCESS) Path folder)
@@ -35,7 +40,12 @@ class FaultTest {
         folder.toString(),
         "" + faultCount,
         System.getProperty("sluice.faults.seed", "1"),
-        "" + areApart);
+        "" + areApart,
+        System.getProperty("sluice.faults.kinds", ".*"),
+        ""
+            + (System.getProperty("sluice.faults") == null
+                ? BUSY_OUTAGE_SECONDS
+                : MAX_OUTAGE_SECONDS));
     Path output = folder.resolve("output");
     Process run =
         new ProcessBuilder(command)

@@ -53,7 +53,7 @@ final class Ledger implements AutoCloseable {
 
   Ledger(Deployment cluster) throws SQLException {
     this.cluster = cluster;
-    try (var connection = cluster.connect(60)) {
+    try (var connection = cluster.connectPatiently()) {
       for (var table : TABLES.entrySet()) {
         Answers.of(
             connection,

@@ -69,11 +69,16 @@ final class Running implements AutoCloseable {
 
   /// Returns the port.
   int awaitListening() throws Exception {
-    Pattern listening = Pattern.compile("Listening on 127\\.0\\.0\\.1:(\\d+)\n");
-    await("it listens", () -> !process.isAlive() || listening.matcher(output()).find());
-    Matcher line = listening.matcher(output());
+    return Integer.parseInt(awaitMatch("Listening on 127\\.0\\.0\\.1:(\\d+)\n"));
+  }
+
+  /// Returns the pattern's group, once the output has it.
+  String awaitMatch(String regex) throws Exception {
+    Pattern pattern = Pattern.compile(regex);
+    await("it says " + regex, () -> !process.isAlive() || pattern.matcher(output()).find());
+    Matcher line = pattern.matcher(output());
     assertThat(line.find()).as(output()).isTrue();
-    return Integer.parseInt(line.group(1));
+    return line.group(1);
   }
 
   int awaitExit() throws Exception {
@@ -110,10 +115,14 @@ final class Running implements AutoCloseable {
   }
 
   static java.sql.Connection connect(int port) throws SQLException {
+    return connect(port, "sluice");
+  }
+
+  static java.sql.Connection connect(int port, String user) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:postgresql://127.0.0.1:%d/sluice?socketTimeout=100&preferQueryMode=simple"
             .formatted(port),
-        "sluice",
+        user,
         PASSWORD);
   }
 

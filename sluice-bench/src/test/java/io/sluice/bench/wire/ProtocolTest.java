@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.bench.Postgres;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -317,5 +321,63 @@ class ProtocolTest {
 
   private static byte[] execute(String portal, int maxRows) throws IOException {
     return message('E', portal, maxRows);
+  }
+
+  @Test
+  void copiesInAndOutInBinary() throws Exception {
+    queries(
+        "DROP TABLE t",
+        "CREATE TABLE t (a int, b text, c numeric(5, 2), d float8, e timestamptz, f bytea, g varchar(2)[], h interval, i char(3), j jsonb)");
+    String values =
+        """
+    VALUES (1, E'a\\tb\\\\N\\n\\r', 1.239, 0.1::float8 / 3, timestamptz '1890-01-01 00:00:00.000001+00', '\\x00ff0a'::bytea,
+        '{é,NULL,"\\\\"}'::varchar[], interval '-1 mon 2 days -3 s', 'x'::char(1), '{"k": [1.50]}'::jsonb),
+      (NULL, '', NULL, '-0', 'infinity', '', '{}', NULL, NULL, 'null'), (3, '\\.', 0, 'NaN', NULL, NULL, NULL, '0', '', NULL)""";
+    queries(
+        "SET TIME ZONE 'Europe/Amsterdam'",
+        "COPY t TO STDOUT BINARY",
+        "COPY (%s) TO STDOUT (FORMAT binary)".formatted(values));
+    byte[] rows = copiedOut("COPY (%s) TO STDOUT BINARY".formatted(values));
+    for (int pieceBytes : List.of(rows.length, 1)) {
+      copyIn("COPY t FROM STDIN BINARY", rows, pieceBytes);
+    }
+    for (int length : List.of(5, 19, 23, rows.length - 2, rows.length + 1)) {
+      copyIn("COPY t FROM STDIN (FORMAT binary)", Arrays.copyOf(rows, length), 100);
+    }
+    copyIn("COPY t (a) FROM STDIN BINARY", rows, 100);
+    queries(
+        "COPY t TO STDOUT BINARY",
+        "COPY t TO STDOUT (FORMAT binary, DELIMITER ',')",
+        "COPY t TO STDOUT (FORMAT binary, HEADER)",
+        "DELETE FROM t");
+    copyIn(
+        "COPY t (b) FROM STDIN BINARY",
+        copiedOut("COPY (VALUES (''), (NULL), ('\\.')) TO STDOUT BINARY"),
+        100);
+    same(run("COPY t (b) TO STDOUT BINARY"));
+  }
+
+  private void copyIn(String sql, byte[] data, int pieceBytes) throws IOException {
+    exchange('G', message('Q', sql));
+    List<Object> messages = new ArrayList<>();
+    for (int start = 0; start < data.length; start += pieceBytes) {
+      messages.add(
+          message(
+              'd',
+              (Object) Arrays.copyOfRange(data, start, Math.min(start + pieceBytes, data.length))));
+    }
+    exchange('Z', WireClient.bytes(messages.toArray()), message('c'));
+  }
+
+  private static byte[] copiedOut(String sql) throws IOException, SQLException {
+    try (var connection =
+        DriverManager.getConnection(
+            "jdbc:postgresql://127.0.0.1:%d/postgres".formatted(postgres.port()),
+            "postgres",
+            postgres.password())) {
+      ByteArrayOutputStream out = new ByteArrayOutputStream();
+      connection.unwrap(org.postgresql.PGConnection.class).getCopyAPI().copyOut(sql, out);
+      return out.toByteArray();
+    }
   }
 }

@@ -36,7 +36,7 @@ final class Served implements AutoCloseable {
 
     logins = Logins.open(database, PASSWORD, _ -> {});
     server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), tls, limits);
-    webPort = hasWeb ? server.openWeb(0) : 0;
+    webPort = hasWeb ? server.openWeb(0).getPort() : 0;
     server.serve(database, logins);
   }
 

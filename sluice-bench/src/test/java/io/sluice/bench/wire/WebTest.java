@@ -3,12 +3,15 @@ package io.sluice.bench.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.engine.node.NodeLoad;
 import io.sluice.plan.catalog.QueryStatus;
+import io.sluice.server.web.WebServer;
 import io.sluice.server.wire.Limits;
 import io.sluice.server.wire.Tls;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.file.Files;
@@ -20,10 +23,12 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import javax.net.SocketFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -213,6 +218,26 @@ class WebTest {
   }
 
   @Test
+  void aDataNodeHasHealthAndMetricsUnderItsOwnPassword() throws IOException {
+    AtomicReference<Optional<NodeLoad>> load = new AtomicReference<>(Optional.empty());
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    try (WebServer node = WebServer.ofNode(address, null, load::get, "metrics");
+        WebServer closed = WebServer.ofNode(address, null, load::get, "")) {
+      assertThat(get(node, "/health/live")).startsWith("HTTP/1.1 200");
+      assertThat(get(node, "/health/ready")).startsWith("HTTP/1.1 503");
+      load.set(Optional.of(new NodeLoad(true, 2, 10, 20, 30)));
+      assertThat(get(node, "/health/ready")).startsWith("HTTP/1.1 200");
+      assertThat(get(node, "/metrics", basic("anyone", "metrics")))
+          .contains(
+              "\nsluice_node_peers 2.0\n",
+              "\nsluice_disk_free_bytes 30.0\n",
+              "\njvm_memory_used_bytes");
+      assertThat(get(node, "/metrics", ADMINISTRATOR)).startsWith("HTTP/1.1 401");
+      assertThat(get(closed, "/metrics", basic("anyone", ""))).startsWith("HTTP/1.1 403");
+    }
+  }
+
+  @Test
   void malformedAndOversizedRequestsAreRefused() throws IOException {
     assertThat(request("GET /%zz")).startsWith("HTTP/1.1 400");
     assertThat(get("/health/live", "Padding: " + "x".repeat(40_000))).isEmpty();
@@ -254,6 +279,10 @@ class WebTest {
 
   private String get(String path, String... headers) throws IOException {
     return request("GET " + path, headers);
+  }
+
+  private static String get(WebServer server, String path, String... headers) throws IOException {
+    return request(SocketFactory.getDefault(), server.url().getPort(), "GET " + path, headers);
   }
 
   private int status(String line, String... headers) throws IOException {

@@ -112,16 +112,15 @@ final class CatalogLog implements Journal, SequenceLog {
       if (lease.hasEnded()) {
         throw lease.ended();
       }
-      appendChunks(records);
-      whenDurable.run();
-      startCheckpointIfDue();
+      appendChunks(records, whenDurable);
     } finally {
       lock.unlock();
     }
   }
 
-  /// Nothing may follow a write that is cut short, so every failure ends the term.
-  private void appendChunks(List<byte[]> records) {
+  /// Nothing may follow a write that is cut short, so every failure ends the term. Only ZooKeeper
+  /// can say that a write is not there. After any other failure its segments must stay.
+  private void appendChunks(List<byte[]> records, Runnable whenDurable) {
     try {
       Chunks.split(
           records.stream(),
@@ -129,12 +128,14 @@ final class CatalogLog implements Journal, SequenceLog {
             stored.append(nextEntry++, chunk, isLast);
             logBytes += ENTRY_BYTES + chunk.length;
           });
+      whenDurable.run();
+      startCheckpointIfDue();
     } catch (KeeperException failure) {
       lease.end(failure);
       throw lease.ended().causedBy(failure);
     } catch (RuntimeException | Error failure) {
       lease.fail("a commit failed: " + failure);
-      throw failure;
+      throw StoredCatalog.unknownOutcome(failure);
     }
   }
 

@@ -56,7 +56,12 @@ public final class Coordination implements AutoCloseable {
   ///
   /// @return false if it exists, and then nothing changes
   public boolean create(Contents seed, int replicaCount) {
-    return Founding.create(session, seed, replicaCount);
+    return create(UUID.randomUUID(), seed, replicaCount);
+  }
+
+  /// The same with an id, by which the caller can tell later whether the cluster is its own.
+  public boolean create(UUID id, Contents seed, int replicaCount) {
+    return Founding.create(session, id, seed, replicaCount);
   }
 
   /// Whether the cluster has been created.

@@ -11,7 +11,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import javax.security.sasl.SaslException;
-import org.apache.zookeeper.server.DatadirCleanupManager;
 import org.apache.zookeeper.server.ServerConfig;
 import org.apache.zookeeper.server.ZooKeeperServerMain;
 import org.apache.zookeeper.server.quorum.QuorumPeer;
@@ -22,7 +21,6 @@ import org.apache.zookeeper.util.ServiceUtils;
 /// A ZooKeeper server inside this process. Those in one JVM must have the same secret.
 public final class EnsembleMember implements AutoCloseable {
   private static final System.Logger LOGGER = System.getLogger(EnsembleMember.class.getName());
-  private static final int SNAPSHOTS_KEPT = 3;
 
   private interface Server {
     void run() throws Exception;
@@ -33,7 +31,7 @@ public final class EnsembleMember implements AutoCloseable {
   private final InetSocketAddress address;
   private final Runnable stop;
   private final Thread thread;
-  private final DatadirCleanupManager cleaner;
+  private final OldSnapshots cleaner;
   private final Ensemble ensemble;
   private volatile boolean isClosed;
 
@@ -59,7 +57,7 @@ public final class EnsembleMember implements AutoCloseable {
           new QuorumPeerMain() {
             @Override
             protected QuorumPeer getQuorumPeer() throws SaslException {
-              return new QuorumPeer() {
+              return new ImpatientPeer() {
                 @Override
                 public synchronized void start() {
                   super.start();
@@ -84,9 +82,7 @@ public final class EnsembleMember implements AutoCloseable {
       stop.run();
       throw failure.join();
     }
-    cleaner =
-        new DatadirCleanupManager(config.getDataDir(), config.getDataLogDir(), SNAPSHOTS_KEPT, 1);
-    cleaner.start();
+    cleaner = new OldSnapshots(config.getDataDir().toPath());
   }
 
   /// Returns once it listens, which may be before a majority of the members does.
@@ -113,7 +109,7 @@ public final class EnsembleMember implements AutoCloseable {
   @Override
   public void close() {
     isClosed = true;
-    cleaner.shutdown();
+    cleaner.close();
     stop.run();
     try {
       var _ = thread.join(Timing.PATIENCE);

@@ -31,11 +31,15 @@ final class EnsembleSettings {
           "true",
           "zookeeper.leader.closeSocketAsync",
           "true",
+          // Short, because the system's own attempts come ever more rarely while a link is cut.
           "zookeeper.cnxTimeout",
-          String.valueOf(Timing.QUORUM_SILENCE.toMillis()),
+          "1000",
+          // A new leader gives up after so many milliseconds if one of its voters is voting again.
+          "zookeeper.leader.maxTimeToWaitForEpoch",
+          "1000",
           // By default a member that found no leader waits up to a minute before it asks again.
           "zookeeper.fastleader.maxNotificationInterval",
-          "1000");
+          "500");
 
   /// A handshake that fails while the ensemble has no leader trips over a null in ZooKeeper, which
   /// is harmless, and Netty prints the stack. The field keeps the logger, and so its filter, alive.
@@ -70,8 +74,8 @@ final class EnsembleSettings {
     properties.put("secureClientPortAddress", members.get(index).getHostString());
     properties.put("secureClientPort", members.get(index).getPort());
     properties.put("tickTime", Timing.TICK.toMillis());
-    properties.put("syncLimit", Timing.QUORUM_SILENCE.dividedBy(Timing.TICK));
-    properties.put("initLimit", Timing.QUORUM_CATCH_UP.dividedBy(Timing.TICK));
+    properties.put("syncLimit", Timing.ticks(Timing.QUORUM_SILENCE));
+    properties.put("initLimit", Timing.ticks(Timing.QUORUM_CATCH_UP));
     properties.put("maxClientCnxns", 0);
     if (members.size() > 1) {
       properties.put("sslQuorum", true);

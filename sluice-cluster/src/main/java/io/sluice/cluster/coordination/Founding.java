@@ -47,10 +47,10 @@ final class Founding {
   }
 
   /// The cluster comes into being in one step, after its first checkpoint is complete.
-  static boolean create(ZooKeeperSession session, Contents seed, int replicaCount) {
+  static boolean create(ZooKeeperSession session, UUID id, Contents seed, int replicaCount) {
     Shape shape =
         new Shape(
-            UUID.randomUUID(),
+            id,
             requireWithin("shards", seed.shardCount(), MAX_SHARDS),
             requireWithin("replicas", replicaCount, MAX_REPLICAS));
     try {

@@ -11,10 +11,10 @@ import java.nio.file.StandardOpenOption;
 import java.util.function.Supplier;
 
 /// A file of one line that is written once, durably.
-final class KeptLine {
+public final class KeptLine {
   private KeptLine() {}
 
-  static String readOrWrite(Path file, Supplier<String> line) {
+  public static String readOrWrite(Path file, Supplier<String> line) {
     Path directory = requireNonNull(file.toAbsolutePath().getParent());
     try {
       if (!Files.exists(file)) {

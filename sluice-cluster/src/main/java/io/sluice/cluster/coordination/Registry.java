@@ -4,6 +4,7 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.directory.Decoder;
 import io.sluice.engine.directory.Encoder;
+import io.sluice.engine.node.Transport;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -66,13 +67,14 @@ record Registry(int nextId, long lastIncarnation, List<Registry.Row> rows) {
             .orElseThrow(
                 () ->
                     new SluiceException(
-                        SqlState.UNDEFINED_OBJECT, "node dn%d does not exist".formatted(id + 1)));
+                        SqlState.UNDEFINED_OBJECT,
+                        "node %s does not exist".formatted(Transport.nameOf(id))));
     if (!row.isDraining()
         && rows.stream().filter(each -> !each.isDraining()).count() <= replicaCount) {
       throw new SluiceException(
               SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-              "cannot drain node dn%d: too few nodes would be left for %d replicas"
-                  .formatted(id + 1, replicaCount))
+              "cannot drain node %s: too few nodes would be left for %d replicas"
+                  .formatted(Transport.nameOf(id), replicaCount))
           .hint("Add a node first.");
     }
     return with(new Row(row.token(), id, row.incarnation(), row.address(), true));

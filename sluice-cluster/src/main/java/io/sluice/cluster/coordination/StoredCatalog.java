@@ -36,6 +36,14 @@ final class StoredCatalog {
     this.lease = lease;
   }
 
+  static SluiceException unknownOutcome(Throwable cause) {
+    return new SluiceException(
+            SqlState.TRANSACTION_RESOLUTION_UNKNOWN,
+            "the coordinator stepped down during a commit, whose outcome is unknown")
+        .hint("Connect to the active coordinator, and look whether the changes are there.")
+        .causedBy(cause);
+  }
+
   /// It removes the write that the last term left unfinished.
   Loaded load() throws KeeperException {
     Checkpoint checkpoint =
@@ -137,11 +145,7 @@ final class StoredCatalog {
     } catch (KeeperException again) {
       failure.addSuppressed(again);
     }
-    throw new SluiceException(
-            SqlState.TRANSACTION_RESOLUTION_UNKNOWN,
-            "the coordination service was lost during a commit, whose outcome is unknown")
-        .hint("Connect to the active coordinator, and look whether the changes are there.")
-        .causedBy(failure);
+    throw unknownOutcome(failure);
   }
 
   private void delete(String parent, Predicate<String> isDead) throws KeeperException {

@@ -31,6 +31,10 @@ final class Timing {
 
   private Timing() {}
 
+  static int ticks(Duration span) {
+    return (int) span.dividedBy(TICK);
+  }
+
   static boolean hasPassed(Duration span, long sinceNanos) {
     return System.nanoTime() - sinceNanos >= span.toNanos();
   }

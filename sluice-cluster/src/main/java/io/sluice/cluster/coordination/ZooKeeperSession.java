@@ -92,6 +92,8 @@ final class ZooKeeperSession implements AutoCloseable {
                 ensemble.hosts() + ensemble.root(),
                 (int) Timing.SESSION.toMillis(),
                 watcher,
+                false,
+                new PromptHosts(ensemble),
                 config);
       } catch (IOException failure) {
         throw SluiceException.from(failure);

@@ -10,6 +10,7 @@ import java.security.SecureRandom;
 import java.security.cert.Certificate;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.UUID;
 import javax.crypto.KDF;
 import javax.crypto.Mac;
 import javax.crypto.spec.HKDFParameterSpec;
@@ -47,6 +48,12 @@ public final class ClusterSecret {
     byte[] random = new byte[KEY_BYTES];
     new SecureRandom().nextBytes(random);
     return HexFormat.of().formatHex(random);
+  }
+
+  /// The secret of one cluster alone. Another cluster may have been given the same text, and its
+  /// coordinator would take all this one's segments for orphans.
+  public ClusterSecret within(UUID cluster) {
+    return new ClusterSecret(derive("cluster " + cluster));
   }
 
   /// A key of 32 bytes, which tells nothing of the secret or of another purpose's key.

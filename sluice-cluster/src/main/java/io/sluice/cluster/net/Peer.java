@@ -50,7 +50,9 @@ final class Peer {
   }
 
   static String name(int member) {
-    return member == NodeServices.COORDINATOR ? "the coordinator" : "node dn" + (member + 1);
+    return member == NodeServices.COORDINATOR
+        ? "the coordinator"
+        : "node " + Transport.nameOf(member);
   }
 
   static String describe(Throwable failure) {

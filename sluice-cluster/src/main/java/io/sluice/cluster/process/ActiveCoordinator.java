@@ -22,7 +22,9 @@ public final class ActiveCoordinator implements AutoCloseable {
   /// @param seed holds files that the members may not have yet
   ActiveCoordinator(
       Coordination coordination, Term term, ClusterSecret secret, Path temp, @Nullable Path seed) {
-    Endpoint endpoint = Endpoint.ofCoordinator(term.epoch(), secret, ReplicaCall.class);
+    Endpoint endpoint =
+        Endpoint.ofCoordinator(
+            term.epoch(), secret.within(coordination.view().shape().id()), ReplicaCall.class);
     replicas =
         new Replicas(
             endpoint,

@@ -24,7 +24,7 @@ public final class ChildProcess implements AutoCloseable {
     void hear(String line);
 
     /// Whether to start it again.
-    boolean survives(int exitStatus);
+    boolean survives();
   }
 
   /// The options that size a heap, or that two processes cannot share.
@@ -99,7 +99,7 @@ public final class ChildProcess implements AutoCloseable {
                 ? FIRST_PAUSE
                 : Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
         Thread.sleep(pause);
-        if (isClosed() || !role.survives(status)) {
+        if (isClosed() || !role.survives()) {
           return;
         }
         LOG.log(

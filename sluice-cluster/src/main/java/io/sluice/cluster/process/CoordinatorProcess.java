@@ -1,20 +1,12 @@
 package io.sluice.cluster.process;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.cluster.coordination.Address;
 import io.sluice.cluster.coordination.Coordination;
 import io.sluice.cluster.coordination.Term;
 import io.sluice.cluster.net.ClusterSecret;
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
-import io.sluice.engine.Splitting;
 import io.sluice.engine.directory.Contents;
-import io.sluice.engine.directory.Seed;
 import io.sluice.engine.function.Plugin;
-import io.sluice.storage.disk.Disk;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +22,7 @@ public final class CoordinatorProcess {
   private final ClusterSecret secret;
   private final List<Plugin> plugins;
   private final Path temp;
-  private final Path seed;
+  private final Restore restore;
   private @Nullable ActiveCoordinator active;
 
   public CoordinatorProcess(
@@ -43,8 +35,10 @@ public final class CoordinatorProcess {
     this.secret = secret;
     this.plugins = plugins;
     temp = folder.cleanTemp();
-    seed = folder.resolve("seed");
-    found(founding);
+    restore = new Restore(folder, temp);
+    if (!restore.found(coordination, founding)) {
+      coordination.create(Contents.initial(founding.shardCount()), founding.replicaCount());
+    }
     coordination.watch(_ -> passViewOn());
   }
 
@@ -53,11 +47,15 @@ public final class CoordinatorProcess {
   /// @param clients where they reach this coordinator
   /// @param nodeCount how many data nodes are worth waiting for, even if they have yet to join
   public ActiveCoordinator awaitTurn(InetSocketAddress clients, int nodeCount) {
+    synchronized (this) {
+      // A standby has no use for its last term's catalog.
+      active = null;
+    }
     Term term =
         coordination.awaitTerm(
             new Address(clients.getHostString(), clients.getPort(), ProcessHandle.current().pid()));
     ActiveCoordinator next =
-        new ActiveCoordinator(coordination, term, secret, temp, Files.exists(seed) ? seed : null);
+        new ActiveCoordinator(coordination, term, secret, temp, restore.seed());
     try {
       plugins.forEach(plugin -> plugin.register(next.database().functions()));
       synchronized (this) {
@@ -65,10 +63,8 @@ public final class CoordinatorProcess {
       }
       passViewOn();
       next.replicas().awaitMembers(nodeCount);
-      if (Files.exists(seed) && next.replicas().awaitCopies()) {
-        Path spent = temp.resolve(seed.getFileName());
-        Disk.REAL.rename(seed, spent);
-        ProcessFolder.delete(spent);
+      if (restore.seed() != null && next.replicas().awaitCopies()) {
+        restore.finish();
       }
       return next;
     } catch (RuntimeException | Error failure) {
@@ -82,35 +78,5 @@ public final class CoordinatorProcess {
     if (active != null && !active.hasEnded()) {
       active.replicas().see(coordination.view());
     }
-  }
-
-  /// The seed stays until the members have its files, so that a crash only interrupts a restore.
-  private void found(Founding founding) {
-    Path source = founding.source();
-    if (source != null) {
-      if (Files.exists(seed)) {
-        throw new SluiceException(
-                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
-                "an earlier copy into this cluster is not finished")
-            .hint("Start it without --from, and it goes on.");
-      }
-      if (coordination.exists()) {
-        throw existing();
-      }
-      Path draft = temp.resolve(seed.getFileName());
-      Seed.prepare(source, draft, founding.shardCount(), Splitting::run);
-      Disk.REAL.rename(draft, seed);
-      Disk.REAL.syncDirectory(requireNonNull(seed.getParent()));
-    }
-    Contents first = Files.exists(seed) ? Seed.read(seed) : Contents.initial(founding.shardCount());
-    if (!coordination.create(first, founding.replicaCount()) && source != null) {
-      ProcessFolder.delete(seed);
-      throw existing();
-    }
-  }
-
-  private static SluiceException existing() {
-    return new SluiceException(SqlState.DUPLICATE_OBJECT, "the cluster exists already")
-        .hint("--from is only for a new one.");
   }
 }

@@ -15,7 +15,15 @@ public final class Draining {
 
   /// Has its shards moved to the others, and returns once the coordinator has removed it. That goes
   /// on if the caller does not wait.
-  public static void drain(Coordination coordination, String name) throws InterruptedException {
+  ///
+  /// @param onStart runs once it is under way
+  public static void drain(Coordination coordination, String name, Runnable onStart)
+      throws InterruptedException {
+    if (!coordination.exists()) {
+      throw new SluiceException(
+          SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+          "no cluster has been created in this coordination service");
+    }
     ClusterView view = coordination.view();
     Member leaving =
         view.members().stream()
@@ -33,6 +41,7 @@ public final class Draining {
                                     .collect(Collectors.joining(", "))
                                 + "."));
     coordination.drain(leaving.id());
+    onStart.run();
     CountDownLatch gone = new CountDownLatch(1);
     coordination.watch(
         next -> {

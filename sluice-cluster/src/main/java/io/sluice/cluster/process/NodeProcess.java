@@ -11,8 +11,11 @@ import io.sluice.cluster.replica.ReplicaCall;
 import io.sluice.cluster.replica.Shelf;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.MemoryAccount;
 import io.sluice.engine.function.Plugin;
+import io.sluice.engine.node.NodeLoad;
 import io.sluice.engine.node.Transport;
+import io.sluice.exec.query.NodeServices;
 import io.sluice.storage.disk.Disk;
 import io.sluice.storage.disk.SegmentFolder;
 import java.net.InetSocketAddress;
@@ -23,7 +26,17 @@ import java.util.concurrent.CountDownLatch;
 
 /// A data node that has joined its cluster, and serves until it is closed.
 public final class NodeProcess implements AutoCloseable {
+  /// The node was taken out of its cluster while it was down.
+  public static final class RemovedException extends Exception {
+    private static final long serialVersionUID = 1;
+
+    RemovedException(SluiceException cause) {
+      super(cause);
+    }
+  }
+
   private final Coordination coordination;
+  private final Path segments;
   private final Member self;
   private final Endpoint endpoint;
   private final Shelf shelf;
@@ -35,10 +48,11 @@ public final class NodeProcess implements AutoCloseable {
       Coordination coordination,
       ClusterSecret secret,
       InetSocketAddress address,
-      List<Plugin> plugins) {
+      List<Plugin> plugins)
+      throws RemovedException {
     this.coordination = coordination;
     Path identity = folder.resolve("identity");
-    Path segments = folder.folder("segments");
+    segments = folder.folder("segments");
     if (Files.notExists(identity)
         && !SegmentFolder.unshared(Disk.REAL, segments).list().isEmpty()) {
       throw Disk.damaged(identity, "it is missing")
@@ -46,13 +60,22 @@ public final class NodeProcess implements AutoCloseable {
               "Nothing says which cluster these segments belong to. Start the node on a new directory.");
     }
     Port port = Port.bind(address);
-    self =
-        coordination.join(
-            identity,
-            new Address(
-                address.getHostString(), port.address().getPort(), ProcessHandle.current().pid()),
-            removal::countDown);
-    endpoint = Endpoint.ofMember(self.id(), secret, ReplicaCall.class);
+    try {
+      self =
+          coordination.join(
+              identity,
+              new Address(
+                  address.getHostString(), port.address().getPort(), ProcessHandle.current().pid()),
+              removal::countDown);
+    } catch (SluiceException failure) {
+      if (failure.state() == SqlState.UNDEFINED_OBJECT) {
+        throw new RemovedException(failure);
+      }
+      throw failure;
+    }
+    endpoint =
+        Endpoint.ofMember(
+            self.id(), secret.within(coordination.view().shape().id()), ReplicaCall.class);
     shelf = new Shelf(self, endpoint, segments, folder.cleanTemp());
     plugins.forEach(plugin -> plugin.register(shelf.node().functions()));
     endpoint.start(shelf, shelf.node().memory());
@@ -70,6 +93,16 @@ public final class NodeProcess implements AutoCloseable {
 
   public String name() {
     return Transport.nameOf(self.id());
+  }
+
+  public NodeLoad load() {
+    MemoryAccount memory = shelf.node().memory();
+    return new NodeLoad(
+        shelf.isAdmitted(),
+        (int) endpoint.peers().stream().filter(peer -> peer != NodeServices.COORDINATOR).count(),
+        memory.usedBytes(),
+        memory.limitBytes(),
+        segments.toFile().getUsableSpace());
   }
 
   /// Returns once the node has been drained and taken out of the cluster.

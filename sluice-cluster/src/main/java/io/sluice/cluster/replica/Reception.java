@@ -137,7 +137,7 @@ final class Reception implements Receiver {
         // With a lease now, no later coordinator can have written what the inventory lists.
         term.requireLease();
         endpoint.call(member, new ReplicaCall.Discard(inventory.visit(), arrival.orphans()));
-        endpoint.call(member, new ReplicaCall.LimitMemory(memoryLimitBytes));
+        endpoint.call(member, new ReplicaCall.Admit(memoryLimitBytes));
         attendance.during(member, connection, () -> attendance.admit(member));
         LOG.log(System.Logger.Level.INFO, "node %s is up".formatted(Transport.nameOf(member)));
         upkeep.wake();

@@ -29,6 +29,9 @@ public sealed interface ReplicaCall<R> extends Call<R> {
   /// Reads a whole file, and answers whether it is as it was written.
   record Verify(SegmentInfo segment) implements ReplicaCall<Boolean> {}
 
+  /// Ends the opening of a visit.
+  record Admit(long memoryLimitBytes) implements ReplicaCall<Message.Done> {}
+
   /// @param bytes 0 for the member's own default
   record LimitMemory(long bytes) implements ReplicaCall<Message.Done> {}
 

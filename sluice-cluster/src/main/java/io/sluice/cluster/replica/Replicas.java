@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
@@ -49,6 +50,7 @@ public final class Replicas implements Members {
       Executors.newCachedThreadPool(
           Thread.ofPlatform().name("sluice-copier-", 0).daemon().factory());
   private final Reception reception;
+  private final Set<Long> ownFiles = ConcurrentHashMap.newKeySet();
   private final CompletableFuture<Cluster> cluster = new CompletableFuture<>();
 
   /// @param seed has files that members can fetch from the coordinator
@@ -59,8 +61,8 @@ public final class Replicas implements Members {
       ClusterView view,
       @Nullable SegmentFolder seed,
       IntConsumer remove) {
-    Set<Long> ownFiles = seed == null ? Set.of() : Set.copyOf(seed.list());
     if (seed != null) {
+      ownFiles.addAll(seed.list());
       var _ = new SegmentCopies(endpoint, seed);
     }
     this.endpoint = endpoint;
@@ -113,9 +115,14 @@ public final class Replicas implements Members {
         WELCOME_TIME);
   }
 
-  /// Waits until every file has all its copies. False if it was closed before.
+  /// Waits until every file has all its copies, and from then on does without the seed. False if it
+  /// was closed before.
   public boolean awaitCopies() {
-    return upkeep.awaitSafety();
+    boolean isSafe = upkeep.awaitSafety();
+    if (isSafe) {
+      ownFiles.clear();
+    }
+    return isSafe;
   }
 
   public void stopUpkeep() {

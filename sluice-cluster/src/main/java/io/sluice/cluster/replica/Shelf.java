@@ -41,6 +41,7 @@ public final class Shelf implements Receiver, AutoCloseable {
           Thread.ofPlatform().name("sluice-links").daemon().factory());
   private final AtomicBoolean isReportDue = new AtomicBoolean();
   private long visit;
+  private volatile boolean isAdmitted;
 
   public Shelf(Member self, Endpoint endpoint, Path segments, Path tempDirectory) {
     this.endpoint = endpoint;
@@ -58,6 +59,11 @@ public final class Shelf implements Receiver, AutoCloseable {
 
   public DataNode node() {
     return node;
+  }
+
+  /// Whether the coordinator that it is connected to knows what it has.
+  public boolean isAdmitted() {
+    return isAdmitted;
   }
 
   @Override
@@ -80,6 +86,7 @@ public final class Shelf implements Receiver, AutoCloseable {
           case ReplicaCall.Fetch(int source, List<SegmentInfo> segments) -> fetch(source, segments);
           case ReplicaCall.Discard(long during, List<Long> segments) -> discard(during, segments);
           case ReplicaCall.Verify(SegmentInfo segment) -> Boolean.valueOf(isSound(segment));
+          case ReplicaCall.Admit(long bytes) -> admit(bytes);
           case ReplicaCall.LimitMemory(long bytes) -> limitMemory(bytes);
           case ReplicaCall.Links _ ->
               throw new IllegalArgumentException("only a coordinator takes " + call);
@@ -94,6 +101,7 @@ public final class Shelf implements Receiver, AutoCloseable {
   @Override
   public void lost(int peer) {
     if (peer == NodeServices.COORDINATOR) {
+      isAdmitted = false;
       node.coordinatorLost();
     } else {
       reportLinks();
@@ -167,6 +175,12 @@ public final class Shelf implements Receiver, AutoCloseable {
       }
       return false;
     }
+  }
+
+  private Message.Done admit(long memoryLimitBytes) {
+    limitMemory(memoryLimitBytes);
+    isAdmitted = true;
+    return DONE;
   }
 
   private Message.Done limitMemory(long bytes) {

@@ -3,6 +3,7 @@ package io.sluice.cluster.replica;
 import io.sluice.cluster.coordination.Member;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.node.Transport;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +33,7 @@ final class Upkeep implements AutoCloseable {
   private volatile boolean isClosed;
   private boolean wasWhole = true;
   private long shortSinceNanos;
+  private boolean wasStuck;
 
   /// @param release is offered each draining member whose copies nothing needs, until it is gone
   Upkeep(
@@ -98,7 +100,8 @@ final class Upkeep implements AutoCloseable {
     Survey survey = holdings.survey(all -> new Survey(lineup, copier::hasSource, all));
     copier.discard(survey.spares);
     survey.mendable.forEach(copier::check);
-    Map<Integer, List<Long>> copies = awaitsReturn(lineup) ? Map.of() : survey.nextCopies();
+    boolean awaitsReturn = awaitsReturn(lineup);
+    Map<Integer, List<Long>> copies = awaitsReturn ? Map.of() : survey.nextCopies();
     List<SluiceException> failures = copier.supplyAll(copies);
     failures.forEach(this::report);
     if (failures.size() < copies.size()) {
@@ -112,11 +115,22 @@ final class Upkeep implements AutoCloseable {
           .filter(member -> !lineup.servers().contains(member))
           .forEach(release::accept);
     }
+    boolean isStuck = !draining.isEmpty() && !survey.isSafe && survey.isTidy && !awaitsReturn;
+    if (isStuck && !wasStuck) {
+      LOG.log(
+          System.Logger.Level.WARNING,
+          "node %s stays until the other nodes have all copies of every segment"
+              .formatted(Transport.nameOf(draining.getFirst())));
+    }
+    wasStuck = isStuck;
     return survey.isTidy && draining.isEmpty();
   }
 
+  /// Nobody waits for one that is to leave.
   private boolean awaitsReturn(Lineup lineup) {
-    boolean isWhole = lineup.usable().size() == lineup.view().members().size();
+    boolean isWhole =
+        lineup.view().members().stream()
+            .allMatch(member -> member.isDraining() || lineup.usable().contains(member.id()));
     if (isWhole || wasWhole) {
       shortSinceNanos = System.nanoTime();
     }

@@ -123,8 +123,7 @@ class FailoverTest {
                   String line = lines.nextLine();
                   if (line.equals("leader")) {
                     leader = index;
-                  } else if (!line.startsWith(
-                      "Removing file")) { // ZooKeeper's, about an old snapshot
+                  } else {
                     acknowledged.add(
                         new Acknowledged(index, Integer.parseInt(line), System.nanoTime()));
                   }

@@ -129,7 +129,7 @@ class MembershipTest {
     await(() -> heard.contains(List.of(new Candidate(other, 0), new Candidate(ADDRESS, 1))));
     assertThat(second).isNotDone();
     coordinator.close();
-    assertThat(second.get().hasLease()).isTrue();
+    second.get().requireLease();
     assertThat(first.hasLease()).isFalse();
     await(() -> heard.contains(List.of(new Candidate(other, 2))));
   }

@@ -21,8 +21,8 @@ import java.util.function.BooleanSupplier;
 import org.assertj.core.api.ThrowableAssert;
 
 /// A cluster of its own on the one service that all tests share. Closing it closes its processes.
-final class TestService implements AutoCloseable {
-  static final ClusterSecret SECRET = ClusterSecret.of(ClusterSecret.generate());
+public final class TestService implements AutoCloseable {
+  public static final ClusterSecret SECRET = ClusterSecret.of(ClusterSecret.generate());
   static final Address ADDRESS = new Address("127.0.0.1", 1, 1);
   static final Duration PATIENCE = Duration.ofSeconds(30);
   private static final Ensemble SHARED = start();
@@ -30,11 +30,11 @@ final class TestService implements AutoCloseable {
   final Ensemble ensemble = new Ensemble(SHARED.addresses(), "/" + UUID.randomUUID(), true);
   private final List<Coordination> processes = new ArrayList<>();
 
-  static InetSocketAddress loopback(int port) {
+  public static InetSocketAddress loopback(int port) {
     return new InetSocketAddress(InetAddress.getLoopbackAddress(), port);
   }
 
-  static void await(BooleanSupplier condition) {
+  public static void await(BooleanSupplier condition) {
     for (long start = System.nanoTime();
         !condition.getAsBoolean();
         LockSupport.parkNanos(5_000_000)) {
@@ -42,7 +42,7 @@ final class TestService implements AutoCloseable {
     }
   }
 
-  static void assertFails(String state, ThrowableAssert.ThrowingCallable action) {
+  public static void assertFails(String state, ThrowableAssert.ThrowingCallable action) {
     assertThatThrownBy(action)
         .isInstanceOfSatisfying(
             SluiceException.class,
@@ -56,8 +56,12 @@ final class TestService implements AutoCloseable {
   }
 
   Coordination processBehind(Relay relay) {
-    // The client pauses for a second once it has tried every address.
-    return process(new Ensemble(List.of(relay.address(), relay.address()), ensemble.root(), true));
+    return process(new Ensemble(List.of(relay.address()), ensemble.root(), true));
+  }
+
+  /// A process, which creates no cluster.
+  public Coordination connect() {
+    return connect(ensemble);
   }
 
   Coordination connect(Ensemble through) {

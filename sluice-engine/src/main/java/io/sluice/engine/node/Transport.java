@@ -3,6 +3,7 @@ package io.sluice.engine.node;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.exec.query.NodeServices;
+import io.sluice.plan.catalog.Catalog;
 import java.util.function.Supplier;
 
 /// The one way between nodes. It names them by their members' ids, and the coordinator by
@@ -17,7 +18,7 @@ public interface Transport {
   }
 
   static String nameOf(int member) {
-    return "dn" + (member + 1);
+    return Catalog.nameOfMember(member);
   }
 
   /// For a message to a node that needs none once it is gone.

@@ -120,7 +120,12 @@ public interface Catalog {
 
   /// That of a node of the statement, by its number there.
   default String nodeName(int node) {
-    return "dn" + (node + 1);
+    return nameOfMember(node);
+  }
+
+  /// A data node's lasting name, from its id.
+  static String nameOfMember(int member) {
+    return "dn" + (member + 1);
   }
 
   /// One for each data node, in order.

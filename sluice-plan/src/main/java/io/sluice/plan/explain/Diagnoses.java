@@ -24,6 +24,7 @@ public final class Diagnoses {
   /// @param isWorkMemLow whether `work_mem` allows an operator less than `memory_limit` would
   public static List<Finding> of(
       PlacedPlan placed,
+      List<Integer> members,
       List<OperatorProfile> profiles,
       List<Estimate> estimates,
       Statistics statistics,
@@ -32,11 +33,7 @@ public final class Diagnoses {
       boolean isWorkMemLow) {
     Inquiry inquiry =
         new Inquiry(
-            new ObservedPlan(placed, tuning.nodeCount(), profiles),
-            tuning,
-            hints,
-            statistics,
-            estimates);
+            new ObservedPlan(placed, members, profiles), tuning, hints, statistics, estimates);
     JoinFindings joins = new JoinFindings(inquiry);
     StreamFindings streams = new StreamFindings(inquiry);
     // Each looks at what those before it have found, and leaves out mere effects.

@@ -12,11 +12,12 @@ import org.jspecify.annotations.Nullable;
 
 /// A plan as `EXPLAIN` shows it: in PostgreSQL's layouts, or as a picture.
 ///
+/// @param members the lasting id of each node that the plan numbers
 /// @param estimates by index in [Plans#preorder]
 /// @param run null without `ANALYZE`
 public record Explanation(
     PlacedPlan placed,
-    int nodeCount,
+    List<Integer> members,
     @Nullable List<Estimate> estimates,
     @Nullable Run run,
     Options options) {
@@ -35,8 +36,11 @@ public record Explanation(
   public record Options(boolean verbose, boolean costs, boolean timing, boolean summary) {}
 
   public Explanation(
-      PlacedPlan placed, int nodeCount, @Nullable List<Estimate> estimates, @Nullable Run run) {
-    this(placed, nodeCount, estimates, run, new Options(false, true, true, true));
+      PlacedPlan placed,
+      List<Integer> members,
+      @Nullable List<Estimate> estimates,
+      @Nullable Run run) {
+    this(placed, members, estimates, run, new Options(false, true, true, true));
   }
 
   /// Of a plan that runs on all nodes.
@@ -49,9 +53,13 @@ public record Explanation(
             IntStream.range(0, nodeCount).boxed().toList(),
             Map.of(),
             null),
-        nodeCount,
+        IntStream.range(0, nodeCount).boxed().toList(),
         estimates,
         run);
+  }
+
+  public int nodeCount() {
+    return members.size();
   }
 
   public List<String> text() {
@@ -88,7 +96,7 @@ public record Explanation(
       statement.put("Peak Memory", Units.kilobytes(run.peakBytes()));
       statement.put(
           "CPU Time Per Node",
-          IntStream.range(0, nodeCount).mapToObj(node -> cpuTime(run, node)).toList());
+          IntStream.range(0, nodeCount()).mapToObj(node -> cpuTime(run, node)).toList());
       statement.put("Coordinator CPU Time", cpuTime(run, -1));
     }
     if (run != null) {
@@ -115,7 +123,7 @@ public record Explanation(
   }
 
   private ObservedPlan observed() {
-    return new ObservedPlan(placed, nodeCount, run == null ? List.of() : run.profiles());
+    return new ObservedPlan(placed, members, run == null ? List.of() : run.profiles());
   }
 
   private static BigDecimal cpuTime(Run run, int node) {

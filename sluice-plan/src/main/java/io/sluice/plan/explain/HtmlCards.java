@@ -10,10 +10,12 @@ final class HtmlCards {
   private static final int MAX_SPACED_BARS = 16;
 
   private final StringBuilder html;
+  private final ObservedPlan plan;
   private final List<Finding> findings;
   private final long totalNanos;
 
-  HtmlCards(StringBuilder html, List<Finding> findings, long totalNanos) {
+  HtmlCards(StringBuilder html, ObservedPlan plan, List<Finding> findings, long totalNanos) {
+    this.plan = plan;
     this.html = html;
     this.findings = findings;
     this.totalNanos = totalNanos;
@@ -63,7 +65,7 @@ final class HtmlCards {
     PerNode rows = entry.rows();
     if (rows != null) {
       String place =
-          rows.nodes().size() == 1 ? " on " + ObservedPlan.nodeName(rows.nodes().getFirst()) : "";
+          rows.nodes().size() == 1 ? " on " + plan.nodeName(rows.nodes().getFirst()) : "";
       html.append(
           entry.wasExecuted()
               ? "<span><b>%s</b> row%s%s</span>"
@@ -113,7 +115,7 @@ final class HtmlCards {
               .formatted(
                   isHot ? " class=\"hot\"" : "",
                   percent((double) count, rows),
-                  ObservedPlan.nodeName(node),
+                  plan.nodeName(node),
                   Units.count(count)));
     }
     html.append(
@@ -125,8 +127,7 @@ final class HtmlCards {
       html.append(
           "<span>%s: %s × mean</span>"
               .formatted(
-                  ObservedPlan.nodeName(rows.busiest()),
-                  Units.rounded((double) rows.max() / rows.mean())));
+                  plan.nodeName(rows.busiest()), Units.rounded((double) rows.max() / rows.mean())));
     }
     html.append("</p>\n");
   }

@@ -46,7 +46,7 @@ final class HtmlLayout {
             .flatMap(node -> plan.profilesOf(node).stream())
             .mapToLong(OperatorProfile::cpuNanos)
             .sum();
-    cards = new HtmlCards(html, explanation.findings(), totalNanos);
+    cards = new HtmlCards(html, plan, explanation.findings(), totalNanos);
   }
 
   static String page(Explanation explanation, ObservedPlan plan, Entry root) {

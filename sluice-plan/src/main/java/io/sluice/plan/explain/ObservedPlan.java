@@ -8,6 +8,7 @@ import io.sluice.plan.PlacedPlan;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
 import io.sluice.plan.Site;
+import io.sluice.plan.catalog.Catalog;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -30,7 +31,7 @@ final class ObservedPlan {
   static final String BYTES_SENT = "Bytes Sent";
 
   private final PlacedPlan placed;
-  private final int nodeCount;
+  private final List<Integer> members;
   private final List<Plan> operators;
   private final ExprPrinter printer;
   private final NeededColumns needed;
@@ -40,13 +41,13 @@ final class ObservedPlan {
   private final Map<Integer, Plan.With> ctes = new HashMap<>();
   private final Map<Integer, List<OperatorProfile>> profiles;
 
-  ObservedPlan(PlacedPlan placed, int nodeCount, List<OperatorProfile> profiles) {
+  ObservedPlan(PlacedPlan placed, List<Integer> members, List<OperatorProfile> profiles) {
     this.placed = placed;
-    this.nodeCount = nodeCount;
+    this.members = members;
     operators = Plans.preorder(placed.plan());
     printer = new ExprPrinter(operators);
     needed = new NeededColumns(placed.plan());
-    sites = Plans.sites(placed.plan(), nodeCount);
+    sites = Plans.sites(placed.plan(), members.size());
     for (Plan node : operators) {
       indexes.put(node, indexes.size());
       node.inputs().forEach(input -> parents.put(input, node));
@@ -147,13 +148,13 @@ final class ObservedPlan {
     if (nodes.isEmpty()) {
       return "None";
     }
-    return nodes.size() == nodeCount
+    return nodes.size() == members.size()
         ? "All datanodes"
-        : nodes.stream().map(ObservedPlan::nodeName).collect(Collectors.joining(", "));
+        : nodes.stream().map(this::nodeName).collect(Collectors.joining(", "));
   }
 
-  static String nodeName(int node) {
-    return "dn" + (node + 1);
+  String nodeName(int node) {
+    return Catalog.nameOfMember(members.get(node));
   }
 
   List<OperatorProfile> profilesOf(Plan node) {
@@ -215,7 +216,7 @@ final class ObservedPlan {
     if (site == Site.COORDINATOR) {
       return new PerNode(List.of(total), List.of(), total);
     }
-    long[] amounts = new long[nodeCount];
+    long[] amounts = new long[members.size()];
     parts.stream()
         .filter(part -> part.node() >= 0)
         .forEach(part -> amounts[part.node()] += amount.applyAsLong(part));

@@ -143,7 +143,7 @@ record SkewFindings(Inquiry inquiry, StreamFindings streams) {
         String.format(
             Locale.ROOT,
             "%s %s %d of %d rows, %.1f times the mean",
-            ObservedPlan.nodeName(rows.busiest()),
+            inquiry.plan.nodeName(rows.busiest()),
             verb,
             rows.max(),
             rows.total(),

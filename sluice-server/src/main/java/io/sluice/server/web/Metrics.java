@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /// What Prometheus reads. None of it names a user, a table or a statement. Thread-safe.
 final class Metrics implements Consumer<LoggedQuery> {
-  private final PrometheusRegistry lasting = new PrometheusRegistry();
+  private final PrometheusRegistry lasting = ofProcess();
   private final Counter statements =
       Counter.builder()
           .name("sluice_statements_total")
@@ -57,9 +57,14 @@ final class Metrics implements Consumer<LoggedQuery> {
     Stream.of(QueryStatus.State.values())
         .filter(QueryStatus.State::hasEnded)
         .forEach(state -> statements.initLabelValues(state.label()));
-    JvmMemoryMetrics.builder().register(lasting);
-    JvmGarbageCollectorMetrics.builder().register(lasting);
-    ProcessMetrics.builder().register(lasting);
+  }
+
+  static PrometheusRegistry ofProcess() {
+    PrometheusRegistry registry = new PrometheusRegistry();
+    JvmMemoryMetrics.builder().register(registry);
+    JvmGarbageCollectorMetrics.builder().register(registry);
+    ProcessMetrics.builder().register(registry);
+    return registry;
   }
 
   @Override
@@ -71,9 +76,13 @@ final class Metrics implements Consumer<LoggedQuery> {
   }
 
   Reply scrape(Monitor monitor) throws IOException {
+    return reply(lasting, present(monitor));
+  }
+
+  static Reply reply(PrometheusRegistry lasting, PrometheusRegistry present) throws IOException {
     MetricSnapshots.Builder all = MetricSnapshots.builder();
     lasting.scrape().forEach(all::metricSnapshot);
-    present(monitor).scrape().forEach(all::metricSnapshot);
+    present.scrape().forEach(all::metricSnapshot);
     PrometheusTextFormatWriter writer = PrometheusTextFormatWriter.create();
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     writer.write(body, all.build());
@@ -99,10 +108,7 @@ final class Metrics implements Consumer<LoggedQuery> {
           .labelValues(state.label())
           .set(load.sessions().getOrDefault(state, 0L).doubleValue());
     }
-    gauge(registry, "sluice_memory_used_bytes", "What counts against memory_limit in this process")
-        .set((double) load.usedBytes());
-    gauge(registry, "sluice_memory_limit_bytes", "The setting memory_limit")
-        .set((double) load.limitBytes());
+    addMemory(registry, load.usedBytes(), load.limitBytes());
     Gauge up =
         gauge(
             registry,
@@ -120,8 +126,14 @@ final class Metrics implements Consumer<LoggedQuery> {
     return registry;
   }
 
-  private static Gauge gauge(
-      PrometheusRegistry registry, String name, String help, String... labels) {
+  static void addMemory(PrometheusRegistry registry, long usedBytes, long limitBytes) {
+    gauge(registry, "sluice_memory_used_bytes", "What counts against memory_limit in this process")
+        .set((double) usedBytes);
+    gauge(registry, "sluice_memory_limit_bytes", "The setting memory_limit")
+        .set((double) limitBytes);
+  }
+
+  static Gauge gauge(PrometheusRegistry registry, String name, String help, String... labels) {
     return Gauge.builder()
         .name(name)
         .help(help)

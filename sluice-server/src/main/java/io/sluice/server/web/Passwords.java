@@ -3,12 +3,12 @@ package io.sluice.server.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
-import io.sluice.engine.user.Logins;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +28,11 @@ final class Passwords {
   private final List<Semaphore> turns =
       Stream.generate(() -> new Semaphore(1, true)).limit(TURNS).toList();
 
-  /// The id of the user whom the request proves to come from.
-  long authenticate(HttpExchange exchange, Logins logins) throws InterruptedException {
+  /// Whom the request proves to come from.
+  ///
+  /// @param check takes a name and a password
+  <T> T authenticate(HttpExchange exchange, BiFunction<String, String, Optional<T>> check)
+      throws InterruptedException {
     String[] given = credentials(exchange.getRequestHeaders().getFirst("Authorization"));
     if (given.length < 2) {
       throw challenge("a user name and a password are needed");
@@ -42,12 +45,12 @@ final class Passwords {
               .with("Retry-After", String.valueOf(PATIENCE_SECONDS)));
     }
     try {
-      Optional<Logins.Login> login = logins.check(given[0], given[1]);
+      Optional<T> login = check.apply(given[0], given[1]);
       if (login.isEmpty()) {
         Thread.sleep(PENALTY_MILLIS);
         throw challenge("password authentication failed");
       }
-      return login.get().userId();
+      return login.get();
     } finally {
       turn.release();
     }

@@ -3,19 +3,25 @@ package io.sluice.server.web;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
-import io.sluice.engine.Database;
-import io.sluice.engine.user.Logins;
+import io.sluice.engine.node.NodeLoad;
 import io.sluice.plan.DeepStack;
+import io.sluice.server.wire.Addresses;
 import io.sluice.server.wire.Tls;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.net.URI;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// The HTTP port of a server: health checks, metrics and the console.
+/// The HTTP port of a process: health checks, metrics and, for a database, the console.
 public final class WebServer implements AutoCloseable {
+  /// The environment variable from which a data node takes the password of its metrics.
+  public static final String NODE_PASSWORD_VARIABLE = "SLUICE_METRICS_PASSWORD";
+
   private static final int MAX_CONNECTIONS = 256;
 
   static {
@@ -37,47 +43,64 @@ public final class WebServer implements AutoCloseable {
   }
 
   private final HttpServer http;
-  private final Site site;
+  private final URI url;
 
   /// A plan is drawn by recursion.
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           Thread.ofPlatform().name("sluice-web-", 1).stackSize(DeepStack.BYTES).daemon().factory());
 
-  /// It is alive at once, and ready when it is given a database.
-  ///
-  /// @param tls may be null only for a loopback address
-  public WebServer(InetSocketAddress address, @Nullable Tls tls) throws IOException {
-    site = new Site(new Origins(address.getHostString(), tls != null));
-    if (tls == null) {
-      http = HttpServer.create(address, MAX_CONNECTIONS);
-    } else {
-      HttpsServer secured = HttpsServer.create(address, MAX_CONNECTIONS);
-      secured.setHttpsConfigurator(new HttpsConfigurator(tls.context()));
-      http = secured;
+  private WebServer(InetSocketAddress address, @Nullable Tls tls, Site.Content content) {
+    Addresses.requireSafe(address, tls);
+    try {
+      http = tls == null ? HttpServer.create(address, MAX_CONNECTIONS) : secured(address, tls);
+    } catch (IOException failure) {
+      throw Addresses.cannotListen(address, "--http-port", failure);
     }
-    http.createContext("/", site);
+    url =
+        URI.create(
+            "%s://%s:%d/"
+                .formatted(
+                    tls == null ? "http" : "https",
+                    address.getHostString().replaceFirst(".*:.*", "[$0]"),
+                    http.getAddress().getPort()));
+    http.createContext("/", new Site(new Origins(address.getHostString(), tls != null), content));
     http.setExecutor(threads);
     http.start();
   }
 
-  public int port() {
-    return http.getAddress().getPort();
+  /// It is alive at once, and ready when its content is given a database.
+  ///
+  /// @param tls may be null only for a loopback address
+  public static WebServer ofDatabase(
+      InetSocketAddress address, @Nullable Tls tls, DatabaseContent content) {
+    return new WebServer(address, tls, content);
   }
 
-  public void serve(Database database, Logins logins) {
-    site.serve(database, logins);
+  /// @param load is empty until the node has joined its cluster
+  /// @param password of the metrics, which nobody may read if it is empty
+  public static WebServer ofNode(
+      InetSocketAddress address,
+      @Nullable Tls tls,
+      Supplier<Optional<NodeLoad>> load,
+      String password) {
+    return new WebServer(address, tls, new NodeContent(load, password));
   }
 
-  public void standBy() {
-    site.standBy();
+  public URI url() {
+    return url;
   }
 
   @Override
   public void close() {
     try (threads) {
-      site.standBy();
       http.stop(0);
     }
+  }
+
+  private static HttpServer secured(InetSocketAddress address, Tls tls) throws IOException {
+    HttpsServer server = HttpsServer.create(address, MAX_CONNECTIONS);
+    server.setHttpsConfigurator(new HttpsConfigurator(tls.context()));
+    return server;
   }
 }

@@ -58,7 +58,7 @@ final class Conversation implements AutoCloseable {
     this.canceller = canceller;
     allowance = new Allowance(service.messageBytesLeft);
     requests = new Requests(line, allowance, service.limits, this::isInTransaction);
-    input = new CopyInput(requests, replies);
+    input = new CopyInput(requests, replies, allowance);
     session =
         database.connect(
             new Client(

@@ -29,14 +29,15 @@ final class RowStream {
     this.replies = replies;
     isCopy = result.copiedColumns().isPresent();
     result.warnings().forEach(replies::notice);
-    writers = new Replies.ValueWriter[isCopy ? 0 : result.fields().size()];
+    writers =
+        new Replies.ValueWriter[isCopy && !result.isBinaryCopy() ? 0 : result.fields().size()];
     if (givesRows()) {
       formats.requireFor(writers.length, "columns");
     }
     for (int column = 0; column < writers.length; column++) {
       SqlType type = result.fields().get(column).type();
       writers[column] =
-          formats.isBinary(column)
+          isCopy || formats.isBinary(column)
               ? BinaryForm.of(type)::write
               : TextForm.of(type, result.zone())::format;
     }
@@ -61,13 +62,13 @@ final class RowStream {
     reply.end();
   }
 
-  static void announceCopy(Replies replies, char type, int columnCount) {
-    replies
-        .begin(type)
-        .character(0)
-        .count(columnCount)
-        .bytes(new byte[Short.BYTES * columnCount])
-        .end();
+  static void announceCopy(Replies replies, char type, int columnCount, boolean isBinary) {
+    int format = isBinary ? 1 : 0;
+    Replies reply = replies.begin(type).character(format).count(columnCount);
+    for (int column = 0; column < columnCount; column++) {
+      reply = reply.count(format);
+    }
+    reply.end();
   }
 
   /// False for a statement that only has a tag, and for `COPY`.
@@ -118,16 +119,41 @@ final class RowStream {
 
   private void sendRows(Vector[] columns, int from, int to) {
     for (int row = from; row < to; row++) {
-      ByteBuilder out = replies.begin('D').count(writers.length).body();
-      for (int column = 0; column < writers.length; column++) {
-        Replies.appendValue(out, columns[column], row, writers[column]);
-      }
-      replies.end();
+      endWithRow(replies.begin('D'), columns, row);
     }
   }
 
+  private void endWithRow(Replies message, Vector[] columns, int row) {
+    ByteBuilder out = message.count(writers.length).body();
+    for (int column = 0; column < writers.length; column++) {
+      Replies.appendValue(out, columns[column], row, writers[column]);
+    }
+    message.end();
+  }
+
   private void copy() {
-    announceCopy(replies, 'H', result.copiedColumns().orElseThrow());
+    announceCopy(replies, 'H', result.copiedColumns().orElseThrow(), result.isBinaryCopy());
+    if (result.isBinaryCopy()) {
+      copyValues();
+    } else {
+      copyLines();
+    }
+    replies.empty('c');
+  }
+
+  /// As in PostgreSQL, the header shares a message with what follows it.
+  private void copyValues() {
+    boolean isFirst = true;
+    for (Chunk rows = result.next(); rows != null; rows = result.next()) {
+      for (int row = 0; row < rows.rowCount(); row++) {
+        endWithRow(BinaryCopy.begin(replies, isFirst), rows.columns(), row);
+        isFirst = false;
+      }
+    }
+    BinaryCopy.begin(replies, isFirst).count(BinaryCopy.END).end();
+  }
+
+  private void copyLines() {
     for (Chunk lines = result.next(); lines != null; lines = result.next()) {
       TextVector text = (TextVector) lines.column(0);
       for (int row = 0; row < lines.rowCount(); row++) {
@@ -135,6 +161,5 @@ final class RowStream {
         replies.character('\n').end();
       }
     }
-    replies.empty('c');
   }
 }

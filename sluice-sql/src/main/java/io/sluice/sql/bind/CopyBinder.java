@@ -24,6 +24,7 @@ import java.util.Map;
 /// Binds `COPY` between a file and a table or query.
 final class CopyBinder {
   private static final String PARTITION_BY = "partition_by";
+  private static final Map<String, String> BINARY = Map.of("format", "binary");
 
   private final Context context;
 
@@ -77,9 +78,10 @@ final class CopyBinder {
     Plan plan = query.plan();
     Expression.Text path = copy.path();
     if (path == null) {
+      Map<String, String> options = clientOptions(copy.options());
       return new Statement.CopyOut(
           new Statement.Run("COPY", new Plan.Output(plan, plan.output(), query.names()), List.of()),
-          context.files.target("STDOUT", clientOptions(copy.options()), List.of()));
+          options.equals(BINARY) ? null : context.files.target("STDOUT", options, List.of()));
     }
     Map<String, String> options = new LinkedHashMap<>(fileOptions(copy.options()));
     options.remove(PARTITION_BY);
@@ -117,11 +119,23 @@ final class CopyBinder {
     Map<String, String> options = new LinkedHashMap<>(fileOptions(written));
     // It only tells PostgreSQL how to mark its rows.
     options.remove("freeze");
-    options.putIfAbsent("header", "false");
     String format = options.computeIfAbsent("format", _ -> "text").toLowerCase(Locale.ROOT);
+    if (format.equals("binary")) {
+      for (String name : options.keySet()) {
+        if (!name.equals("format")) {
+          throw new SluiceException(
+              name.matches("delimiter|null")
+                  ? SqlState.SYNTAX_ERROR
+                  : SqlState.FEATURE_NOT_SUPPORTED,
+              "cannot specify %s in BINARY mode".formatted(name.toUpperCase(Locale.ROOT)));
+        }
+      }
+      return BINARY;
+    }
+    options.putIfAbsent("header", "false");
     if (!format.matches("csv|text")) {
       throw SluiceException.unsupported("FORMAT " + format + " with STDIN or STDOUT")
-          .hint("The formats here are text and csv.");
+          .hint("The formats here are text, csv and binary.");
     }
     options.putIfAbsent("delimiter", format.equals("csv") ? "," : "\t");
     return options;
