@@ -117,6 +117,11 @@
         <version>1.18.2</version>
       </dependency>
       <dependency>
+        <groupId>com.github.davidmoten</groupId>
+        <artifactId>aws-lightweight-client-java</artifactId>
+        <version>0.1.24</version>
+      </dependency>
+      <dependency>
         <groupId>io.airlift</groupId>
         <artifactId>aircompressor-v3</artifactId>
         <version>3.7</version>

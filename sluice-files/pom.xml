@@ -10,7 +10,7 @@
 
   <artifactId>sluice-files</artifactId>
   <name>Sluice Files</name>
-  <description>Parquet and CSV as sources and sinks</description>
+  <description>Parquet, CSV and JSON as sources and sinks</description>
 
   <properties>
     <module.name>io.sluice.files</module.name>
@@ -24,6 +24,10 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-format-structures</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.davidmoten</groupId>
+      <artifactId>aws-lightweight-client-java</artifactId>
     </dependency>
     <dependency>
       <groupId>io.airlift</groupId>

@@ -3,15 +3,18 @@ package io.sluice.engine;
 import io.sluice.data.error.SluiceException;
 import io.sluice.engine.node.Cluster;
 import io.sluice.engine.node.SharedFiles;
+import io.sluice.engine.settings.S3Settings;
 import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.spool.TempFiles;
 import io.sluice.files.LocalFiles;
 import io.sluice.files.format.FileOptions;
+import io.sluice.files.remote.RemoteScope;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.Urls;
 import io.sluice.storage.disk.Disk;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -87,14 +90,27 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
 
   private FileSet find(
       String pattern, Map<String, String> options, @Nullable List<ColumnDefinition> target) {
+    FileOptions given = new FileOptions(options, scope.guesses().misfits());
     FileSet found =
-        files.find(pattern, new FileOptions(options, scope.guesses().misfits()), target);
+        Urls.isUrl(pattern)
+            ? files.findRemote(pattern, remoteScope(), given, target)
+            : files.find(pattern, given, target);
     if (found.format() != FileFormat.PARQUET) {
       scope.guesses().noteMade();
     }
     return scope.settings().get(Settings.SHARED_FILES)
         ? SharedFiles.offer(found, files, cluster.members(), scope.roster())
         : found;
+  }
+
+  private RemoteScope remoteScope() {
+    Settings settings = scope.settings();
+    return new RemoteScope(
+        S3Settings.access(settings, System.getenv()),
+        scope::throwIfCancelled,
+        new TempFiles(
+            Path.of(settings.get(Settings.TEMP_DIRECTORY)), settings.get(Settings.TEMP_FILE_LIMIT)),
+        scope::atClose);
   }
 
   private Path received(List<ColumnDefinition> target, boolean isBinary) {

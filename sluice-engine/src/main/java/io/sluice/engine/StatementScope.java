@@ -27,6 +27,7 @@ import io.sluice.plan.function.FunctionCatalog;
 import io.sluice.plan.function.FunctionId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +61,7 @@ final class StatementScope {
   private final Ids ids = new Ids();
   private final Guesses guesses = new Guesses();
   private final Map<FunctionId, Kernel> supplied = new HashMap<>();
+  private final List<Runnable> closers = new ArrayList<>(0);
   private final ColumnOrigins origins = new ColumnOrigins();
   private final long startNanos = System.nanoTime();
   private final CompletableFuture<SluiceException> stopped = new CompletableFuture<>();
@@ -331,6 +333,11 @@ final class StatementScope {
     supplied.put(function, kernel);
   }
 
+  /// Runs the action, which must not fail, once the statement's query has ended for good.
+  void atClose(Runnable closer) {
+    closers.add(closer);
+  }
+
   ColumnOrigins origins() {
     return origins;
   }
@@ -385,6 +392,8 @@ final class StatementScope {
       stopTimer();
       release();
     } finally {
+      closers.forEach(Runnable::run);
+      closers.clear();
       lock.unlock();
       onClose.accept(this);
     }

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.FileErrors;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.catalog.Urls;
 import java.io.File;
 import java.io.IOException;
-import java.net.URL;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -24,7 +24,7 @@ import java.util.regex.PatternSyntaxException;
 
 /// Finds the files that a path or a glob names.
 final class FilePatterns {
-  private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://");
+
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
   private static final Pattern SEPARATOR = Pattern.compile("/|" + Pattern.quote(File.separator));
 
@@ -64,8 +64,9 @@ final class FilePatterns {
   }
 
   static Path toPath(String path) {
-    if (URL.matcher(path).lookingAt()) {
-      throw SluiceException.unsupported("a URL as a file name");
+    if (Urls.isUrl(path)) {
+      throw SluiceException.unsupported("writing to a URL")
+          .hint("Write a local file, and upload it.");
     }
     if (path.isEmpty()) {
       throw invalid(path, "it is empty");

@@ -17,7 +17,9 @@ final class Fingerprints {
   /// is missing, unreadable or of another version here.
   static long of(List<SourceFile> files) {
     CRC32C sum = new CRC32C();
-    int step = Math.ceilDiv(files.size(), MAX_SAMPLED_FILES);
+    // Every read from a server checks the version, so one file shows that it can be reached.
+    boolean isRemote = files.getFirst().version().access() != null;
+    int step = isRemote ? files.size() : Math.ceilDiv(files.size(), MAX_SAMPLED_FILES);
     for (int i = 0; i < files.size(); i++) {
       try (InputFile file = files.get(i).open()) {
         sum.update(files.get(i).identity().getBytes(StandardCharsets.UTF_8));

@@ -3,6 +3,7 @@ package io.sluice.files;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.type.SqlType;
 import io.sluice.exec.spi.BlockWriter;
@@ -17,12 +18,16 @@ import io.sluice.files.format.Format;
 import io.sluice.files.format.LineEncoder;
 import io.sluice.files.format.SourceFile;
 import io.sluice.files.parquet.ParquetFormat;
+import io.sluice.files.remote.RemoteFiles;
+import io.sluice.files.remote.RemoteScope;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
 import io.sluice.plan.catalog.FileVersion;
+import io.sluice.plan.catalog.Urls;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -30,11 +35,14 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/// Reads and writes the files of this machine. Thread-safe.
-public final class LocalFiles implements FileCatalog {
+/// Reads and writes files as one node sees them: on its disks, or on servers. Thread-safe.
+public final class LocalFiles implements FileCatalog, AutoCloseable {
+  private static final long MAX_PREFETCH_BYTES = 64 << 20;
+  private static final Duration PATIENCE_WITH_SERVERS = Duration.ofSeconds(10);
   private static final long MAX_PARTITION_BUFFER_BYTES = 256 << 20;
 
   private final MemoryAccount memory;
+  private final RemoteFiles remote = new RemoteFiles();
 
   /// @param memory pays for looking at files while a statement is bound
   public LocalFiles(MemoryAccount memory) {
@@ -66,17 +74,22 @@ public final class LocalFiles implements FileCatalog {
   public MorselSource scan(
       FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
     return format(files.format(), query.memory(), query.clock().zone())
-        .scan(files, sources(files.files()), ordinals, hints);
+        .scan(
+            files,
+            sources(files.files(), query.memory(), query.threads(), query::throwIfStopped),
+            ordinals,
+            hints);
   }
 
   /// About how many parts of the files can be read apart from each other.
   public long pieces(FileSet files) {
-    return format(files.format(), memory, ZoneOffset.UTC).pieces(files, sources(files.files()));
+    return format(files.format(), memory, ZoneOffset.UTC)
+        .pieces(files, sourcesToGlanceAt(files.files()));
   }
 
   /// Equal on two nodes only if both see the very same files.
   public long fingerprint(List<FileVersion> files) {
-    return Fingerprints.of(sources(files));
+    return Fingerprints.of(sourcesToGlanceAt(files));
   }
 
   public BlockWriter writer(
@@ -107,11 +120,35 @@ public final class LocalFiles implements FileCatalog {
   /// @param target the columns that `COPY FROM` fills, or null for a query
   public FileSet find(
       String pattern, FileOptions options, @Nullable List<ColumnDefinition> target) {
-    List<String> paths = FilePatterns.expand(pattern);
+    return inspect(
+        pattern, FilePatterns.expand(pattern).stream().map(DiskFile::at).toList(), options, target);
+  }
+
+  /// The same for a URL.
+  public FileSet findRemote(
+      String url, RemoteScope scope, FileOptions options, @Nullable List<ColumnDefinition> target) {
+    return inspect(
+        Urls.withoutSecrets(url),
+        sources(remote.find(url, scope), memory, 1, scope.checkpoint()),
+        options,
+        target);
+  }
+
+  @Override
+  public void close() {
+    remote.close();
+  }
+
+  private FileSet inspect(
+      String pattern,
+      List<SourceFile> sources,
+      FileOptions options,
+      @Nullable List<ColumnDefinition> target) {
+    List<String> paths = sources.stream().map(SourceFile::path).toList();
     boolean heedsFolders = options.flag("hive_partitioning", true);
     FileSet files =
         format(FileFormats.choose(paths, options), memory, ZoneOffset.UTC)
-            .describe(pattern, paths.stream().map(DiskFile::at).toList(), options, target);
+            .describe(pattern, sources, options, target);
     if (heedsFolders && target == null) {
       PartitionFolders.requireKeysAmongColumns(files);
     }
@@ -140,7 +177,31 @@ public final class LocalFiles implements FileCatalog {
     };
   }
 
-  private static List<SourceFile> sources(List<FileVersion> files) {
-    return files.stream().<SourceFile>map(DiskFile::new).toList();
+  /// No statement can cancel these reads, so they give up soon.
+  private List<SourceFile> sourcesToGlanceAt(List<FileVersion> files) {
+    long deadline = System.nanoTime() + PATIENCE_WITH_SERVERS.toNanos();
+    return sources(
+        files,
+        memory,
+        1,
+        () -> {
+          if (System.nanoTime() - deadline > 0) {
+            throw new SluiceException(SqlState.IO_ERROR, "the files' server is too slow to answer");
+          }
+        });
+  }
+
+  /// @param readers how many of them may be open at once
+  private List<SourceFile> sources(
+      List<FileVersion> files, MemoryAccount payer, int readers, Runnable checkpoint) {
+    long limitBytes = Math.min(memory.limitBytes(), payer.limitBytes());
+    long prefetchBytes = Math.min(limitBytes / 16 / readers, MAX_PREFETCH_BYTES);
+    return files.stream()
+        .map(
+            file ->
+                file.access() == null
+                    ? new DiskFile(file)
+                    : remote.source(file, payer, prefetchBytes, checkpoint))
+        .toList();
   }
 }

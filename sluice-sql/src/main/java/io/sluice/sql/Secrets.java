@@ -2,20 +2,26 @@ package io.sluice.sql;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.plan.catalog.Urls;
 import io.sluice.sql.parse.Tokens;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// Keeps passwords out of errors and out of lists of statements. It looks only at tokens, so that a
 /// statement with a mistake is covered too.
 public final class Secrets {
   private static final int ROLE_NAME_PLACE = 3;
+  private static final String MARK = "<redacted>";
+  private static final Pattern KEY_SETTING =
+      Pattern.compile("(?i)s3_(?:secret_access_key|session_token)['\"]?\\s*+(?:[=,]|to\\b|(?='))");
 
   private Secrets() {}
 
-  /// The text up to where a password may begin.
+  /// The text up to where a password or a key may begin, and without the secrets of URLs.
   public static String redact(String text) {
     int start = start(text);
-    return start < 0 ? text : text.substring(0, start) + "<redacted>";
+    return Urls.redactIn(start < 0 ? text : text.substring(0, start) + MARK, MARK);
   }
 
   /// The parser's error, without a token that may be part of a password.
@@ -28,6 +34,12 @@ public final class Secrets {
   }
 
   private static int start(String text) {
+    int password = passwordStart(text);
+    Matcher key = KEY_SETTING.matcher(text);
+    return key.find() && (password < 0 || key.end() < password) ? key.end() : password;
+  }
+
+  private static int passwordStart(String text) {
     Tokens tokens = new Tokens(text);
     boolean definesRole = false;
     boolean followsPassword = false;

@@ -156,6 +156,7 @@ public final class Node implements AutoCloseable {
 
   @Override
   public void close() {
+    files.close();
     store.close();
   }
 }

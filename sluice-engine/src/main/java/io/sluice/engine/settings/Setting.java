@@ -113,6 +113,17 @@ public record Setting<T>(
         accepted);
   }
 
+  /// One whose value nothing shows.
+  static Setting<String> secret(String name) {
+    return new Setting<>(
+        name,
+        String.class,
+        "",
+        joined(value -> value),
+        value -> value.isEmpty() ? "" : "<redacted>",
+        "any text");
+  }
+
   /// One that can only be set to the value that it has.
   static Setting<String> fixed(String name, String value, String... synonyms) {
     Function<String, @Nullable String> parse =

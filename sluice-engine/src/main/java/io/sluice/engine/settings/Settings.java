@@ -165,6 +165,7 @@ public final class Settings {
       declareMode("transaction_read_only", name -> Setting.flag(name, false));
 
   static {
+    S3Settings.ALL.forEach(Settings::declare);
     // It matters only to a serializable transaction.
     declareMode("transaction_deferrable", name -> Setting.flag(name, false));
     // Scripts and drivers set and read these.

@@ -2,6 +2,7 @@ package io.sluice.engine.user;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.engine.settings.S3Settings;
 import io.sluice.engine.settings.Setting;
 import io.sluice.engine.settings.Settings;
 import io.sluice.plan.Statement;
@@ -78,7 +79,8 @@ public final class SessionUser {
       return assignment.apply(settings);
     }
     String denied = "permission denied to set parameter \"%s\"".formatted(setting.name());
-    if (RESTRICTED.contains(setting)) {
+    // A view would otherwise read from wherever its reader says.
+    if (RESTRICTED.contains(setting) || S3Settings.ALL.contains(setting)) {
       throw Rights.denied(denied).at(name.offset());
     }
     Settings next = assignment.apply(settings);

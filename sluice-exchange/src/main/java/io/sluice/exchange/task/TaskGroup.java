@@ -27,7 +27,7 @@ public final class TaskGroup {
   private final Deque<Task> ready = new ArrayDeque<>();
   private volatile boolean hasReadyTasks;
   private int freePermits;
-  private boolean isStopped;
+  private volatile boolean isStopped;
   private volatile @Nullable LongAdder defaultAccount;
 
   /// No task runs before [#start]. `onFailure` gets whatever a task throws, except [TaskStopped].
@@ -75,6 +75,10 @@ public final class TaskGroup {
       lock.unlock();
     }
     tasks.forEach(Task::stop);
+  }
+
+  public boolean isStopped() {
+    return isStopped;
   }
 
   /// Waits until no task is left. The group must have been started.

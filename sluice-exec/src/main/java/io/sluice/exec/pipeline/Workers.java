@@ -6,6 +6,7 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SessionClock;
 import io.sluice.exchange.task.Task;
 import io.sluice.exchange.task.TaskGroup;
+import io.sluice.exchange.task.TaskStopped;
 import io.sluice.exchange.task.Urgency;
 import io.sluice.exec.function.user.JavaKernels;
 import io.sluice.exec.spi.QueryContext;
@@ -56,6 +57,13 @@ public final class Workers implements QueryContext {
     Lease lease = memory.newLease();
     leases.add(lease);
     return lease;
+  }
+
+  @Override
+  public void throwIfStopped() {
+    if (group.isStopped()) {
+      throw new TaskStopped();
+    }
   }
 
   @Override

@@ -17,6 +17,9 @@ public interface QueryContext {
 
   SessionClock clock();
 
+  /// Throws once the query has been stopped. It is for waits outside the engine, on any thread.
+  default void throwIfStopped() {}
+
   /// Whether costly functions remember their results.
   default boolean cachesFunctions() {
     return true;

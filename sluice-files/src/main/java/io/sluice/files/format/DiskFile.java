@@ -15,7 +15,7 @@ import java.util.Map;
 /// A file of this machine's file system.
 public record DiskFile(FileVersion version) implements SourceFile {
   /// The JDK copies through a native buffer as large as the request, and keeps it for the thread.
-  static final int MAX_TRANSFER_BYTES = 256 << 10;
+  public static final int MAX_TRANSFER_BYTES = 256 << 10;
 
   private static final boolean HAS_INODES =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");

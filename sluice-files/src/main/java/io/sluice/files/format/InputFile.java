@@ -15,6 +15,9 @@ public interface InputFile extends AutoCloseable {
     return 0;
   }
 
+  /// Announces a range that is about to be read. Those announced between two reads come at once.
+  default void willRead(long start, long end) {}
+
   @Override
   void close();
 }

@@ -180,6 +180,10 @@ final class ParquetSource implements MorselSource {
     private VectorReader reader(Morsel morsel, int index) {
       if (file == null) {
         file = morsel.source().open();
+        for (ColumnMetaData chunk : morsel.chunks()) {
+          long start = PageReader.startOf(chunk);
+          file.willRead(start, start + chunk.total_compressed_size);
+        }
       }
       if (index == readers.size()) {
         FileColumn column = morsel.columns().get(index);

@@ -6,6 +6,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.data.text.TextForm;
 import io.sluice.plan.Expr;
 import io.sluice.plan.catalog.FileSet;
+import io.sluice.plan.catalog.Urls;
 import io.sluice.sql.syntax.Expression;
 import io.sluice.sql.syntax.Name;
 import java.util.List;
@@ -29,9 +30,9 @@ final class FileSources {
 
   /// Without an alias, `'data/sales.csv'` is the table `sales`.
   Rows file(Expression.Text path, @Nullable String alias) {
-    String stem =
-        path.value().substring(path.value().lastIndexOf('/') + 1).replaceFirst("\\..*", "");
-    String name = stem.matches("\\w+") ? stem.toLowerCase(Locale.ROOT) : path.value();
+    String shown = Urls.withoutSecrets(path.value());
+    String stem = shown.substring(shown.lastIndexOf('/') + 1).replaceFirst("\\..*", "");
+    String name = stem.matches("\\w+") ? stem.toLowerCase(Locale.ROOT) : shown;
     return scan(path.value(), Map.of(), alias == null ? name : alias, path.offset());
   }
 
