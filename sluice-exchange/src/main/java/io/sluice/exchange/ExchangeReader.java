@@ -209,6 +209,13 @@ public final class ExchangeReader implements AutoCloseable {
     return Signal.CHUNK;
   }
 
+  /// Keeps the arrays of the chunk just read from ever being used again.
+  public void abandonChunk() {
+    if (current != null) {
+      current.abandon();
+    }
+  }
+
   /// Lets go of the chunk just read, before the next read would.
   public void releaseChunk() {
     if (current != null) {

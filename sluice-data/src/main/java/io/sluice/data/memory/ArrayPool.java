@@ -102,6 +102,11 @@ public final class ArrayPool {
     return array;
   }
 
+  /// Hears that arrays of so many bytes will not come back.
+  void forget(long bytes) {
+    lent.add(-bytes);
+  }
+
   void give(Object array) {
     long bytes = ArrayKind.sizeInBytes(array);
     lent.add(-bytes);

@@ -58,6 +58,14 @@ public final class Lease implements Allocator, AutoCloseable {
     arrays.clear();
   }
 
+  /// Like [#close], but leaves the arrays to the garbage collector, so that they stay readable.
+  public void abandon() {
+    account.release(heldBytes);
+    account.pool().forget(heldBytes);
+    heldBytes = 0;
+    arrays.clear();
+  }
+
   Object take(ArrayKind kind, int length) {
     int rounded = ArrayPool.roundUp(length);
     long bytes = (long) rounded * kind.elementBytes;

@@ -181,9 +181,11 @@ public final class Dates {
 
   /// Here and below, Java's `MIN` and `MAX` stand for the infinities.
   public static LocalDate localDate(long days) {
-    return isFiniteDate(days)
-        ? LocalDate.ofEpochDay(days)
-        : days > 0 ? LocalDate.MAX : LocalDate.MIN;
+    if (!isFiniteDate(days)) {
+      return days > 0 ? LocalDate.MAX : LocalDate.MIN;
+    }
+    long civil = civil(days);
+    return LocalDate.of((int) (civil >> 9), (int) civil >> 5 & 15, (int) civil & 31);
   }
 
   /// Raises 22008 if no date has the day.

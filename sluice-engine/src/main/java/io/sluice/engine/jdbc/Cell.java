@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 record Cell(SqlType type, Vector vector, int row, ZoneId sessionZone) {
   /// Fractions are cut off.
   long asLong(long min, long max) {
+    if (type.kind().isInteger() && lane() >= min && lane() <= max) {
+      return lane();
+    }
     BigDecimal whole = asBigDecimal().setScale(0, RoundingMode.DOWN);
     if (whole.compareTo(BigDecimal.valueOf(min)) < 0
         || whole.compareTo(BigDecimal.valueOf(max)) > 0) {

@@ -331,6 +331,10 @@ final class SluiceConnection implements ConnectionDefaults {
     return isClosed.get();
   }
 
+  boolean seemsClosed() {
+    return isClosed.getPlain();
+  }
+
   @Override
   public void close() {
     if (isClosed.compareAndSet(false, true)) {

@@ -5,13 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.data.text.TextForm;
-import io.sluice.data.type.SqlType;
+import io.sluice.data.type.Dates;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.LongVector;
-import io.sluice.data.vector.TextVector;
-import io.sluice.data.vector.Vector;
 import io.sluice.engine.Result;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -20,6 +16,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Time;
 import java.sql.Timestamp;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Calendar;
 import java.util.function.Function;
@@ -27,14 +24,13 @@ import org.jspecify.annotations.Nullable;
 
 /// Walks a result's chunks as they are computed, and reads values straight from their vectors.
 final class SluiceResultSet implements ResultSetDefaults {
-  private static final Vector[] NO_ROW = {};
+  private static final ResultColumn[] NO_ROW = {};
 
   private final SluiceStatement statement;
   private final Result result;
   private final ErrorText errorText;
-  private final SluiceResultSetMetaData columns;
-  private final SqlType[] types;
-  private final TextForm[] textForms;
+  private final SluiceResultSetMetaData metaData;
+  private final ResultColumn[] columns;
   private final long maxRows;
 
   private @Nullable Chunk chunk;
@@ -43,7 +39,7 @@ final class SluiceResultSet implements ResultSetDefaults {
   private int row = -1;
 
   /// Empty unless the cursor is on a row, so that a getter's one range check covers that too.
-  private Vector[] vectors = NO_ROW;
+  private ResultColumn[] readable = NO_ROW;
 
   private @Nullable SQLException failure;
   private boolean wasNull;
@@ -55,16 +51,15 @@ final class SluiceResultSet implements ResultSetDefaults {
     this.result = result;
     this.errorText = errorText;
     this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
-    columns = new SluiceResultSetMetaData(statement.getConnection(), result.fields());
-    types = result.fields().stream().map(Result.Field::type).toArray(SqlType[]::new);
-    textForms =
-        Arrays.stream(types).map(type -> TextForm.of(type, result.zone())).toArray(TextForm[]::new);
+    metaData = new SluiceResultSetMetaData(statement.getConnection(), result.fields());
+    columns = new ResultColumn[result.fields().size()];
+    Arrays.setAll(columns, i -> new ResultColumn(result.fields().get(i).type(), result.zone()));
     fetchChunk();
   }
 
   @Override
   public boolean next() throws SQLException {
-    if (vectors != NO_ROW && row + 1 < chunkRows && !statement.isClosed()) {
+    if (readable != NO_ROW && row + 1 < chunkRows && !statement.seemsClosed()) {
       row++;
       return true;
     }
@@ -73,12 +68,12 @@ final class SluiceResultSet implements ResultSetDefaults {
 
   /// Moves on by a whole chunk, which is good until the next move. Null at the end.
   @Nullable Chunk nextChunk() throws SQLException {
-    return enterChunk() ? new Chunk(vectors, chunkRows) : null;
+    return enterChunk() ? new Chunk(requireNonNull(chunk).columns(), chunkRows) : null;
   }
 
   private boolean enterChunk() throws SQLException {
     checkOpen();
-    vectors = NO_ROW;
+    readable = NO_ROW;
     if (chunk != null && row >= 0) {
       try {
         fetchChunk();
@@ -94,7 +89,10 @@ final class SluiceResultSet implements ResultSetDefaults {
       return false;
     }
     row = 0;
-    vectors = chunk.columns().clone();
+    for (int i = 0; i < columns.length; i++) {
+      columns[i].moveTo(chunk.column(i));
+    }
+    readable = columns;
     return true;
   }
 
@@ -139,12 +137,12 @@ final class SluiceResultSet implements ResultSetDefaults {
   }
 
   private long getInteger(int column, long min, long max) throws SQLException {
-    Vector vector = vector(column);
+    ResultColumn values = read(column);
     if (wasNull) {
       return 0;
     }
-    if (vector instanceof LongVector longs && types[column - 1].kind().isInteger()) {
-      long value = longs.values()[row];
+    if (values.isInteger) {
+      long value = values.lane(row);
       if (value >= min && value <= max) {
         return value;
       }
@@ -154,40 +152,38 @@ final class SluiceResultSet implements ResultSetDefaults {
 
   @Override
   public double getDouble(int column) throws SQLException {
-    Vector vector = vector(column);
+    ResultColumn values = read(column);
     if (wasNull) {
       return 0;
     }
-    return types[column - 1].kind().isFloat()
-        ? ((LongVector) vector).getDouble(row)
+    return values.isFloat
+        ? Double.longBitsToDouble(values.lane(row))
         : requireNonNull(convert(column, Cell::asDouble));
   }
 
   @Override
   public boolean getBoolean(int column) throws SQLException {
-    Vector vector = vector(column);
+    ResultColumn values = read(column);
     if (wasNull) {
       return false;
     }
-    return types[column - 1].kind() == TypeKind.BOOLEAN
-        ? ((LongVector) vector).values()[row] != 0
+    return values.kind == TypeKind.BOOLEAN
+        ? values.lane(row) != 0
         : requireNonNull(convert(column, Cell::asBoolean));
   }
 
   @Override
   public @Nullable String getString(int column) throws SQLException {
-    Vector vector = vector(column);
-    if (wasNull) {
-      return null;
-    }
-    return types[column - 1].kind() == TypeKind.TEXT
-        ? ((TextVector) vector).getString(row)
-        : textForms[column - 1].format(vector, row);
+    ResultColumn values = read(column);
+    return wasNull ? null : values.text(row);
   }
 
   @Override
   public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
-    return convert(column, Cell::asBigDecimal);
+    ResultColumn values = read(column);
+    return !wasNull && values.kind == TypeKind.NUMERIC
+        ? values.numeric(row)
+        : convert(column, Cell::asBigDecimal);
   }
 
   @Override
@@ -218,37 +214,42 @@ final class SluiceResultSet implements ResultSetDefaults {
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
-    return convert(column, Cell::asObject);
+    return getObject(column, read(column).javaClass());
   }
 
   @Override
   public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-    return convert(column, cell -> type.cast(cell.as(type)));
+    ResultColumn values = read(column);
+    // A date has no getter of its own.
+    return type == LocalDate.class && values.kind == TypeKind.DATE && !wasNull
+        ? type.cast(Dates.localDate(values.lane(row)))
+        : convert(column, cell -> type.cast(cell.as(type)));
   }
 
   private <T> @Nullable T convert(int column, Function<Cell, T> conversion) throws SQLException {
-    Vector vector = vector(column);
+    ResultColumn values = read(column);
     try {
-      return wasNull
-          ? null
-          : conversion.apply(new Cell(types[column - 1], vector, row, result.zone()));
+      return wasNull ? null : conversion.apply(values.cell(row));
     } catch (SluiceException error) {
-      throw SqlExceptions.of(error.context("column \"" + columns.getColumnLabel(column) + "\""));
+      throw SqlExceptions.of(error.context("column \"" + metaData.getColumnLabel(column) + "\""));
     }
   }
 
-  private Vector vector(int column) throws SQLException {
-    // Closing the connection recycles the chunk, so every read must look.
-    if (column < 1 || column > vectors.length || statement.isClosed()) {
-      checkOpen();
-      var _ = SqlExceptions.index(column, types.length, "column");
-      throw SqlExceptions.of(
-          new SluiceException(SqlState.INVALID_CURSOR_STATE, "the result set is not on a row")
-              .hint("Read values only after next() has returned true."));
+  private ResultColumn read(int column) throws SQLException {
+    if (column < 1 || column > readable.length || statement.seemsClosed()) {
+      throw notReadable(column);
     }
-    Vector vector = vectors[column - 1];
-    wasNull = vector.isNull(row);
-    return vector;
+    ResultColumn values = readable[column - 1];
+    wasNull = values.isNull(row);
+    return values;
+  }
+
+  private SQLException notReadable(int column) throws SQLException {
+    checkOpen();
+    var _ = SqlExceptions.index(column, columns.length, "column");
+    return SqlExceptions.of(
+        new SluiceException(SqlState.INVALID_CURSOR_STATE, "the result set is not on a row")
+            .hint("Read values only after next() has returned true."));
   }
 
   @Override
@@ -258,17 +259,17 @@ final class SluiceResultSet implements ResultSetDefaults {
 
   @Override
   public int findColumn(String label) throws SQLException {
-    return columns.find(label);
+    return metaData.find(label);
   }
 
   @Override
   public SluiceResultSetMetaData getMetaData() {
-    return columns;
+    return metaData;
   }
 
   @Override
   public int getRow() {
-    return vectors == NO_ROW ? 0 : StatementDefaults.narrow(rowsBeforeChunk + row + 1);
+    return readable == NO_ROW ? 0 : StatementDefaults.narrow(rowsBeforeChunk + row + 1);
   }
 
   @Override
@@ -301,7 +302,7 @@ final class SluiceResultSet implements ResultSetDefaults {
 
   void discard() {
     isClosed = true;
-    vectors = NO_ROW;
+    readable = NO_ROW;
     chunk = null;
     result.close();
   }

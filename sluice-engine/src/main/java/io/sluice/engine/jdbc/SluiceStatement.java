@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// Runs a string of statements, all of them before it returns, and holds their outcomes. One thread
@@ -37,7 +38,7 @@ class SluiceStatement implements StatementDefaults {
   /// Carries a cancellation across the gap between two entries of a batch.
   private volatile boolean isCancelled;
 
-  private volatile boolean isClosed;
+  private final AtomicBoolean isClosed = new AtomicBoolean();
   private @Nullable SQLWarning firstWarning;
   private @Nullable SQLWarning lastWarning;
   private GeneratedKeys generatedKeys = new GeneratedKeys();
@@ -339,12 +340,18 @@ class SluiceStatement implements StatementDefaults {
 
   @Override
   public boolean isClosed() {
-    return isClosed || connection.isClosed();
+    return isClosed.get() || connection.isClosed();
+  }
+
+  /// May miss for a while what another thread has done. Volatile reads would double the time that a
+  /// value takes to fetch.
+  final boolean seemsClosed() {
+    return isClosed.getPlain() || connection.seemsClosed();
   }
 
   @Override
   public void close() {
-    isClosed = true;
+    isClosed.set(true);
     discardOutcomes(0);
     cancellation.cancel();
   }
@@ -355,7 +362,7 @@ class SluiceStatement implements StatementDefaults {
 
   final void checkOpen() throws SQLException {
     connection.checkOpen();
-    if (isClosed) {
+    if (isClosed.get()) {
       throw SqlExceptions.of(SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "the statement is closed");
     }
   }

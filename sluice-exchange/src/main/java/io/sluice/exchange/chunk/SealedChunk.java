@@ -20,6 +20,7 @@ public final class SealedChunk {
   private final MemoryAccount account;
   private final long sizeBytes;
   private final AtomicInteger references = new AtomicInteger(1);
+  private boolean isAbandoned;
 
   private SealedChunk(MemoryAccount account, Function<Allocator, Chunk> filler) {
     this.account = account;
@@ -59,12 +60,21 @@ public final class SealedChunk {
     return this;
   }
 
+  /// Leaves its arrays to the garbage collector in the end. Only a holder of a reference may ask.
+  public void abandon() {
+    isAbandoned = true;
+  }
+
   public void release() {
     int left = references.decrementAndGet();
     assert left >= 0 : "released more often than retained";
     if (left == 0) {
       account.release(OVERHEAD_BYTES);
-      lease.close();
+      if (isAbandoned) {
+        lease.abandon();
+      } else {
+        lease.close();
+      }
     }
   }
 }

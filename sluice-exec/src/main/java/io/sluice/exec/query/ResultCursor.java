@@ -32,8 +32,10 @@ public final class ResultCursor implements AutoCloseable {
         : null;
   }
 
+  /// The last chunk stays good, as the thread that reads it may not be the one that closes.
   @Override
   public void close() {
+    reader.abandonChunk();
     reader.close();
   }
 }
