@@ -117,6 +117,7 @@
                     requires com.ongres.scram.common;
                     requires java.management;
                     requires java.net.http;
+                    requires java.sql.rowset;
                     requires jdk.management;
                     requires jdk.unsupported;
                     requires org.pcollections;

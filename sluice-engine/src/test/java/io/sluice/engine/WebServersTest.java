@@ -37,7 +37,7 @@ class WebServersTest {
   private final AtomicInteger requests = new AtomicInteger();
   private final AtomicLong sentBytes = new AtomicLong();
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-  private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final String file = "'http://127.0.0.1:" + server.getAddress().getPort() + "/a.parquet'";
   private final String totals = "SELECT count(*), sum(i) FROM " + file;
 

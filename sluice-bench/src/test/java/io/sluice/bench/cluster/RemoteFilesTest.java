@@ -1,6 +1,7 @@
 package io.sluice.bench.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import io.sluice.bench.Rclone;
 import io.sluice.bench.wire.Certificate;

@@ -23,10 +23,7 @@ final class PageReader implements AutoCloseable {
   private final long maxUnpackedBytes;
 
   PageReader(InputFile file, ColumnMetaData chunk, MemoryAccount memory) {
-    long start = chunk.data_page_offset;
-    if (chunk.dictionary_page_offset > 0) {
-      start = Math.min(start, chunk.dictionary_page_offset);
-    }
+    long start = startOf(chunk);
     long length = chunk.total_compressed_size;
     Damage.check(
         start > 0 && length > 0 && length <= file.size() - start, "a column lies outside the file");
@@ -34,6 +31,12 @@ final class PageReader implements AutoCloseable {
     maxUnpackedBytes =
         Math.clamp(chunk.total_uncompressed_size, TRUSTED_PAGE_BYTES, MAX_PAGE_BYTES);
     window = new FileWindow(file, start, start + length, WINDOW_BYTES, memory);
+  }
+
+  static long startOf(ColumnMetaData chunk) {
+    return chunk.dictionary_page_offset > 0
+        ? Math.min(chunk.data_page_offset, chunk.dictionary_page_offset)
+        : chunk.data_page_offset;
   }
 
   PageHeader readHeader() {

@@ -2,6 +2,7 @@ package io.sluice.files.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;

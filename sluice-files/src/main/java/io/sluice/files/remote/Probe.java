@@ -2,7 +2,9 @@ package io.sluice.files.remote;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.exchange.spool.SpoolFiles.SpoolFile;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

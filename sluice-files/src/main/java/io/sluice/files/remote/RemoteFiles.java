@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
+import io.sluice.exchange.spool.SpoolFiles.SpoolFile;
 import io.sluice.files.format.DiskFile;
 import io.sluice.files.format.InputFile;
 import io.sluice.files.format.SourceFile;

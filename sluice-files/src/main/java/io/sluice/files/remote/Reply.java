@@ -1,6 +1,8 @@
 package io.sluice.files.remote;
 
 import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.http.HttpHeaders;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;

@@ -5,6 +5,7 @@ import io.sluice.data.error.SqlState;
 import io.sluice.plan.catalog.FileAccess;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.http.HttpRequest;
 import org.jspecify.annotations.Nullable;
 
 /// Something to ask a server for.
