@@ -26,6 +26,18 @@
       <artifactId>sluice-server</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-format</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-ffm</artifactId>
+    </dependency>
+    <dependency>
       <!-- The JVM cannot keep picocli's Java 5 classes in its start-up cache. -->
       <groupId>commons-cli</groupId>
       <artifactId>commons-cli</artifactId>

@@ -29,6 +29,10 @@ class ApplicationIT {
   private static final Path ROOT = Path.of(System.getProperty("sluice.root"));
   private static final Path TARGET = ROOT.resolve("sluice-engine/target");
 
+  /// An application that wants Arrow brings these in itself.
+  private static final Set<String> OPTIONAL =
+      Set.of("org.apache.arrow.flatbuf", "com.google.flatbuffers");
+
   @Test
   void theExampleRunsWithoutFlagsOnTheClassPathAndTheModulePath(@TempDir Path folder)
       throws Exception {
@@ -81,7 +85,7 @@ class ApplicationIT {
           .as(
               "the packages that %s uses and the descriptor in sluice-engine/pom.xml leaves out",
               module.name())
-          .filteredOn(name -> !readable.contains(name))
+          .filteredOn(name -> !readable.contains(name) && !OPTIONAL.contains(name))
           .isEmpty();
     }
   }

@@ -230,7 +230,7 @@ public final class Database implements AutoCloseable {
     home.backUp(target, checkCancelled);
   }
 
-  MemoryAccount memory() {
+  public MemoryAccount memory() {
     return memory;
   }
 

@@ -55,7 +55,7 @@ final class LocalSession implements Session {
     database.log().begin(scope.logged(), id(), state.user(), sql, parameters);
     latest = scope.logged();
     List<Result.Warning> warnings = new ArrayList<>();
-    StatementFiles files = new StatementFiles(database.cluster(), client, scope);
+    StatementFiles files = new StatementFiles(database.cluster(), client, state, scope, warnings);
     try (files) {
       Result plain =
           scope.run(
@@ -63,6 +63,7 @@ final class LocalSession implements Session {
                 getReady(scope);
                 // After a conflict, the statement runs again.
                 warnings.clear();
+                files.beginAttempt();
                 Catalog catalog = new SessionCatalog(database, state, scope, warnings);
                 Result reused = plans.run(sql, parameters, scope, catalog);
                 if (reused != null) {
@@ -77,6 +78,9 @@ final class LocalSession implements Session {
                 }
                 return result;
               });
+      if (!plain.hasRows()) {
+        files.reportRejects();
+      }
       Settings.MessageLevel least = scope.settings().get(Settings.CLIENT_MIN_MESSAGES);
       if (!warnings.isEmpty()) {
         warnings.removeIf(
@@ -92,7 +96,8 @@ final class LocalSession implements Session {
   public Optional<Result> insertAll(String sql, ParameterRows rows, Cancellation cancellation) {
     StatementScope scope = begin(cancellation);
     scope.spareTransaction(ParameterRows::isFaultOfRow);
-    try (StatementFiles files = new StatementFiles(database.cluster(), client, scope)) {
+    try (StatementFiles files =
+        new StatementFiles(database.cluster(), client, state, scope, new ArrayList<>())) {
       Result result =
           scope.run(
               () -> {
@@ -141,7 +146,7 @@ final class LocalSession implements Session {
                   sql,
                   declared,
                   new SessionCatalog(database, state, scope, new ArrayList<>()),
-                  new StatementFiles(database.cluster(), client, scope),
+                  new StatementFiles(database.cluster(), client, state, scope, new ArrayList<>()),
                   scope.functions(),
                   scope.ids());
           return new Description(

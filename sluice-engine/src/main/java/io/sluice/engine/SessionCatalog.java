@@ -15,6 +15,7 @@ import io.sluice.plan.catalog.NodeShare;
 import io.sluice.plan.catalog.Part;
 import io.sluice.plan.catalog.PreparedQuery;
 import io.sluice.plan.catalog.Privilege;
+import io.sluice.plan.catalog.RejectedRow;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.Securable;
@@ -220,5 +221,10 @@ record SessionCatalog(
     session.configure(List.of(assignment), isLocal);
     Settings after = scope.settings().with(assignment);
     return after.show(after.named(assignment.setting()));
+  }
+
+  @Override
+  public List<RejectedRow> rejectedRows() {
+    return session.rejectedRows();
   }
 }

@@ -9,6 +9,7 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.engine.user.SessionUser;
 import io.sluice.plan.Statement;
 import io.sluice.plan.catalog.PreparedQuery;
+import io.sluice.plan.catalog.RejectedRow;
 import io.sluice.plan.catalog.Schemas;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class SessionState {
   private final Settings initial;
   private Layers settings;
   private long endedTransactions;
+  private volatile List<RejectedRow> rejectedRows = List.of();
   private @Nullable TransactionBlock block;
 
   SessionState(Database database, int sessionId, Client client) {
@@ -252,6 +254,15 @@ final class SessionState {
           SqlState.NO_ACTIVE_SQL_TRANSACTION, command + " can only be used in transaction blocks");
     }
     return block;
+  }
+
+  /// Of the last statement that could leave any out.
+  List<RejectedRow> rejectedRows() {
+    return rejectedRows;
+  }
+
+  void setRejectedRows(List<RejectedRow> rows) {
+    rejectedRows = rows;
   }
 
   boolean isRemote() {

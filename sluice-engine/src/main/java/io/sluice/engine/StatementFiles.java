@@ -8,12 +8,14 @@ import io.sluice.engine.settings.Settings;
 import io.sluice.exchange.spool.TempFiles;
 import io.sluice.files.LocalFiles;
 import io.sluice.files.format.FileOptions;
+import io.sluice.files.format.Rejects;
 import io.sluice.files.remote.RemoteScope;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileCatalog;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import io.sluice.plan.catalog.FileTarget;
+import io.sluice.plan.catalog.RejectedRow;
 import io.sluice.plan.catalog.Urls;
 import io.sluice.storage.disk.Disk;
 import java.io.IOException;
@@ -22,7 +24,9 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -43,9 +47,22 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
   private final LocalFiles files;
   private final Client client;
   private final StatementScope scope;
+  private final SessionState session;
+  private final List<Result.Warning> warnings;
+
+  /// Of the latest attempt.
+  private final List<Rejects> rejects = new ArrayList<>(0);
+
   private @Nullable Path input;
 
-  StatementFiles(Cluster cluster, Client client, StatementScope scope) {
+  StatementFiles(
+      Cluster cluster,
+      Client client,
+      SessionState session,
+      StatementScope scope,
+      List<Result.Warning> warnings) {
+    this.session = session;
+    this.warnings = warnings;
     this.cluster = cluster;
     files = cluster.files();
     this.client = client;
@@ -63,14 +80,33 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
     if (pattern != null) {
       return find(pattern, options, target);
     }
-    boolean isBinary = "binary".equals(options.get("format"));
-    return find(received(target, isBinary).toString(), isBinary ? TEXT_FORMAT : options, target);
+    String format = options.getOrDefault("format", "").toLowerCase(Locale.ROOT);
+    return find(
+        received(target, format).toString(),
+        format.equals("binary") ? TEXT_FORMAT : options,
+        target);
   }
 
   @Override
   public FileTarget target(
       String path, Map<String, String> options, List<Integer> partitionOrdinals) {
     return files.target(path, options, partitionOrdinals);
+  }
+
+  /// Forgets an earlier attempt of the statement.
+  void beginAttempt() {
+    rejects.clear();
+  }
+
+  /// For a statement that has run to its end.
+  void reportRejects() {
+    long count = rejects.stream().mapToLong(Rejects::count).sum();
+    if (count > 0) {
+      notice(
+          count
+              + (count == 1 ? " row was" : " rows were")
+              + " skipped; sluice_rejects has the details");
+    }
   }
 
   /// The error, without the name of a file that the client knows nothing of.
@@ -90,17 +126,41 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
 
   private FileSet find(
       String pattern, Map<String, String> options, @Nullable List<ColumnDefinition> target) {
-    FileOptions given = new FileOptions(options, scope.guesses().misfits());
+    FileOptions given = new FileOptions(options, scope.guesses().misfits(), this::notice);
     FileSet found =
         Urls.isUrl(pattern)
             ? files.findRemote(pattern, remoteScope(), given, target)
             : files.find(pattern, given, target);
-    if (found.format() != FileFormat.PARQUET) {
+    if (found.format() == FileFormat.CSV || found.format() == FileFormat.JSON) {
       scope.guesses().noteMade();
+    }
+    Rejects leftOut = files.rejectsOf(found);
+    if (leftOut != null) {
+      rejects.add(leftOut);
+      boolean isFirst = rejects.size() == 1;
+      scope.atClose(
+          () -> {
+            files.forget(found);
+            if (isFirst && rejects.contains(leftOut)) {
+              session.setRejectedRows(rejectedRows());
+            }
+          });
+      return found;
     }
     return scope.settings().get(Settings.SHARED_FILES)
         ? SharedFiles.offer(found, files, cluster.members(), scope.roster())
         : found;
+  }
+
+  private List<RejectedRow> rejectedRows() {
+    return rejects.stream()
+        .flatMap(each -> each.rows().stream())
+        .map(row -> row.file().equals(String.valueOf(input)) ? row.in("STDIN") : row)
+        .toList();
+  }
+
+  private void notice(String message) {
+    warnings.add(new Result.Warning(Result.Level.NOTICE, message));
   }
 
   private RemoteScope remoteScope() {
@@ -113,7 +173,7 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
         scope::atClose);
   }
 
-  private Path received(List<ColumnDefinition> target, boolean isBinary) {
+  private Path received(List<ColumnDefinition> target, String format) {
     if (input != null) {
       return input;
     }
@@ -122,14 +182,16 @@ final class StatementFiles implements FileCatalog, AutoCloseable {
       input = Files.createTempFile(directory, "sluice-", ".copy");
       try (RandomAccessFile file = new RandomAccessFile(input.toFile(), "rw")) {
         Consumer<ByteBuffer> receiver = bytes -> append(file, bytes, directory);
-        if (isBinary) {
+        if (format.equals("binary")) {
           client
               .input()
               .receiveBinary(target.stream().map(ColumnDefinition::type).toList(), receiver);
         } else {
           client.input().receive(target.size(), receiver);
         }
-        dropEndMarker(file);
+        if (format.matches("text|csv")) {
+          dropEndMarker(file);
+        }
       }
       return input;
     } catch (IOException failure) {

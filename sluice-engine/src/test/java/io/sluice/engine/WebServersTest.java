@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,7 +38,8 @@ class WebServersTest {
   private final AtomicInteger requests = new AtomicInteger();
   private final AtomicLong sentBytes = new AtomicLong();
   private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
-  private final HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+  private final HttpServer server =
+      HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
   private final String file = "'http://127.0.0.1:" + server.getAddress().getPort() + "/a.parquet'";
   private final String totals = "SELECT count(*), sum(i) FROM " + file;
 

@@ -57,7 +57,7 @@ final class FilePatterns {
   }
 
   /// The start of a pattern, through the last separator before its first wildcard.
-  static String fixedFolder(String pattern) {
+  private static String fixedFolder(String pattern) {
     String fixed = WILDCARD.splitAsStream(pattern).findFirst().orElse("");
     return fixed.substring(
         0, Math.max(fixed.lastIndexOf('/'), fixed.lastIndexOf(File.separatorChar)) + 1);

@@ -10,14 +10,13 @@ import io.sluice.exec.spi.BlockWriter;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
-import io.sluice.files.csv.CsvFormat;
 import io.sluice.files.format.DiskFile;
 import io.sluice.files.format.FileEncoder;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.Format;
 import io.sluice.files.format.LineEncoder;
+import io.sluice.files.format.Rejects;
 import io.sluice.files.format.SourceFile;
-import io.sluice.files.parquet.ParquetFormat;
 import io.sluice.files.remote.RemoteFiles;
 import io.sluice.files.remote.RemoteScope;
 import io.sluice.plan.catalog.ColumnDefinition;
@@ -32,6 +31,8 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class LocalFiles implements FileCatalog, AutoCloseable {
 
   private final MemoryAccount memory;
   private final RemoteFiles remote = new RemoteFiles();
+  private final Map<String, Rejects> rejects = new ConcurrentHashMap<>();
 
   /// @param memory pays for looking at files while a statement is bound
   public LocalFiles(MemoryAccount memory) {
@@ -73,17 +75,28 @@ public final class LocalFiles implements FileCatalog, AutoCloseable {
   /// @param hints only rule out parts of files, so the caller still filters
   public MorselSource scan(
       FileSet files, List<Integer> ordinals, List<ColumnFilter> hints, QueryContext query) {
-    return format(files.format(), query.memory(), query.clock().zone())
-        .scan(
-            files,
-            sources(files.files(), query.memory(), query.threads(), query::throwIfStopped),
-            ordinals,
-            hints);
+    Format format =
+        FileFormats.create(files.format(), query.memory(), query.clock().zone(), rejectsOf(files));
+    List<SourceFile> sources =
+        sources(files.files(), query.memory(), query.threads(), query::throwIfStopped);
+    FolderColumns folders = new FolderColumns(files);
+    return folders.isEmpty()
+        ? format.scan(files, sources, ordinals, hints)
+        : new FolderScan(folders, format, sources, ordinals, hints);
+  }
+
+  /// Null unless the set leaves out bad rows. Only this node can scan such a set, until [#forget].
+  public @Nullable Rejects rejectsOf(FileSet files) {
+    return rejects.get(files.options().getOrDefault(Rejects.KEY, ""));
+  }
+
+  public void forget(FileSet files) {
+    rejects.remove(files.options().getOrDefault(Rejects.KEY, ""));
   }
 
   /// About how many parts of the files can be read apart from each other.
   public long pieces(FileSet files) {
-    return format(files.format(), memory, ZoneOffset.UTC)
+    return FileFormats.create(files.format(), memory, ZoneOffset.UTC, null)
         .pieces(files, sourcesToGlanceAt(files.files()));
   }
 
@@ -103,7 +116,10 @@ public final class LocalFiles implements FileCatalog, AutoCloseable {
   /// For a target without a file, whose lines go to a client.
   public LineEncoder lineEncoder(
       FileTarget target, List<String> names, List<SqlType> types, ZoneId zone) {
-    return (LineEncoder) layout(target, memory, zone).encoders(names, types).get();
+    if (layout(target, memory, zone).encoders(names, types).get() instanceof LineEncoder lines) {
+      return lines;
+    }
+    throw SluiceException.unsupported("ARRAY with STDOUT");
   }
 
   public PartitionedWriter partitionedWriter(
@@ -145,14 +161,20 @@ public final class LocalFiles implements FileCatalog, AutoCloseable {
       FileOptions options,
       @Nullable List<ColumnDefinition> target) {
     List<String> paths = sources.stream().map(SourceFile::path).toList();
-    boolean heedsFolders = options.flag("hive_partitioning", true);
-    FileSet files =
-        format(FileFormats.choose(paths, options), memory, ZoneOffset.UTC)
+    boolean heedsFolders = target == null && options.flag("hive_partitioning", true);
+    boolean addsName = target == null && options.flag("filename", false);
+    FileFormat format = FileFormats.choose(paths, options);
+    Rejects leftOut = format == FileFormat.CSV ? Rejects.of(options) : null;
+    FileSet stored =
+        FileFormats.create(format, memory, ZoneOffset.UTC, null)
             .describe(pattern, sources, options, target);
-    if (heedsFolders && target == null) {
-      PartitionFolders.requireKeysAmongColumns(files);
+    FileSet files = FolderColumns.addTo(stored, heedsFolders, addsName);
+    if (leftOut == null) {
+      return files;
     }
-    return files;
+    String key = UUID.randomUUID().toString();
+    rejects.put(key, leftOut);
+    return files.withOption(Rejects.KEY, key);
   }
 
   private static Supplier<FileEncoder> encoders(
@@ -166,15 +188,7 @@ public final class LocalFiles implements FileCatalog, AutoCloseable {
   private static Format.Layout layout(FileTarget target, MemoryAccount memory, ZoneId zone) {
     FileOptions options = new FileOptions(target.options());
     options.text("format");
-    return format(target.format(), memory, zone).layout(target.path(), options);
-  }
-
-  /// The zone matters only to reading and writing rows.
-  private static Format format(FileFormat format, MemoryAccount memory, ZoneId zone) {
-    return switch (format) {
-      case CSV -> new CsvFormat(memory, zone);
-      case PARQUET -> new ParquetFormat(memory);
-    };
+    return FileFormats.create(target.format(), memory, zone, null).layout(target.path(), options);
   }
 
   /// No statement can cancel these reads, so they give up soon.

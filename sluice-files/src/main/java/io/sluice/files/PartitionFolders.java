@@ -1,25 +1,27 @@
 package io.sluice.files;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.files.format.ColumnNames;
-import io.sluice.plan.catalog.FileSet;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/// Names Hive-style folders, `key=value/`, after the values of a row.
+/// Names and reads Hive-style folders, `key=value/`, after the values of a row.
 final class PartitionFolders {
   private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+
+  private static final Pattern FOLDER =
+      Pattern.compile("(?<![^/\\\\])([^/\\\\=]++)=([^/\\\\]*+)[/\\\\]");
 
   private final int[] ordinals;
   private final List<String> prefixes;
@@ -32,23 +34,18 @@ final class PartitionFolders {
     forms = ordinals.stream().map(ordinal -> TextForm.of(types.get(ordinal))).toList();
   }
 
-  /// Refuses a glob over folders whose keys the files lack, since those values would be lost.
-  static void requireKeysAmongColumns(FileSet files) {
-    Path first = Path.of(files.paths().getFirst());
-    if (files.name().equals(files.paths().getFirst())) {
-      return;
+  /// The keys in a path with their values, of which NULL is empty. The last of a key counts.
+  static Map<String, Optional<String>> valuesIn(String path) {
+    Map<String, Optional<String>> values = new LinkedHashMap<>();
+    for (Matcher folder = FOLDER.matcher(path); folder.find(); ) {
+      String value = folder.group(2);
+      values.put(
+          unescape(folder.group(1)),
+          value.equals(NULL_VALUE) || value.equals("NULL")
+              ? Optional.empty()
+              : Optional.of(unescape(value)));
     }
-    Path below = Path.of(FilePatterns.fixedFolder(files.name())).relativize(first);
-    Set<String> names = new HashSet<>();
-    files.columns().forEach(column -> names.add(column.name().toLowerCase(Locale.ROOT)));
-    for (int level = 0; level < below.getNameCount() - 1; level++) {
-      String folder = below.getName(level).toString();
-      String key = folder.substring(0, Math.max(folder.indexOf('='), 0));
-      if (!key.isEmpty() && !names.contains(unescape(key).strip().toLowerCase(Locale.ROOT))) {
-        throw SluiceException.unsupported("reading column \"" + key + "\" from folder names")
-            .hint("Set HIVE_PARTITIONING to false to read only the columns in the files.");
-      }
-    }
+    return values;
   }
 
   /// Writes bytes that are equal for two rows exactly when their folders are.
@@ -83,7 +80,8 @@ final class PartitionFolders {
     return looksSpecial ? "%%%02X".formatted((int) text.charAt(0)) + escaped.substring(1) : escaped;
   }
 
-  private static String unescape(String key) {
-    return URLDecoder.decode(key.replaceAll("%(?!\\p{XDigit}{2})", "%25"), StandardCharsets.UTF_8);
+  private static String unescape(String text) {
+    return URLDecoder.decode(
+        text.replaceAll("%(?!\\p{XDigit}{2})", "%25").replace("+", "%2B"), StandardCharsets.UTF_8);
   }
 }

@@ -1,15 +1,28 @@
 package io.sluice.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.files.format.FileOptions;
 import io.sluice.plan.catalog.FileSet;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -161,13 +174,112 @@ class CsvInferenceTest extends FileFixture {
   }
 
   @Test
-  void otherEncodingsAreRefused() {
+  void bytesThatAreNotValidNameTheEncodingOption() {
     for (String text : List.of("a,b\n1,é\n", "é,b\n1,2\n")) {
       String path = save("a.csv", text.getBytes(StandardCharsets.ISO_8859_1));
       assertThat(failure("22021", () -> read(path)).hint()).contains("ENCODING");
     }
-    failure("0A000", () -> read(save("a.csv", "a,b\n1,2\n".getBytes(StandardCharsets.UTF_16))));
-    failure("0A000", () -> read(save("a.csv", new byte[] {0x1F, (byte) 0x8B, 8, 8})));
+    assertThat(
+            failure(
+                    "0A000",
+                    () -> read(save("a.csv", "a,b\n1,2\n".getBytes(StandardCharsets.UTF_16LE))))
+                .hint())
+        .contains("ENCODING");
+    failure("XX001", () -> read(save("a.csv", new byte[] {0x1F, (byte) 0x8B, 8, 8})));
+    String undefined = save("a.csv", new byte[] {'a', '\n', 'b', (byte) 0x81});
+    assertThat(
+            failure("22021", () -> read(files.describe(undefined, Map.of("encoding", "win1252"))))
+                .context())
+        .endsWith("line 2, column \"a\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "UTF-8, utf8",
+    "UTF-16, utf8",
+    "x-UTF-16LE-BOM, latin1",
+    "UTF-16LE, utf16le",
+    "windows-1252, WIN1252"
+  })
+  void compressedAndEncodedFilesGiveTheSameTable(Charset charset, String option)
+      throws IOException {
+    List<List<Object>> rows = LongStream.range(0, 40_000).mapToObj(i -> row(i, "é\n" + i)).toList();
+    String text =
+        rows.stream()
+            .map(each -> each.getFirst() + ";\"" + each.getLast() + '"')
+            .collect(Collectors.joining("\r\n", "Two\r\nlines\r\nid;name\r\n", ""));
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream gzip = new GZIPOutputStream(packed)) {
+      gzip.write(text.getBytes(charset));
+    }
+    for (String path :
+        List.of(save("a.csv", text.getBytes(charset)), save("a.csv.gz", packed.toByteArray()))) {
+      assertSameRows(read(files.describe(path, Map.of("encoding", option, "skip", "2"))), rows);
+    }
+    String cut = save("b.csv.gz", Arrays.copyOf(packed.toByteArray(), packed.size() - 9));
+    failure("XX001", () -> read(files.describe(cut, Map.of("encoding", option, "skip", "2"))));
+  }
+
+  /// The reader's buffer holds some 256 kB, and cannot know beforehand where such a text ends.
+  @Test
+  void aCompressedFileMayEndAnywhereInTheBuffer() throws IOException {
+    for (int length = (256 << 10) - 20; length < (256 << 10) - 10; length++) {
+      String value = "x".repeat(length);
+      try (OutputStream gzip =
+          new GZIPOutputStream(Files.newOutputStream(folder.resolve("a.gz")))) {
+        gzip.write(("v\n" + value).getBytes(UTF_8));
+      }
+      assertSameRows(read(path("a.gz")), List.of(row(value)));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1,5 | -1.234,25 | 1.5 | -1234.25",
+        "0,125 | 2 | 0.125 | 2",
+        "1,250 | 2,5 | 1.25 | 2.5",
+        "31.01.2024 | 5.2.2024 | 2024-01-31 | 2024-02-05",
+        "1/31/2024 | 05/02/2024 | 2024-01-31 | 2024-05-02",
+        "2024/1/31 | 2024-02-05 | 2024-01-31 | 2024-02-05",
+        "31-Jan-2024 | February 5, 2024 | 2024-01-31 | 2024-02-05",
+        "1/31/2024 12:05 AM | 2/5/2024 1:05:09 pm | 2024-01-31 00:05 | 2024-02-05 13:05:09",
+        "31/01/2024 9:30 | 05/02/2024 | 2024-01-31 09:30 | 2024-02-05"
+      })
+  void otherSpellingsGiveTheValuesOfACleanFile(
+      String first, String second, String cleanFirst, String cleanSecond) {
+    FileSet clean = describe("k,v\na," + cleanFirst + "\nb," + cleanSecond, Map.of());
+    List<List<Object>> expected = read(clean);
+    assertThat(types(clean.columns()).getLast()).isNotEqualTo(SqlType.TEXT);
+    FileSet set = describe("k;v\na;" + first + "\nb;" + second, Map.of());
+    assertThat(set.columns()).isEqualTo(clean.columns());
+    assertThat(read(set)).isEqualTo(expected);
+    assertThat(read(files.describeFor(path("a.csv"), Map.of(), clean.columns())))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "01/02/2020 | date_order | DMY | 2020-02-01",
+        "01.02.2020 | date_order | MDY | 2020-01-02",
+        "31/01/24 | date_order | DMY | 2024-01-31",
+        "1,250 | decimal_separator | , | 1.25"
+      })
+  void whatCanBeReadInTwoWaysStaysTextUntilAnOptionSays(
+      String value, String option, String choice, String clean) {
+    List<List<Object>> expected = read(describe("k;v\na;" + clean, Map.of()));
+    List<String> notices = new ArrayList<>();
+    String path = save("a.csv", "k;v\na;" + value);
+    assertThat(read(files.find(path, new FileOptions(Map.of(), List.of(), notices::add), null)))
+        .containsExactly(row("a", value));
+    assertThat(notices)
+        .singleElement()
+        .asString()
+        .contains("\"v\"", option.toUpperCase(Locale.ROOT));
+    assertThat(read(files.describe(path, Map.of(option, choice)))).isEqualTo(expected);
   }
 
   @Test

@@ -38,7 +38,7 @@ class LocalFilesTest extends FileFixture {
     assertThat(failure("58P01", () -> found("no/*.csv")).message()).contains(path("no/*.csv"));
     failure("42809", () -> found(""));
     failure("22023", () -> found("[a"));
-    failure("0A000", () -> read(save("a.json", "{}")));
+    failure("0A000", () -> read(save("a.xlsx", "")));
     failure("0A000", () -> files.target(path("a.csv.bz2"), Map.of(), List.of()));
     assertThat(failure("58P01", () -> write("no/a.csv", Map.of(), COLUMNS, List.of())).message())
         .contains(path("no/a.csv"));
@@ -63,7 +63,7 @@ class LocalFilesTest extends FileFixture {
         .contains("heder");
     failure("22023", () -> files.describe(csv, Map.of("header", "maybe")));
     failure("22023", () -> files.describe(csv, Map.of("delimiter", "ab")));
-    failure("0A000", () -> files.describeFor(csv, Map.of("on_error", "ignore"), COLUMNS));
+    failure("22023", () -> files.describeFor(csv, Map.of("reject_limit", "5"), COLUMNS));
     failure("42601", () -> files.target("a.parquet", Map.of("header", "true"), List.of()));
     failure("22023", () -> files.target("a.parquet", Map.of("compression", "rar"), List.of()));
     String path = write("a.dat", Map.of("format", "PARQUET"), COLUMNS, List.of(row(1L)));
@@ -95,9 +95,9 @@ class LocalFilesTest extends FileFixture {
   @Test
   void keysThatOnlyFoldersHoldAreNotDroppedSilently() {
     String file = save("t/year=2020/a.csv", "a\n1\n");
-    assertThat(failure("0A000", () -> found("t/*/*.csv")).message()).contains("year");
+    assertThat(read(path("t/*/*.csv"))).containsExactly(row(1L, 2020L));
     assertThat(read(files.describe(path("t/*/*.csv"), Map.of("hive_partitioning", "false"))))
-        .isEqualTo(read(file));
+        .containsExactly(row(1L));
     assertThat(found("t/year=2020/*.csv")).containsExactly(file);
   }
 

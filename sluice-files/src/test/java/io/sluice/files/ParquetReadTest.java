@@ -3,6 +3,7 @@ package io.sluice.files;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
@@ -24,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetReadTest extends FileFixture {
   @Test
-  void publicFilesHaveDuckDbsValuesAndRefuseOnlyNestedColumns() throws IOException {
+  void publicFilesHaveDuckDbsValues() throws IOException {
     try (Stream<Path> paths = Files.list(sharedData("parquet"))) {
       for (Path path : paths.filter(each -> each.toString().endsWith(".parquet")).toList()) {
         // DuckDB lacks the older LZ4 codec, so these two are checked below.
@@ -88,6 +89,7 @@ class ParquetReadTest extends FileFixture {
   @ValueSource(
       strings = {
         "COMPRESSION snappy",
+        "COMPRESSION brotli",
         "COMPRESSION gzip, PARQUET_VERSION v2",
         "COMPRESSION zstd, PARQUET_VERSION v2, DICTIONARY_SIZE_LIMIT 0",
         "COMPRESSION lz4_raw, DICTIONARY_SIZE_LIMIT 100000"
@@ -149,18 +151,52 @@ class ParquetReadTest extends FileFixture {
     DuckDb.run("COPY (SELECT 1 a, 2 b) TO '" + path("1.parquet") + "'");
     DuckDb.run("COPY (SELECT 4 b, 3 a) TO '" + path("2.parquet") + "'");
     assertThat(read(path("*.parquet"))).containsExactly(row(1L, 2L), row(3L, 4L));
-    for (String other : List.of("5 a", "5 a, 'x' b", "5 a, 6 b, 7 c")) {
+    for (String other :
+        List.of("5 a", "5 A, 'x' b", "5000000000 a, 6.25 b, [7] c", "5.5::DOUBLE a")) {
       DuckDb.run("COPY (SELECT " + other + ") TO '" + path("3.parquet") + "'");
-      assertThat(failure("0A000", () -> read(path("*.parquet"))).context()).contains("3.parquet");
+      compareWithDuckDb(path("*.parquet"));
     }
   }
 
   @Test
-  void typesAndValuesThatSluiceLacksAreErrors() {
+  void foldersGiveColumnsAndRuleOutFiles() {
+    DuckDb.run(
+        "COPY (SELECT i, i % 3 AS k, ['a b/c+', NULL][i % 2 + 1] AS t, DATE '2024-01-01' AS d FROM range(60) t(i)) TO '"
+            + path("out")
+            + "' (FORMAT parquet, PARTITION_BY (d, k, t))");
+    String pattern = path("out/**/*.parquet");
+    compareWithDuckDb(pattern);
+    FileSet set = files.describe(pattern, Map.of("filename", "true"));
+    assertThat(types(set.columns()))
+        .containsExactly(SqlType.BIGINT, SqlType.DATE, SqlType.BIGINT, SqlType.TEXT, SqlType.TEXT);
+    assertThat(read(set, List.of(4, 2), List.of(new ColumnFilter.Range(2, 1, 1))))
+        .hasSize(20)
+        .allSatisfy(each -> assertThat(each.getFirst()).asString().contains("k=1"));
+    assertThat(files.describe(pattern, Map.of("hive_partitioning", "false")).columns()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1", "v2"})
+  void nestedColumnsAreJson(String version) {
+    DuckDb.run(
+"""
+COPY (SELECT CASE WHEN i %% 7 > 0 THEN COLUMNS(* EXCLUDE i) END FROM (
+  SELECT i, {'a': nullif(i %% 3, 0), 'b"': {'c': 'x' || i, 'd': range(i %% 4)}} s,
+    [range(i %% 3), NULL, [NULL, i]][1 : i %% 4] grid,
+    map(range(i %% 3), [{'k': i}, NULL][1 : i %% 3]) m,
+    list_transform(range(i %% 5), lambda x: CASE WHEN x <> 2 THEN {'x': x, 'y': [x = 1]} END) l
+  FROM range(5000) t(i))) TO '%s' (PARQUET_VERSION %s)
+"""
+            .formatted(path("a.parquet"), version));
+    compareWithDuckDb(path("a.parquet"));
+  }
+
+  @Test
+  void valuesThatSluiceLacksAreErrors() {
     String path = path("odd.parquet");
-    DuckDb.run("COPY (SELECT [[1]] grid, DATE '5880000-01-01' never) TO '" + path + "'");
+    DuckDb.run("COPY (SELECT 1 id, DATE '5880000-01-01' never) TO '" + path + "'");
     FileSet set = files.describe(path, Map.of());
-    assertThat(failure("0A000", () -> read(set)).message()).contains("nested", "\"grid\"");
+
     assertThat(failure("22008", () -> read(set, List.of(1), List.of())).context())
         .contains("never");
     failure("22P04", () -> files.describeFor(path, Map.of(), List.of(column("a", SqlType.DATE))));
@@ -198,7 +234,8 @@ class ParquetReadTest extends FileFixture {
         "float16_zeros_and_nans",
         "sort_columns",
         "list_columns",
-        "repeated_primitive_no_list"
+        "repeated_primitive_no_list",
+        "nested_maps.snappy"
       })
   void randomDamageGivesOnlyCodedErrorsInLittleMemory(String name) throws IOException {
     byte[] sound = Files.readAllBytes(sharedData("parquet/" + name + ".parquet"));
@@ -224,16 +261,32 @@ class ParquetReadTest extends FileFixture {
     assertThat(task.memory().peakBytes()).isLessThan(32 << 20);
   }
 
+  private static List<List<Object>> asJsonb(List<List<Object>> rows) {
+    TextForm jsonb = TextForm.of(SqlType.JSONB);
+    return rows.stream()
+        .map(
+            each ->
+                each.getFirst() == null
+                    ? each
+                    : row(jsonb.formatValue(jsonb.parse((String) each.getFirst()))))
+        .toList();
+  }
+
   private void compareWithDuckDb(String path) {
     FileSet set = files.describe(path, Map.of());
-    List<List<Object>> described = DuckDb.query("DESCRIBE FROM '" + path + "'");
+    String from = "read_parquet('" + path + "', union_by_name = true)";
+    List<List<Object>> described = DuckDb.query("DESCRIBE FROM " + from);
     assertThat(names(set.columns())).isEqualTo(described.stream().map(List::getFirst).toList());
     List<Integer> flat = new ArrayList<>();
     for (int i = 0; i < described.size(); i++) {
       List<Integer> only = List.of(i);
       if (described.get(i).get(1).toString().matches("(STRUCT|MAP).*|.*\\[]\\[]")) {
-        assertThat(failure("0A000", () -> read(set, only, List.of())).message())
-            .contains("nested", set.columns().get(i).name());
+        assertSameRows(
+            asJsonb(read(set, only, List.of())),
+            asJsonb(
+                DuckDb.query(
+                    "SELECT to_json(\"%s\")::VARCHAR FROM '%s'"
+                        .formatted(set.columns().get(i).name(), path))));
       } else {
         flat.add(i);
       }
@@ -241,7 +294,7 @@ class ParquetReadTest extends FileFixture {
     if (!flat.isEmpty()) {
       assertSameRows(
           read(set, flat, List.of()),
-          DuckDb.rows("'" + path + "'", flat.stream().map(set.columns()::get).toList()));
+          DuckDb.rows(from, flat.stream().map(set.columns()::get).toList()));
     }
   }
 }

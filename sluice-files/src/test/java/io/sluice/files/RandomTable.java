@@ -19,6 +19,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /// Seeded rows with a column of every type that has a fixed form in files.
 final class RandomTable {
@@ -45,6 +46,20 @@ final class RandomTable {
           .map(type -> FileFixture.column("c_" + type.kind() + type.precision(), type))
           .toList();
 
+  /// With the types that only some formats hold as they are.
+  static final List<ColumnDefinition> MORE_COLUMNS =
+      Stream.concat(
+              COLUMNS.stream(),
+              Stream.of(
+                      SqlType.TIME,
+                      SqlType.UUID,
+                      SqlType.JSON,
+                      SqlType.arrayOf(SqlType.TEXT),
+                      SqlType.arrayOf(SqlType.DATE),
+                      SqlType.arrayOf(SqlType.numeric(9, 2)))
+                  .map(type -> FileFixture.column("more " + type, type)))
+          .toList();
+
   private static final List<String> PIECES =
       List.of("a", "bc", ",", ";", "\"", "\n", "\r\n", "\r", " ", "\\", "é", "語", "\\.", "NULL");
 
@@ -52,12 +67,16 @@ final class RandomTable {
 
   /// Stretches of distinct values, of few values, of runs and of NULLs follow each other.
   static List<List<Object>> rows(int count, long seed) {
+    return rows(COLUMNS, count, seed);
+  }
+
+  static List<List<Object>> rows(List<ColumnDefinition> columns, int count, long seed) {
     Random random = new Random(seed);
     List<List<Object>> rows = new ArrayList<>();
     for (int row = 0; row < count; row++) {
       List<Object> values = new ArrayList<>();
       int stretch = row / 2048 % 5;
-      for (ColumnDefinition column : COLUMNS) {
+      for (ColumnDefinition column : columns) {
         long valueSeed =
             stretch == 1 ? random.nextInt(40) : stretch == 2 ? row / 37 : random.nextLong();
         boolean isNull = stretch == 3 || stretch != 2 && random.nextInt(7) == 0;
@@ -85,17 +104,14 @@ final class RandomTable {
 
   static Object value(SqlType type, SplittableRandom random) {
     return switch (type.kind()) {
-      case ARRAY,
-          ELEMENT,
-          OID,
-          NAME,
-          LETTER,
-          REGCLASS,
-          REGTYPE,
-          REGNAMESPACE,
-          REGPROC,
-          REGROLE,
-          RECORD ->
+      case ARRAY ->
+          array(
+              type,
+              random
+                  .ints(random.nextInt(4), 0, 5)
+                  .mapToObj(i -> i == 0 ? null : value(type.elementType(), random))
+                  .toList());
+      case ELEMENT, OID, NAME, LETTER, REGCLASS, REGTYPE, REGNAMESPACE, REGPROC, REGROLE, RECORD ->
           throw new AssertionError(type);
       case UUID -> Uuids.box(new UUID(random.nextLong(), random.nextLong()));
       case JSON -> "{\"a\" : [" + random.nextInt() + "]}";

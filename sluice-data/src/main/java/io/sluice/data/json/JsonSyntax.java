@@ -7,9 +7,13 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /// The rules of RFC 8259, over well-formed UTF-8.
 public final class JsonSyntax {
@@ -41,15 +45,41 @@ public final class JsonSyntax {
       if (parser.skipChildren().nextToken() != null) {
         throw invalid("more text follows the value");
       }
-    } catch (StreamConstraintsException _) {
-      throw new SluiceException(
-          SqlState.STATEMENT_TOO_COMPLEX, "JSON is nested more than " + MAX_DEPTH + " levels deep");
-    } catch (JacksonException malformed) {
-      // What follows the first clause is advice for programmers.
-      throw invalid(malformed.getOriginalMessage().split(": | \\(start marker", 2)[0]);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    } catch (IOException failure) {
+      throw explain(failure);
     }
+  }
+
+  /// The error for what a parser has thrown.
+  public static SluiceException explain(IOException failure) {
+    return switch (failure) {
+      case StreamConstraintsException _ ->
+          new SluiceException(
+              SqlState.STATEMENT_TOO_COMPLEX,
+              "JSON is nested more than " + MAX_DEPTH + " levels deep");
+      // What follows the first clause is advice for programmers.
+      case JacksonException malformed ->
+          invalid(malformed.getOriginalMessage().split(": | \\(start marker", 2)[0]);
+      default -> throw new UncheckedIOException(failure);
+    };
+  }
+
+  /// What comes before each value of an object: `{"a":`, then `,"b":`.
+  public static List<byte[]> memberStarts(List<String> keys) {
+    List<byte[]> starts = new ArrayList<>();
+    ByteBuilder out = new ByteBuilder(Allocator.HEAP, 32);
+    for (String key : keys) {
+      out.append(starts.isEmpty() ? '{' : ',');
+      out.append(key);
+      quote(out, 1);
+      out.append(':');
+      starts.add(out.cut(0));
+    }
+    return starts;
+  }
+
+  public static JsonParser parser(InputStream utf8) throws IOException {
+    return PARSERS.createParser(utf8);
   }
 
   /// Writes the characters of a valid JSON string, which is given with its quotes.
@@ -102,14 +132,17 @@ public final class JsonSyntax {
   }
 
   /// The current string or key, if `text` can hold it.
-  static String checkedText(JsonParser parser) throws IOException {
+  public static String checkedText(JsonParser parser) throws IOException {
     String text = parser.getText();
     if (text.indexOf(0) >= 0) {
       throw new SluiceException(
           SqlState.UNTRANSLATABLE_CHARACTER, "\\u0000 cannot be converted to text");
     }
-    if (text.codePoints().anyMatch(code -> Character.getType(code) == Character.SURROGATE)) {
-      throw invalid("a Unicode surrogate lacks its other half");
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))
+          && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
+        throw invalid("a Unicode surrogate lacks its other half");
+      }
     }
     return text;
   }

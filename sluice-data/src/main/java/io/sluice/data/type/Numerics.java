@@ -93,4 +93,15 @@ public final class Numerics {
         SqlState.NUMERIC_VALUE_OUT_OF_RANGE,
         "numeric field overflow: the value does not fit in " + room);
   }
+
+  /// The number without zeros at the end of its fraction. Raises 22003 if it would still be
+  /// rounded.
+  public static BigDecimal exactly(BigDecimal value) {
+    BigDecimal stripped = value.stripTrailingZeros();
+    BigDecimal whole = stripped.setScale(Math.max(stripped.scale(), 0));
+    if (whole.precision() > MAX_PRECISION) {
+      throw overflow(SqlType.NUMERIC);
+    }
+    return whole;
+  }
 }

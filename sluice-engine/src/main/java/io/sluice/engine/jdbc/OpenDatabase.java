@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.MemoryAccount;
 import io.sluice.engine.Client;
 import io.sluice.engine.Database;
 import io.sluice.engine.Session;
@@ -48,6 +49,10 @@ final class OpenDatabase {
 
   JavaFunctions functions() {
     return requireNonNull(database).functions();
+  }
+
+  MemoryAccount memory() {
+    return requireNonNull(database).memory();
   }
 
   Session connect(Client.Input input) {

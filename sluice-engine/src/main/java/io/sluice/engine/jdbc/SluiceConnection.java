@@ -15,7 +15,6 @@ import io.sluice.engine.function.JavaFunctions;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Quoting;
 import io.sluice.sql.Script;
-import java.io.InputStream;
 import java.sql.Array;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -104,12 +103,6 @@ final class SluiceConnection implements ConnectionDefaults {
     return session.execute(query);
   }
 
-  long copyIn(String sql, InputStream source) throws SQLException {
-    try (Statement statement = createStatement()) {
-      return upload.run(statement, sql, source);
-    }
-  }
-
   /// Runs a statement of the driver's own, and returns its first value as text, if it has one.
   static @Nullable String valueOf(Session session, String sql) throws SQLException {
     try (Result result = session.execute(sql)) {
@@ -128,6 +121,9 @@ final class SluiceConnection implements ConnectionDefaults {
     if (type == Appenders.class) {
       return type.cast(new SluiceAppender.Opener(this));
     }
+    if (type == DataStreams.class) {
+      return type.cast(new SluiceDataStreams(this, upload, database.memory()));
+    }
     return type == JavaFunctions.class
         ? type.cast(database.functions())
         : ConnectionDefaults.super.unwrap(type);
@@ -136,6 +132,7 @@ final class SluiceConnection implements ConnectionDefaults {
   @Override
   public boolean isWrapperFor(Class<?> type) {
     return type == Appenders.class
+        || type == DataStreams.class
         || type == JavaFunctions.class
         || ConnectionDefaults.super.isWrapperFor(type);
   }

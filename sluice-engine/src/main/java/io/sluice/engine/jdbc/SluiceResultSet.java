@@ -19,6 +19,7 @@ import java.sql.Timestamp;
 import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Calendar;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,10 @@ final class SluiceResultSet implements ResultSetDefaults {
       return true;
     }
     return enterChunk();
+  }
+
+  List<Result.Field> fields() {
+    return result.fields();
   }
 
   /// Moves on by a whole chunk, which is good until the next move. Null at the end.

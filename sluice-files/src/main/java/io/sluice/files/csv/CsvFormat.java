@@ -1,11 +1,17 @@
 package io.sluice.files.csv;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.exec.spi.ColumnFilter;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.files.format.Compression;
+import io.sluice.files.format.Encodings;
 import io.sluice.files.format.FileOptions;
+import io.sluice.files.format.FileScan;
 import io.sluice.files.format.Format;
+import io.sluice.files.format.Lines;
+import io.sluice.files.format.Rejects;
 import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
@@ -17,8 +23,11 @@ import org.jspecify.annotations.Nullable;
 public final class CsvFormat implements Format {
   private final MemoryAccount memory;
   private final ZoneId zone;
+  private final @Nullable Rejects rejects;
 
-  public CsvFormat(MemoryAccount memory, ZoneId zone) {
+  /// @param rejects takes the bad rows of a scan, which otherwise fail it
+  public CsvFormat(MemoryAccount memory, ZoneId zone, @Nullable Rejects rejects) {
+    this.rejects = rejects;
     this.zone = zone;
     this.memory = memory;
   }
@@ -29,26 +38,29 @@ public final class CsvFormat implements Format {
       List<SourceFile> sources,
       FileOptions options,
       @Nullable List<ColumnDefinition> target) {
-    options.refuse("on_error", "reject_limit", "force_null", "force_not_null", "default");
-    options.refuse("compression", "dateformat", "decimal_separator", "union_by_name", "filename");
+    options.refuse("force_null", "force_not_null", "default");
+    options.refuse("union_by_name");
     Inspection inspection = new Inspection(name, sources, options, memory);
     return target == null ? inspection.forQuery() : inspection.forTarget(target);
   }
 
   @Override
-  public MorselSource scan(
+  public FileScan scan(
       FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints) {
-    return new CsvSource(files, sources, ordinals, memory, zone);
+    return new CsvSource(files, sources, ordinals, memory, zone, rejects);
   }
 
   @Override
   public long pieces(FileSet files, List<SourceFile> sources) {
-    return CsvSource.pieces(files, sources);
+    return Lines.rangeCount(files);
   }
 
   @Override
   public Layout layout(String path, FileOptions options) {
-    options.refuse("force_quote", "dateformat");
+    options.refuse("force_quote");
+    if (!Encodings.of(options).equals(UTF_8)) {
+      throw SluiceException.unsupported("writing an ENCODING other than UTF8");
+    }
     Compression compression = Compression.of(path, options);
     boolean isTabbed = Compression.plainName(path).endsWith(".tsv");
     Dialect dialect = Dialect.of(options, isTabbed ? '\t' : ',', true);

@@ -1,6 +1,5 @@
 package io.sluice.files.csv;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.text.Utf8;
 import io.sluice.files.format.FileOptions;
 import java.util.Objects;
@@ -26,9 +25,7 @@ record Dialect(
   private static final long HIGH_BITS = 0x8080808080808080L;
 
   static Dialect of(FileOptions options, char usualDelimiter, boolean isPostgres) {
-    if (!options.keyword("encoding", "utf8").matches("utf-?8")) {
-      throw SluiceException.unsupported("an ENCODING other than UTF8");
-    }
+
     if (options.keyword("format", "").equals("text")) {
       return text(options);
     }

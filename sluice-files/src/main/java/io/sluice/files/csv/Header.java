@@ -2,7 +2,8 @@ package io.sluice.files.csv;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.Lines;
+import io.sluice.files.format.TextFile;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -18,7 +19,7 @@ enum Header {
   OPTIONAL;
 
   /// Where the data starts. A title may come before a header that spells the names.
-  long dataStart(InputFile file, long textStart, List<Row> head, List<String> names) {
+  long dataStart(TextFile file, long textStart, List<Row> head, List<String> names) {
     if (this == ABSENT || head.isEmpty()) {
       return textStart;
     }

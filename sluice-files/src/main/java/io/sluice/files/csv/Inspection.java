@@ -1,20 +1,26 @@
 package io.sluice.files.csv;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.text.Utf8;
 import io.sluice.data.type.SqlType;
 import io.sluice.files.format.ColumnNames;
+import io.sluice.files.format.Encodings;
 import io.sluice.files.format.FileOptions;
 import io.sluice.files.format.FileWindow;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.Lines;
+import io.sluice.files.format.Sampling;
 import io.sluice.files.format.SourceFile;
+import io.sluice.files.format.TextFile;
+import io.sluice.files.guess.Spelling;
+import io.sluice.files.guess.TypeOverrides;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,15 +31,14 @@ import java.util.stream.IntStream;
 
 /// Settles how one statement reads its files, from its options and their first rows.
 final class Inspection {
-  private static final int DEFAULT_SAMPLE_ROWS = 20_480;
-  private static final int MAX_SAMPLED_FILES = 16;
-
   private final String name;
   private final List<SourceFile> sources;
   private final FileOptions options;
   private final MemoryAccount memory;
+  private final Charset encoding;
+  private final Conventions conventions;
+  private final Sampling sampling;
   private final int skippedLines;
-  private final long totalBytes;
 
   /// The first file that is not empty, which stands for all.
   private final SourceFile firstSource;
@@ -43,8 +48,10 @@ final class Inspection {
     this.sources = sources;
     this.options = options;
     this.memory = memory;
+    encoding = Encodings.of(options);
+    conventions = new Conventions(options);
+    sampling = Sampling.of(options, sources);
     skippedLines = options.integer("skip", 0, 0, Integer.MAX_VALUE);
-    totalBytes = sources.stream().mapToLong(SourceFile::size).sum();
     firstSource =
         sources.stream().filter(source -> source.size() > 0).findFirst().orElse(sources.getFirst());
   }
@@ -59,20 +66,21 @@ final class Inspection {
           default -> options.flag("header", true) ? Header.PRESENT : Header.ABSENT;
         };
     options.rejectUnknown();
-    TableShape shape;
-    try (InputFile file = firstSource.open()) {
+    List<String> names = target.stream().map(ColumnDefinition::name).toList();
+    Map<Integer, SqlType> declared = new HashMap<>();
+    target.forEach(column -> declared.put(declared.size(), column.type()));
+    try (TextFile file = new TextFile(firstSource, encoding)) {
       // A comma wins ties, as PostgreSQL would use it; one column needs no delimiter at all.
-      shape =
+      Dialect dialect =
           best(
-              shapes(file, given, target.size() == 1 ? "," : ",\t;|", false),
-              each -> each.rowsOfWidth(target.size()));
+                  shapes(file, given, target.size() == 1 ? "," : ",\t;|", false),
+                  each -> each.rowsOfWidth(target.size()))
+              .dialect();
+      Reading reading = new Reading(encoding, dialect, skippedLines, header, Set.of(), List.of());
+      TypeSample sample = new TypeSample(names.size(), declared, dialect, memory);
+      sample.add(file, reading.dataStart(file, names, memory), sampling.rows());
+      return fileSet(file, reading, names, declared, sample);
     }
-    double bytesPerRow =
-        shape.rows().stream().mapToLong(row -> row.end() - row.start()).average().orElse(1);
-    return fileSet(
-        new Reading(shape.dialect(), skippedLines, header, Set.of()),
-        target.stream().map(each -> new ColumnDefinition(each.name(), each.type(), false)).toList(),
-        bytesPerRow);
   }
 
   /// For a query, where the file says what its columns are.
@@ -80,50 +88,51 @@ final class Inspection {
     Dialect given = Dialect.of(options, ',', false);
     boolean mayHaveHeader = options.flag("header", true);
     boolean mustHaveHeader = options.flag("header", false);
-    int sampleOption = options.integer("sample_size", DEFAULT_SAMPLE_ROWS, -1, Integer.MAX_VALUE);
-    long sampleRows = sampleOption < 0 ? Long.MAX_VALUE : sampleOption;
     boolean isAllText = options.flag("all_varchar", false);
     String typesOption = Objects.requireNonNullElse(options.text("types"), "").strip();
     options.rejectUnknown();
-
-    try (InputFile file = firstSource.open()) {
+    try (TextFile file = new TextFile(firstSource, encoding)) {
       TableShape shape = findShape(file, given, mayHaveHeader && options.text("skip") == null);
       Row first = shape.rows().getFirst();
-      TypeSample sample = new TypeSample(shape.width(), shape.dialect(), memory);
-      sample.add(file, first.end(), sampleRows);
+      TypeSample sample = new TypeSample(shape.width(), Map.of(), shape.dialect(), memory);
+      sample.add(file, first.end(), sampling.rows());
       boolean hasHeader =
           mustHaveHeader
               || shape.hasTitle()
               || mayHaveHeader
                   && (sample.contradicts(first) || !first.hasTypedValue() && !sample.agrees(first));
-      if (!hasHeader) {
-        sample.add(file, first.start(), 1);
-      }
       List<String> names =
           hasHeader
               ? headerNames(file, first)
               : ColumnNames.distinct(Collections.nCopies(shape.width(), ""));
       Map<Integer, SqlType> declared = TypeOverrides.parse(typesOption, names);
+      IntStream.range(0, isAllText ? names.size() : 0)
+          .forEach(i -> declared.putIfAbsent(i, SqlType.TEXT));
+      if (!declared.isEmpty()) {
+        sample = new TypeSample(shape.width(), declared, shape.dialect(), memory);
+        sample.add(file, first.end(), sampling.rows());
+      }
+      if (!hasHeader) {
+        sample.add(file, first.start(), 1);
+      }
       Set<Integer> guessed =
-          IntStream.range(0, isAllText ? 0 : names.size())
-              .filter(ordinal -> !declared.containsKey(ordinal))
+          IntStream.range(0, names.size())
+              .filter(i -> !declared.containsKey(i))
               .boxed()
               .collect(Collectors.toSet());
       Reading reading =
           new Reading(
-              shape.dialect(), skippedLines, hasHeader ? Header.MATCHING : Header.ABSENT, guessed);
-      sampleOtherFiles(sample, reading, names, sampleRows);
-      List<ColumnDefinition> columns = new ArrayList<>();
-      for (int i = 0; i < names.size(); i++) {
-        SqlType type =
-            guessed.contains(i) ? sample.type(i) : declared.getOrDefault(i, SqlType.TEXT);
-        columns.add(new ColumnDefinition(names.get(i), type, false));
-      }
-      return fileSet(reading, columns, sample.bytesPerRow());
+              encoding,
+              shape.dialect(),
+              skippedLines,
+              hasHeader ? Header.MATCHING : Header.ABSENT,
+              guessed,
+              List.of());
+      return fileSet(file, reading, names, declared, sample);
     }
   }
 
-  private TableShape findShape(InputFile file, Dialect given, boolean mayHaveTitle) {
+  private TableShape findShape(TextFile file, Dialect given, boolean mayHaveTitle) {
     List<TableShape> shapes = shapes(file, given, Dialect.USUAL_DELIMITERS, mayHaveTitle);
     TableShape shape = best(shapes, TableShape::score);
     if (shape.score() == 0) {
@@ -133,20 +142,18 @@ final class Inspection {
       return shape;
     }
     // Either the first row is malformed, which this raises, or there is none.
-    long start = Lines.textStart(file, skippedLines);
-    try (RecordReader records = new RecordReader(file, start, shape.dialect(), memory)) {
-      while (records.offset() < file.size()) {
+    try (RecordReader records =
+        new RecordReader(file, Lines.textStart(file, skippedLines), shape.dialect(), memory)) {
+      while (records.hasMore()) {
         records.next();
       }
     }
-    throw new SluiceException(
-        SqlState.BAD_COPY_FILE_FORMAT,
-        "file \"" + firstSource.path() + "\" is empty, so it has no columns");
+    throw Sampling.noColumns(firstSource);
   }
 
   /// The file's first rows in each dialect that the options leave open.
   private List<TableShape> shapes(
-      InputFile file, Dialect given, String delimiters, boolean mayHaveTitle) {
+      TextFile file, Dialect given, String delimiters, boolean mayHaveTitle) {
     long start = Lines.textStart(file, skippedLines);
     boolean mayBackslash =
         !given.isPostgres() && given.quote() != Dialect.NONE && options.text("escape") == null;
@@ -171,33 +178,47 @@ final class Inspection {
         .orElseThrow();
   }
 
-  private List<String> headerNames(InputFile file, Row header) {
+  private List<String> headerNames(TextFile file, Row header) {
     try (FileWindow window =
         new FileWindow(file, header.start(), header.end(), Integer.MAX_VALUE, memory)) {
       window.readMore();
       Utf8.validate(window.bytes(), 0, window.limit());
     } catch (SluiceException failure) {
-      throw FieldParser.explainEncoding(failure).context(Lines.place(file, header.start()));
+      throw Encodings.explain(failure, file).context(Lines.place(file, header.start()));
     }
     return header.columnNames();
   }
 
-  private void sampleOtherFiles(
-      TypeSample sample, Reading reading, List<String> names, long sampleRows) {
-    boolean isWhole = sampleRows == Long.MAX_VALUE;
-    int step = isWhole ? 1 : Math.ceilDiv(sources.size(), MAX_SAMPLED_FILES);
-    for (int i = 0; i < sources.size(); i += step) {
-      if (!sources.get(i).equals(firstSource)) {
-        try (InputFile file = sources.get(i).open()) {
-          sample.add(file, reading.dataStart(file, names, memory), Math.ceilDiv(sampleRows, 8));
-        }
-      }
-    }
-  }
-
-  private FileSet fileSet(Reading reading, List<ColumnDefinition> columns, double bytesPerRow) {
-    long rows = Math.round((double) totalBytes / bytesPerRow);
+  /// The sample has seen the start of the first file.
+  private FileSet fileSet(
+      TextFile first,
+      Reading reading,
+      List<String> names,
+      Map<Integer, SqlType> declared,
+      TypeSample sample) {
+    sampling.visit(
+        sources,
+        firstSource,
+        encoding,
+        file -> reading.dataStart(file, names, memory),
+        sample::add);
+    List<Spelling> spellings =
+        conventions.settle(names, sample.guesses(), declared, reading.dialect());
+    List<ColumnDefinition> columns =
+        IntStream.range(0, names.size())
+            .mapToObj(
+                i ->
+                    new ColumnDefinition(
+                        names.get(i),
+                        declared.getOrDefault(i, sample.guesses().get(i).type(spellings.get(i))),
+                        false))
+            .toList();
     return new FileSet(
-        name, FileFormat.CSV, SourceFile.versions(sources), reading.toOptions(), columns, rows);
+        name,
+        FileFormat.CSV,
+        SourceFile.versions(sources),
+        reading.with(spellings).toOptions(),
+        columns,
+        Sampling.estimateRows(sources, first, sample.bytesPerRow()));
   }
 }

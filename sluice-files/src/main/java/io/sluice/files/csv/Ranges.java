@@ -3,7 +3,8 @@ package io.sluice.files.csv;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.files.format.FileWindow;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.Lines;
+import io.sluice.files.format.TextFile;
 import java.util.Arrays;
 
 /// Cuts a file's data into ranges of whole lines, and knows exactly which start inside quotes.
@@ -12,18 +13,16 @@ import java.util.Arrays;
 /// both cases, in parallel, and a walk over those results settles every start. A range is scanned
 /// only when the one after it is read. Thread-safe.
 final class Ranges {
-  private final long dataStart;
-  private final long rangeBytes;
+  private final Lines.Cuts cuts;
   private final Dialect dialect;
   private final MemoryAccount memory;
   private final Range[] ranges;
 
-  Ranges(long dataStart, long fileSize, long rangeBytes, Dialect dialect, MemoryAccount memory) {
-    this.dataStart = dataStart;
-    this.rangeBytes = rangeBytes;
+  Ranges(Lines.Cuts cuts, Dialect dialect, MemoryAccount memory) {
+    this.cuts = cuts;
     this.dialect = dialect;
     this.memory = memory;
-    ranges = new Range[Math.toIntExact(Math.ceilDiv(fileSize - dataStart, rangeBytes))];
+    ranges = new Range[cuts.count()];
     Arrays.setAll(ranges, Range::new);
   }
 
@@ -31,15 +30,11 @@ final class Ranges {
     return ranges.length;
   }
 
-  /// Where a range starts. The one after the last starts at the file's end.
-  long start(InputFile file, int index) {
-    if (index == ranges.length) {
-      return file.size();
-    }
-    return index == 0 ? dataStart : Lines.nextStart(file, dataStart + index * rangeBytes - 1);
+  long start(TextFile file, int index) {
+    return cuts.start(file, index);
   }
 
-  boolean startsInQuotes(InputFile file, int index) {
+  boolean startsInQuotes(TextFile file, int index) {
     if (index == 0 || !dialect.hasQuotes()) {
       return false;
     }
@@ -73,13 +68,13 @@ final class Ranges {
       start = index == 0 ? Start.AT_RECORD : Start.UNKNOWN;
     }
 
-    synchronized Start end(InputFile file) {
+    synchronized Start end(TextFile file) {
       scan(file);
       boolean isInQuotes = start == Start.IN_QUOTES ? keepsQuotesOpen : opensQuotes;
       return isInQuotes ? Start.IN_QUOTES : Start.AT_RECORD;
     }
 
-    synchronized void scan(InputFile file) {
+    synchronized void scan(TextFile file) {
       if (isScanned) {
         return;
       }
@@ -87,7 +82,7 @@ final class Ranges {
       int length = (int) (start(file, index + 1) - from);
       try (Lease lease = memory.newLease()) {
         byte[] bytes = lease.bytes(length + FileWindow.PADDING);
-        file.read(from, bytes, 0, length);
+        file.readUpTo(from, bytes, 0, length);
         opensQuotes = start != Start.IN_QUOTES && dialect.endsInQuotes(bytes, length, false);
         keepsQuotesOpen = start != Start.AT_RECORD && dialect.endsInQuotes(bytes, length, true);
       }

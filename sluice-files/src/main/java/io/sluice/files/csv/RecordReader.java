@@ -4,19 +4,20 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.files.format.FileWindow;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.Lines;
+import io.sluice.files.format.TextFile;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /// Splits a file into records and fields, which stay where they lie in the buffer.
 final class RecordReader implements AutoCloseable {
-  static final int MAX_RECORD_BYTES = 60 << 20;
+
   private static final int MAX_FIELDS = 100_000;
   private static final int WINDOW_BYTES = 256 << 10;
   private static final String QUOTING_HINT =
       "Check the quotes, or set the QUOTE and ESCAPE options.";
 
-  private final InputFile file;
+  private final TextFile file;
   private final Dialect dialect;
   private final FileWindow window;
   private final byte[] nullText;
@@ -30,11 +31,11 @@ final class RecordReader implements AutoCloseable {
   /// Whether a field of the current record is more than plain text between two quotes.
   private boolean needsRewriting;
 
-  RecordReader(InputFile file, long start, Dialect dialect, MemoryAccount memory) {
+  RecordReader(TextFile file, long start, Dialect dialect, MemoryAccount memory) {
     this.file = file;
     this.dialect = dialect;
     nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
-    window = new FileWindow(file, start, file.size(), WINDOW_BYTES, memory);
+    window = new FileWindow(file, start, file.end(), WINDOW_BYTES, memory);
   }
 
   /// Whether an error is about the spelling of a record, rather than the disk or memory.
@@ -43,11 +44,9 @@ final class RecordReader implements AutoCloseable {
         || failure.state() == SqlState.PROGRAM_LIMIT_EXCEEDED;
   }
 
-  static SluiceException tooLong() {
-    return new SluiceException(
-            SqlState.PROGRAM_LIMIT_EXCEEDED,
-            "a CSV row is longer than " + (MAX_RECORD_BYTES >> 20) + " MB")
-        .hint(QUOTING_HINT);
+  /// False only once the end has been met.
+  boolean hasMore() {
+    return window.remaining() > 0;
   }
 
   /// Where in the file the next record starts.
@@ -158,8 +157,8 @@ final class RecordReader implements AutoCloseable {
   }
 
   private boolean readMore() {
-    if (window.limit() - window.position() > MAX_RECORD_BYTES) {
-      throw tooLong().context(Lines.place(file, offset()));
+    if (window.limit() - window.position() > Lines.MAX_RECORD_BYTES) {
+      throw Lines.tooLong().hint(QUOTING_HINT).context(Lines.place(file, offset()));
     }
     boolean hasMore = window.readMore();
     // Every search stops here at the latest.

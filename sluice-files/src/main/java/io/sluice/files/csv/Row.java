@@ -3,7 +3,8 @@ package io.sluice.files.csv;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.files.format.ColumnNames;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.TextFile;
+import io.sluice.files.guess.GuessedType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -16,7 +17,7 @@ record Row(List<String> fields, long start, long end, boolean followsGap) {
   private static final int MAX_HEAD_BYTES = 1 << 20;
 
   /// The first rows that hold anything. A malformed row ends them; a scan will report it.
-  static List<Row> head(InputFile file, long start, Dialect dialect, MemoryAccount memory) {
+  static List<Row> head(TextFile file, long start, Dialect dialect, MemoryAccount memory) {
     List<Row> rows = new ArrayList<>();
     try (RecordReader records = new RecordReader(file, start, dialect, memory)) {
       long previousEnd = start;

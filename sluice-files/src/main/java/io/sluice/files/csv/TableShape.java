@@ -1,5 +1,6 @@
 package io.sluice.files.csv;
 
+import io.sluice.files.guess.GuessedType;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;

@@ -91,7 +91,7 @@ public enum Compression {
     };
   }
 
-  private static Compression named(String path) {
+  static Compression named(String path) {
     String name = path.toLowerCase(Locale.ROOT);
     return name.endsWith(GZIP.suffix) ? GZIP : name.endsWith(ZSTD.suffix) ? ZSTD : NONE;
   }
@@ -111,6 +111,9 @@ public enum Compression {
   private static final class WholeGzip extends GZIPInputStream {
     private final InputFile file;
 
+    /// Of the last member that has given bytes. The search for another resets the stream's own.
+    private int checksum;
+
     WholeGzip(InputStream stored, InputFile file) throws IOException {
       super(stored, BUFFER_BYTES);
       this.file = file;
@@ -119,11 +122,13 @@ public enum Compression {
     @Override
     public int read(byte[] bytes, int offset, int length) throws IOException {
       int count = super.read(bytes, offset, length);
-      if (count < 0) {
+      if (count >= 0) {
+        checksum = (int) crc.getValue();
+      } else {
         byte[] trailer = new byte[Long.BYTES];
         file.read(file.size() - trailer.length, trailer, 0, trailer.length);
         boolean isPadding = Utf8.word(trailer, 0) == 0;
-        if (!isPadding && (int) Utf8.word(trailer, 0) != (int) crc.getValue()) {
+        if (!isPadding && (int) Utf8.word(trailer, 0) != checksum) {
           throw new ZipException("other bytes follow the compressed data");
         }
       }

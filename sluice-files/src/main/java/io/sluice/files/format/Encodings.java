@@ -1,5 +1,7 @@
 package io.sluice.files.format;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -49,6 +51,15 @@ public final class Encodings {
                 FileOptions.invalid(
                     "encoding",
                     "the name of an encoding, such as UTF8, WIN1252, LATIN1 or UTF16LE"));
+  }
+
+  /// Adds a hint to an error about bytes that are not valid.
+  public static SluiceException explain(SluiceException failure, TextFile file) {
+    return failure.state() == SqlState.CHARACTER_NOT_IN_REPERTOIRE
+        ? failure.hint(
+            "The file was read as %s. Set the option ENCODING to its encoding, such as WIN1252."
+                .formatted(file.encoding()))
+        : failure;
   }
 
   /// The encoding that a byte order mark names, or the given one.

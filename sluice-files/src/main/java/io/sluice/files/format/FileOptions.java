@@ -8,22 +8,30 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /// The options of one statement. Whatever nobody asks for is unknown.
 public final class FileOptions {
   private final Map<String, String> values;
   private final List<Misfit> misfits;
+  private final Consumer<String> notices;
   private final Set<String> known = new TreeSet<>();
 
   public FileOptions(Map<String, String> values) {
-    this(values, List.of());
+    this(values, List.of(), _ -> {});
   }
 
   /// @param misfits what has stopped earlier attempts of the statement
-  public FileOptions(Map<String, String> values, List<Misfit> misfits) {
+  public FileOptions(Map<String, String> values, List<Misfit> misfits, Consumer<String> notices) {
+    this.notices = notices;
     this.values = values;
     this.misfits = misfits;
+  }
+
+  /// Tells the user of a choice that an option could change.
+  public void notice(String message) {
+    notices.accept(message);
   }
 
   List<Misfit> misfits() {

@@ -9,15 +9,16 @@ public final class FileWindow implements AutoCloseable {
   /// The spare bytes after the limit, so that loops can load whole words.
   public static final int PADDING = 16;
 
-  private final InputFile file;
+  private final ByteSource file;
   private final Lease lease;
-  private final long end;
+  private long end;
   private byte[] bytes;
   private long firstByteOffset;
   private int position;
   private int limit;
 
-  public FileWindow(InputFile file, long start, long end, int capacity, MemoryAccount memory) {
+  /// @param end may lie beyond the last byte
+  public FileWindow(ByteSource file, long start, long end, int capacity, MemoryAccount memory) {
     this.file = file;
     this.end = end;
     firstByteOffset = start;
@@ -57,9 +58,11 @@ public final class FileWindow implements AutoCloseable {
     return offsetOf(limit) >= end;
   }
 
-  /// Reads at least one more byte, unless the range has no more.
+  /// Reads at least one more byte or finds the end, unless that has been found before.
   public boolean readMore() {
-    return require(limit - position + 1);
+    boolean hadMore = !reachesEnd();
+    require(limit - position + 1);
+    return hadMore;
   }
 
   /// Makes so many bytes available, unless the range has fewer.
@@ -81,9 +84,10 @@ public final class FileWindow implements AutoCloseable {
     }
     firstByteOffset += position;
     position = 0;
-    limit = (int) Math.min(bytes.length - PADDING, end - firstByteOffset);
-    file.read(firstByteOffset + kept, bytes, kept, limit - kept);
-    return true;
+    int wanted = (int) Math.min(bytes.length - PADDING, end - firstByteOffset);
+    limit = kept + file.readUpTo(firstByteOffset + kept, bytes, kept, wanted - kept);
+    end = limit < wanted ? offsetOf(limit) : end;
+    return count <= limit;
   }
 
   @Override

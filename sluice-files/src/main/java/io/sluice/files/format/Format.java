@@ -1,8 +1,9 @@
 package io.sluice.files.format;
 
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
 import io.sluice.data.type.SqlType;
 import io.sluice.exec.spi.ColumnFilter;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
 import java.util.List;
@@ -20,8 +21,8 @@ public interface Format {
       FileOptions options,
       @Nullable List<ColumnDefinition> target);
 
-  /// @param sources the files of the set, in its order
-  MorselSource scan(
+  /// @param sources those files of the set that are to be read, in its order
+  FileScan scan(
       FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints);
 
   /// About how many parts of the files can be read apart from each other. Above 1, every data node
@@ -33,6 +34,17 @@ public interface Format {
 
   /// Checks the options for writing to a path.
   Layout layout(String path, FileOptions options);
+
+  /// For files with columns of their own, which `COPY FROM` takes by position.
+  static void requireWidth(
+      String name, List<ColumnDefinition> columns, @Nullable List<ColumnDefinition> target) {
+    if (target != null && target.size() != columns.size()) {
+      throw new SluiceException(
+          SqlState.BAD_COPY_FILE_FORMAT,
+          "file \"%s\" has %d columns, but COPY expects %d"
+              .formatted(name, columns.size(), target.size()));
+    }
+  }
 
   /// How files are written, once the options are known.
   @FunctionalInterface

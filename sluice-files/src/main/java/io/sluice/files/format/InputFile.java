@@ -1,7 +1,7 @@
 package io.sluice.files.format;
 
 /// A file that is open for reading by range, on a disk or on a server. Thread-safe.
-public interface InputFile extends AutoCloseable {
+public interface InputFile extends ByteSource, AutoCloseable {
   /// A path or a URL, for errors.
   String path();
 
@@ -10,7 +10,16 @@ public interface InputFile extends AutoCloseable {
   /// Reads exactly so many bytes.
   void read(long position, byte[] bytes, int offset, int length);
 
-  /// Reading fewer bytes than this takes about as long. A [FileWindow] heeds it.
+  @Override
+  default int readUpTo(long position, byte[] bytes, int offset, int length) {
+    int count = Math.clamp(size() - position, 0, length);
+    if (count > 0) {
+      read(position, bytes, offset, count);
+    }
+    return count;
+  }
+
+  @Override
   default int economicalReadBytes() {
     return 0;
   }

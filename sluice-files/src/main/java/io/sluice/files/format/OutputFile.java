@@ -3,16 +3,19 @@ package io.sluice.files.format;
 import io.sluice.data.error.FileErrors;
 import io.sluice.data.vector.ByteBuilder;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/// A file that is open for appending.
+/// A file or a stream that is open for appending.
 public final class OutputFile implements AutoCloseable {
   private final String name;
-  private final FileChannel channel;
+  private final WritableByteChannel channel;
   private long size;
 
   /// Opens a file that exists.
@@ -26,6 +29,11 @@ public final class OutputFile implements AutoCloseable {
     } catch (IOException failure) {
       throw FileErrors.writing(name, failure);
     }
+  }
+
+  public OutputFile(OutputStream stream, String name) {
+    this.name = name;
+    channel = Channels.newChannel(stream);
   }
 
   public long size() {

@@ -1,7 +1,11 @@
 package io.sluice.files.format;
 
 import io.sluice.data.error.Misfit;
+import io.sluice.data.error.SluiceException;
+import io.sluice.data.error.SqlState;
+import java.nio.charset.Charset;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /// Which records of some files their types are guessed from.
 ///
@@ -13,6 +17,12 @@ import java.util.List;
 public record Sampling(long rows, List<Misfit> misfits) {
   public static final int MISFITS_UNTIL_WHOLE = 3;
   private static final int DEFAULT_ROWS = 20_480;
+  private static final int MAX_SAMPLED_FILES = 16;
+
+  @FunctionalInterface
+  public interface Sample {
+    void add(TextFile file, long start, long maxRows);
+  }
 
   /// Reads the option `sample_size`.
   public static Sampling of(FileOptions options, List<SourceFile> sources) {
@@ -27,15 +37,41 @@ public record Sampling(long rows, List<Misfit> misfits) {
         : new Sampling(rows, own);
   }
 
-  public boolean isWhole() {
-    return rows == Long.MAX_VALUE;
+  public static long estimateRows(List<SourceFile> sources, TextFile first, double bytesPerRow) {
+    return Math.round(
+        (double) sources.stream().mapToLong(SourceFile::size).sum()
+            * first.expansion()
+            / bytesPerRow);
   }
 
-  /// The places to sample in a file, besides its start. Each needs at least one record.
-  public List<Long> offsetsIn(SourceFile source) {
-    return misfits.stream()
-        .filter(misfit -> misfit.path().equals(source.path()))
-        .map(Misfit::offset)
-        .toList();
+  public static SluiceException noColumns(SourceFile source) {
+    return new SluiceException(
+        SqlState.BAD_COPY_FILE_FORMAT,
+        "file \"" + source.path() + "\" is empty, so it has no columns");
+  }
+
+  /// Takes the sample to the start of other files than the one that it has seen, and to the
+  /// misfits.
+  public void visit(
+      List<SourceFile> sources,
+      SourceFile seen,
+      Charset encoding,
+      ToLongFunction<TextFile> dataStart,
+      Sample sample) {
+    int step = rows == Long.MAX_VALUE ? 1 : Math.ceilDiv(sources.size(), MAX_SAMPLED_FILES);
+    for (int i = 0; i < sources.size(); i++) {
+      SourceFile source = sources.get(i);
+      List<Misfit> own =
+          misfits.stream().filter(misfit -> misfit.path().equals(source.path())).toList();
+      boolean takesStart = i % step == 0 && !source.equals(seen);
+      if (takesStart || !own.isEmpty()) {
+        try (TextFile file = new TextFile(source, encoding)) {
+          if (takesStart) {
+            sample.add(file, dataStart.applyAsLong(file), Math.ceilDiv(rows, 8));
+          }
+          own.forEach(misfit -> sample.add(file, misfit.offset(), Math.max(rows, 1)));
+        }
+      }
+    }
   }
 }

@@ -5,19 +5,19 @@ import io.sluice.data.error.SqlState;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /// A file's text as UTF-8, however it is compressed and encoded. Positions count bytes of that
 /// text. For one thread at a time.
-public final class TextFile implements AutoCloseable {
+public final class TextFile implements ByteSource, AutoCloseable {
   /// UTF-8's byte order mark, one byte to a `char`.
   static final String MARK = "\357\273\277";
 
   private static final int FIRST_BYTES = 8;
 
+  private final SourceFile source;
   private final InputFile file;
   private final Compression compression;
   private final Charset encoding;
@@ -25,11 +25,9 @@ public final class TextFile implements AutoCloseable {
   private @Nullable InputStream stream;
   private long streamPosition;
 
-  /// Bytes before `streamPosition` that will be asked for again.
-  private ByteBuffer givenBack = ByteBuffer.allocate(0);
-
   /// Compression is told by the first bytes, and a byte order mark wins over the encoding given.
   public TextFile(SourceFile source, Charset given) {
+    this.source = source;
     file = source.open();
     try {
       byte[] stored = new byte[(int) Math.min(file.size(), FIRST_BYTES)];
@@ -59,56 +57,60 @@ public final class TextFile implements AutoCloseable {
   }
 
   /// The position after any byte order mark.
-  public int start() {
+  int start() {
     return first.startsWith(MARK) ? MARK.length() : 0;
   }
 
   /// The first few bytes, one to a `char`, by which other formats can be told.
-  public String firstBytes() {
+  String firstBytes() {
     return first;
   }
 
-  /// Exact if the text is plain.
-  public long estimatedSize() {
-    return compression == Compression.NONE ? file.size() : 4 * file.size();
+  /// About how many bytes of text a byte of the file holds.
+  int expansion() {
+    return compression == Compression.NONE ? 1 : 4;
   }
 
-  /// Returns the number of bytes read, which is less than `length` only at the text's end.
-  public int read(long position, byte[] bytes, int offset, int length) {
+  /// Where the text ends, or some place far beyond if that is not known.
+  public long end() {
+    return isPlain() ? file.size() : 1L << 60;
+  }
+
+  public SourceFile source() {
+    return source;
+  }
+
+  @Override
+  public int economicalReadBytes() {
+    return isPlain() ? file.economicalReadBytes() : 0;
+  }
+
+  @Override
+  public int readUpTo(long position, byte[] bytes, int offset, int length) {
     if (isPlain()) {
-      int count = Math.clamp(file.size() - position, 0, length);
-      if (count > 0) {
-        file.read(position, bytes, offset, count);
-      }
-      return count;
+      return file.readUpTo(position, bytes, offset, length);
     }
-    int again =
-        position == streamPosition - givenBack.remaining()
-            ? Math.min(length, givenBack.remaining())
-            : 0;
-    givenBack.get(bytes, offset, again);
-    if (again == length) {
-      return length;
-    }
-    givenBack = ByteBuffer.allocate(0);
     try {
-      int count = streamAt(position + again).readNBytes(bytes, offset + again, length - again);
+      int count = streamAt(position).readNBytes(bytes, offset, length);
       streamPosition += count;
-      return again + count;
+      return count;
     } catch (IOException | RuntimeException failure) {
       throw damaged(failure);
     }
   }
 
-  /// Keeps the last bytes that were read, since the next read will start with them.
-  public void giveBack(byte[] bytes, int start, int end) {
-    if (!isPlain()) {
-      givenBack =
-          ByteBuffer.allocate(end - start + givenBack.remaining())
-              .put(bytes, start, end - start)
-              .put(givenBack)
-              .flip();
-    }
+  /// The text between two positions. Closing it leaves this file open.
+  public InputStream between(long start, long end) {
+    return new BlockInputStream() {
+      private long position = start;
+
+      @Override
+      public int read(byte[] bytes, int offset, int length) {
+        int count = readUpTo(position, bytes, offset, Math.clamp(end - position, 0, length));
+        position += count;
+        return count == 0 && length > 0 ? -1 : count;
+      }
+    };
   }
 
   @Override

@@ -4,8 +4,6 @@ import io.airlift.compress.v3.Compressor;
 import io.airlift.compress.v3.Decompressor;
 import io.airlift.compress.v3.lz4.Lz4JavaCompressor;
 import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
-import io.airlift.compress.v3.snappy.SnappyJavaCompressor;
-import io.airlift.compress.v3.snappy.SnappyJavaDecompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaCompressor;
 import io.airlift.compress.v3.zstd.ZstdJavaDecompressor;
 import io.sluice.data.error.SluiceException;
@@ -21,6 +19,7 @@ import java.nio.ByteBuffer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
+import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
 
 /// The ways a page is compressed. Each constant has the name of its [CompressionCodec].
@@ -30,6 +29,8 @@ enum Codec {
   GZIP,
   ZSTD,
   LZ4_RAW,
+  /// Only read.
+  BROTLI,
   /// Written with Hadoop's framing by some programs, and without by others.
   LZ4;
 
@@ -47,7 +48,7 @@ enum Codec {
 
   static Codec of(CompressionCodec stored) {
     return switch (stored) {
-      case BROTLI, LZO -> throw SluiceException.unsupported("Parquet compression " + stored);
+      case LZO -> throw SluiceException.unsupported("Parquet compression " + stored);
       default -> valueOf(stored.name());
     };
   }
@@ -70,7 +71,8 @@ enum Codec {
   Packer newPacker() {
     return switch (this) {
       case UNCOMPRESSED -> (page, out) -> out.append(page.bytes(), 0, page.length());
-      case SNAPPY -> packer(new SnappyJavaCompressor());
+      case SNAPPY -> new SnappyEncoder()::compress;
+      case BROTLI -> throw new IllegalStateException("no option names it");
       case GZIP -> Codec::gzip;
       case ZSTD -> packer(new ZstdJavaCompressor());
       case LZ4_RAW, LZ4 -> packer(new Lz4JavaCompressor());
@@ -81,8 +83,19 @@ enum Codec {
   @Nullable Unpacker newUnpacker() {
     return switch (this) {
       case UNCOMPRESSED -> null;
-      case SNAPPY -> unpacker(new SnappyJavaDecompressor());
-      case GZIP -> Codec::gunzip;
+      case SNAPPY -> SnappyDecoder::decompress;
+      case GZIP ->
+          (input, start, length, out, outLength) ->
+              drain(
+                  new GZIPInputStream(new ByteArrayInputStream(input, start, length), 8192),
+                  out,
+                  outLength);
+      case BROTLI ->
+          (input, start, length, out, outLength) ->
+              drain(
+                  new BrotliInputStream(new ByteArrayInputStream(input, start, length)),
+                  out,
+                  outLength);
       case ZSTD -> unpacker(new ZstdJavaDecompressor());
       case LZ4_RAW -> unpacker(new Lz4JavaDecompressor());
       case LZ4 -> Codec::unpackHadoopLz4;
@@ -114,10 +127,8 @@ enum Codec {
     out.append(packed.toByteArray(), 0, packed.size());
   }
 
-  private static int gunzip(byte[] input, int start, int length, byte[] out, int outLength)
-      throws IOException {
-    try (InputStream stream =
-        new GZIPInputStream(new ByteArrayInputStream(input, start, length), 8192)) {
+  private static int drain(InputStream stream, byte[] out, int outLength) throws IOException {
+    try (stream) {
       int count = stream.readNBytes(out, 0, outLength);
       // Reading to the end checks the stream's own checksum.
       return stream.read() < 0 ? count : -1;

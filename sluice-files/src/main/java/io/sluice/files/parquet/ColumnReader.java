@@ -26,13 +26,14 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.jspecify.annotations.Nullable;
 
-/// Reads one column of one row group into vectors, whatever the sizes of its pages. For a list, its
-/// rows are the slots that a [ListReader] puts together.
-final class ColumnReader implements VectorReader {
+/// Reads one column of one row group into vectors, whatever the sizes of its pages. For a leaf of a
+/// nested column, its rows are [Slots].
+final class ColumnReader implements VectorReader, AutoCloseable {
   private static final int MAX_SHARED_ENTRIES = 4096;
   private static final int MAX_SHARED_BYTES = 256 << 10;
 
-  private final FileColumn column;
+  private final Leaf column;
+  private final boolean isNested;
   private final Conversion conversion;
   private final PageReader pages;
   private final Scratch scratch;
@@ -46,7 +47,7 @@ final class ColumnReader implements VectorReader {
   private @Nullable RleDecoder levels;
   private @Nullable RleDecoder repetitionLevels;
 
-  /// For a list, the levels of the rows last read.
+  /// If it is nested, the levels of the rows last read.
   private int[] definitions = {};
 
   private int[] repetitions = {};
@@ -63,12 +64,14 @@ final class ColumnReader implements VectorReader {
 
   ColumnReader(
       InputFile file,
-      FileColumn column,
+      Leaf column,
+      boolean isNested,
       ColumnMetaData chunk,
       MemoryAccount memory,
       Scratch scratch) {
     Damage.check(chunk.type == column.element().type, "a column's type differs from the schema");
     this.column = column;
+    this.isNested = isNested;
     this.scratch = scratch;
     conversion = column.requireConversion();
     rowsInLaterPages = chunk.num_values;
@@ -79,7 +82,7 @@ final class ColumnReader implements VectorReader {
 
   @Override
   public Vector read(int rowCount) {
-    if (column.isList()) {
+    if (isNested) {
       definitions = scratch.ints(rowCount);
       repetitions = scratch.ints(rowCount);
     }
@@ -93,8 +96,7 @@ final class ColumnReader implements VectorReader {
         readPage();
       }
       int rows = Math.min(rowsInPage, rowCount - row);
-      int present =
-          column.isList() ? readListLevels(flags, row, rows) : readLevels(flags, row, rows);
+      int present = isNested ? readNestedLevels(flags, row, rows) : readLevels(flags, row, rows);
       if (present > 0) {
         if (usesDictionary() && values == null) {
           readCodes(codes, valueCount, present);
@@ -146,11 +148,11 @@ final class ColumnReader implements VectorReader {
     return present;
   }
 
-  private int readListLevels(int[] flags, int from, int count) {
-    requireNonNull(repetitionLevels).read(repetitions, from, count);
-    requireNonNull(levels).read(definitions, from, count);
+  private int readNestedLevels(int[] flags, int from, int count) {
+    readOrZero(repetitionLevels, repetitions, from, count);
+    readOrZero(levels, definitions, from, count);
     int valueLevel = column.valueLevel();
-    int emptyLevel = column.emptyLevel();
+
     int present = 0;
     boolean areValid = true;
     for (int row = from; row < from + count; row++) {
@@ -158,10 +160,18 @@ final class ColumnReader implements VectorReader {
       present += flags[row];
       areValid &=
           definitions[row] <= valueLevel
-              && repetitions[row] <= (definitions[row] > emptyLevel ? 1 : 0);
+              && repetitions[row] <= Math.min(column.repeats(), definitions[row]);
     }
-    Damage.check(areValid, "a level of a list is too large");
+    Damage.check(areValid, "a level is too large");
     return present;
+  }
+
+  private static void readOrZero(@Nullable RleDecoder decoder, int[] out, int from, int count) {
+    if (decoder == null) {
+      Arrays.fill(out, from, from + count, 0);
+    } else {
+      decoder.read(out, from, count);
+    }
   }
 
   /// Puts values, or codes if there are no values, at the rows that are not NULL.
@@ -246,32 +256,25 @@ final class ColumnReader implements VectorReader {
   private void startPageV1(PageHeader header, ByteCursor stored) {
     DataPageHeader page = Damage.present(header.data_page_header);
     ByteCursor input = pages.decompress(stored, header.uncompressed_page_size, pageArrays);
-    if (column.isList()) {
-      repetitionLevels = levelsV1(page.repetition_level_encoding, input, 1);
-    }
-    if (column.valueLevel() > 0) {
-      levels = levelsV1(page.definition_level_encoding, input, levelBits());
-    }
+    repetitionLevels =
+        Levels.ofPageV1(
+            page.repetition_level_encoding, input, column.repeats(), page.num_values, pageArrays);
+    levels =
+        Levels.ofPageV1(
+            page.definition_level_encoding,
+            input,
+            column.valueLevel(),
+            page.num_values,
+            pageArrays);
     startValues(page.num_values, page.encoding, input);
-  }
-
-  private static RleDecoder levelsV1(@Nullable Encoding encoding, ByteCursor input, int bits) {
-    if (encoding != Encoding.RLE) {
-      throw SluiceException.unsupported("Parquet encoding " + encoding + " for NULLs and lists");
-    }
-    return new RleDecoder(input.slice(input.readInt()), bits);
-  }
-
-  private int levelBits() {
-    return column.valueLevel() > 1 ? 2 : 1;
   }
 
   private void startPageV2(PageHeader header, ByteCursor stored) {
     DataPageHeaderV2 page = Damage.present(header.data_page_header_v2);
     int start = stored.position();
-    repetitionLevels = new RleDecoder(stored.slice(page.repetition_levels_byte_length), 1);
-    ByteCursor levelBytes = stored.slice(page.definition_levels_byte_length);
-    levels = column.valueLevel() > 0 ? new RleDecoder(levelBytes, levelBits()) : null;
+    repetitionLevels =
+        Levels.of(stored.slice(page.repetition_levels_byte_length), column.repeats());
+    levels = Levels.of(stored.slice(page.definition_levels_byte_length), column.valueLevel());
     long length = (long) header.uncompressed_page_size - (stored.position() - start);
     startValues(
         page.num_values,

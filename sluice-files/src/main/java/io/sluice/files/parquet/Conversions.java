@@ -15,6 +15,7 @@ import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Maps Parquet's physical and logical types to SQL types.
 final class Conversions {
-  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+  private static final int MAX_DECIMAL_BYTES = 512;
   private static final long MIN_MICROS = Dates.MIN_DAY * Interval.MICROS_PER_DAY;
   private static final long MAX_MICROS =
       (Dates.MAX_TIMESTAMP_DAY + 1) * Interval.MICROS_PER_DAY - 1;
@@ -62,9 +63,7 @@ final class Conversions {
   private static String annotation(SchemaElement element) {
     LogicalType logical = element.logicalType;
     if (logical == null || !logical.isSet()) {
-      return element.converted_type != null
-          ? element.converted_type.name()
-          : logical == null ? "" : "(unrecognized)";
+      return element.converted_type != null ? element.converted_type.name() : "";
     }
     if (logical.isSetINTEGER()) {
       return (logical.getINTEGER().isSigned ? "INT_" : "UINT_") + logical.getINTEGER().bitWidth;
@@ -149,8 +148,15 @@ final class Conversions {
             : new DecimalType(element.scale, element.precision);
     int precision = digits.precision;
     int scale = digits.scale;
-    if (precision < 1 || precision > Numerics.MAX_PRECISION || scale < 0 || scale > precision) {
+    if (precision < 1 || scale < 0 || scale > precision) {
       return null;
+    }
+    if (precision > Numerics.MAX_PRECISION) {
+      return element.type == Type.INT32 || element.type == Type.INT64
+          ? null
+          : eachValue(
+              SqlType.NUMERIC,
+              (bytes, start, end, out) -> appendLongDecimal(bytes, start, end, scale, out));
     }
     SqlType type = SqlType.numeric(precision, scale);
     long max = type.lanes() == 1 ? Numerics.powerOfTen(precision) - 1 : Long.MAX_VALUE;
@@ -283,9 +289,19 @@ final class Conversions {
         });
   }
 
+  /// Such a type is mostly far wider than its values.
+  private static void appendLongDecimal(
+      byte[] bytes, int start, int end, int scale, VectorBuilder out) {
+    Damage.check(
+        end > start && end - start <= MAX_DECIMAL_BYTES && scale <= Numerics.MAX_SCALE,
+        "a decimal has an impossible size");
+    out.appendValue(
+        Numerics.exactly(new BigDecimal(new BigInteger(bytes, start, end - start), scale)));
+  }
+
   private static void appendInt96(byte[] bytes, int start, int end, VectorBuilder out) {
     long micros = Math.floorDiv(LittleEndian.getLong(bytes, start), 1000);
-    long day = LittleEndian.getInt(bytes, end - Integer.BYTES) - JULIAN_DAY_OF_1970;
+    long day = LittleEndian.getInt(bytes, end - Integer.BYTES) - Dates.JULIAN_DAY_OF_1970;
     ((LaneVectorBuilder) out).appendLong(Dates.checkedTimestamp(day, micros));
   }
 

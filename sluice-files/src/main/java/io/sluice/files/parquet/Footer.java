@@ -6,6 +6,8 @@ import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.InputFile;
 import io.sluice.files.format.SourceFile;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -24,7 +26,7 @@ record Footer(SourceFile source, List<FileColumn> columns, List<RowGroup> rowGro
       Footer footer =
           new Footer(
               source,
-              FileColumn.of(Damage.present(metadata.schema)),
+              SchemaReader.columns(Damage.present(metadata.schema)),
               Damage.present(metadata.row_groups));
       for (int group = 0; group < footer.rowGroups.size(); group++) {
         footer.checkRowGroup(group);
@@ -46,8 +48,24 @@ record Footer(SourceFile source, List<FileColumn> columns, List<RowGroup> rowGro
   }
 
   /// Row groups count from zero, as other tools count them.
-  static String place(String path, int rowGroup, FileColumn column) {
-    return "file \"%s\", row group %d, column \"%s\"".formatted(path, rowGroup, column.name());
+  static String place(String path, int rowGroup, String column) {
+    return "file \"%s\", row group %d, column \"%s\"".formatted(path, rowGroup, column);
+  }
+
+  static ColumnMetaData chunk(RowGroup group, Leaf leaf) {
+    return Damage.present(
+        Damage.present(Damage.present(group.columns).get(leaf.index())).meta_data);
+  }
+
+  /// A copy without what is known of other columns, since a scan holds the row groups of all its
+  /// files.
+  static RowGroup keepOnly(RowGroup group, Collection<FileColumn> columns) {
+    List<ColumnChunk> all = Damage.present(group.columns);
+    ColumnChunk[] kept = new ColumnChunk[all.size()];
+    columns.forEach(
+        column ->
+            column.shape().leaves().forEach(leaf -> kept[leaf.index()] = all.get(leaf.index())));
+    return new RowGroup(Arrays.asList(kept), 0, group.num_rows);
   }
 
   private static FileMetaData readMetadata(InputFile file, MemoryAccount memory) {
@@ -72,18 +90,20 @@ record Footer(SourceFile source, List<FileColumn> columns, List<RowGroup> rowGro
     RowGroup group = rowGroups.get(index);
     List<ColumnChunk> chunks = Damage.present(group.columns);
     for (FileColumn column : columns) {
-      ColumnChunk chunk = column.leaf() < chunks.size() ? chunks.get(column.leaf()) : null;
-      if (chunk != null && (chunk.isSetCrypto_metadata() || chunk.isSetFile_path())) {
-        throw SluiceException.unsupported(
-            "Parquet column \"" + column.name() + "\", which is encrypted or in another file,");
-      }
-      ColumnMetaData metadata = chunk == null ? null : chunk.meta_data;
-      if (metadata == null
-          || group.num_rows < 0
-          || metadata.num_values < group.num_rows
-          || metadata.num_values > group.num_rows && !column.isNested()) {
-        throw Damage.of("a column does not have the rows of its row group")
-            .context(place(path(), index, column));
+      for (Leaf leaf : column.shape().leaves()) {
+        ColumnChunk chunk = leaf.index() < chunks.size() ? chunks.get(leaf.index()) : null;
+        if (chunk != null && (chunk.isSetCrypto_metadata() || chunk.isSetFile_path())) {
+          throw SluiceException.unsupported(
+              "Parquet column \"" + column.name() + "\", which is encrypted or in another file,");
+        }
+        ColumnMetaData metadata = chunk == null ? null : chunk.meta_data;
+        if (metadata == null
+            || group.num_rows < 0
+            || metadata.num_values < group.num_rows
+            || metadata.num_values > group.num_rows && leaf.repeats() == 0) {
+          throw Damage.of("a column does not have the rows of its row group")
+              .context(place(path(), index, column.name()));
+        }
       }
     }
   }

@@ -1,13 +1,11 @@
 package io.sluice.files.parquet;
 
-import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.spi.ColumnFilter;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.files.format.ColumnNames;
 import io.sluice.files.format.FileOptions;
+import io.sluice.files.format.FileScan;
 import io.sluice.files.format.Format;
 import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
@@ -15,6 +13,7 @@ import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +21,11 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetFormat implements Format {
   private static final int DEFAULT_ROW_GROUP_ROWS = 122_880;
   private static final int MAX_ROW_GROUP_ROWS = 1 << 24;
+
+  /// Each may be a round trip to a server.
+  private static final int FOOTERS_AT_ONCE = 16;
+
+  private record Outline(List<FileColumn> columns, long rowCount) {}
 
   private final MemoryAccount memory;
 
@@ -35,30 +39,32 @@ public final class ParquetFormat implements Format {
       List<SourceFile> sources,
       FileOptions options,
       @Nullable List<ColumnDefinition> target) {
-    options.refuse("union_by_name", "filename");
     options.rejectUnknown();
-    Footer footer = Footer.read(sources.getFirst(), memory);
+    List<Outline> outlines =
+        sources.size() == 1
+            ? List.of(outline(sources.getFirst()))
+            : sources.stream()
+                .gather(Gatherers.mapConcurrent(FOOTERS_AT_ONCE, this::outline))
+                .toList();
     List<ColumnDefinition> columns =
-        footer.columns().stream()
-            .map(column -> new ColumnDefinition(column.name(), column.type(), false))
-            .toList();
-    if (target != null && target.size() != columns.size()) {
-      throw new SluiceException(
-          SqlState.BAD_COPY_FILE_FORMAT,
-          "file \"%s\" has %d columns, but COPY expects %d"
-              .formatted(footer.path(), columns.size(), target.size()));
-    }
+        Union.columns(outlines.stream().map(Outline::columns).toList());
+    Format.requireWidth(name, columns, target);
     return new FileSet(
         name,
         FileFormat.PARQUET,
         SourceFile.versions(sources),
         Map.of(),
         columns,
-        footer.rowCount() * sources.size());
+        outlines.stream().mapToLong(Outline::rowCount).sum());
+  }
+
+  private Outline outline(SourceFile source) {
+    Footer footer = Footer.read(source, memory);
+    return new Outline(footer.columns(), footer.rowCount());
   }
 
   @Override
-  public MorselSource scan(
+  public FileScan scan(
       FileSet files, List<SourceFile> sources, List<Integer> ordinals, List<ColumnFilter> hints) {
     return new ParquetSource(files, sources, ordinals, hints, memory);
   }

@@ -1,35 +1,30 @@
 package io.sluice.files.parquet;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.ColumnFilter;
-import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.TaskContext;
-import io.sluice.files.format.InputFile;
+import io.sluice.files.format.FileScan;
 import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileSet;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /// Scans Parquet files. A morsel is a row group that the hints do not rule out.
-final class ParquetSource implements MorselSource {
+final class ParquetSource implements FileScan {
+  /// @param columns those in use that the file has, by their ordinals in the table
   private record Morsel(
-      SourceFile source,
-      int rowGroup,
-      long rowCount,
-      List<FileColumn> columns,
-      List<ColumnMetaData> chunks) {}
+      SourceFile source, int number, RowGroup group, Map<Integer, FileColumn> columns) {}
 
   private final FileSet files;
   private final List<SourceFile> sources;
@@ -65,74 +60,41 @@ final class ParquetSource implements MorselSource {
   }
 
   @Override
+  public SourceFile fileOf(int morsel) {
+    return morsels.get(morsel).source;
+  }
+
+  @Override
   public Reader newReader(TaskContext task) {
     return new RowGroupReader(task.scratch());
   }
 
   private Morsel[] morselsOf(Footer footer) {
-    List<FileColumn> columns = matchColumns(footer);
-    List<FileColumn> selected = ordinals.stream().map(columns::get).toList();
-    try {
-      selected.forEach(FileColumn::requireConversion);
-    } catch (SluiceException failure) {
-      throw failure.context("file \"" + footer.path() + "\"");
-    }
+    List<String> names = files.columns().stream().map(ColumnDefinition::name).toList();
+    Map<String, FileColumn> byName = Union.match(names, footer.columns());
+    Map<Integer, FileColumn> used = new HashMap<>();
+    ordinals.forEach(ordinal -> used.computeIfAbsent(ordinal, _ -> byName.get(names.get(ordinal))));
     List<Morsel> kept = new ArrayList<>();
     for (int index = 0; index < footer.rowGroups().size(); index++) {
       RowGroup group = footer.rowGroups().get(index);
       boolean mayMatch = group.num_rows > 0;
       for (ColumnFilter hint : hints) {
         if (hint instanceof ColumnFilter.Range range) {
-          FileColumn column = columns.get(range.ordinal());
-          mayMatch &= Pruning.mayMatch(column, chunk(group, column), range);
+          ColumnDefinition column = files.columns().get(range.ordinal());
+          mayMatch &= Pruning.mayMatch(byName.get(column.name()), column.type(), group, range);
         }
       }
       if (mayMatch) {
-        List<ColumnMetaData> chunks = selected.stream().map(each -> chunk(group, each)).toList();
-        kept.add(new Morsel(footer.source(), index, group.num_rows, selected, chunks));
+        kept.add(new Morsel(footer.source(), index, Footer.keepOnly(group, used.values()), used));
       }
     }
     return kept.toArray(Morsel[]::new);
   }
 
-  private static ColumnMetaData chunk(RowGroup group, FileColumn column) {
-    return Damage.present(Damage.present(group.columns).get(column.leaf()).meta_data);
-  }
-
-  /// The file's columns, in the order of the table's.
-  private List<FileColumn> matchColumns(Footer footer) {
-    Map<String, FileColumn> unmatched = new LinkedHashMap<>();
-    footer.columns().forEach(column -> unmatched.put(column.name(), column));
-    List<FileColumn> matched = new ArrayList<>();
-    for (ColumnDefinition wanted : files.columns()) {
-      FileColumn column = unmatched.remove(wanted.name());
-      if (column == null) {
-        throw differs(footer, wanted.name(), "is missing");
-      }
-      if (!column.type().equals(wanted.type())) {
-        throw differs(footer, wanted.name(), "is " + column.type() + ", not " + wanted.type());
-      }
-      matched.add(column);
-    }
-    if (!unmatched.isEmpty()) {
-      throw differs(footer, unmatched.keySet().iterator().next(), "is extra");
-    }
-    return matched;
-  }
-
-  private static SluiceException differs(Footer footer, String column, String problem) {
-    return new SluiceException(
-            SqlState.FEATURE_NOT_SUPPORTED,
-            "reading files whose columns differ is not supported: column \"%s\" %s"
-                .formatted(column, problem))
-        .context("file \"" + footer.path() + "\"")
-        .hint("Read the files separately and combine them with UNION ALL.");
-  }
-
   private final class RowGroupReader implements Reader {
     private final Scratch scratch;
     private final List<VectorReader> readers = new ArrayList<>();
-    private @Nullable InputFile file;
+    private @Nullable RowGroupColumns columns;
     private int current;
     private long rowsLeft;
 
@@ -144,7 +106,7 @@ final class ParquetSource implements MorselSource {
     public void start(int morsel) {
       close();
       current = morsel;
-      rowsLeft = morsels.get(morsel).rowCount();
+      rowsLeft = morsels.get(morsel).group.num_rows;
     }
 
     @Override
@@ -160,7 +122,10 @@ final class ParquetSource implements MorselSource {
           vectors[i] = reader(morsel, i).read(rowCount);
         } catch (SluiceException failure) {
           throw failure.context(
-              Footer.place(morsel.source().path(), morsel.rowGroup(), morsel.columns().get(i)));
+              Footer.place(
+                  morsel.source.path(),
+                  morsel.number,
+                  files.columns().get(ordinals.get(i)).name()));
         }
       }
       rowsLeft -= rowCount;
@@ -169,29 +134,22 @@ final class ParquetSource implements MorselSource {
 
     @Override
     public void close() {
-      readers.forEach(VectorReader::close);
       readers.clear();
-      if (file != null) {
-        file.close();
-        file = null;
+      try (RowGroupColumns _ = columns) {
+        columns = null;
       }
     }
 
     private VectorReader reader(Morsel morsel, int index) {
-      if (file == null) {
-        file = morsel.source().open();
-        for (ColumnMetaData chunk : morsel.chunks()) {
-          long start = PageReader.startOf(chunk);
-          file.willRead(start, start + chunk.total_compressed_size);
-        }
+      if (columns == null) {
+        columns =
+            new RowGroupColumns(
+                morsel.source, morsel.group, morsel.columns.values(), memory, scratch);
       }
       if (index == readers.size()) {
-        FileColumn column = morsel.columns().get(index);
-        ColumnMetaData chunk = morsel.chunks().get(index);
+        int ordinal = ordinals.get(index);
         readers.add(
-            column.isList()
-                ? new ListReader(file, column, chunk, memory)
-                : new ColumnReader(file, column, chunk, memory, scratch));
+            columns.reader(morsel.columns.get(ordinal), files.columns().get(ordinal).type()));
       }
       return readers.get(index);
     }

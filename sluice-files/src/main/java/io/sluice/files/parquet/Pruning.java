@@ -2,12 +2,14 @@ package io.sluice.files.parquet;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.files.format.FileWindow;
 import java.util.Arrays;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +18,22 @@ import org.jspecify.annotations.Nullable;
 final class Pruning {
   private Pruning() {}
 
-  static boolean mayMatch(FileColumn column, ColumnMetaData chunk, ColumnFilter.Range range) {
+  /// @param own null if the file lacks the column
+  /// @param type the column's in the table
+  static boolean mayMatch(
+      @Nullable FileColumn own, SqlType type, RowGroup group, ColumnFilter.Range range) {
+    if (own == null) {
+      return false;
+    }
+    Leaf leaf = own.plain();
+    return leaf == null
+        || !Union.sharesLanes(own.type(), type)
+        || mayMatch(leaf, Footer.chunk(group, leaf), range);
+  }
+
+  private static boolean mayMatch(Leaf column, ColumnMetaData chunk, ColumnFilter.Range range) {
     Statistics statistics = chunk.statistics;
-    if (statistics == null || column.conversion() == null || !column.type().comparesAsLong()) {
+    if (statistics == null || column.conversion() == null) {
       return true;
     }
     if (statistics.isSetNull_count() && statistics.null_count == chunk.num_values) {
@@ -38,7 +53,7 @@ final class Pruning {
     return min == null || max == null || min > max || min <= range.max() && max >= range.min();
   }
 
-  private static @Nullable Long decode(FileColumn column, byte @Nullable [] bound) {
+  private static @Nullable Long decode(Leaf column, byte @Nullable [] bound) {
     if (bound == null || bound.length != PlainDecoder.width(column.element())) {
       return null;
     }

@@ -66,7 +66,7 @@ final class RleEncoder {
     out.setLength(end);
   }
 
-  private static void writeVarint(int value, ByteBuilder out) {
+  static void writeVarint(int value, ByteBuilder out) {
     int rest = value;
     for (; rest >= 0x80; rest >>>= 7) {
       out.append(rest | 0x80);

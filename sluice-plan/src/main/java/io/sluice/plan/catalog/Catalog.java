@@ -192,4 +192,9 @@ public interface Catalog {
   default Activity activity() {
     throw SluiceException.unsupported("monitoring");
   }
+
+  /// What the session's last statement with `ON_ERROR` has left out.
+  default List<RejectedRow> rejectedRows() {
+    return List.of();
+  }
 }

@@ -2,5 +2,8 @@ package io.sluice.plan.catalog;
 
 public enum FileFormat {
   CSV,
-  PARQUET
+  PARQUET,
+  JSON,
+  ARROW,
+  XLSX
 }

@@ -1,5 +1,6 @@
 package io.sluice.plan.catalog;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -27,6 +28,16 @@ public record FileSet(
       List<ColumnDefinition> columns,
       long estimatedRows) {
     this(name, format, files, options, columns, estimatedRows, 0);
+  }
+
+  public FileSet withColumns(List<ColumnDefinition> others) {
+    return new FileSet(name, format, files, options, others, estimatedRows, sharedPieces);
+  }
+
+  public FileSet withOption(String option, String value) {
+    Map<String, String> all = new HashMap<>(options);
+    all.put(option, value);
+    return new FileSet(name, format, files, Map.copyOf(all), columns, estimatedRows, sharedPieces);
   }
 
   public FileSet sharedIn(long pieces) {

@@ -169,6 +169,9 @@ final class OperatorLabels {
       String type =
           switch (files.format()) {
             case CSV -> "CSV Scan";
+            case JSON -> "JSON Scan";
+            case ARROW -> "Arrow Scan";
+            case XLSX -> "Workbook Scan";
             case PARQUET -> "Parquet Scan";
           };
       return new Heading(type, " on " + ExprPrinter.quoted(name) + alias, names);

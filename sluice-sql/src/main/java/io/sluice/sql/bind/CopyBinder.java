@@ -45,7 +45,8 @@ final class CopyBinder {
     int offset = path == null ? copy.table().getFirst().offset() : path.offset();
     FileSet files =
         path == null
-            ? context.files.describeFor(null, clientOptions(copy.options()), targets)
+            ? context.files.describeFor(
+                null, clientOptions(copy.options(), "csv|text|json|parquet|arrow"), targets)
             : Errors.placing(
                 offset,
                 () ->
@@ -78,7 +79,7 @@ final class CopyBinder {
     Plan plan = query.plan();
     Expression.Text path = copy.path();
     if (path == null) {
-      Map<String, String> options = clientOptions(copy.options());
+      Map<String, String> options = clientOptions(copy.options(), "csv|text|json");
       return new Statement.CopyOut(
           new Statement.Run("COPY", new Plan.Output(plan, plan.output(), query.names()), List.of()),
           options.equals(BINARY) ? null : context.files.target("STDOUT", options, List.of()));
@@ -115,7 +116,7 @@ final class CopyBinder {
   }
 
   /// A client's rows are read and written exactly as PostgreSQL's defaults say, with no guessing.
-  private static Map<String, String> clientOptions(List<Command.Option> written) {
+  private static Map<String, String> clientOptions(List<Command.Option> written, String formats) {
     Map<String, String> options = new LinkedHashMap<>(fileOptions(written));
     // It only tells PostgreSQL how to mark its rows.
     options.remove("freeze");
@@ -132,12 +133,14 @@ final class CopyBinder {
       }
       return BINARY;
     }
-    options.putIfAbsent("header", "false");
-    if (!format.matches("csv|text")) {
+    if (!format.matches(formats)) {
       throw SluiceException.unsupported("FORMAT " + format + " with STDIN or STDOUT")
-          .hint("The formats here are text, csv and binary.");
+          .hint("The formats here are " + formats.replace("|", ", ") + " and binary.");
     }
-    options.putIfAbsent("delimiter", format.equals("csv") ? "," : "\t");
+    if (format.matches("csv|text")) {
+      options.putIfAbsent("header", "false");
+      options.putIfAbsent("delimiter", format.equals("csv") ? "," : "\t");
+    }
     return options;
   }
 }

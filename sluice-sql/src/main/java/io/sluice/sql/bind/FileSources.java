@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 /// Binds the files in `FROM`: a quoted path, or a call of a reader.
 final class FileSources {
   private static final Map<String, String> FORMATS =
-      Map.of("read_csv", "csv", "read_parquet", "parquet");
+      Map.of(
+          "read_csv", "csv", "read_parquet", "parquet", "read_json", "json", "read_arrow", "arrow");
 
   private final Context context;
   private final ExpressionBinder binder;

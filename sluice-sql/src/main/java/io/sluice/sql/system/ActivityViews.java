@@ -7,6 +7,7 @@ import io.sluice.plan.catalog.Activity;
 import io.sluice.plan.catalog.Catalog;
 import io.sluice.plan.catalog.NodeStatus;
 import io.sluice.plan.catalog.QueryStatus;
+import io.sluice.plan.catalog.RejectedRow;
 import io.sluice.plan.catalog.RelationName;
 import io.sluice.plan.catalog.Schemas;
 import io.sluice.plan.catalog.SessionStatus;
@@ -35,7 +36,7 @@ final class ActivityViews {
             12_501,
             "sluice_nodes",
             "name role state address pid:int8 shards:int4 note",
-            Activity::nodes,
+            catalog -> catalog.activity().nodes(),
             ActivityViews::ofNode),
         view(
             12_502,
@@ -44,8 +45,14 @@ final class ActivityViews {
             id:int8 pid:int4 username:name state started:timestamptz ended:timestamptz duration:interval
             rows:int8 memory_bytes:int8 spilled_bytes:int8 sqlstate error query
             """,
-            Activity::queries,
+            catalog -> catalog.activity().queries(),
             ActivityViews::ofQuery),
+        view(
+            12_503,
+            "sluice_rejects",
+            "file line:int8 column_name sqlstate error text",
+            Catalog::rejectedRows,
+            ActivityViews::ofReject),
         view(
             12_226,
             "pg_stat_activity",
@@ -56,7 +63,7 @@ final class ActivityViews {
             wait_event state backend_xid backend_xmin query_id:int8 query backend_type
             """
                 .formatted(PgRelations.DATABASE, Catalog.DATABASE),
-            Activity::sessions,
+            catalog -> catalog.activity().sessions(),
             ActivityViews::ofSession));
   }
 
@@ -135,6 +142,17 @@ final class ActivityViews {
     };
   }
 
+  private static @Nullable Object ofReject(RejectedRow row, String column) {
+    return switch (column) {
+      case "file" -> row.file();
+      case "line" -> row.line();
+      case "column_name" -> row.column();
+      case "sqlstate" -> row.sqlState();
+      case "error" -> row.message();
+      default -> row.text();
+    };
+  }
+
   private static long micros(Instant instant) {
     return ChronoUnit.MICROS.between(Instant.EPOCH, instant);
   }
@@ -143,14 +161,14 @@ final class ActivityViews {
       long oid,
       String name,
       String columns,
-      Function<Activity, List<T>> items,
+      Function<Catalog, List<T>> items,
       BiFunction<T, String, @Nullable Object> values) {
     return SystemRelation.of(
         oid,
         new RelationName(Schemas.SYSTEM, name),
         columns,
         system ->
-            items.apply(system.catalog().activity()).stream()
+            items.apply(system.catalog()).stream()
                 .<SystemRow>map(item -> (column, _) -> values.apply(item, column))
                 .toList());
   }

@@ -1,4 +1,4 @@
-package io.sluice.files.csv;
+package io.sluice.files.guess;
 
 import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
@@ -9,11 +9,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// The types that a column of a CSV file may be given, best first.
+/// The types that a column of text may be given, best first.
 ///
 /// Each admits fewer spellings than its input function does: only those that lose nothing and mean
 /// one thing. So `007`, `+47` and `01/02/2020` stay text.
-enum GuessedType {
+public enum GuessedType {
   BOOLEAN(TypeKind.BOOLEAN),
   BIGINT(TypeKind.BIGINT),
   DOUBLE(TypeKind.DOUBLE),
@@ -34,24 +34,24 @@ enum GuessedType {
     this.kind = kind;
   }
 
-  static @Nullable GuessedType of(SqlType type) {
+  public static @Nullable GuessedType of(SqlType type) {
     return Arrays.stream(values()).filter(each -> each.type().equals(type)).findAny().orElse(null);
   }
 
   /// Whether a field looks like data rather than a name.
-  static boolean isTyped(String field) {
+  public static boolean isTyped(String field) {
     byte[] bytes = field.getBytes(StandardCharsets.UTF_8);
     return bytes.length > 0
         && !Character.isLetter(bytes[0])
         && Arrays.stream(values()).anyMatch(each -> each.admits(bytes, 0, bytes.length));
   }
 
-  SqlType type() {
+  public SqlType type() {
     return SqlType.of(kind);
   }
 
   /// Checks the spelling of a value that is trimmed and not empty. Parsing may still fail.
-  boolean admits(byte[] bytes, int start, int end) {
+  public boolean admits(byte[] bytes, int start, int end) {
     return switch (this) {
       case BOOLEAN -> isBoolean(bytes, start, end);
       case BIGINT -> endOfInteger(bytes, start, end) == end;
@@ -163,7 +163,7 @@ enum GuessedType {
         && (bytes[start] == 'Z' || bytes[start] == '+' || bytes[start] == '-');
   }
 
-  private static int endOfDigits(byte[] bytes, int start, int end) {
+  static int endOfDigits(byte[] bytes, int start, int end) {
     int next = start;
     while (next < end && (char) (bytes[next] - '0') < 10) {
       next++;

@@ -1,4 +1,4 @@
-package io.sluice.files.csv;
+package io.sluice.files.guess;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -9,13 +9,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// Refuses dates such as 05/01/2024. SQL reads the month first, but a file may mean either.
-final class AmbiguousDates {
+public final class AmbiguousDates {
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("\\s*0?(1[0-2]|[1-9])[-/. ]+0?(1[0-2]|[1-9])[-/. ]+\\d");
 
   private AmbiguousDates() {}
 
-  static boolean mayOccurIn(SqlType type) {
+  public static boolean mayOccurIn(SqlType type) {
     return switch (type.kind()) {
       case DATE, TIMESTAMP, TIMESTAMPTZ -> true;
       case ARRAY -> mayOccurIn(type.elementType());
@@ -23,7 +23,7 @@ final class AmbiguousDates {
     };
   }
 
-  static void refuse(SqlType type, byte[] bytes, int start, int end) {
+  public static void refuse(SqlType type, byte[] bytes, int start, int end) {
     if (type.kind() != TypeKind.ARRAY) {
       refuse(bytes, start, end);
       return;
@@ -46,9 +46,7 @@ final class AmbiguousDates {
       throw new SluiceException(
               SqlState.INVALID_DATETIME_FORMAT,
               "date \"" + text.strip() + "\" may have its day or its month first")
-          .hint(
-              "Read the column as text. A cast then takes the month first, and make_date with"
-                  + " split_part takes any order.");
+          .hint("Set the option DATE_ORDER to DMY or MDY.");
     }
   }
 

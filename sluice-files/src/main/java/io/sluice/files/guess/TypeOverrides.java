@@ -1,4 +1,4 @@
-package io.sluice.files.csv;
+package io.sluice.files.guess;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
 /// Reads the TYPES option: `zip text, "Unit price" numeric(10,2)`.
-final class TypeOverrides {
+public final class TypeOverrides {
   private static final Pattern ENTRY =
       Pattern.compile(
           """
@@ -29,7 +29,7 @@ final class TypeOverrides {
   private TypeOverrides() {}
 
   /// The types by column ordinal.
-  static Map<Integer, SqlType> parse(String option, List<String> names) {
+  public static Map<Integer, SqlType> parse(String option, List<String> names) {
     Map<Integer, SqlType> types = new HashMap<>();
     Matcher entry = ENTRY.matcher(option);
     for (int end = 0; end < option.length(); end = entry.end()) {
