@@ -65,11 +65,14 @@ class LayersTest {
         "org.apache.parquet..",
         "shaded.parquet..",
         "io.airlift.compress..",
-        "de.siegmar.fastcsv..");
+        "org.brotli..",
+        "org.dhatim..",
+        "org.apache.arrow..",
+        "com.github.davidmoten..");
     keepIn(List.of("engine", "server"), "com.ongres..");
     keepIn(List.of("cluster"), "org.apache.helix..", "org.apache.zookeeper..", "io.netty..");
     keepIn(List.of("server"), "io.prometheus..", "com.sun.net.httpserver..");
-    keepIn(List.of("cli"), "org.apache.commons.cli..");
+    keepIn(List.of("cli"), "org.apache.commons.cli..", "org.jline..");
     keepIn(List.of("bench"), "org.duckdb..", "picocli..", "io.trino..", "com.google.common..");
     keepIn(List.of("engine", "bench"), "java.sql..");
   }

@@ -2,6 +2,7 @@ package io.sluice.cli;
 
 import io.sluice.cli.print.Output;
 import io.sluice.cli.print.OutputFormat;
+import io.sluice.cli.print.Style;
 import io.sluice.cli.print.Terminal;
 import io.sluice.cli.shell.ScriptReader;
 import io.sluice.cli.shell.Shell;
@@ -9,15 +10,10 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.engine.Database;
 import io.sluice.engine.jdbc.SluiceDriver;
-import java.io.Console;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.Option;
@@ -57,11 +53,11 @@ public final class SluiceCommand {
   private final Terminal terminal;
   private final Output out;
   private final List<Supplier<ScriptReader>> scripts = new ArrayList<>();
-  private OutputFormat format = OutputFormat.TABLE;
+  private final Style style = new Style();
 
   SluiceCommand(Terminal terminal) {
     this.terminal = terminal;
-    out = new Output(terminal.out());
+    out = new Output(terminal.out(), terminal.showsOut());
   }
 
   public static void main(String[] arguments) {
@@ -75,13 +71,7 @@ public final class SluiceCommand {
   }
 
   static int runOnStandardStreams(String... arguments) {
-    var terminal =
-        new Terminal(
-            System.in,
-            new FileOutputStream(FileDescriptor.out),
-            System.err,
-            Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent());
-    return new SluiceCommand(terminal).run(arguments);
+    return new SluiceCommand(Terminal.ofProcess()).run(arguments);
   }
 
   /// Returns the exit status.
@@ -128,7 +118,7 @@ public final class SluiceCommand {
       }
       return CheckCommand.run(words.getLast(), terminal, out);
     }
-    return runScripts(DatabaseArguments.open(line), !line.hasOption("no-header")) ? 0 : FAILED;
+    return runScripts(DatabaseArguments.open(line)) ? 0 : FAILED;
   }
 
   private CommandLine parse(String[] arguments) throws ParseException {
@@ -142,33 +132,35 @@ public final class SluiceCommand {
     CommandLine line = Arguments.parse(DatabaseArguments.addTo(options), arguments);
     for (Option option : line.getOptions()) {
       String value = option.getValue();
-      try {
-        switch (option.getLongOpt()) {
-          case "command" -> scripts.add(() -> ScriptReader.ofText(value));
-          case "file" -> scripts.add(() -> open(value));
-          case "format" -> format = OutputFormat.valueOf(value.toUpperCase(Locale.ROOT));
-
-          default -> {}
-        }
-      } catch (IllegalArgumentException _) {
-        throw new ParseException("--" + option.getLongOpt() + " cannot be \"" + value + "\"");
+      switch (option.getLongOpt()) {
+        case "command" -> scripts.add(() -> ScriptReader.ofText(value));
+        case "file" -> scripts.add(() -> open(value));
+        case "format" ->
+            style.format =
+                OutputFormat.named(value)
+                    .orElseThrow(() -> new ParseException("--format cannot be \"" + value + "\""));
+        case "no-header" -> style.printsHeader = false;
+        default -> {}
       }
     }
-    if (scripts.isEmpty()) {
+    if (scripts.isEmpty() && !terminal.isInteractive()) {
       scripts.add(() -> open("-"));
     }
     return line;
   }
 
   private ScriptReader open(String file) {
-    return file.equals("-") ? ScriptReader.of(terminal) : ScriptReader.ofFile(Path.of(file));
+    return file.equals("-") ? ScriptReader.of(terminal.in()) : ScriptReader.ofFile(Path.of(file));
   }
 
-  private boolean runScripts(Database database, boolean printsHeader) {
+  private boolean runScripts(Database database) {
     try (database) {
       // On a signal, this stops the statement and waits until its temporary files are gone.
       Runtime.getRuntime().addShutdownHook(new Thread(database::close, "sluice-shutdown"));
-      var shell = new Shell(database.connect(), terminal, out, format, printsHeader);
+      var shell = new Shell(database.connect(), terminal, out, style);
+      if (scripts.isEmpty()) {
+        shell.converse();
+      }
       for (Supplier<ScriptReader> source : scripts) {
         try (ScriptReader script = source.get()) {
           if (!shell.run(script)) {

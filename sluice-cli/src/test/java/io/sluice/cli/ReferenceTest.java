@@ -22,7 +22,7 @@ class ReferenceTest {
       Pattern.compile("(?s)```sql\n(.*?)```\n(?:\\s*```text\n(.*?)```)?");
   private static final Pattern FILE_NAME =
       Pattern.compile(
-          "(?:(?:FROM|JOIN|TO|DESCRIBE|SUMMARIZE) '(?=[^' ]+\\.[a-z]+'|[^' ]+' \\(FORMAT)|read_\\w+\\(')");
+          "(?:(?:FROM|JOIN|TO|DESCRIBE|SUMMARIZE) '(?=[^' ]+\\.[a-z]+'|[^' ]+' \\(FORMAT)|BACKUP TO '|read_\\w+\\(')");
   private static final String DIVIDER = "SELECT 1 AS end_of_example WHERE false";
 
   static List<Path> pages() throws IOException {
@@ -30,11 +30,9 @@ class ReferenceTest {
     try (Stream<Path> pages = Files.walk(docs)) {
       return pages
           .filter(
-              page ->
-                  Files.isRegularFile(page)
-                      && page.toString().endsWith(".md")
-                      && !page.getParent().equals(docs)
-                      && !page.endsWith("functions.md"))
+              page -> Files.isRegularFile(page)
+&& page.toString().endsWith(".md")
+&& hasExamples(page))
           .sorted()
           .toList();
     }
@@ -71,7 +69,10 @@ class ReferenceTest {
     }
   }
 
-  /// The files that an example names lie in a folder of the page's own.
+  private static boolean hasExamples(Path page) {
+try { return EXAMPLE.matcher(Files.readString(page)).find(); } catch (IOException failure) { throw new UncheckedIOException(failure); } }
+
+/// The files that an example names lie in a folder of the page's own.
   private static String inFolder(String sql, Path folder) {
     return FILE_NAME.matcher(sql).replaceAll("$0" + Matcher.quoteReplacement(folder + "/"));
   }

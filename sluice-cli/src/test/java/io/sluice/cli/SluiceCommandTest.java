@@ -146,19 +146,34 @@ class SluiceCommandTest {
   }
 
   @Test
-  void thePromptOutlivesErrors() {
-    var out = new ByteArrayOutputStream();
+  void backslashCommandsListAndDescribeAsPsqlDoes(@TempDir Path folder) throws IOException {
+    Path script =
+        Files.writeString(
+            folder.resolve("a b.sql"),
+            "CREATE TABLE \"Sales\" (id int PRIMARY KEY, city text DEFAULT 'Oslo');\nCREATE VIEW v_1 AS SELECT 1 AS one");
     Run run =
         run(
-            "SELECT 1 / 0;\n\\timing\nSELECT\n2;\n\\q\nSELECT 3;\n".getBytes(UTF_8),
-            out,
-            true,
-            "--format=csv",
-            "--no-header");
-
-    assertThat(run.status()).isZero();
-    assertThat(out.toString(UTF_8)).isEqualTo("2\n");
-    assertThat(run.err()).containsSubsequence("sluice> ERROR:  22012", "...> Time: ");
+            "\\i '"
+                + script
+                + "'\n\\d \"Sal\"*\n\\pset format csv\n\\dt\n\\dv public.v?1\n\\dn\n\\l\n\\du\n\\df hash\n\\di\n\\d v_1\n\\pset format table\n\\pset null ?\n\\x\nSELECT 1 AS a, NULL AS bc;\n\\q\nSELECT 1 / 0;");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out().replaceAll("(?m) +$", ""))
+        .contains(
+            """
+                           Table "public.Sales"
+         Column |  Type   | Collation | Nullable |   Default
+        --------+---------+-----------+----------+--------------
+         id     | integer |           | not null |
+         city   | text    |           |          | 'Oslo'::text
+        Constraints:
+            "Sales_pkey" PRIMARY KEY (id)
+        """
+                .strip(),
+            "Owner\npublic,Sales,table,sluice\nSchema,Name,Type,Owner\npublic,v_1,view,sluice\n",
+            "View definition:",
+            "-[ RECORD 1 ]\na  | 1\nbc | ?\n");
+    Files.writeString(script, "\\i '" + script + "'");
+    assertThat(run("", "-f", script.toString()).err()).contains("54000");
   }
 
   @Test
@@ -172,7 +187,7 @@ class SluiceCommandTest {
         };
     String endless = "SELECT * FROM generate_series(1, 9000000000000000)";
 
-    assertThat(run(new byte[0], closed, false, "--format=csv", "-c", endless))
+    assertThat(run(new byte[0], closed, "--format=csv", "-c", endless))
         .isEqualTo(new Run(SluiceCommand.PIPE_CLOSED, "", ""));
   }
 
@@ -214,21 +229,20 @@ class SluiceCommandTest {
     assertThat(run("", "--nodes", "0").err()).startsWith("ERROR:  22023");
     assertThat(run("", "one", "two").status()).isEqualTo(SluiceCommand.BAD_USAGE);
     assertThat(run("", "serve", "--port", "65536").status()).isEqualTo(SluiceCommand.BAD_USAGE);
-    assertThat(run(new byte[] {'\n', (byte) 0xE9}, OutputStream.nullOutputStream(), false).err())
+    assertThat(run(new byte[] {'\n', (byte) 0xE9}, OutputStream.nullOutputStream()).err())
         .isEqualTo("ERROR:  22021: the script is not UTF-8\nCONTEXT:  line 2\n");
   }
 
   static Run run(String input, String... arguments) {
     var out = new ByteArrayOutputStream();
-    Run run = run(input.getBytes(UTF_8), out, false, arguments);
+    Run run = run(input.getBytes(UTF_8), out, arguments);
     return new Run(run.status(), out.toString(UTF_8), run.err());
   }
 
-  private static Run run(byte[] in, OutputStream out, boolean isInteractive, String... arguments) {
+  private static Run run(byte[] in, OutputStream out, String... arguments) {
     var err = new ByteArrayOutputStream();
     var terminal =
-        new Terminal(
-            new ByteArrayInputStream(in), out, new PrintStream(err, true, UTF_8), isInteractive);
+        new Terminal(new ByteArrayInputStream(in), out, new PrintStream(err, true, UTF_8), "");
     return new Run(new SluiceCommand(terminal).run(arguments), "", err.toString(UTF_8));
   }
 }

@@ -16,6 +16,9 @@ final class AlignedPrinter implements RowPrinter {
     /// Makes a value safe to print. It may take several lines.
     String escape(String value);
 
+    /// Comes before each page, and may narrow the columns.
+    default void arrange(String[] names, Columns columns) {}
+
     void printHeader(String[] names, Columns columns);
 
     void printRow(String[] cells, Columns columns);
@@ -41,11 +44,13 @@ final class AlignedPrinter implements RowPrinter {
   private final String[] names;
   private final Columns columns;
   private final boolean printsHeader;
+  private final String nullText;
   private final List<String[]> page = new ArrayList<>();
   private long pageBytes;
   private long printedRows;
 
-  AlignedPrinter(Layout layout, Result result, boolean printsHeader) {
+  AlignedPrinter(Layout layout, Result result, boolean printsHeader, String nullText) {
+    this.nullText = nullText;
     this.layout = layout;
     this.printsHeader = printsHeader;
     List<Result.Field> fields = result.fields();
@@ -64,7 +69,8 @@ final class AlignedPrinter implements RowPrinter {
       String[] cells = new String[forms.length];
       for (int column = 0; column < cells.length; column++) {
         Vector vector = chunk.column(column);
-        cells[column] = vector.isNull(row) ? "" : cell(column, forms[column].format(vector, row));
+        cells[column] =
+            cell(column, vector.isNull(row) ? nullText : forms[column].format(vector, row));
         pageBytes += BYTES_PER_STRING + cells[column].length();
       }
       page.add(cells);
@@ -91,6 +97,7 @@ final class AlignedPrinter implements RowPrinter {
   }
 
   private void printPage() {
+    layout.arrange(names, columns);
     if (printedRows == 0 && printsHeader) {
       layout.printHeader(names, columns);
     }

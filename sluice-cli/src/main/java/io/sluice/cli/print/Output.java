@@ -2,16 +2,19 @@ package io.sluice.cli.print;
 
 import static java.util.Objects.requireNonNull;
 
+import io.sluice.data.error.DisplayText;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// Buffers the bytes of results. Unlike a `PrintStream`, it does not hide a failed write.
 public final class Output {
   /// Ends the command, whatever statement is running.
   public static final class Failure extends RuntimeException {
-    private Failure(IOException cause) {
+    public Failure(IOException cause) {
       super("could not write the results: " + cause.getMessage(), cause);
     }
 
@@ -27,11 +30,22 @@ public final class Output {
 
   private static final int BUFFER_BYTES = 1 << 16;
 
-  private final OutputStream stream;
-  private final ByteBuilder buffer = new ByteBuilder(Allocator.HEAP, 2 * BUFFER_BYTES);
+  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\t\n]]");
 
-  public Output(OutputStream stream) {
+  private final OutputStream stream;
+  private final boolean isShown;
+  private final ByteBuilder buffer = new ByteBuilder(Allocator.HEAP, 256);
+
+  /// @param isShown whether it is a terminal, which no control character but a tab or a line end
+  ///   may reach
+  public Output(OutputStream stream, boolean isShown) {
     this.stream = stream;
+    this.isShown = isShown;
+  }
+
+  /// The same by another way. This one must have been flushed.
+  public Output through(OutputStream other) {
+    return new Output(other, isShown);
   }
 
   ByteBuilder buffer() {
@@ -61,6 +75,14 @@ public final class Output {
   }
 
   public void flush() {
+    if (isShown) {
+      String text = buffer.toString();
+      buffer.setLength(0);
+      buffer.append(
+          CONTROL
+              .matcher(text)
+              .replaceAll(found -> Matcher.quoteReplacement(DisplayText.visible(found.group()))));
+    }
     try {
       stream.write(buffer.bytes(), 0, buffer.length());
       stream.flush();

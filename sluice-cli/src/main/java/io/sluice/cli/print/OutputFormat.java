@@ -1,6 +1,7 @@
 package io.sluice.cli.print;
 
-import io.sluice.engine.Result;
+import java.util.Arrays;
+import java.util.Optional;
 
 /// The forms that results are printed in.
 public enum OutputFormat {
@@ -15,13 +16,7 @@ public enum OutputFormat {
     return this == TABLE || this == MARKDOWN;
   }
 
-  public RowPrinter start(Result result, boolean printsHeader, Output out) {
-    return switch (this) {
-      case TABLE -> new AlignedPrinter(new PsqlLayout(out), result, printsHeader);
-      case MARKDOWN -> new AlignedPrinter(new MarkdownLayout(out), result, printsHeader);
-      case CSV -> new CsvPrinter(result, printsHeader, out);
-      case RAW -> new RawPrinter(result, out);
-      case JSON -> new JsonPrinter(result, out);
-    };
+  public static Optional<OutputFormat> named(String name) {
+    return Arrays.stream(values()).filter(format -> format.name().equalsIgnoreCase(name)).findAny();
   }
 }

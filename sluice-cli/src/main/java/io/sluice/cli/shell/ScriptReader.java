@@ -1,6 +1,5 @@
 package io.sluice.cli.shell;
 
-import io.sluice.cli.print.Terminal;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
@@ -11,7 +10,7 @@ import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
@@ -24,13 +23,13 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /// Cuts UTF-8 input into statements and backslash commands. It reads no further than the line that
-/// ends one, so a person or a program can wait for an answer before writing more.
+/// ends one, so a program can wait for an answer before writing more.
 public final class ScriptReader implements AutoCloseable {
   record Entry(String text, boolean isCommand, ErrorText errorText) {}
 
   private final InputStream in;
   private final @Nullable String fileName;
-  private final @Nullable PrintStream prompts;
+
   private final Queue<Entry> ready = new ArrayDeque<>();
 
   /// The lines of a statement that has yet to end. What comes before `pendingStart` has run.
@@ -42,26 +41,37 @@ public final class ScriptReader implements AutoCloseable {
   private boolean hasNewSemicolon;
   private int lineNumber;
   private boolean hasEnded;
+  private boolean endsUnterminated;
 
-  private ScriptReader(InputStream in, @Nullable String fileName, @Nullable PrintStream prompts) {
+  private ScriptReader(InputStream in, @Nullable String fileName) {
     this.in = in;
     this.fileName = fileName;
-    this.prompts = prompts;
   }
 
-  public static ScriptReader of(Terminal terminal) {
-    return new ScriptReader(terminal.in(), null, terminal.isInteractive() ? terminal.err() : null);
+  public static ScriptReader of(InputStream in) {
+    return new ScriptReader(in, null);
+  }
+
+  /// Whether the text ends with a whole statement or with a command.
+  static boolean isComplete(String text) {
+    try (ScriptReader script = ofText(text)) {
+      while (!script.hasEnded) {
+        script.take(script.readLine());
+      }
+      return !script.endsUnterminated;
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   public static ScriptReader ofText(String sql) {
     byte[] utf8 = sql.getBytes(StandardCharsets.UTF_8);
-    return new ScriptReader(new ByteArrayInputStream(utf8), null, null);
+    return new ScriptReader(new ByteArrayInputStream(utf8), null);
   }
 
   public static ScriptReader ofFile(Path file) {
     try {
-      return new ScriptReader(
-          new BufferedInputStream(Files.newInputStream(file)), file.toString(), null);
+      return new ScriptReader(new BufferedInputStream(Files.newInputStream(file)), file.toString());
     } catch (NoSuchFileException _) {
       throw new SluiceException(SqlState.UNDEFINED_FILE, "file \"" + file + "\" does not exist");
     } catch (IOException failure) {
@@ -71,10 +81,6 @@ public final class ScriptReader implements AutoCloseable {
 
   @Nullable String fileName() {
     return fileName;
-  }
-
-  public boolean isInteractive() {
-    return prompts != null;
   }
 
   /// Null at the end of the input.
@@ -97,9 +103,13 @@ public final class ScriptReader implements AutoCloseable {
       scan();
       ready.add(new Entry(line.strip(), true, new ErrorText("", 0, lineNumber)));
       pending.append(pending.isEmpty() ? "" : "\n");
+      if (hasEnded) {
+        scan();
+        endsUnterminated = false;
+      }
     } else {
       if (pending.isEmpty()) {
-        pendingFirstLine = isInteractive() ? 1 : lineNumber;
+        pendingFirstLine = lineNumber;
       }
       pending.append(line);
       hasNewSemicolon |= line.contains(";");
@@ -107,7 +117,7 @@ public final class ScriptReader implements AutoCloseable {
     // Semicolons in the strings of one long statement must not make each line rescan all of it.
     boolean isWorthScanning =
         hasNewSemicolon && (pending.length() >= 2L * scannedLength || in.available() == 0);
-    if (isWorthScanning || hasEnded || isInteractive()) {
+    if (isWorthScanning || hasEnded) {
       scan();
     }
   }
@@ -125,6 +135,7 @@ public final class ScriptReader implements AutoCloseable {
     for (Script.Piece piece : Script.split(text.substring(pendingStart))) {
       int offset = pendingStart + piece.offset();
       hasUnfinished = !piece.isTerminated() && !hasEnded;
+      endsUnterminated = !piece.isTerminated();
       if (!hasUnfinished) {
         ready.add(new Entry(piece.text(), false, new ErrorText(text, offset, pendingFirstLine)));
         done = offset + piece.text().length();
@@ -141,19 +152,14 @@ public final class ScriptReader implements AutoCloseable {
 
   /// Keeps the line's ending, which may be part of a string.
   private String readLine() throws IOException {
-    if (prompts != null) {
-      prompts.print(pending.isEmpty() ? "sluice> " : "   ...> ");
-      prompts.flush();
-    }
+
     var bytes = new ByteBuilder(Allocator.HEAP, 128);
     int next = 0;
     while (next != '\n' && (next = in.read()) >= 0) {
       bytes.append(next);
     }
     hasEnded = next < 0;
-    if (hasEnded && prompts != null) {
-      prompts.println();
-    }
+
     lineNumber++;
     var utf8 = ByteBuffer.wrap(bytes.bytes(), 0, bytes.length());
     String line = StandardCharsets.UTF_8.newDecoder().decode(utf8).toString();
