@@ -24,6 +24,9 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     showDefaultValues = true)
 final class BenchCommand implements Callable<Integer> {
+  private static final Chart CHART =
+      new Chart(Path.of(System.getProperty("sluice.root"), "sluice-bench", "target", "ratios"));
+
   enum WorkloadName {
     TPCH,
     TPCDS,
@@ -33,6 +36,7 @@ final class BenchCommand implements Callable<Integer> {
     FILMS,
     WINDOWS,
     FLIGHTS,
+    FRESH,
     LANGUAGE,
     CTE,
     FILES,
@@ -43,13 +47,14 @@ final class BenchCommand implements Callable<Integer> {
     MEMORY,
     JDBC,
     START,
-    SERVER
+    SERVER,
+    CHART
   }
 
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, clicks, groups, joins, films, windows, flights, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server.",
+          "tpch, tpcds, clicks, groups, joins, films, windows, flights, fresh, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server. chart draws the ratios of the latest full runs.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -79,6 +84,9 @@ final class BenchCommand implements Callable<Integer> {
 
   @Option(names = "--sluice-only", description = "Leave out DuckDB, and so the checks of answers.")
   boolean isSluiceOnly;
+
+  @Option(names = "--no-flags", description = "Give Sluice's JVM none of the launcher's flags.")
+  boolean hasNoFlags;
 
   @Option(names = "--explain", description = "Print Sluice's EXPLAIN ANALYZE for each case.")
   boolean printsPlans;
@@ -119,7 +127,7 @@ final class BenchCommand implements Callable<Integer> {
       return switch (name) {
         case TPCH -> compare(new TpchWorkload(scale), directory);
         case TPCDS -> compare(new TpcdsWorkload(scale), directory);
-        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS ->
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, FRESH ->
             compare(new ScriptedWorkload(label(), scale), directory);
         case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
         case CTE -> compare(new CteWorkload(scale), directory);
@@ -132,6 +140,10 @@ final class BenchCommand implements Callable<Integer> {
         case JDBC -> conduct(new JdbcStudy(lab));
         case START -> conduct(new StartStudy(lab));
         case SERVER -> conduct(new ServerStudy(lab));
+        case CHART -> {
+          System.out.print(CHART.draw());
+          yield 0;
+        }
       };
     } finally {
       try (var files = Files.walk(directory)) {
@@ -155,7 +167,12 @@ final class BenchCommand implements Callable<Integer> {
       for (Contender contender : contenders()) {
         List<String> tables = contender.load(workload, nodeCount);
         System.err.println("Loading " + contender.title());
-        var engine = new EngineProcess(contender, nodeCount, jvmOptions, directory);
+        var engine =
+            new EngineProcess(
+                contender,
+                nodeCount,
+                hasNoFlags ? jvmOptions : EngineProcess.afterLaunchers(jvmOptions),
+                directory);
         engines.put(contender, engine);
         engine.execute(tables);
       }
@@ -192,7 +209,7 @@ final class BenchCommand implements Callable<Integer> {
         .toList();
   }
 
-  private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) {
+  private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) throws IOException {
     var benchmark = new Benchmark(engines, method());
     List<Measurement> measurements = new ArrayList<>();
     for (Case subject : cases) {
@@ -226,6 +243,16 @@ final class BenchCommand implements Callable<Integer> {
     var report = new Report(System.out);
     report.printTimes(measurements, oracle != null);
     report.printPeaks(peaks);
+    boolean isUsual =
+        only.isEmpty()
+            && scale == 1
+            && nodeCount == 1
+            && threads == 2
+            && !hasNoFlags
+            && !isOverParquet;
+    if (isUsual && isFaultless && oracle != null) {
+      CHART.keep(label(), measurements);
+    }
     return isFaultless;
   }
 }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /// An engine in a child process, so that its memory and its JVM are its own. Steps and answers
 /// cross a socket in a private directory, and the child does the timing.
@@ -35,7 +36,6 @@ final class EngineProcess implements Engine {
   private final Process process;
   private final SocketChannel channel;
 
-  /// Sluice's JVM gets this JVM's options, which are the launcher's, and then the given ones.
   EngineProcess(Contender contender, int nodeCount, List<String> sluiceOptions, Path directory)
       throws IOException {
     this.contender = contender;
@@ -44,7 +44,7 @@ final class EngineProcess implements Engine {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     String classPath = System.getProperty("java.class.path");
     if (contender.isSluice()) {
-      command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+
       command.addAll(sluiceOptions);
     } else if (contender == Contender.SPARK) {
       command.addAll(SparkProcess.jvmOptions());
@@ -60,6 +60,13 @@ final class EngineProcess implements Engine {
       Thread.ofPlatform().daemon().start(() -> forwardOutput(server));
       channel = server.accept();
     }
+  }
+
+  /// This JVM's options, which are the launcher's, and then the given ones.
+  static List<String> afterLaunchers(List<String> options) {
+    return Stream.concat(
+            ManagementFactory.getRuntimeMXBean().getInputArguments().stream(), options.stream())
+        .toList();
   }
 
   /// The child's side: it answers steps until its parent closes the socket.

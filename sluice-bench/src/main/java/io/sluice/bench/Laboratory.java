@@ -37,7 +37,8 @@ record Laboratory(
   EngineProcess start(Contender contender, int nodeCount) {
     try {
       return loaded(
-          new EngineProcess(contender, nodeCount, jvmOptions, directory),
+          new EngineProcess(
+              contender, nodeCount, EngineProcess.afterLaunchers(jvmOptions), directory),
           List.of("SET threads = " + method.threads()));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);

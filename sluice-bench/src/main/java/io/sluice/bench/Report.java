@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /// Prints measurements as Markdown.
@@ -106,17 +107,31 @@ final class Report {
   }
 
   private void printGeometricMean(List<Measurement> measurements) {
-    var logarithms =
+    List<Measurement> compared =
         measurements.stream()
-            .filter(one -> one.fault == null && one.subject.isAgainstDuckDb())
-            .flatMap(one -> one.ratio().stream())
-            .mapToDouble(Math::log)
-            .summaryStatistics();
-    if (logarithms.getCount() > 0) {
+            .filter(
+                one ->
+                    one.fault == null && one.subject.isAgainstDuckDb() && one.ratio().isPresent())
+            .toList();
+    if (!compared.isEmpty()) {
       out.println(
-          "Geometric mean of the %s ratios to DuckDB: **%s**\n"
-              .formatted(logarithms.getCount(), format("%.2f", Math.exp(logarithms.getAverage()))));
+          "Geometric mean of the %s ratios to DuckDB: **%s**, and %s for the first runs. That of Sluice's times is %s ms.\n"
+              .formatted(
+                  compared.size(),
+                  mean(compared, one -> one.ratio().orElseThrow()),
+                  mean(
+                      compared,
+                      one ->
+                          (double) one.baseline().orElseThrow().firstNanos()
+                              / one.series.getFirst().firstNanos()),
+                  mean(compared, one -> one.series.getFirst().medianNanos() / 1e6)));
     }
+  }
+
+  private static String mean(List<Measurement> measurements, ToDoubleFunction<Measurement> figure) {
+    return format(
+        "%.2f",
+        Math.exp(measurements.stream().mapToDouble(figure).map(Math::log).average().orElseThrow()));
   }
 
   private void printRow(String... cells) {

@@ -3,6 +3,7 @@ package io.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,9 +31,8 @@ class ReferenceTest {
     try (Stream<Path> pages = Files.walk(docs)) {
       return pages
           .filter(
-              page -> Files.isRegularFile(page)
-&& page.toString().endsWith(".md")
-&& hasExamples(page))
+              page ->
+                  Files.isRegularFile(page) && page.toString().endsWith(".md") && hasExamples(page))
           .sorted()
           .toList();
     }
@@ -70,9 +70,14 @@ class ReferenceTest {
   }
 
   private static boolean hasExamples(Path page) {
-try { return EXAMPLE.matcher(Files.readString(page)).find(); } catch (IOException failure) { throw new UncheckedIOException(failure); } }
+    try {
+      return EXAMPLE.matcher(Files.readString(page)).find();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
 
-/// The files that an example names lie in a folder of the page's own.
+  /// The files that an example names lie in a folder of the page's own.
   private static String inFolder(String sql, Path folder) {
     return FILE_NAME.matcher(sql).replaceAll("$0" + Matcher.quoteReplacement(folder + "/"));
   }

@@ -55,7 +55,7 @@ final class CopiedResult implements Result {
       hasStarted = true;
       encoder.writeHeaderLine(bytes);
       if (bytes.length() > 0) {
-        endLine(0);
+        offsets[1] = bytes.length() - 1;
         return lines(1);
       }
     }
@@ -63,9 +63,13 @@ final class CopiedResult implements Result {
     if (chunk == null) {
       return null;
     }
-    for (int row = 0; row < chunk.rowCount(); row++) {
-      encoder.writeLine(chunk, row, bytes);
-      endLine(row);
+    encoder.writeLines(chunk, bytes, offsets);
+    // Each line moves back over the ends of those before it.
+    for (int row = 0, start = 0; row < chunk.rowCount(); row++) {
+      int length = offsets[row + 1] - 1 - start;
+      System.arraycopy(bytes.bytes(), start, bytes.bytes(), offsets[row], length);
+      start += length + 1;
+      offsets[row + 1] = offsets[row] + length;
     }
     return lines(chunk.rowCount());
   }
@@ -83,11 +87,6 @@ final class CopiedResult implements Result {
   @Override
   public void close() {
     rows.close();
-  }
-
-  private void endLine(int row) {
-    bytes.setLength(bytes.length() - 1);
-    offsets[row + 1] = bytes.length();
   }
 
   private Chunk lines(int count) {

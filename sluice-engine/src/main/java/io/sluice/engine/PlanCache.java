@@ -95,7 +95,10 @@ final class PlanCache {
         Sql.isExecute(sql)
             ? executed(sql, parameters, scope, session)
             : new Invocation(sql, -1, parameters);
-    if (invocation == null || invocation.text().length() > MAX_CHARACTERS) {
+    // A statement without parameters is seldom run again, and is not worth an entry.
+    if (invocation == null
+        || invocation.parameters().isEmpty()
+        || invocation.text().length() > MAX_CHARACTERS) {
       return null;
     }
     Entry entry = entry(Key.of(invocation));

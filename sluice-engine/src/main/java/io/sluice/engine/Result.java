@@ -68,6 +68,11 @@ public interface Result extends AutoCloseable {
   /// statement's error if it failed.
   @Nullable Chunk next();
 
+  /// Whether [#next] is known to have a chunk at once.
+  default boolean hasChunk() {
+    return false;
+  }
+
   /// PostgreSQL's, such as `INSERT 0 3`. For a statement with rows it is known at their end.
   String commandTag();
 

@@ -366,6 +366,15 @@ final class StatementScope {
     return cursor.next();
   }
 
+  boolean hasChunk() {
+    lock.lock();
+    try {
+      return cursor != null && !stopped.isDone() && cursor.hasChunk();
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /// Ends the query, and returns what it used on each node.
   List<Message.Usage> finishQuery() {
     RunningQuery running = query;

@@ -81,4 +81,9 @@ final class StreamingResult implements Result {
       }
     }
   }
+
+  @Override
+  public boolean hasChunk() {
+    return !ahead.isEmpty() || !isAtEnd && scope.hasChunk();
+  }
 }

@@ -56,4 +56,9 @@ record WarnedResult(Result plain, List<Warning> warnings) implements Result {
   public boolean isBinaryCopy() {
     return plain.isBinaryCopy();
   }
+
+  @Override
+  public boolean hasChunk() {
+    return plain.hasChunk();
+  }
 }

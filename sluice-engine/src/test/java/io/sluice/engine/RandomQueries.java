@@ -98,7 +98,11 @@ final class RandomQueries {
                   oneOf("DESC NULLS FIRST", "DESC NULLS LAST", "NULLS FIRST"),
                   oneOf("0", "1", "10", "3000"),
                   oneOf("0", "0", "5"));
-      case 5 -> "SELECT " + COLUMNS + from;
+      case 5 ->
+          "SELECT "
+              + COLUMNS
+              + from
+              + oneOf("", "", " JOIN (SELECT DISTINCT s FROM small) w USING (s)");
       default -> join(x, from, depth);
     };
   }
@@ -225,6 +229,10 @@ final class RandomQueries {
             "extract(month FROM @.dt)",
             "@.d::double precision",
             "nullif(@.k, 1)",
+            "CASE WHEN @.k < 3 THEN 'few' WHEN @.k < 9 THEN 'some' END",
+            "CASE WHEN @.k = 2 THEN 0 WHEN @.k IS NULL THEN -1 ELSE 100 / (@.k - 2) END",
+            "date_trunc('month', @.dt)::date",
+            "regexp_replace(@.s, '^(s[a-z]+) .* ([0-9]+)$', '\\2\\1')",
             "@.dt + @.k")
         .replace("@", x);
   }
@@ -244,6 +252,7 @@ final class RandomQueries {
                             "min(@.s)",
                             "max(@.dt)",
                             "max(@.d)",
+                            "min(@.b)",
                             "count(DISTINCT @.k)",
                             "count(DISTINCT @.s)",
                             "sum(DISTINCT @.d)",

@@ -68,6 +68,11 @@ public final class ExchangeReader implements AutoCloseable {
     return signal;
   }
 
+  /// For a reader of single chunks: whether the next read will give one at once.
+  public boolean hasChunk() {
+    return exchange.read(log -> subscription.cursor < log.end() ? Signal.CHUNK : null) != null;
+  }
+
   /// For a link without credit: like [#poll], but gives null in place of a chunk.
   public @Nullable Signal pollWithoutChunk() {
     return exchange.read(log -> subscription.cursor < log.end() ? null : step(log));

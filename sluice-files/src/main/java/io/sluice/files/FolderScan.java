@@ -43,7 +43,7 @@ final class FolderScan implements MorselSource {
   public int open(TaskContext task) {
     List<SourceFile> kept = new ArrayList<>(sources);
     for (ColumnFilter hint : hints) {
-      if (folders.has(hint.ordinal())) {
+      if (folders.has(hint.ordinal()) && !hint.isOptional()) {
         RowTest test = hint.testFor(task);
         kept.removeIf(
             file -> rulesOut(test, folders.repeat(hint.ordinal(), file, 1), task.scratch()));

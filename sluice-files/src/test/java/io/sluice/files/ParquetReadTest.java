@@ -128,7 +128,7 @@ class ParquetReadTest extends FileFixture {
     DuckDb.run(
         """
         COPY (SELECT i - 4096 a, make_timestamp(i * 1000)::TIMESTAMP_MS b,
-          (i + 2147479552)::UINTEGER c, CASE WHEN i >= 6144 THEN 1 END d
+          (i + 2147479552)::UINTEGER c, CASE WHEN i >= 6144 THEN 1 END d, i - 4096 e
         FROM range(8192) t(i)) TO '%s' (ROW_GROUP_SIZE 2048)
         """
             .formatted(path));
@@ -140,7 +140,7 @@ class ParquetReadTest extends FileFixture {
             new ColumnFilter.Range(3, 0, 9), 2048L)
         .forEach(
             (range, first) ->
-                assertThat(read(set, List.of(0), List.of(range)))
+                assertThat(read(set, List.of(4), List.of(range)))
                     .hasSize(2048)
                     .startsWith(row(first)));
     assertThat(read(set, List.of(), List.of())).hasSize(8192);

@@ -8,16 +8,22 @@ import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.RangeMatcher;
 import io.sluice.storage.lane.Selection;
 import io.sluice.storage.segment.SegmentView;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /// Applies a scan's ranges to blocks. The bounds of a block settle what they can, and the range
 /// that covers the least of its block goes first. One task's.
 final class ScanRanges {
   private static final double MAX_USEFUL_SHARE = 0.5;
 
+  /// Those that are fixed, and then perhaps the moving one as it stands for the current block.
   private final Range[] ranges;
+
+  private final int fixedCount;
+  private final ColumnFilter.@Nullable Moving moving;
   private final RangeMatcher matcher;
 
   /// For the current block, the share of each column's span that passes, until its range is
@@ -32,14 +38,21 @@ final class ScanRanges {
         byColumn.merge(new Key(range.ordinal(), range.isOptional()), range, ScanRanges::intersect);
       }
     }
-    ranges = byColumn.values().toArray(Range[]::new);
+    fixedCount = byColumn.size();
+    ranges = byColumn.values().toArray(new Range[fixedCount + 1]);
+    moving =
+        filters.stream()
+            .filter(ColumnFilter.Moving.class::isInstance)
+            .map(ColumnFilter.Moving.class::cast)
+            .findAny()
+            .orElse(null);
     shares = new double[ranges.length];
     matcher = new RangeMatcher(allocator);
   }
 
   /// Whether the segment's bounds rule out all its rows, of which the scan has `rowCount`.
   boolean excludes(SegmentView segment, int rowCount) {
-    for (Range range : ranges) {
+    for (Range range : Arrays.asList(ranges).subList(0, fixedCount)) {
       if (!segment.overlaps(range.ordinal(), range.min(), range.max())) {
         range.onRemoved().accept(rowCount);
         return true;
@@ -50,10 +63,22 @@ final class ScanRanges {
 
   /// Narrows a selection of one run, or returns false if no row passes.
   boolean apply(SegmentView segment, int blockIndex, Selection selection) {
-    if (ranges.length == 0) {
+    int count = fixedCount;
+    Range current =
+        moving == null
+            ? null
+            : moving
+                .cutoff()
+                .range(
+                    moving.ordinal(), segment.block(moving.ordinal(), blockIndex).nulls() != null);
+    if (current != null) {
+      ranges[count++] = current;
+    }
+    if (count == 0) {
       return true;
     }
-    for (int i = 0; i < ranges.length; i++) {
+    shares[fixedCount] = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < count; i++) {
       Lane values = block(segment, blockIndex, i).lanes()[0];
       long low = Math.max(ranges[i].min(), values.min());
       long high = Math.min(ranges[i].max(), values.max());
@@ -65,7 +90,7 @@ final class ScanRanges {
           ((double) high - (double) low + 1) / ((double) values.max() - (double) values.min() + 1);
     }
     matcher.start(selection.blockRows(), selection.runStart(0), selection.runEnd(0));
-    for (int applied = 0; applied < ranges.length; applied++) {
+    for (int applied = 0; applied < count; applied++) {
       int next = mostSelective();
       boolean isWorthApplying = !ranges[next].isOptional() || shares[next] <= MAX_USEFUL_SHARE;
       shares[next] = Double.POSITIVE_INFINITY;
@@ -89,12 +114,9 @@ final class ScanRanges {
   }
 
   private static Range intersect(Range left, Range right) {
-    return new Range(
-        left.ordinal(),
-        Math.max(left.min(), right.min()),
-        Math.min(left.max(), right.max()),
-        left.isOptional(),
-        left.onRemoved());
+    long min = Math.max(left.min(), right.min());
+    long max = Math.min(left.max(), right.max());
+    return new Range(left.ordinal(), min, max, left.isOptional(), left.onRemoved());
   }
 
   private Block.Lanes block(SegmentView segment, int blockIndex, int range) {

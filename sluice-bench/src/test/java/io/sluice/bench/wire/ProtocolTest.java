@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -379,5 +380,18 @@ class ProtocolTest {
       connection.unwrap(org.postgresql.PGConnection.class).getCopyAPI().copyOut(sql, out);
       return out.toByteArray();
     }
+  }
+
+  /// Between fetches the server encodes rows ahead, which no client may notice.
+  @Test
+  void fetchesOfChangingSizesGetEachRowOnce() throws IOException {
+    byte[] series =
+        parse("s", "SELECT i, repeat('x', i % 700) FROM generate_series(1, 30000) t(i)");
+    same(run("BEGIN"), series, bind("p", "s"), bind("q", "s"));
+    Random random = new Random(1);
+    for (int fetch = 0; fetch < 60; fetch++) {
+      same(execute(random.nextInt(4) == 0 ? "q" : "p", 1 << random.nextInt(14)));
+    }
+    same(execute("p", 0), execute("q", 0), run("COMMIT"));
   }
 }

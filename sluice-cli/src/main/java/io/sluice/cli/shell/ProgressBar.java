@@ -41,9 +41,13 @@ final class ProgressBar implements AutoCloseable {
                 });
   }
 
-  /// Wipes it out for good.
   @Override
-  public synchronized void close() {
+  public void close() {
+    wipe();
+  }
+
+  /// For good.
+  synchronized void wipe() {
     isClosed = true;
     if (painter != null) {
       painter.interrupt();

@@ -96,10 +96,10 @@ public final class Shell {
       }
       try (Pager pager =
               new Pager(
-                  terminal.out(), style.pages ? screen.height() : Integer.MAX_VALUE, bar::close);
+                  terminal.out(), style.pages ? screen.height() : Integer.MAX_VALUE, bar::wipe);
           Result result = session.execute(sql, List.of(), cancellation)) {
         if (!result.warnings().isEmpty()) {
-          bar.close();
+          bar.wipe();
           result.warnings().forEach(terminal::report);
         }
         print(result, pager);

@@ -13,6 +13,9 @@ import java.nio.charset.StandardCharsets;
 public final class Ascii {
   private static final int MAX_QUOTED_CHARS = 200;
 
+  private static final long ZEROS = 0x3030_3030_3030_3030L;
+  private static final int EIGHT_DIGITS = 100_000_000;
+
   private Ascii() {}
 
   /// The text without the space around it, for the slow paths of parsers.
@@ -45,6 +48,9 @@ public final class Ascii {
     if (end <= start || end - start > Numerics.MAX_NARROW_PRECISION) {
       return -1;
     }
+    if (end - start <= Long.BYTES && start + Long.BYTES <= utf8.length) {
+      return valueOfWord((Utf8.word(utf8, start) ^ ZEROS) << Byte.SIZE * (start - end));
+    }
     long value = 0;
     for (int i = start; i < end; i++) {
       if (!isDigit(utf8[i])) {
@@ -55,9 +61,34 @@ public final class Ascii {
     return value;
   }
 
+  /// Each byte has a digit's value, the first in the lowest. Gives -1 if one has not.
+  private static long valueOfWord(long digits) {
+    if (((digits | digits + 0x7676_7676_7676_7676L) & 0x8080_8080_8080_8080L) != 0) {
+      return -1;
+    }
+    long pairs = digits * (10 * 256 + 1) >>> 8 & 0x00FF_00FF_00FF_00FFL;
+    long fours = pairs * (100 * 65_536 + 1) >>> 16 & 0x0000_FFFF_0000_FFFFL;
+    return fours * ((10_000L << 32) + 1) >>> 32;
+  }
+
+  /// Eight characters for a number below 10^8, the first in the lowest byte. The factors stand for
+  /// divisions by 100 and 10.
+  static long wordOf(int value) {
+    long fours = value / 10_000 | (long) (value % 10_000) << 32;
+    long hundreds = fours * 10_486 >>> 20 & 0x0000_007F_0000_007FL;
+    long pairs = hundreds | fours - 100 * hundreds << 16;
+    long tens = pairs * 103 >>> 10 & 0x000F_000F_000F_000FL;
+    return (tens | pairs - 10 * tens << 8) + ZEROS;
+  }
+
   /// The index of the decimal point, or `end`.
   static int point(byte[] utf8, int start, int end) {
     int point = start;
+    if (start + Long.BYTES <= utf8.length) {
+      long others = Utf8.word(utf8, start) ^ 0x2E2E_2E2E_2E2E_2E2EL;
+      long points = others - 0x0101_0101_0101_0101L & ~others & 0x8080_8080_8080_8080L;
+      point = Math.min(start + (Long.numberOfTrailingZeros(points) >>> 3), end);
+    }
     while (point < end && utf8[point] != '.') {
       point++;
     }
@@ -79,14 +110,12 @@ public final class Ascii {
   /// Writes a number that is not negative, with zeros before it up to the width.
   public static void appendPadded(ByteBuilder out, long magnitude, int width) {
     int length = Math.max(Numerics.digitCount(magnitude), width);
-    byte[] bytes = out.reserve(length);
-    int start = out.length();
-    for (int i = start + length - 1; i >= start; i--) {
-      long rest = magnitude / 10;
-      bytes[i] = (byte) ('0' + (magnitude - rest * 10));
-      magnitude = rest;
+    if (length <= Long.BYTES) {
+      out.appendWord(wordOf((int) magnitude) >>> -Byte.SIZE * length, length);
+    } else {
+      appendPadded(out, magnitude / EIGHT_DIGITS, length - Long.BYTES);
+      out.appendWord(wordOf((int) (magnitude % EIGHT_DIGITS)), Long.BYTES);
     }
-    out.setLength(start + length);
   }
 
   static void appendDecimal(ByteBuilder out, long unscaled, int scale) {
@@ -97,7 +126,15 @@ public final class Ascii {
     if (unscaled < 0) {
       out.append('-');
     }
-    appendPadded(out, Math.abs(unscaled), scale + 1);
+    long magnitude = Math.abs(unscaled);
+    if (scale > 0 && scale < Long.BYTES && magnitude < EIGHT_DIGITS) {
+      long word = wordOf((int) magnitude);
+      int length = Math.max(Numerics.digitCount(magnitude), scale + 1);
+      out.appendWord(word >>> -Byte.SIZE * length, length - scale);
+      out.appendWord(word >>> -Byte.SIZE * scale << Byte.SIZE | '.', scale + 1);
+      return;
+    }
+    appendPadded(out, magnitude, scale + 1);
     if (scale > 0) {
       int point = out.length() - scale;
       out.append('0');

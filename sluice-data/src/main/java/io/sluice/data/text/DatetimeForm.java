@@ -47,10 +47,8 @@ record DatetimeForm(SqlType type, Zone zone) implements TextForm {
     long days = isDate ? value : Dates.dayOf(local);
     long year = Dates.year(days);
     Ascii.appendPadded(out, year > 0 ? year : 1 - year, 4);
-    out.append('-');
-    Ascii.appendPadded(out, Dates.month(days), 2);
-    out.append('-');
-    Ascii.appendPadded(out, Dates.dayOfMonth(days), 2);
+    long digits = Ascii.wordOf(1000 * Dates.month(days) + Dates.dayOfMonth(days)) >>> 16;
+    out.appendWord(digits - ('0' - '-') * 0x0100_0001L, "-01-01".length());
     if (!isDate) {
       out.append(' ');
       appendTime(Dates.timeOf(local), out);

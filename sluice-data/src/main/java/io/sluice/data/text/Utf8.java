@@ -7,6 +7,7 @@ import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.TypeOid;
 import io.sluice.data.vector.Bytes;
 import java.util.HexFormat;
+import java.util.stream.IntStream;
 
 /// Counts and checks characters without decoding them.
 public final class Utf8 {
@@ -85,7 +86,7 @@ public final class Utf8 {
 
   /// Raises 22021 for a zero byte, or for anything that Unicode does not call well-formed.
   public static void validate(byte[] bytes, int start, int end) {
-    int next = start;
+    int next = isAscii(bytes, start, end) ? end : start;
     while (next < end) {
       if (next + Long.BYTES <= end && isPlainAscii(word(bytes, next))) {
         next += Long.BYTES;
@@ -93,6 +94,23 @@ public final class Utf8 {
         next += bytes[next] > 0 ? 1 : sequenceLength(bytes, next, end);
       }
     }
+  }
+
+  /// Whether every byte is a character, and none is zero.
+  public static boolean isAscii(byte[] bytes, int start, int end) {
+    if (end - start < Long.BYTES) {
+      long unused = -1L << Byte.SIZE * (end - start);
+      return start + Long.BYTES <= bytes.length
+          ? isPlainAscii(word(bytes, start) & ~unused | LOW_BITS & unused)
+          : IntStream.range(start, end).allMatch(i -> bytes[i] > 0);
+    }
+    long last = word(bytes, end - Long.BYTES);
+    long flaws = last | last - LOW_BITS;
+    for (int next = start; next < end - Long.BYTES; next += Long.BYTES) {
+      long word = word(bytes, next);
+      flaws |= word | word - LOW_BITS;
+    }
+    return (flaws & HIGH_BITS) == 0;
   }
 
   private static boolean isPlainAscii(long word) {

@@ -51,19 +51,27 @@ public final class ByteBuilder {
 
   /// Makes room for more bytes and returns the backing array.
   public byte[] reserve(long extraBytes) {
-    if (length + extraBytes > bytes.length) {
-      int needed = checkedLength(length + extraBytes);
-      byte[] grown = allocator.bytes(Math.clamp(2L * bytes.length, needed, MAX_BYTES));
-      System.arraycopy(bytes, 0, grown, 0, length);
-      allocator.free(bytes);
-      bytes = grown;
-    }
+    return length + extraBytes > bytes.length ? grow(extraBytes) : bytes;
+  }
+
+  private byte[] grow(long extraBytes) {
+    int needed = checkedLength(length + extraBytes);
+    byte[] grown = allocator.bytes(Math.clamp(2L * bytes.length, needed, MAX_BYTES));
+    System.arraycopy(bytes, 0, grown, 0, length);
+    allocator.free(bytes);
+    bytes = grown;
     return bytes;
   }
 
   /// Appends the low eight bits.
   public void append(int oneByte) {
     reserve(1)[length++] = (byte) oneByte;
+  }
+
+  /// Appends up to eight bytes of a word, the lowest first.
+  public void appendWord(long word, int byteCount) {
+    Bytes.LONGS.set(reserve(Long.BYTES), length, word);
+    length += byteCount;
   }
 
   public void append(byte[] source, int start, int end) {

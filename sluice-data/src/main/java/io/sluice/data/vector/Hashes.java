@@ -127,6 +127,10 @@ public final class Hashes {
       Interval interval = Values.getInterval(wide, row);
       return combine(ofLong(interval.wholeDays()), ofLong(interval.microsOfLastDay()));
     }
+    if (Numerics.fitsLong(wide.low()[row], wide.high()[row])) {
+      return ofDecimal(
+          wide.low()[row], type.isFixedNumeric() ? type.scale() : (int) wide.scales()[row]);
+    }
     BigDecimal stripped = Values.getNumeric(type, wide, row).stripTrailingZeros();
     BigDecimal shortest = stripped.setScale(Math.max(stripped.scale(), 0));
     BigInteger unscaled = shortest.unscaledValue();

@@ -98,7 +98,7 @@ public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @N
   }
 
   /// Writes rows as the entries from `firstEntry` on, whose start is in `offsets` already.
-  void copyBytes(int from, int count, byte[] bytes, int[] offsets, int firstEntry) {
+  public void copyBytes(int from, int count, byte[] bytes, int[] offsets, int firstEntry) {
     int[] source = entries.offsets();
     int end = offsets[firstEntry];
     if (codes == null) {

@@ -48,7 +48,10 @@ final class ExactSum extends Accumulator {
     int count = states.rowCount();
     int[] ids = groups.ids();
     if (states.column(0) instanceof LongVector values) {
-      if (!groups.deferSum(this, values)) {
+      boolean isDeferred = groups.deferSum(this, values);
+      if (!isDeferred && groupCount == 1) {
+        addToOnlyGroup(values.values(), count);
+      } else if (!isDeferred) {
         addLongs(values.values(), ids, count);
       }
     } else {
@@ -62,6 +65,19 @@ final class ExactSum extends Accumulator {
     if (slot.types().size() > 1) {
       addExcess((LongVector) states.column(1), ids, count);
     }
+  }
+
+  /// The halves of large values add up without overflow, and so without a branch.
+  private void addToOnlyGroup(long[] values, int count) {
+    long wrapped = 0;
+    long highHalves = 0;
+    for (int row = 0; row < count; row++) {
+      wrapped += values[row];
+      highHalves += values[row] >> 32;
+    }
+    long lowHalves = wrapped - (highHalves << 32);
+    addLongs(new long[] {wrapped}, Rows.firstRowRepeated(), 1);
+    carry(0, (highHalves + (lowHalves >> 32) >> 32) + (wrapped >>> 63));
   }
 
   void addLongs(long[] values, int[] ids, int count) {

@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.exec.rows.CodeCache;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.KeyPacking;

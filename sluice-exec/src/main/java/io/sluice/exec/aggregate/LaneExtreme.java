@@ -28,13 +28,19 @@ final class LaneExtreme extends Accumulator {
   @Override
   void merge(Chunk states, RowGroups groups) {
     int count = states.rowCount();
-    long[] values = ((LongVector) states.column(0)).values();
+    LongVector column = (LongVector) states.column(0);
+    long[] values = column.values();
     if (isFloat) {
       values = floatRanks(values, count, groups.scratch());
     }
     long[] least = leastRanks;
     int[] ids = groups.ids();
-    if (groups.areFew()) {
+    if (groupCount == 1) {
+      // The bounds of most chunks show that they hold nothing new.
+      if (isFloat || ((flip == 0 ? column.min() : column.max()) ^ flip) < least[0]) {
+        least[0] = leastRank(least[0], values, count);
+      }
+    } else if (groups.areFew()) {
       // A new extreme is rare here, so the branch is foreseen and saves the store.
       for (int row = 0; row < count; row++) {
         if ((values[row] ^ flip) < least[ids[row]]) {
@@ -56,6 +62,14 @@ final class LaneExtreme extends Accumulator {
       values[i] = isFloat ? Floats.flipNegative(rank) : rank;
     }
     return new Vector[] {isFloat ? new LongVector(values, null) : bounded(values, count)};
+  }
+
+  private long leastRank(long first, long[] values, int count) {
+    long least = first;
+    for (int row = 0; row < count; row++) {
+      least = Math.min(least, values[row] ^ flip);
+    }
+    return least;
   }
 
   /// Unlike [Floats#rank], these keep the sign of a zero.

@@ -46,7 +46,7 @@ record LargeGroup(List<Column> input, SpilledRows rows, WorkArea area, TaskConte
 
   private void sort(List<SortKey> order, SpilledRows sorted) {
     Sorter sorter = new Sorter(order, Long.MAX_VALUE, input, area, task.query());
-    Sink sink = sorter.sink();
+    Sink sink = sorter.sink(null);
     int jobCount = task.query().threads();
     task.parallel(
         jobCount,

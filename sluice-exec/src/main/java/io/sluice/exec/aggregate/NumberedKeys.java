@@ -7,6 +7,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.exec.rows.CodeCache;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.rows.ValueOrder;
 import io.sluice.exec.spi.TaskContext;

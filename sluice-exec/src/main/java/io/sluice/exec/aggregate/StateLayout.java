@@ -91,8 +91,9 @@ final class StateLayout {
     Vector[] columns = Arrays.copyOf(input.select(keyPositions).columns(), types.size());
     slots.forEach(
         (feed, slot) -> {
-          Chunk arguments =
-              input.select(feed.arguments().stream().mapToInt(Integer::intValue).toArray());
+          Vector[] read = new Vector[feed.arguments().size()];
+          Arrays.setAll(read, i -> input.column(feed.arguments().get(i)));
+          Chunk arguments = new Chunk(read, input.rowCount());
           Vector filter = feed.filter() == NO_FILTER ? null : input.column(feed.filter());
           SqlType type =
               feed.arguments().isEmpty()

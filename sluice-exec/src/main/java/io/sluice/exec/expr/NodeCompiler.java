@@ -143,12 +143,15 @@ final class NodeCompiler {
   }
 
   private Node computed(Expr expr) {
-    Column text = isWithinPerEntry ? null : soleTextColumn(expr);
-    if (text != null) {
+    Column sole = isWithinPerEntry ? null : soleColumn(expr);
+    if (sole != null && (sole.type().lanes() == 0 || PerValue.suits(expr, sole))) {
       isWithinPerEntry = true;
       Node body = computed(expr);
       isWithinPerEntry = false;
-      return new PerEntry(input(text).slot(), text.type().mayBeEmpty(), body);
+      int slot = input(sole).slot();
+      return sole.type().lanes() == 0
+          ? new PerEntry(slot, sole.type().mayBeEmpty(), body)
+          : new PerValue(slot, body);
     }
     Node whole = cachesFunctions && !isWithinCached ? cachedWhole(expr) : null;
     if (whole != null) {
@@ -201,10 +204,10 @@ final class NodeCompiler {
     return new Cached(arguments, slots, combine(expr, parameters), expr.type());
   }
 
-  private @Nullable Column soleTextColumn(Expr expr) {
+  private @Nullable Column soleColumn(Expr expr) {
     Set<Column> columns = Exprs.columns(expr);
     Column column = columns.size() == 1 ? columns.iterator().next() : null;
-    return column != null && column.type().lanes() == 0 && !Exprs.isVolatile(expr) ? column : null;
+    return column != null && !Exprs.isVolatile(expr) ? column : null;
   }
 
   private Constant compute(Node node, SqlType type) {

@@ -1,19 +1,32 @@
 package io.sluice.exec.join;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
+import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.rows.KeyRange;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Plan;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /// Finds build rows by some of a join's keys.
 ///
 /// @param buildKeys the key columns of every build row
-record JoinIndex(List<Plan.JoinKey> keys, Chunk buildKeys, KeyWords words, WordTable table) {
+/// @param hasPureChains whether all rows of a chain have the same key, as they do unless hashes
+///   collide
+record JoinIndex(
+    List<Plan.JoinKey> keys,
+    Chunk buildKeys,
+    KeyWords words,
+    WordTable table,
+    boolean hasPureChains) {
   /// Chooses the layout from the keys that came.
   ///
   /// @param excluded build rows to leave out
@@ -44,8 +57,49 @@ record JoinIndex(List<Plan.JoinKey> keys, Chunk buildKeys, KeyWords words, WordT
       } else {
         table = new TaggedHashTable(build, task, lease);
       }
-      return new JoinIndex(keys, buildKeys, keyWords, table);
+      return new JoinIndex(
+          keys,
+          buildKeys,
+          keyWords,
+          table,
+          keyWords.isExact() || arePure(table, keyWords, buildKeys, words, task));
     }
+  }
+
+  private static boolean arePure(
+      WordTable table, KeyWords keyWords, Chunk keys, LongVector words, TaskContext task) {
+    int[] next = table.nextRows();
+    AtomicBoolean arePure = new AtomicBoolean(true);
+    Jobs.run(
+        task,
+        next == null ? 0 : Math.ceilDiv(keys.rowCount(), Chunk.MAX_ROWS),
+        true,
+        (job, worker) -> {
+          worker.checkpoint();
+          Scratch scratch = worker.scratch();
+          int mark = scratch.mark();
+          int[] rows = scratch.ints(Chunk.MAX_ROWS);
+          int[] successors = scratch.ints(Chunk.MAX_ROWS);
+          int count = 0;
+          for (int row = job * Chunk.MAX_ROWS;
+              row < Math.min(keys.rowCount(), (job + 1L) * Chunk.MAX_ROWS);
+              row++) {
+            rows[count] = row;
+            successors[count] = requireNonNull(next)[row];
+            count += successors[count] != WordTable.NO_ROW && !words.isNull(row) ? 1 : 0;
+          }
+          if (Rows.select(
+                  keyWords.differences(keys, rows, keys, successors, count, scratch),
+                  true,
+                  0,
+                  count,
+                  rows)
+              > 0) {
+            arePure.set(false);
+          }
+          scratch.release(mark);
+        });
+    return arePure.get();
   }
 
   /// The most that [#build] takes without spare bytes.

@@ -8,6 +8,7 @@ import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
 import io.sluice.exec.rows.Jobs;
+import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.KeyPacking;
 import io.sluice.exec.rows.KeyRange;
@@ -68,7 +69,18 @@ final class KeyWords {
     return new LongVector(words(keys, allocator), unmatchable(keys, allocator));
   }
 
-  /// The same for a whole build side.
+  /// Flags the pairs of rows whose keys differ.
+  boolean[] differences(
+      Chunk left, int[] leftRows, Chunk right, int[] rightRows, int count, Allocator allocator) {
+    boolean[] differs = Rows.newFlags(count, allocator);
+    for (int key = 0; key < types.size(); key++) {
+      KeyEquality.markDifferent(
+          types.get(key), left.column(key), leftRows, right.column(key), rightRows, count, differs);
+    }
+    return differs;
+  }
+
+  /// The words of a whole build side.
   LongVector ofBuild(Chunk keys, TaskContext task, Lease lease) {
     if (isOneInteger) {
       return (LongVector) keys.column(0);

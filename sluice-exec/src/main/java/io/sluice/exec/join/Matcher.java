@@ -1,13 +1,15 @@
 package io.sluice.exec.join;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
-import io.sluice.exec.rows.KeyEquality;
+import io.sluice.exec.rows.CodeCache;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Plan;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,9 @@ final class Matcher {
   /// Whether every row of a chain matches.
   private final boolean needsNoCheck;
 
+  /// Remembers one more than the first build row of keys that have codes.
+  private final @Nullable CodeCache codeCache;
+
   private boolean expectsMisses = true;
 
   Matcher(JoinIndex index, List<Column> left, @Nullable Residual residual, TaskContext task) {
@@ -40,7 +45,11 @@ final class Matcher {
 
     this.task = task;
     scratch = task.scratch();
-    needsNoCheck = residual == null && index.words().isExact();
+    needsNoCheck = residual == null && index.hasPureChains();
+    codeCache =
+        index.hasPureChains() && CodeCache.suits(index.words().types())
+            ? new CodeCache(Allocator.HEAP)
+            : null;
   }
 
   /// Whether no left row can have two matches, and so [#forEachMatch] calls at most once.
@@ -153,16 +162,50 @@ final class Matcher {
 
   private int find(Chunk left, int[] probeRows, int[] heads) {
     int mark = scratch.mark();
-    LongVector words = index.words().of(left.select(keyPositions), scratch);
+    Chunk keys = left.select(keyPositions);
+    int[] known = codeCache == null ? null : codeCache.assign(keys, scratch, this::headsPlusOne);
+    int found = known == null ? lookUp(keys, probeRows, heads) : 0;
+    for (int row = 0; known != null && row < left.rowCount(); row++) {
+      probeRows[found] = row;
+      heads[found] = known[row] - 1;
+      found += -known[row] >>> 31;
+    }
+    scratch.release(mark);
+    return found;
+  }
+
+  private int[] headsPlusOne(Chunk keys) {
+    int[] rows = scratch.ints(keys.rowCount());
+    int[] heads = scratch.ints(keys.rowCount());
+    int[] all = scratch.ints(keys.rowCount());
+    Arrays.fill(all, 0, keys.rowCount(), 0);
+    for (int i = lookUp(keys, rows, heads) - 1; i >= 0; i--) {
+      all[rows[i]] = heads[i] + 1;
+    }
+    return all;
+  }
+
+  private int lookUp(Chunk keys, int[] probeRows, int[] heads) {
+    LongVector words = index.words().of(keys, scratch);
     int found =
-        index.table().find(words, left.rowCount(), probeRows, heads, expectsMisses, scratch);
-    expectsMisses = found < left.rowCount() / 2;
+        index.table().find(words, keys.rowCount(), probeRows, heads, expectsMisses, scratch);
+    expectsMisses = found < keys.rowCount() / 2;
     boolean[] nulls = words.nulls();
     if (nulls != null) {
       found = drop(nulls, probeRows, probeRows, heads, found);
     }
-    scratch.release(mark);
-    return found;
+    return index.hasPureChains() && !index.words().isExact()
+        ? dropUnequal(keys, probeRows, heads, found)
+        : found;
+  }
+
+  private int dropUnequal(Chunk keys, int[] leftRows, int[] buildRows, int count) {
+    return drop(
+        index.words().differences(keys, leftRows, index.buildKeys(), buildRows, count, scratch),
+        Rows.all(),
+        leftRows,
+        buildRows,
+        count);
   }
 
   private void deliver(Chunk left, int[] leftRows, int[] buildRows, int count, PairAction action) {
@@ -177,21 +220,10 @@ final class Matcher {
   /// Keeps the pairs whose keys are truly equal and whose residual holds.
   private int check(Chunk left, int[] leftRows, int[] buildRows, int pairCount) {
     int mark = scratch.mark();
-    int count = pairCount;
-    if (!index.words().isExact()) {
-      boolean[] differs = Rows.newFlags(count, scratch);
-      for (int key = 0; key < keyPositions.length; key++) {
-        KeyEquality.markDifferent(
-            index.words().types().get(key),
-            left.column(keyPositions[key]),
-            leftRows,
-            index.buildKeys().column(key),
-            buildRows,
-            count,
-            differs);
-      }
-      count = drop(differs, Rows.all(), leftRows, buildRows, count);
-    }
+    int count =
+        index.hasPureChains()
+            ? pairCount
+            : dropUnequal(left.select(keyPositions), leftRows, buildRows, pairCount);
     if (residual != null && count > 0) {
       int[] selected = scratch.ints(count);
       Chunk pairs = residual.columns().ofPairs(left, leftRows, buildRows, null, count, scratch);

@@ -5,7 +5,8 @@ import io.sluice.plan.Column;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/// A join's promise that it drops every probe row whose `column` is not among its build's keys.
+/// The promise of a join, or of a sort with a limit, that it drops the rows whose `column` fails
+/// some conditions.
 ///
 /// @param forOrdinal gives the conditions, given the column's place, once the scan opens
 record KeyFilter(Column column, IntFunction<List<ColumnFilter>> forOrdinal) {

@@ -8,7 +8,8 @@ import io.sluice.plan.JoinRouting;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Site;
-import io.sluice.plan.catalog.TableDefinition;
+import io.sluice.plan.catalog.FileFormat;
+import io.sluice.plan.catalog.FileSet;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -58,10 +59,8 @@ final class KeyPushdown {
   private boolean push(Plan node, Column column, KeyTarget.Way way) {
     boolean isTested =
         switch (node) {
-          case Plan.Scan scan ->
-              scan.relation() instanceof TableDefinition && add(scan, column, way);
-          case Plan.Filter(Plan.Scan scan, _) ->
-              scan.relation() instanceof TableDefinition && add(scan, column, way);
+          case Plan.Scan scan -> takesFilters(scan) && add(scan, column, way);
+          case Plan.Filter(Plan.Scan scan, _) -> takesFilters(scan) && add(scan, column, way);
           case Plan.Filter(var input, var predicate) ->
               push(input, column, past(List.of(predicate), way));
           case Plan.Project project -> project(project, column, way);
@@ -84,6 +83,10 @@ final class KeyPushdown {
     // Outside a scan, a test only pays if it keeps rows from moving.
     boolean mayMove = way.crossesNodes() || isNegotiated(origin) && node != origin.left();
     return isTested || mayMove && add(node, column, way);
+  }
+
+  private static boolean takesFilters(Plan.Scan scan) {
+    return !(scan.relation() instanceof FileSet files) || files.format() == FileFormat.PARQUET;
   }
 
   private boolean add(Plan node, Column column, KeyTarget.Way way) {

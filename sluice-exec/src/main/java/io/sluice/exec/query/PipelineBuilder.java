@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Cuts the parts of a plan that run on this node into pipelines.
 ///
@@ -34,6 +35,7 @@ final class PipelineBuilder {
   private final ScanWiring scans;
   private final WriteWiring writes;
   private final IdentityHashMap<Plan, Expr> filtersAbove = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, KeyFilter> cutoffs = new IdentityHashMap<>();
   private final Map<Integer, SharedCte> ctes = new LinkedHashMap<>();
 
   PipelineBuilder(QueryGraph graph, StreamWiring streams, Given given) {
@@ -103,7 +105,11 @@ final class PipelineBuilder {
               new JoinWiring(graph, this, streams.joins(), filters, given).flow(join, site);
           case Plan.Aggregate aggregate ->
               new AggregateWiring(graph).flow(aggregate, input(aggregate, site));
-          case Plan.Sort sort -> new SortWiring(graph).flow(sort, input(sort, site));
+          case Plan.Sort sort -> {
+            SortWiring wiring = new SortWiring(graph, sort);
+            wiring.pushCutoff(cutoffs::put);
+            yield wiring.flow(input(sort, site));
+          }
           case Plan.Limit limit -> new SequenceWiring(graph).limit(limit, input(limit, site));
           case Plan.RowNumber rowNumber ->
               new SequenceWiring(graph).rowNumber(rowNumber, input(rowNumber, site));
@@ -160,7 +166,14 @@ final class PipelineBuilder {
   }
 
   private Flow scan(Plan.Scan scan, Expr predicate, List<Column> output) {
-    return filters.scanned(scan, keys -> scans.flow(scan, predicate, output, keys));
+    return filters.scanned(
+        scan,
+        keys ->
+            scans.flow(
+                scan,
+                predicate,
+                output,
+                Stream.concat(keys.stream(), Stream.ofNullable(cutoffs.get(scan))).toList()));
   }
 
   private Flow filter(Plan.Filter filter, Site site) {

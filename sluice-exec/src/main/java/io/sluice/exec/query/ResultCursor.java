@@ -1,5 +1,6 @@
 package io.sluice.exec.query;
 
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exchange.ExchangeReader;
 import io.sluice.exchange.Signal;
@@ -30,6 +31,15 @@ public final class ResultCursor implements AutoCloseable {
     return reader.next(caller::await) == Signal.CHUNK
         ? toResult.apply(reader.chunk().chunk())
         : null;
+  }
+
+  /// Whether [#next] has a chunk at once. A failure is left for that to raise.
+  public boolean hasChunk() {
+    try {
+      return reader.hasChunk();
+    } catch (SluiceException _) {
+      return false;
+    }
   }
 
   /// The last chunk stays good, as the thread that reads it may not be the one that closes.

@@ -39,9 +39,7 @@ final class ScanWiring {
     read.addAll(Exprs.columns(residual));
     List<Integer> ordinals = read.stream().map(column -> ordinal(scan, column)).toList();
     List<KeyFilter> applied =
-        isTable
-            ? KeyFilter.on(keyFilters, scan.output().stream().filter(isStored).toList())
-            : List.of();
+        KeyFilter.on(keyFilters, scan.output().stream().filter(isStored).toList());
 
     int operator = graph.operator(scan);
     Supplier<MorselSource> morsels =

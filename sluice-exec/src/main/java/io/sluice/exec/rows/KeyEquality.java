@@ -1,13 +1,15 @@
 package io.sluice.exec.rows;
 
 import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
-import java.util.Arrays;
 
 /// Compares pairs of rows one column at a time. NULL equals NULL here.
 public final class KeyEquality {
+  private static final int CACHED_BYTES = 1 << 19;
+
   private KeyEquality() {}
 
   /// Sets `differs[i]` where the values at `leftRows[i]` and `rightRows[i]` differ.
@@ -27,8 +29,10 @@ public final class KeyEquality {
         markLongs(leftLongs.values(), leftRows, rightLongs.values(), rightRows, count, differs);
         return;
       }
-      if (left instanceof TextVector leftText && right instanceof TextVector rightText) {
-        markText(order, leftText, leftRows, rightText, rightRows, count, differs);
+      if (order == ValueOrder.TEXT
+          && left instanceof TextVector leftText
+          && right instanceof TextVector rightText) {
+        markText(leftText, leftRows, rightText, rightRows, count, differs);
         return;
       }
     }
@@ -48,31 +52,44 @@ public final class KeyEquality {
   }
 
   private static void markText(
-      ValueOrder order,
       TextVector left,
       int[] leftRows,
       TextVector right,
       int[] rightRows,
       int count,
       boolean[] differs) {
-    boolean sharesEntries = left.entries() == right.entries();
+    byte[] leftBytes = left.bytes();
+    byte[] rightBytes = right.bytes();
     int[] leftOffsets = left.entries().offsets();
     int[] rightOffsets = right.entries().offsets();
+    // The right side is a table. Loops without branches fetch its rows, so that cache misses
+    // overlap.
     for (int i = 0; i < count; i++) {
       int leftEntry = left.entry(leftRows[i]);
       int rightEntry = right.entry(rightRows[i]);
-      if (!differs[i] && !(sharesEntries && leftEntry == rightEntry)) {
-        differs[i] =
-            !Arrays.equals(
-                    left.bytes(),
-                    leftOffsets[leftEntry],
-                    leftOffsets[leftEntry + 1],
-                    right.bytes(),
-                    rightOffsets[rightEntry],
-                    rightOffsets[rightEntry + 1])
-                && (order == ValueOrder.TEXT
-                    || order.compare(left, leftRows[i], right, rightRows[i]) != 0);
-      }
+      differs[i] |=
+          leftOffsets[leftEntry + 1] - leftOffsets[leftEntry]
+              != rightOffsets[rightEntry + 1] - rightOffsets[rightEntry];
+    }
+    for (int i = 0; rightBytes.length > CACHED_BYTES && leftBytes.length > 0 && i < count; i++) {
+      int leftEntry = left.entry(leftRows[i]);
+      int start = leftOffsets[leftEntry];
+      differs[i] |=
+          start < leftOffsets[leftEntry + 1]
+              & leftBytes[Math.min(start, leftBytes.length - 1)]
+                  != rightBytes[Math.min(right.start(rightRows[i]), rightBytes.length - 1)];
+    }
+    for (int i = 0; i < count; i++) {
+      int leftEntry = left.entry(leftRows[i]);
+      int start = leftOffsets[leftEntry];
+      differs[i] =
+          differs[i]
+              || !Bytes.areEqual(
+                  leftBytes,
+                  start,
+                  rightBytes,
+                  right.start(rightRows[i]),
+                  leftOffsets[leftEntry + 1] - start);
     }
   }
 }

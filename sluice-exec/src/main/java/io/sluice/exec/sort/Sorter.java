@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.LaterSource;
 import io.sluice.exec.rows.RangeSource;
+import io.sluice.exec.spi.Cutoff;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Sink;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /// grant goes to disk. Equal rows that came through one stage keep their order.
 public final class Sorter {
   /// With a larger limit, dropping rows early is not worth sorting them more than once.
-  private static final int MAX_TOP_ROWS = 1 << 20;
+  public static final int MAX_TOP_ROWS = 1 << 20;
 
   private final SortInput input;
   private final SortSpace space;
@@ -33,7 +34,8 @@ public final class Sorter {
     lease = query.newLease();
   }
 
-  public Sink sink() {
+  /// @param cutoff hears of the first key's values that are enough for the limit
+  public Sink sink(@Nullable Cutoff cutoff) {
     return new Sink() {
       @Override
       public Stage newStage(TaskContext task) {
@@ -41,7 +43,9 @@ public final class Sorter {
           return _ -> {};
         }
         Stage collector = input.newStage(task);
-        return space.limit() > MAX_TOP_ROWS ? collector : new TopRows(space, task, collector);
+        return space.limit() > MAX_TOP_ROWS
+            ? collector
+            : new TopRows(space, cutoff, task, collector);
       }
 
       @Override

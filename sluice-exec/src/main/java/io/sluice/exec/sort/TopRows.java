@@ -5,7 +5,9 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.LongVector;
 import io.sluice.exec.rows.RowBuffer;
+import io.sluice.exec.spi.Cutoff;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
 import java.util.List;
@@ -22,12 +24,16 @@ final class TopRows implements Stage {
   private final TaskContext task;
   private final Stage next;
   private final Lease lease;
+  private final @Nullable Cutoff cutoff;
+  private final int firstKey;
   private RowBuffer kept;
   private RowBuffer spare;
   private @Nullable Chunk threshold;
   private long thresholdPrefix;
 
-  TopRows(SortSpace space, TaskContext task, Stage next) {
+  TopRows(SortSpace space, @Nullable Cutoff cutoff, TaskContext task, Stage next) {
+    this.cutoff = cutoff;
+    firstKey = cutoff == null ? -1 : space.columns().indexOf(space.keys().getFirst().column());
     order = RowOrder.of(space.keys(), space.columns());
     limit = (int) space.limit();
     types = space.types();
@@ -43,7 +49,9 @@ final class TopRows implements Stage {
   public void push(Chunk chunk) {
     kept.append(threshold == null ? chunk : rowsBefore(threshold, chunk));
     boolean isCovered = allowance.covers(lease.heldBytes());
-    if (kept.rowCount() >= limit + Math.max(limit, isCovered ? Chunk.MAX_ROWS / 2 : 0)) {
+    // A scan gains from each new threshold, so it gets them sooner.
+    int slack = isCovered && cutoff == null ? Chunk.MAX_ROWS / 2 : 0;
+    if (kept.rowCount() >= limit + Math.max(limit, slack)) {
       prune();
     }
     if (!isCovered) {
@@ -110,6 +118,11 @@ final class TopRows implements Stage {
     spare.append(rows.gather(RadixSort.sort(order, rows, 1, task, scratch), limit, scratch));
     threshold = spare.view().copy(limit - 1, 1, Allocator.HEAP);
     thresholdPrefix = order.prefixes(threshold, scratch)[0];
+    if (cutoff != null
+        && threshold.column(firstKey) instanceof LongVector last
+        && !last.isNull(0)) {
+      cutoff.tighten(last.values()[0]);
+    }
     scratch.release(mark);
     RowBuffer pruned = spare;
     spare = kept;

@@ -1,6 +1,7 @@
 package io.sluice.exec.spi;
 
 import io.sluice.data.vector.LongVector;
+import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
 
@@ -47,6 +48,31 @@ public sealed interface ColumnFilter {
     @Override
     public Range countedBy(LongConsumer removed) {
       return new Range(ordinal, min, max, isOptional, removed);
+    }
+  }
+
+  /// A range that narrows while the scan runs. A scan may apply it to some rows and not to others.
+  record Moving(int ordinal, Cutoff cutoff) implements ColumnFilter {
+    @Override
+    public boolean isOptional() {
+      return true;
+    }
+
+    @Override
+    public RowTest testFor(TaskContext task) {
+      return (values, rowCount, selected) -> {
+        Range range = cutoff.range(ordinal, values.nulls() != null);
+        if (range != null) {
+          return range.testFor(task).select(values, rowCount, selected);
+        }
+        Arrays.setAll(selected, row -> row);
+        return rowCount;
+      };
+    }
+
+    @Override
+    public Moving countedBy(LongConsumer removed) {
+      return this;
     }
   }
 

@@ -61,12 +61,12 @@ final class HeldChunks {
       return new JoinedSources(new ChunkList(List.copyOf(chunks), this::free), spilled.source());
     }
     Sorter sorter = new Sorter(order, Plan.UNLIMITED, columns, area, task.query());
-    Stage stage = sorter.sink().newStage(task);
+    Stage stage = sorter.sink(null).newStage(task);
     chunks.forEach(stage::push);
     spilled.forEach(0, spilled.chunkCount(), task, stage::push);
     stage.finish();
     free();
-    sorter.sink().finish(task);
+    sorter.sink(null).finish(task);
     return sorter.results();
   }
 

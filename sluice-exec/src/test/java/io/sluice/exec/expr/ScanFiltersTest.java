@@ -96,6 +96,7 @@ class ScanFiltersTest {
 
   private boolean passes(ColumnFilter filter, Long value) {
     return switch (filter) {
+      case ColumnFilter.Moving _ -> throw new AssertionError("only a sort makes one");
       case ColumnFilter.Range(_, long min, long max, _, _) ->
           value != null && value >= min && value <= max;
       case ColumnFilter.Test test ->

@@ -164,7 +164,7 @@ class SorterTest {
 
     private void sort(long limit, WorkArea area, int stageCount) {
       Sorter sorter = new Sorter(keys, limit, columns, area, task);
-      RandomRows.feed(sorter.sink(), RandomRows.chunks(types, rows, random), stageCount, task);
+      RandomRows.feed(sorter.sink(null), RandomRows.chunks(types, rows, random), stageCount, task);
       List<List<Object>> sorted = task.rows(sorter.results(), types);
       assertThat(keysOf(sorted))
           .as("seed %d", seed)

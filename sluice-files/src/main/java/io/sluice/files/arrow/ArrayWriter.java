@@ -10,7 +10,6 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Uuids;
 import io.sluice.data.vector.ByteBuilder;
-import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
@@ -62,7 +61,7 @@ final class ArrayWriter {
             ? new ByteBuilder(allocator, 256)
             : null;
     if (offsets != null) {
-      append(0, Integer.BYTES, offsets);
+      offsets.appendWord(0, Integer.BYTES);
     }
   }
 
@@ -98,12 +97,6 @@ final class ArrayWriter {
         metadata);
   }
 
-  /// Appends the low bytes of a number, the lowest first.
-  static void append(long value, int byteCount, ByteBuilder out) {
-    Bytes.LONGS.set(out.reserve(Long.BYTES), out.length(), value);
-    out.setLength(out.length() + byteCount);
-  }
-
   int length() {
     return length;
   }
@@ -134,7 +127,7 @@ final class ArrayWriter {
         if (!isNull) {
           addVariable(vector, row);
         }
-        append(elements == null ? values.length() : elements.length, Integer.BYTES, offsets);
+        offsets.appendWord(elements == null ? values.length() : elements.length, Integer.BYTES);
       }
     }
   }
@@ -156,12 +149,11 @@ final class ArrayWriter {
     if (type.kind() == TypeKind.BOOLEAN) {
       appendBit(lane != 0, values);
     } else if (width(type) <= Long.BYTES) {
-      append(
+      values.appendWord(
           type.kind() == TypeKind.REAL
               ? Float.floatToRawIntBits((float) Double.longBitsToDouble(lane))
               : lane,
-          width(type),
-          values);
+          width(type));
     } else if (isNull || vector instanceof LongVector) {
       addHalves(lane, lane >> 63);
     } else if (type.kind() == TypeKind.UUID) {
@@ -184,8 +176,8 @@ final class ArrayWriter {
   }
 
   private void addHalves(long low, long high) {
-    append(low, Long.BYTES, values);
-    append(high, Long.BYTES, values);
+    values.appendWord(low, Long.BYTES);
+    values.appendWord(high, Long.BYTES);
   }
 
   private void appendBit(boolean isSet, ByteBuilder bits) {

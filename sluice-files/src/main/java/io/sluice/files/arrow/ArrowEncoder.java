@@ -79,8 +79,8 @@ final class ArrowEncoder implements FileEncoder {
   @Override
   public void writeFooter(OutputFile file) {
     ByteBuilder out = new ByteBuilder(Allocator.HEAP, 1024);
-    ArrayWriter.append(CONTINUATION, Integer.BYTES, out);
-    ArrayWriter.append(0, Integer.BYTES, out);
+    out.appendWord(CONTINUATION, Integer.BYTES);
+    out.appendWord(0, Integer.BYTES);
     if (isFile) {
       FlatBufferBuilder builder = new FlatBufferBuilder();
       int schema = schema(builder);
@@ -95,7 +95,7 @@ final class ArrowEncoder implements FileEncoder {
           Footer.createFooter(builder, MetadataVersion.V5, schema, 0, builder.endVector(), 0));
       byte[] footer = builder.sizedByteArray();
       out.append(footer, 0, footer.length);
-      ArrayWriter.append(footer.length, Integer.BYTES, out);
+      out.appendWord(footer.length, Integer.BYTES);
       out.append(MAGIC);
     }
     file.write(out);
@@ -144,8 +144,8 @@ final class ArrowEncoder implements FileEncoder {
       FlatBufferBuilder builder, byte kind, int header, long bodyBytes, ByteBuilder out) {
     builder.finish(Message.createMessage(builder, MetadataVersion.V5, kind, header, bodyBytes, 0));
     byte[] message = builder.sizedByteArray();
-    ArrayWriter.append(CONTINUATION, Integer.BYTES, out);
-    ArrayWriter.append(padded(message.length), Integer.BYTES, out);
+    out.appendWord(CONTINUATION, Integer.BYTES);
+    out.appendWord(padded(message.length), Integer.BYTES);
     out.append(message, 0, message.length);
     pad(out);
   }
@@ -155,6 +155,6 @@ final class ArrowEncoder implements FileEncoder {
   }
 
   private static void pad(ByteBuilder out) {
-    ArrayWriter.append(0, padded(out.length()) - out.length(), out);
+    out.appendWord(0, padded(out.length()) - out.length());
   }
 }

@@ -3,10 +3,13 @@ package io.sluice.files.csv;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.files.format.Compression;
+import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.LineEncoder;
 import io.sluice.files.format.OutputFile;
 import java.nio.charset.StandardCharsets;
@@ -14,9 +17,11 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// Writes rows as PostgreSQL's COPY does. It keeps no state, so files share it.
 final class CsvEncoder implements LineEncoder {
+  private static final int SEARCH_STEP = 1024;
   private static final int ROWS_PER_BLOCK = 16 * Chunk.MAX_ROWS;
 
   private final Dialect dialect;
@@ -26,6 +31,9 @@ final class CsvEncoder implements LineEncoder {
   private final TextForm[] forms;
   private final boolean[] mayNeedQuotes;
   private final boolean[] isSpecialInData;
+
+  /// With the bytes that matter only in some places, or to the text format.
+  private final boolean[] isSuspectInData;
 
   /// @param header the names to write first, if any
   CsvEncoder(
@@ -47,6 +55,11 @@ final class CsvEncoder implements LineEncoder {
       mayNeedQuotes[column] = !isUsual || types.get(column).lanes() == 0;
     }
     isSpecialInData = specialBytes(forms.length == 1 || header.isEmpty());
+    isSuspectInData =
+        dialect.isText() ? new boolean[isSpecialInData.length] : isSpecialInData.clone();
+    Arrays.fill(isSuspectInData, 0, '\r' + 1, true);
+    IntStream.of('\\', 0xEF, dialect.delimiter())
+        .forEach(suspect -> isSuspectInData[suspect] = true);
   }
 
   @Override
@@ -90,6 +103,49 @@ final class CsvEncoder implements LineEncoder {
 
   @Override
   public void writeLine(Chunk chunk, int row, ByteBuilder out) {
+    writeLine(chunk, row, mayNeedQuotes, out);
+  }
+
+  /// Most columns of text need no quotes at all, which one search of their bytes shows.
+  @Override
+  public void writeLines(Chunk chunk, ByteBuilder out, int @Nullable [] ends) {
+    boolean[] isInDoubt = mayNeedQuotes.clone();
+    for (int column = 0; column < forms.length; column++) {
+      TypeKind kind = forms[column].type().kind();
+      if (kind == TypeKind.TEXT || kind == TypeKind.VARCHAR) {
+        isInDoubt[column] = !isBare((TextVector) chunk.column(column), chunk.rowCount());
+      }
+    }
+    for (int row = 0; row < chunk.rowCount(); row++) {
+      writeLine(chunk, row, isInDoubt, out);
+      if (ends != null) {
+        ends[row + 1] = out.length();
+      }
+    }
+  }
+
+  private boolean isBare(TextVector text, int rowCount) {
+    int entryCount = text.codes() == null ? rowCount : text.entries().count();
+    if (entryCount > rowCount) {
+      return false;
+    }
+    int[] offsets = text.entries().offsets();
+    byte[] bytes = text.bytes();
+    boolean isSuspect = false;
+    for (int entry = 0; entry < entryCount && !dialect.isText(); entry++) {
+      isSuspect |= offsets[entry + 1] - offsets[entry] == nullText.length;
+    }
+    for (int start = offsets[0], last = offsets[entryCount];
+        start < last && !isSuspect;
+        start += SEARCH_STEP) {
+      for (int next = start, end = Math.min(start + SEARCH_STEP, last); next < end; next++) {
+        isSuspect |= isSuspectInData[bytes[next] & isSuspectInData.length - 1];
+      }
+    }
+    return !isSuspect;
+  }
+
+  private void writeLine(Chunk chunk, int row, boolean[] isInDoubt, ByteBuilder out) {
     for (int column = 0; column < forms.length; column++) {
       Vector values = chunk.column(column);
       if (values.isNull(row)) {
@@ -97,7 +153,7 @@ final class CsvEncoder implements LineEncoder {
       } else {
         int start = out.length();
         forms[column].format(values, row, out);
-        if (mayNeedQuotes[column]) {
+        if (isInDoubt[column]) {
           quoteIfNeeded(out, start, isSpecialInData);
         }
       }
@@ -112,7 +168,9 @@ final class CsvEncoder implements LineEncoder {
     }
     byte[] bytes = out.bytes();
     int end = out.length();
-    boolean isNeeded = Arrays.equals(bytes, start, end, nullText, 0, nullText.length);
+    boolean isNeeded =
+        end - start == nullText.length
+            && Arrays.equals(bytes, start, end, nullText, 0, nullText.length);
     for (int next = start; next < end; next++) {
       isNeeded |= isSpecial[bytes[next] & 0xFF];
     }
@@ -128,20 +186,24 @@ final class CsvEncoder implements LineEncoder {
   private void quote(ByteBuilder out, int start) {
     int end = out.length();
     int extra = 2;
-    for (int next = start; next < end; next++) {
-      extra += needsEscape(out.bytes()[next]) ? 1 : 0;
+    for (int next = start;
+        (next = dialect.nextQuoteOrEscape(out.reserve(FileWindow.PADDING), next, end)) < end;
+        next++) {
+      extra++;
     }
     byte[] bytes = out.reserve(extra);
     out.setLength(end + extra);
     int written = end + extra;
     bytes[--written] = (byte) dialect.quote();
-    for (int next = end - 1; next >= start; next--) {
+    int next = end - 1;
+    for (; written > next + 2; next--) {
       byte character = bytes[next];
       bytes[--written] = character;
       if (needsEscape(character)) {
         bytes[--written] = (byte) dialect.escape();
       }
     }
+    System.arraycopy(bytes, start, bytes, start + 1, next + 1 - start);
     bytes[start] = (byte) dialect.quote();
   }
 

@@ -72,23 +72,6 @@ record Dialect(
     return new Dialect(otherDelimiter, quote, otherEscape, nullText, isPostgres, isText);
   }
 
-  /// The next delimiter or line break, or a quote that opens. There must be a line break ahead.
-  int endOfPlainText(byte[] bytes, int from) {
-    long delimiters = delimiter * LOW_BITS;
-    long quotes = isPostgres && quote != NONE ? quote * LOW_BITS : delimiters;
-    for (int next = from; ; next += Long.BYTES) {
-      long word = Utf8.word(bytes, next);
-      long found =
-          zeroBytes(word ^ delimiters)
-              | zeroBytes(word ^ quotes)
-              | zeroBytes(word ^ '\n' * LOW_BITS)
-              | zeroBytes(word ^ '\r' * LOW_BITS);
-      if (found != 0) {
-        return next + (Long.numberOfTrailingZeros(found) >>> 3);
-      }
-    }
-  }
-
   /// The next quote or escape character, or `limit`.
   int nextQuoteOrEscape(byte[] bytes, int from, int limit) {
     long quotes = quote * LOW_BITS;

@@ -2,6 +2,7 @@ package io.sluice.files.csv;
 
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.files.format.FileWindow;
 import io.sluice.files.format.Lines;
@@ -20,6 +21,8 @@ final class RecordReader implements AutoCloseable {
   private final TextFile file;
   private final Dialect dialect;
   private final FileWindow window;
+  private final Lease lease;
+  private final FieldEnds fieldEnds;
   private final byte[] nullText;
 
   /// The start of a quoted field is complemented.
@@ -36,6 +39,13 @@ final class RecordReader implements AutoCloseable {
     this.dialect = dialect;
     nullText = dialect.nullText().getBytes(StandardCharsets.UTF_8);
     window = new FileWindow(file, start, file.end(), WINDOW_BYTES, memory);
+    lease = memory.newLease();
+    try {
+      fieldEnds = new FieldEnds(dialect, lease);
+    } catch (RuntimeException failure) {
+      close();
+      throw failure;
+    }
   }
 
   /// Whether an error is about the spelling of a record, rather than the disk or memory.
@@ -126,7 +136,7 @@ final class RecordReader implements AutoCloseable {
     do {
       int start = next;
       if (bytes[next] != syntax.quote()) {
-        next = syntax.endOfPlainText(bytes, next);
+        next = fieldEnds.next(next);
       }
       if (bytes[next] == syntax.quote()) {
         needsRewriting |= next > start;
@@ -163,6 +173,7 @@ final class RecordReader implements AutoCloseable {
     boolean hasMore = window.readMore();
     // Every search stops here at the latest.
     window.bytes()[window.limit()] = '\n';
+    fieldEnds.find(window.bytes(), window.limit() + 1);
     return hasMore;
   }
 
@@ -179,7 +190,7 @@ final class RecordReader implements AutoCloseable {
         }
         return limit;
       }
-      next = dialect.endOfPlainText(bytes, close + 1);
+      next = fieldEnds.next(close + 1);
       needsRewriting |= !isPlain || next > close + 1 || bytes[next] == dialect.quote();
       for (int after = close + 1; after < next && !dialect.isPostgres(); after++) {
         if (bytes[after] != ' ') {
@@ -203,7 +214,7 @@ final class RecordReader implements AutoCloseable {
             .context(Lines.place(file, window.offsetOf(next)))
             .hint("Write a backslash as \\\\, and a line break as \\n.");
       }
-      next = dialect.endOfPlainText(bytes, next + 2);
+      next = fieldEnds.next(next + 2);
     } while (bytes[next] == '\\');
     return next;
   }
@@ -266,5 +277,6 @@ final class RecordReader implements AutoCloseable {
   @Override
   public void close() {
     window.close();
+    lease.close();
   }
 }

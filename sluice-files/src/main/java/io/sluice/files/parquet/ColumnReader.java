@@ -13,6 +13,7 @@ import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.rows.Rows;
 import io.sluice.files.format.InputFile;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -24,6 +25,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /// Reads one column of one row group into vectors, whatever the sizes of its pages. For a leaf of a
@@ -82,6 +84,20 @@ final class ColumnReader implements VectorReader, AutoCloseable {
 
   @Override
   public Vector read(int rowCount) {
+    return read(rowCount, Rows.all(), rowCount, scratch);
+  }
+
+  /// A whole page is passed without being unpacked.
+  @Override
+  public long skipSome(long rowCount) {
+    if (rowsInPage == 0) {
+      return readPage(rowCount);
+    }
+    return VectorReader.super.skipSome(Math.min(rowCount, rowsInPage));
+  }
+
+  @Override
+  public Vector read(int rowCount, int[] selected, int count, Scratch unused) {
     if (isNested) {
       definitions = scratch.ints(rowCount);
       repetitions = scratch.ints(rowCount);
@@ -93,7 +109,7 @@ final class ColumnReader implements VectorReader, AutoCloseable {
     Vector values = null;
     for (int row = 0; row < rowCount; ) {
       while (rowsInPage == 0) {
-        readPage();
+        readPage(0);
       }
       int rows = Math.min(rowsInPage, rowCount - row);
       int present = isNested ? readNestedLevels(flags, row, rows) : readLevels(flags, row, rows);
@@ -110,10 +126,16 @@ final class ColumnReader implements VectorReader, AutoCloseable {
       rowsInPage -= rows;
       row += rows;
     }
-    if (valueCount == rowCount) {
-      return values != null ? values : lookUp(codes, rowCount);
+    if (valueCount < rowCount) {
+      values = spread(values, codes, valueCount, flags, rowCount);
     }
-    return spread(values, codes, valueCount, flags, rowCount);
+    if (values != null) {
+      return count == rowCount ? values : values.gather(selected, count, scratch);
+    }
+    for (int i = 0; count < rowCount && i < count; i++) {
+      codes[i] = codes[selected[i]];
+    }
+    return lookUp(codes, count);
   }
 
   int definition(int row) {
@@ -241,16 +263,28 @@ final class ColumnReader implements VectorReader, AutoCloseable {
     return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
   }
 
-  private void readPage() {
+  /// Passes the page instead if it has at most so many rows, and returns the rows passed.
+  private int readPage(long maxRowsToPass) {
     pageArrays.close();
     PageHeader header = pages.readHeader();
+    int rows =
+        header.type == PageType.DATA_PAGE
+            ? Damage.present(header.data_page_header).num_values
+            : header.type == PageType.DATA_PAGE_V2
+                ? Damage.present(header.data_page_header_v2).num_values
+                : 0;
     ByteCursor stored = pages.readBody(header);
+    if (rows > 0 && rows <= maxRowsToPass) {
+      rowsInLaterPages -= rows;
+      return rows;
+    }
     switch (Damage.present(header.type)) {
       case DICTIONARY_PAGE -> readDictionary(header, stored);
       case DATA_PAGE -> startPageV1(header, stored);
       case DATA_PAGE_V2 -> startPageV2(header, stored);
       case INDEX_PAGE -> {}
     }
+    return 0;
   }
 
   private void startPageV1(PageHeader header, ByteCursor stored) {

@@ -11,6 +11,7 @@ import io.sluice.files.format.SourceFile;
 import io.sluice.plan.catalog.ColumnDefinition;
 import io.sluice.plan.catalog.FileFormat;
 import io.sluice.plan.catalog.FileSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Gatherers;
@@ -25,7 +26,8 @@ public final class ParquetFormat implements Format {
   /// Each may be a round trip to a server.
   private static final int FOOTERS_AT_ONCE = 16;
 
-  private record Outline(List<FileColumn> columns, long rowCount) {}
+  private record Outline(
+      List<FileColumn> columns, long rowCount, Map<String, Estimates.Sample> samples) {}
 
   private final MemoryAccount memory;
 
@@ -49,18 +51,39 @@ public final class ParquetFormat implements Format {
     List<ColumnDefinition> columns =
         Union.columns(outlines.stream().map(Outline::columns).toList());
     Format.requireWidth(name, columns, target);
+    long rows = outlines.stream().mapToLong(Outline::rowCount).sum();
     return new FileSet(
         name,
         FileFormat.PARQUET,
         SourceFile.versions(sources),
         Map.of(),
         columns,
-        outlines.stream().mapToLong(Outline::rowCount).sum());
+        rows,
+        estimates(outlines, columns, rows),
+        0);
+  }
+
+  private static Map<Integer, FileSet.ColumnOutline> estimates(
+      List<Outline> files, List<ColumnDefinition> columns, long rows) {
+    Map<String, Estimates.Sample> samples = new HashMap<>();
+    files.forEach(
+        file ->
+            file.samples()
+                .forEach((name, sample) -> samples.merge(name, sample, Estimates.Sample::plus)));
+    Map<Integer, FileSet.ColumnOutline> known = new HashMap<>();
+    for (int ordinal = 0; ordinal < columns.size(); ordinal++) {
+      ColumnDefinition column = columns.get(ordinal);
+      Estimates.Sample sample = samples.get(column.name());
+      if (sample != null) {
+        known.computeIfAbsent(ordinal, _ -> Estimates.outline(sample, column.type(), rows));
+      }
+    }
+    return Map.copyOf(known);
   }
 
   private Outline outline(SourceFile source) {
     Footer footer = Footer.read(source, memory);
-    return new Outline(footer.columns(), footer.rowCount());
+    return new Outline(footer.columns(), footer.rowCount(), Estimates.sample(footer));
   }
 
   @Override

@@ -34,7 +34,7 @@ record EstimateFindings(Inquiry inquiry) {
       inquiry.report(
           Finding.Kind.NO_STATISTICS,
           scan,
-          "a file has no column statistics to plan its join by",
+          "a file lacks the statistics that a table has to plan its join by",
           loading(scan));
     }
   }

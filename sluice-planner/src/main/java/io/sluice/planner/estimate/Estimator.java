@@ -231,19 +231,26 @@ public final class Estimator {
     if (ordinal(scan, column) == Plan.ROW_ID) {
       return ColumnEstimate.counted(rows(scan), origin(scan));
     }
-    if (!(scan.relation() instanceof TableDefinition table)) {
+    int ordinal = ordinal(scan, column);
+    FileSet.ColumnOutline known =
+        switch (scan.relation()) {
+          case FileSet files -> files.outlines().get(ordinal);
+          case TableDefinition table -> outline(statistics.column(table, ordinal));
+        };
+    if (known == null) {
       return unknown(scan);
     }
-    Statistics.ColumnStatistics measured = statistics.column(table, ordinal(scan, column));
-    double distinct = Math.clamp(measured.distinctCount(), 1, rows(scan));
+    double distinct = Math.clamp(known.distinctCount(), 1, rows(scan));
     return new ColumnEstimate(
-        distinct,
-        distinct,
+        distinct, distinct, known.nullFraction(), known.min(), known.max(), true, origin(scan));
+  }
+
+  private static FileSet.ColumnOutline outline(Statistics.ColumnStatistics measured) {
+    return new FileSet.ColumnOutline(
+        measured.distinctCount(),
         measured.nullFraction(),
         ColumnEstimate.position(measured.min()),
-        ColumnEstimate.position(measured.max()),
-        true,
-        origin(scan));
+        ColumnEstimate.position(measured.max()));
   }
 
   private ColumnEstimate ofFilter(Plan.Filter filter, Column column) {

@@ -85,8 +85,14 @@ final class Conversation implements AutoCloseable {
           return;
         }
         case 'Q' -> query(message);
-        case 'S' -> ready();
-        case 'H' -> flush();
+        case 'S', 'H' -> {
+          if (message.type() == 'S') {
+            ready();
+          } else {
+            flush();
+          }
+          extended.workAhead();
+        }
         case 'F' -> {
           fail(SluiceException.unsupported("the fast path for function calls"), "", 0);
           ready();

@@ -28,6 +28,12 @@ final class ExtendedQueries {
   private long endedTransactions;
   private String currentText = "";
 
+  /// The portal that has last stopped at its row limit. Only it has rows ahead, which bounds their
+  /// memory.
+  private @Nullable Suspended suspended;
+
+  private record Suspended(Portal portal, RowStream rows, RowsAhead ahead) {}
+
   ExtendedQueries(
       Session session,
       Requests requests,
@@ -49,6 +55,13 @@ final class ExtendedQueries {
       case 'D' -> describe(message);
       case 'E' -> execute(message, null);
       default -> close(message);
+    }
+  }
+
+  /// For when the client has its answers, and nothing else is to be done.
+  void workAhead() {
+    if (suspended != null) {
+      suspended.rows.workAhead(suspended.ahead);
     }
   }
 
@@ -178,6 +191,9 @@ final class ExtendedQueries {
     String commandTag = rows.send(maxRows > 0 ? maxRows : Long.MAX_VALUE);
     if (commandTag == null) {
       replies.empty('s');
+      if (suspended == null || suspended.portal != portal && suspended.ahead.isEmpty()) {
+        suspended = new Suspended(portal, rows, new RowsAhead());
+      }
     } else {
       replies.complete(commandTag);
       noteCompleted(commandTag);
@@ -227,6 +243,7 @@ final class ExtendedQueries {
     if (portal != null) {
       allowance.give(portal.heldBytes);
       portal.close();
+      suspended = suspended != null && suspended.portal == portal ? null : suspended;
     }
   }
 

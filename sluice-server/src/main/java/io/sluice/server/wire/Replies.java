@@ -37,13 +37,11 @@ final class Replies {
   }
 
   static void appendShort(ByteBuilder out, int value) {
-    out.append(value >> 8);
-    out.append(value);
+    out.appendWord(Short.reverseBytes((short) value), Short.BYTES);
   }
 
   static void appendInt(ByteBuilder out, int value) {
-    INTS.set(out.reserve(Integer.BYTES), out.length(), value);
-    out.setLength(out.length() + Integer.BYTES);
+    out.appendWord(Integer.reverseBytes(value), Integer.BYTES);
   }
 
   /// A value after its length, which is -1 for NULL.
@@ -54,6 +52,19 @@ final class Replies {
       writer.write(values, row, out);
       INTS.set(out.bytes(), start - Integer.BYTES, out.length() - start);
     }
+  }
+
+  /// Writes a row's values after their number.
+  static void appendRow(ByteBuilder out, Vector[] columns, int row, ValueWriter[] writers) {
+    appendShort(out, writers.length);
+    for (int column = 0; column < writers.length; column++) {
+      appendValue(out, columns[column], row, writers[column]);
+    }
+  }
+
+  /// Fills in the length of the message from `start` to the end.
+  static void endMessage(ByteBuilder out, int start) {
+    INTS.set(out.bytes(), start + 1, out.length() - start - 1);
   }
 
   /// Starts a message, in place of any that was left unfinished.
@@ -96,10 +107,22 @@ final class Replies {
   }
 
   void end() {
-    INTS.set(out.bytes(), start + 1, out.length() - start - 1);
+    endMessage(out, start);
     start = out.length();
     if (start >= FLUSH_BYTES) {
       flush();
+    }
+  }
+
+  /// Adds whole messages.
+  void append(byte[] messages, int from, int to) {
+    out.setLength(start);
+    for (int next = from; next < to; next += FLUSH_BYTES) {
+      out.append(messages, next, Math.min(next + FLUSH_BYTES, to));
+      start = out.length();
+      if (start >= FLUSH_BYTES) {
+        flush();
+      }
     }
   }
 

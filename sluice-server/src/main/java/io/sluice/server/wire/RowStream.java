@@ -1,9 +1,11 @@
 package io.sluice.server.wire;
 
+import static java.util.Objects.requireNonNull;
+
+import io.sluice.data.error.SluiceException;
 import io.sluice.data.text.TextForm;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeOid;
-import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
@@ -22,6 +24,8 @@ final class RowStream {
   private @Nullable Chunk chunk;
   private int nextRow;
   private boolean hasSent;
+  private long lastMaxRows;
+  private @Nullable RowsAhead ahead;
 
   RowStream(Result result, Formats formats, Replies replies) {
     this.result = result;
@@ -97,7 +101,8 @@ final class RowStream {
     if (!givesRows()) {
       return result.commandTag();
     }
-    long sent = 0;
+    lastMaxRows = maxRows;
+    long sent = ahead == null ? 0 : ahead.send(maxRows, replies);
     while (sent < maxRows) {
       if (chunk == null || nextRow == chunk.rowCount()) {
         chunk = result.next();
@@ -117,6 +122,25 @@ final class RowStream {
     return null;
   }
 
+  /// While the client works through some rows, encodes as many of the next as are there already.
+  void workAhead(RowsAhead buffer) {
+    ahead = buffer;
+    try {
+      while (buffer.wantsMore(lastMaxRows)) {
+        if (chunk == null || nextRow == chunk.rowCount()) {
+          if (!result.hasChunk()) {
+            return;
+          }
+          chunk = requireNonNull(result.next());
+          nextRow = 0;
+        }
+        buffer.add(chunk.columns(), nextRow++, writers);
+      }
+    } catch (SluiceException failure) {
+      buffer.endWith(failure);
+    }
+  }
+
   private void sendRows(Vector[] columns, int from, int to) {
     for (int row = from; row < to; row++) {
       endWithRow(replies.begin('D'), columns, row);
@@ -124,10 +148,7 @@ final class RowStream {
   }
 
   private void endWithRow(Replies message, Vector[] columns, int row) {
-    ByteBuilder out = message.count(writers.length).body();
-    for (int column = 0; column < writers.length; column++) {
-      Replies.appendValue(out, columns[column], row, writers[column]);
-    }
+    Replies.appendRow(message.body(), columns, row, writers);
     message.end();
   }
 

@@ -23,11 +23,15 @@ final class TextColumnReader extends ColumnReader {
 
   private static final int MAX_BYTES_BEFORE_BREAK = 1 << 20;
 
+  private static final int MAX_ROWS_PER_SCATTERED_RUN = 16;
+
   private final int[] codes;
   private final int[] offsets;
   private final ByteBuilder bytes;
 
   private final long[] lengths;
+  private @Nullable ByteBuilder whole;
+  private int[] wholeOffsets = {};
   private @Nullable SymbolTable symbols;
   private @Nullable TextEntries dictionary;
 
@@ -63,6 +67,9 @@ final class TextColumnReader extends ColumnReader {
       if (dictionary == null) {
         spellOut(coded.entries(), size, size + selection.count());
       }
+    } else if (selection.runCount() * MAX_ROWS_PER_SCATTERED_RUN > selection.blockRows()
+        && ((Block.Strings) block).data().byteSize() <= MAX_BYTES_BEFORE_BREAK) {
+      appendScattered((Block.Strings) block, selection);
     } else if (symbols != null) {
       appendCompressed((Block.Strings) block, selection);
     } else {
@@ -99,6 +106,29 @@ final class TextColumnReader extends ColumnReader {
       int code = codes[row];
       bytes.append(entries.bytes(), entries.offsets()[code], entries.offsets()[code + 1]);
       offsets[row + 1] = bytes.length();
+    }
+  }
+
+  /// Copying the whole block once costs less than fetching so many short pieces of it.
+  private void appendScattered(Block.Strings block, Selection selection) {
+    if (whole == null) {
+      whole = new ByteBuilder(allocator, 1024);
+      wholeOffsets = allocator.ints(Lane.MAX_ROWS + 1);
+    }
+    whole.setLength(0);
+    copyStored(block, 0, block.data().byteSize(), whole);
+    narrow(lanes.readAll(block.starts(), block.rowCount()), block.rowCount(), wholeOffsets, 0);
+    wholeOffsets[block.rowCount()] = whole.length();
+    TextVector picked =
+        new TextVector(
+            new TextEntries(whole.bytes(), wholeOffsets, block.rowCount(), false),
+            selection.positions(),
+            null);
+    offsets[size] = bytes.length();
+    picked.copyBytes(0, selection.count(), bytes.reserve(whole.length()), offsets, size);
+    bytes.setLength(offsets[size + selection.count()]);
+    if (symbols != null) {
+      lanes.read(block.lengths(), selection, lengths, size);
     }
   }
 

@@ -22,6 +22,12 @@ public final class LaneReader {
     return staged;
   }
 
+  /// All values, in an array that is good until the next call.
+  public long[] readAll(Lane lane, int rowCount) {
+    lane.unpack(rowCount, staged);
+    return staged;
+  }
+
   /// Writes the selected values from `at` on, in an array of at least [Lane#MAX_ROWS].
   public void read(Lane lane, Selection selection, long[] out, int at) {
     int count = selection.count();

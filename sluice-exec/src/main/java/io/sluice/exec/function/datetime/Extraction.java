@@ -9,9 +9,11 @@ import io.sluice.data.type.Numerics;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Zone;
+import io.sluice.data.vector.LaneVectorBuilder;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.kernel.Loops;
@@ -96,7 +98,15 @@ final class Extraction {
     if (field != null) {
       return in -> cast(ofLane(field, in), field.type(), in.resultType(), in);
     }
-    Kernel byRow = Kernel.rows((in, row, out) -> out.appendValue(ofRow(in, row)));
+    boolean isIntervalEpoch =
+        arguments.get(1).type().kind() == TypeKind.INTERVAL
+            && Overloads.literal(arguments, 0) instanceof String word
+            && canonical(word).equals("epoch");
+    Kernel byRow =
+        Kernel.rows(
+            isIntervalEpoch
+                ? Extraction::appendEpoch
+                : (in, row, out) -> out.appendValue(ofRow(in, row)));
     return in -> {
       Vector numbers = byRow.apply(in.with(in.types(), SqlType.NUMERIC, in.vectors()));
       return cast(numbers, SqlType.NUMERIC, in.resultType(), in);
@@ -261,12 +271,8 @@ final class Extraction {
       case "decade" -> BigDecimal.valueOf(years / 10);
       case "century" -> BigDecimal.valueOf(years / 100);
       case "millennium" -> BigDecimal.valueOf(years / 1000);
-      case "epoch" -> {
-        // A year counts 365.25 days.
-        long quarterDays = 1461L * years + 4 * (30L * months + interval.days());
-        yield BigDecimal.valueOf(quarterDays * (SECONDS_PER_DAY / 4))
-            .add(BigDecimal.valueOf(interval.micros(), 6));
-      }
+      case "epoch" ->
+          BigDecimal.valueOf(secondsOfDays(interval)).add(BigDecimal.valueOf(interval.micros(), 6));
       default -> {
         Field field = timeField(name);
         yield field == null
@@ -274,6 +280,26 @@ final class Extraction {
             : BigDecimal.valueOf(field.operation().applyAsLong(interval.micros()), field.scale());
       }
     };
+  }
+
+  private static void appendEpoch(Arguments in, int row, VectorBuilder out) {
+    Interval interval = in.getInterval(1, row);
+    long seconds = secondsOfDays(interval);
+    long product = seconds * Dates.MICROS_PER_SECOND;
+    long low = product + interval.micros();
+    long carry = Long.compareUnsigned(low, product) < 0 ? 1 : 0;
+    ((LaneVectorBuilder) out)
+        .appendWide(
+            low,
+            Math.multiplyHigh(seconds, Dates.MICROS_PER_SECOND) + (interval.micros() >> 63) + carry,
+            6);
+  }
+
+  /// A year counts 365.25 days.
+  private static long secondsOfDays(Interval interval) {
+    long quarterDays =
+        1461L * (interval.months() / 12) + 4 * (30L * (interval.months() % 12) + interval.days());
+    return quarterDays * (SECONDS_PER_DAY / 4);
   }
 
   private static @Nullable Field ofOffset(TypeKind kind, LongUnaryOperator operation) {

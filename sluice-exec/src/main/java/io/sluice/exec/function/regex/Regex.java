@@ -15,6 +15,7 @@ final class Regex {
   private final byte[] required;
   private final boolean isPlainText;
   private final Program ascii;
+  private final @Nullable Backtracker backtracker;
   private volatile @Nullable Program unicode;
 
   Regex(String pattern, String flagLetters) {
@@ -26,6 +27,7 @@ final class Regex {
     groups = parser.groups();
     size = term.size();
     ascii = new Program(term, groups, Alphabet.ASCII, () -> CharSet.named("word", CharSet.ASCII));
+    backtracker = Backtracker.of(term, groups);
     String text = requiredText(term);
     required = text.getBytes(StandardCharsets.UTF_8);
     isPlainText = text.equals(pattern);
@@ -52,6 +54,11 @@ final class Regex {
   /// A quick test for the literal text that every match holds.
   boolean mayMatch(byte[] bytes, int start, int end) {
     return ByteSearch.indexOf(bytes, start, end, required, 0, required.length) >= 0;
+  }
+
+  /// Null unless the pattern is simple.
+  @Nullable Backtracker backtracker() {
+    return backtracker;
   }
 
   /// The program for all of Unicode costs more, so it waits for a text that needs it.

@@ -17,6 +17,11 @@ final class Search {
   private @Nullable Regex regex;
   private @Nullable Program program;
   private @Nullable Matcher matcher;
+  private final Backtracker.Attempt attempt = new Backtracker.Attempt();
+
+  /// Null once the row is left to RE2.
+  private @Nullable Backtracker backtracker;
+
   private int row;
   private long from;
   private int start;
@@ -41,6 +46,8 @@ final class Search {
         regex.mayMatch(text.bytes(), text.start(row), text.end(row))
             ? subject.open(row, regex)
             : null;
+    backtracker = program != null && subject.isAscii() ? regex.backtracker() : null;
+    attempt.open(text.bytes(), text.start(row), text.end(row));
   }
 
   Regex regex() {
@@ -53,23 +60,44 @@ final class Search {
   }
 
   boolean hasMatch() {
-    return program != null && (regex().isPlainText() || program.pattern().matcher(subject).find());
+    return program != null
+        && (regex().isPlainText()
+            || backtracks()
+            || backtracker == null && program.pattern().matcher(subject).find());
   }
 
   boolean next() {
     if (program == null || from > subject.characters()) {
       return false;
     }
-    matcher = program.pattern().matcher(subject.first(subject.characters()));
+    if (backtracks()) {
+      start = attempt.start(0);
+      end = attempt.end(0);
+    } else if (backtracker != null || !runs(program)) {
+      return false;
+    }
+    from = end == start ? end + 1 : end;
+    return true;
+  }
+
+  private boolean backtracks() {
+    boolean isFound = backtracker != null && backtracker.find(attempt, (int) from);
+    if (attempt.hasGivenUp()) {
+      backtracker = null;
+    }
+    return isFound && backtracker != null;
+  }
+
+  private boolean runs(Program chosen) {
+    matcher = chosen.pattern().matcher(subject.first(subject.characters()));
     if (!matcher.find((int) from)) {
       return false;
     }
     start = matcher.start();
     end = matcher.end();
-    if (program.prefersShortest()) {
+    if (chosen.prefersShortest()) {
       shorten();
     }
-    from = end == start ? end + 1 : end;
     return true;
   }
 
@@ -85,10 +113,16 @@ final class Search {
 
   /// Where a group starts, or -1 if it took no part. Group 0 is the match.
   int start(int group) {
+    if (backtracker != null) {
+      return attempt.start(group);
+    }
     return group == 0 ? start : withGroups().start(requireNonNull(program).groupIndex(group));
   }
 
   int end(int group) {
+    if (backtracker != null) {
+      return attempt.end(group);
+    }
     return group == 0 ? end : withGroups().end(requireNonNull(program).groupIndex(group));
   }
 

@@ -39,6 +39,10 @@ final class Subject implements CharSequence {
     return program;
   }
 
+  boolean isAscii() {
+    return isAscii;
+  }
+
   int characters() {
     return characters;
   }

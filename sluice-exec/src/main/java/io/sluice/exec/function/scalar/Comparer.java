@@ -3,6 +3,7 @@ package io.sluice.exec.function.scalar;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.Floats;
 import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
 import io.sluice.data.vector.TextVector;
@@ -66,7 +67,8 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
     long[] signs = allocator.longs(count);
     if (left instanceof TextVector text
         && (operator == Comparison.EQUAL || operator == Comparison.NOT_EQUAL)) {
-      markUnequal(ValueOrder.of(leftType, rightType), text, (TextVector) right, count, signs);
+      markUnequal(
+          ValueOrder.of(leftType, rightType), text, (TextVector) right, count, signs, allocator);
     } else {
       RowOrder order = RowOrder.of(leftType, rightType);
       for (int row = 0; row < count; row++) {
@@ -83,17 +85,36 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
   }
 
   private static void markUnequal(
-      ValueOrder order, TextVector left, TextVector right, int count, long[] signs) {
+      ValueOrder order,
+      TextVector left,
+      TextVector right,
+      int count,
+      long[] signs,
+      Allocator allocator) {
     for (int row = 0; row < count; row++) {
-      boolean isEqual =
-          Arrays.equals(
-              left.bytes(),
-              left.start(row),
-              order.keyEnd(left, row),
-              right.bytes(),
-              right.start(row),
-              order.keyEnd(right, row));
-      signs[row] = isEqual ? 0 : 1;
+      signs[row] =
+          order.keyEnd(left, row) - left.start(row) - (order.keyEnd(right, row) - right.start(row));
+    }
+    // Most values differ in length, which took no branch to see.
+    int[] doubtful = allocator.ints(count);
+    int doubtfulCount = 0;
+    for (int row = 0; row < count; row++) {
+      doubtful[doubtfulCount] = row;
+      int length = order.keyEnd(left, row) - left.start(row);
+      doubtfulCount += (int) (~(signs[row] | -signs[row]) & -length) >>> 31;
+    }
+    for (int i = 0; i < doubtfulCount; i++) {
+      int row = doubtful[i];
+      int start = left.start(row);
+      signs[row] =
+          Bytes.areEqual(
+                  left.bytes(),
+                  start,
+                  right.bytes(),
+                  right.start(row),
+                  order.keyEnd(left, row) - start)
+              ? 0
+              : 1;
     }
   }
 

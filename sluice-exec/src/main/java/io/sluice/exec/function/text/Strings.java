@@ -7,10 +7,12 @@ import io.sluice.data.text.Utf8;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Loops;
 import io.sluice.exec.function.scalar.IntegerFunctions;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -39,6 +41,25 @@ public final class Strings {
   static void join(Arguments in, int row, ByteBuilder out) {
     copy(in.text(0), row, out);
     copy(in.text(1), row, out);
+  }
+
+  /// In ASCII, which one pass over all the bytes shows, each is the number of its bytes.
+  static Vector lengths(Arguments in) {
+    TextVector text = in.text(0);
+    int count = in.count();
+    byte[] bytes = text.bytes();
+    long[] lengths = in.allocator().longs(count);
+    if (text.codes() == null && Utf8.isAscii(bytes, text.start(0), text.end(count - 1))) {
+      int[] offsets = text.entries().offsets();
+      for (int row = 0; row < count; row++) {
+        lengths[row] = offsets[row + 1] - offsets[row];
+      }
+    } else {
+      for (int row = 0; row < count; row++) {
+        lengths[row] = Utf8.length(bytes, text.start(row), text.end(row));
+      }
+    }
+    return Loops.tighten(new LongVector(lengths, text.nulls()), count);
   }
 
   static long length(Arguments in, int row) {

@@ -129,4 +129,54 @@ class RegexTest {
                     .hasMessageContaining(feature)
                     .hasMessageEndingWith("is not supported"));
   }
+
+  /// Only RE2 searches a text that is not ASCII, and no pattern here tells the two last letters
+  /// apart.
+  @Test
+  void asciiTextMatchesAsInRe2() {
+    Random random = new Random(2);
+    for (int round = 0; round < 3000; round++) {
+      String pattern =
+          (random.nextInt(4) == 0 ? "^" : "")
+              + pattern(random, 2)
+              + (random.nextInt(6) == 0 ? ".$" : "");
+      int groups = (int) pattern.chars().filter(letter -> letter == '(').count();
+      String text =
+          random
+              .ints(random.nextInt(round % 50 == 0 ? 400 : 12), 'a', 'd')
+              .mapToObj(Character::toString)
+              .collect(Collectors.joining());
+      assertThat(spans(text + "z", pattern, groups))
+          .as(pattern + " in " + text)
+          .isEqualTo(spans(text + "é", pattern, groups));
+    }
+  }
+
+  private static String pattern(Random random, int depth) {
+    List<String> atoms = List.of("a", "b", "c", ".", "[ab]", "[^a]");
+    List<String> quantifiers = List.of("", "", "*", "+", "?", "{2}", "{1,3}");
+    StringBuilder pattern = new StringBuilder();
+    for (int count = 1 + random.nextInt(3); count > 0; count--) {
+      if (depth > 0 && random.nextInt(3) == 0) {
+        pattern.append('(').append(pattern(random, depth - 1));
+        pattern.append(random.nextBoolean() ? "" : "|" + pattern(random, depth - 1));
+        pattern.append(random.nextBoolean() ? ")" : ")?");
+      } else {
+        pattern.append(atoms.get(random.nextInt(atoms.size())));
+        pattern.append(quantifiers.get(random.nextInt(quantifiers.size())));
+      }
+    }
+    return pattern.toString();
+  }
+
+  private static List<String> spans(String text, String pattern, int groups) {
+    Search search = search(text, pattern, () -> {});
+    List<String> spans = new ArrayList<>();
+    while (search.next()) {
+      for (int group = 0; group <= groups; group++) {
+        spans.add("%d: %d to %d".formatted(group, search.start(group), search.end(group)));
+      }
+    }
+    return spans;
+  }
 }

@@ -1,13 +1,13 @@
-package io.sluice.exec.aggregate;
+package io.sluice.exec.rows;
 
-import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
-import io.sluice.exec.rows.KeyPacking;
+import io.sluice.data.vector.WideVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /// Remembers the group of each combination of dictionary codes and small integers, so that only the
 /// first row with it has its text read. It starts afresh when a dictionary changes.
-final class CodeCache {
+public final class CodeCache {
   private static final int MAX_COMBINATIONS = 1 << 18;
 
   /// Bounds what starting afresh can cost for each row, should it happen with every chunk.
@@ -25,24 +25,25 @@ final class CodeCache {
   private static final int UNKNOWN = -1;
   private static final int ASKED = -2;
 
-  private final Lease lease;
+  private final Allocator allocator;
   private final List<TextEntries> dictionaries = new ArrayList<>();
   private @Nullable KeyPacking packing;
   private int[] groupsOfCombinations;
   private boolean isFilled;
 
-  CodeCache(Lease lease) {
-    this.lease = lease;
-    groupsOfCombinations = lease.ints(0);
+  public CodeCache(Allocator allocator) {
+    this.allocator = allocator;
+    groupsOfCombinations = allocator.ints(0);
   }
 
-  static boolean suits(List<SqlType> types) {
+  public static boolean suits(List<SqlType> types) {
     return types.stream().anyMatch(type -> type.lanes() == 0)
-        && types.stream().allMatch(type -> type.lanes() == 0 || type.comparesAsLong());
+        && types.stream()
+            .allMatch(type -> type.lanes() == 0 || type.comparesAsLong() || type.isFixedNumeric());
   }
 
   /// Whether keys like these have codes, and few enough combinations.
-  static boolean serves(List<SqlType> types, Chunk keys) {
+  public static boolean serves(List<SqlType> types, Chunk keys) {
     return suits(types)
         && dictionariesOf(keys) != null
         && KeyPacking.covering(null, keys).size() <= MAX_COMBINATIONS;
@@ -51,7 +52,7 @@ final class CodeCache {
   /// Each row's group, or null if this chunk's keys have too many combinations or lack codes.
   ///
   /// @param lookUp finds the groups of keys that are not remembered
-  int @Nullable [] assign(Chunk keys, Scratch scratch, Function<Chunk, int[]> lookUp) {
+  public int @Nullable [] assign(Chunk keys, Scratch scratch, Function<Chunk, int[]> lookUp) {
     KeyPacking covering = prepare(keys);
     if (covering == null) {
       return null;
@@ -66,14 +67,17 @@ final class CodeCache {
     return groups;
   }
 
-  void clear() {
+  public void clear() {
     isFilled = false;
   }
 
-  /// Null if a text column has none.
+  /// Null if a text column has none, or a number takes two lanes.
   private static @Nullable List<TextEntries> dictionariesOf(Chunk keys) {
     List<TextEntries> found = new ArrayList<>();
     for (Vector column : keys.columns()) {
+      if (column instanceof WideVector) {
+        return null;
+      }
       if (column instanceof TextVector text) {
         if (text.codes() == null || !text.entries().isDictionary()) {
           return null;
@@ -109,8 +113,8 @@ final class CodeCache {
 
   private void fill(int size) {
     if (groupsOfCombinations.length < size) {
-      int[] grown = lease.ints(size);
-      lease.free(groupsOfCombinations);
+      int[] grown = allocator.ints(size);
+      allocator.free(groupsOfCombinations);
       groupsOfCombinations = grown;
     }
     Arrays.fill(groupsOfCombinations, 0, size, UNKNOWN);
