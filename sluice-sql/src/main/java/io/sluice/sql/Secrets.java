@@ -1,5 +1,6 @@
 package io.sluice.sql;
 
+import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.plan.catalog.Urls;
@@ -22,6 +23,12 @@ public final class Secrets {
   public static String redact(String text) {
     int start = start(text);
     return Urls.redactIn(start < 0 ? text : text.substring(0, start) + MARK, MARK);
+  }
+
+  /// An error as people read it. A statement that has secrets is not quoted.
+  public static String describe(SluiceException error, ErrorText place) {
+    boolean isHarmless = redact(place.script()).equals(place.script());
+    return (isHarmless ? place : ErrorText.NO_STATEMENT).describe(error.report());
   }
 
   /// The parser's error, without a token that may be part of a password.

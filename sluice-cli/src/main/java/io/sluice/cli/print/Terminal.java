@@ -4,6 +4,7 @@ import io.sluice.data.error.DisplayText;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.engine.Result;
+import io.sluice.sql.Secrets;
 import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -54,6 +55,6 @@ public record Terminal(InputStream in, OutputStream out, PrintStream err, String
   public void report(SluiceException error, ErrorText text, @Nullable String file) {
     String place =
         file == null ? "" : DisplayText.visible(file) + ":" + text.line(error.report()) + ": ";
-    err.println(place + "ERROR:  " + error.state().code() + ": " + text.describe(error.report()));
+    err.println(place + "ERROR:  " + error.state().code() + ": " + Secrets.describe(error, text));
   }
 }

@@ -65,7 +65,7 @@ class SluiceStatement implements StatementDefaults {
   @Override
   public ResultSet getGeneratedKeys() throws SQLException {
     checkOpen();
-    return new SluiceResultSet(this, generatedKeys.read(), new ErrorText("", 0, 1), 0);
+    return new SluiceResultSet(this, generatedKeys.read(), ErrorText.NO_STATEMENT, 0);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.sluice.engine.jdbc;
 import io.sluice.data.error.ErrorText;
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
+import io.sluice.sql.Secrets;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -25,7 +26,7 @@ final class SqlExceptions {
   }
 
   static SQLException of(SluiceException error, ErrorText text) {
-    String message = text.describe(error.report());
+    String message = Secrets.describe(error, text);
     String code = error.state().code();
     // PostgreSQL has one code for a timeout and for a user's request.
     if (error.state() == SqlState.QUERY_CANCELED && message.contains("statement timeout")) {

@@ -16,6 +16,13 @@ record Reply(int status, HttpHeaders headers) {
   private static final Pattern CONTENT_RANGE =
       Pattern.compile("bytes (\\d{1,18})-\\d+/(?:(\\d{1,18})|\\*)");
 
+  /// Some servers of S3 send a part under the status of a whole file.
+  Reply {
+    if (status == HttpURLConnection.HTTP_OK && headers.firstValue("Content-Range").isPresent()) {
+      status = HttpURLConnection.HTTP_PARTIAL;
+    }
+  }
+
   /// A listing and a header may quote the same tag differently.
   static String plainTag(String entityTag) {
     return entityTag.replace("\"", "");
