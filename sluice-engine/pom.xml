@@ -125,6 +125,7 @@
                     requires java.sql.rowset;
                     requires jdk.management;
                     requires jdk.unsupported;
+                    requires org.dhatim.fastexcel;
                     requires org.pcollections;
                     requires static org.jspecify;
 

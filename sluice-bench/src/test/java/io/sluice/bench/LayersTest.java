@@ -11,6 +11,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.sluice.engine.function.JavaFunction;
 import io.sluice.engine.function.JavaFunctions;
+import io.sluice.engine.jdbc.Appender;
+import io.sluice.engine.jdbc.Appenders;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -24,6 +26,7 @@ class LayersTest {
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(place -> !place.contains("-tests.jar"))
           .importPackages("io.sluice");
 
   @Test
@@ -46,7 +49,7 @@ class LayersTest {
   }
 
   @Test
-  void theBenchmarkUsesOnlyJdbcAndJavaFunctions() {
+  void theBenchmarkUsesOnlyWhatApplicationsDo() {
     noClasses()
         .that()
         .resideInAnyPackage(packages(List.of("bench")))
@@ -54,7 +57,9 @@ class LayersTest {
         .dependOnClassesThat(
             resideInAnyPackage(packages(MODULES.subList(0, MODULES.indexOf("bench"))))
                 .and(not(equivalentTo(JavaFunction.class)))
-                .and(not(equivalentTo(JavaFunctions.class))))
+                .and(not(equivalentTo(JavaFunctions.class)))
+                .and(not(equivalentTo(Appender.class)))
+                .and(not(equivalentTo(Appenders.class))))
         .check(CLASSES);
   }
 

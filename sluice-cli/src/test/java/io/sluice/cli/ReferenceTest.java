@@ -48,6 +48,9 @@ class ReferenceTest {
             List.of(
                 "--nodes",
                 page.getParent().endsWith("cluster") || page.endsWith("nodes.md") ? "4" : "1"));
+    if (text.contains("BACKUP TO")) {
+      arguments.add(folder.resolve("db").toString());
+    }
     examples.forEach(
         example ->
             Collections.addAll(arguments, "-c", inFolder(example.group(1), folder), "-c", DIVIDER));

@@ -223,7 +223,12 @@ final class PlanRunner {
         case Plan.Series series -> sources.add((double) series.rowCount());
         case Plan.Values values -> sources.add(values.rows().size());
         case Plan.Join _ when !placed.lookups().isEmpty() -> joins = true;
-        case Plan.Leaf _, Plan.Join _, Plan.UnionAll _, Plan.Stream _, Plan.Export _ -> {
+        case Plan.Leaf _,
+            Plan.Expand _,
+            Plan.Join _,
+            Plan.UnionAll _,
+            Plan.Stream _,
+            Plan.Export _ -> {
           return false;
         }
         default -> {}

@@ -229,6 +229,8 @@ final class RandomQueries {
             "extract(month FROM @.dt)",
             "@.d::double precision",
             "nullif(@.k, 1)",
+            "CASE WHEN @.id % 3 = 0 THEN -@.id ELSE 7 END",
+            "CASE WHEN @.d < 0 THEN 'loss' ELSE 'gain' END",
             "CASE WHEN @.k < 3 THEN 'few' WHEN @.k < 9 THEN 'some' END",
             "CASE WHEN @.k = 2 THEN 0 WHEN @.k IS NULL THEN -1 ELSE 100 / (@.k - 2) END",
             "date_trunc('month', @.dt)::date",

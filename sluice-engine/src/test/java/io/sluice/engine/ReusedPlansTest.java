@@ -173,16 +173,17 @@ class ReusedPlansTest {
   void rowsAreNeverRemembered() {
     db.run("CREATE SEQUENCE s");
     warm(POINT, 1);
-    warm("SELECT nextval('s')");
+    String next = "SELECT nextval('s') + $1";
+    warm(next, 1);
     db.run("BEGIN; UPDATE u SET label = 'new' WHERE id = 1");
     assertThat(rows(POINT, 1)).containsExactly("1|new");
     db.run("ROLLBACK");
     assertThat(rows(POINT, 1)).containsExactly("1|l1");
-    assertThat(Long.parseLong(rows("SELECT nextval('s')").getFirst()) + 1)
-        .isEqualTo(Long.parseLong(rows("SELECT nextval('s')").getFirst()));
+    assertThat(Long.parseLong(rows(next, 1).getFirst()) + 1)
+        .isEqualTo(Long.parseLong(rows(next, 1).getFirst()));
     db.run("SET plan_cache_mode = force_generic_plan");
-    assertThat(rows("SELECT count(*) FROM sluice_queries"))
-        .isNotEqualTo(rows("SELECT count(*) FROM sluice_queries"));
+    String count = "SELECT count(*) + $1 FROM sluice_queries";
+    assertThat(rows(count, 1)).isNotEqualTo(rows(count, 1));
   }
 
   @Test

@@ -333,7 +333,7 @@ class ProtocolTest {
         """
     VALUES (1, E'a\\tb\\\\N\\n\\r', 1.239, 0.1::float8 / 3, timestamptz '1890-01-01 00:00:00.000001+00', '\\x00ff0a'::bytea,
         '{é,NULL,"\\\\"}'::varchar[], interval '-1 mon 2 days -3 s', 'x'::char(1), '{"k": [1.50]}'::jsonb),
-      (NULL, '', NULL, '-0', 'infinity', '', '{}', NULL, NULL, 'null'), (3, '\\.', 0, 'NaN', NULL, NULL, NULL, '0', '', NULL)""";
+      (NULL, '', NULL, '-0', 'infinity', '', '{}', NULL, NULL, 'null'), (3, '\\.', 0.000, 'NaN', NULL, NULL, NULL, '0', '', NULL)""";
     queries(
         "SET TIME ZONE 'Europe/Amsterdam'",
         "COPY t TO STDOUT BINARY",

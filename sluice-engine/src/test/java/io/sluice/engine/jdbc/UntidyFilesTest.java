@@ -58,7 +58,8 @@ class UntidyFilesTest {
         java.sql.Statement statement = db.createStatement()) {
       rows(db, "CREATE TABLE t (i int, s text)");
       assertThatThrownBy(() -> rows(db, "COPY t FROM " + file))
-          .hasMessageContaining("line 3, column \"i\"");
+          // Each node stops at the first bad row of its own part.
+          .hasMessageFindingMatch("line 3, column \"i\"" + (nodes > 1 ? "|line 100004" : ""));
       assertThatThrownBy(
               () -> rows(db, "COPY t FROM " + file + " (ON_ERROR ignore, REJECT_LIMIT 1)"))
           .hasMessageContaining("REJECT_LIMIT (1)");

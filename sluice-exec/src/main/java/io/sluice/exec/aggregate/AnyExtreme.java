@@ -3,14 +3,21 @@ package io.sluice.exec.aggregate;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.rows.Rows;
 import io.sluice.exec.rows.ValueOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// The least or greatest of values of any type. Each chunk's winners are appended to a list, which
 /// is weeded when most of it has been beaten.
 final class AnyExtreme extends Accumulator {
+  private static final int COMPARED_PAIRS = 1 << 10;
+
   private final ValueOrder order;
   private final int sign;
 
@@ -24,6 +31,11 @@ final class AnyExtreme extends Accumulator {
 
   /// Each group's row among the winners; during a merge, the complement of a row of the chunk.
   private long[] bestRows = {};
+
+  /// Some pairs of a group and an entry of this dictionary that have been compared already.
+  private @Nullable TextEntries dictionary;
+
+  private final long[] compared = new long[COMPARED_PAIRS];
 
   AnyExtreme(Slot slot, Lease lease) {
     super(slot, lease);
@@ -45,7 +57,10 @@ final class AnyExtreme extends Accumulator {
     Vector values = states.column(0);
     Vector known = winners.build();
     int[] ids = groups.ids();
-    for (int row = 0; row < states.rowCount(); row++) {
+    int[] rows = groups.scratch().ints(states.rowCount());
+    int rowCount = selectContenders(values, ids, states.rowCount(), rows);
+    for (int i = 0; i < rowCount; i++) {
+      int row = rows[i];
       int best = (int) bestRows[ids[row]];
       if (best == 0
           || sign * order.compare(values, row, best < 0 ? values : known, best < 0 ? ~best : best)
@@ -55,7 +70,8 @@ final class AnyExtreme extends Accumulator {
     }
     int[] won = groups.scratch().ints(states.rowCount());
     int count = 0;
-    for (int row = 0; row < states.rowCount(); row++) {
+    for (int i = 0; i < rowCount; i++) {
+      int row = rows[i];
       if (bestRows[ids[row]] == ~row) {
         bestRows[ids[row]] = winners.size() + count;
         won[count++] = row;
@@ -84,8 +100,30 @@ final class AnyExtreme extends Accumulator {
   @Override
   void clear() {
     super.clear();
+    dictionary = null;
     winners.clear();
     winners.appendNull();
+  }
+
+  private int selectContenders(Vector values, int[] ids, int count, int[] rows) {
+    if (!(values instanceof TextVector text && text.entries().isDictionary())) {
+      System.arraycopy(Rows.all(), 0, rows, 0, count);
+      return count;
+    }
+    if (text.entries() != dictionary) {
+      dictionary = text.entries();
+      Arrays.fill(compared, -1);
+    }
+    int found = 0;
+    for (int row = 0; row < count; row++) {
+      long pair = (long) ids[row] << Integer.SIZE | text.entry(row);
+      int place = 37 * ids[row] + text.entry(row) & COMPARED_PAIRS - 1;
+      if (compared[place] != pair) {
+        compared[place] = pair;
+        rows[found++] = row;
+      }
+    }
+    return found;
   }
 
   private void weed() {

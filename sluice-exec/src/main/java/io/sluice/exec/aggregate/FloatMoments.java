@@ -2,6 +2,7 @@ package io.sluice.exec.aggregate;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
+import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
@@ -74,11 +75,13 @@ final class FloatMoments extends Accumulator {
 
   @Override
   void merge(Chunk states, RowGroups groups) {
-    long[][] added = new long[lanes.length][];
-    Arrays.setAll(added, lane -> ((LongVector) states.column(lane)).values());
-    int[] ids = groups.ids();
-    for (int row = 0; row < states.rowCount(); row++) {
-      mergeRow(ids[row], added, row);
+    Merge merge = new Merge(states, groups);
+    long[] gapsX = merge.addToSums(SX);
+    merge.addToProducts(SXX, gapsX, gapsX);
+    if (lanes.length > SY) {
+      long[] gapsY = merge.addToSums(SY);
+      merge.addToProducts(SYY, gapsY, gapsY);
+      merge.addToProducts(SXY, gapsX, gapsY);
     }
   }
 
@@ -89,45 +92,87 @@ final class FloatMoments extends Accumulator {
     return states;
   }
 
-  private void mergeRow(int group, long[][] added, int row) {
-    double oldCount = (double) lanes[N][group];
-    double addedCount = (double) added[N][row];
-    lanes[N][group] += added[N][row];
-    double count = oldCount + addedCount;
-    // Each gap is the difference of the two means, times both counts.
-    double divisor = oldCount == 0 ? 1 : oldCount * addedCount * count;
-    double gapX = addToSum(SX, group, real(added[SX][row]), oldCount, addedCount);
-    if (lanes.length <= SY) {
-      addToProducts(SXX, group, real(added[SXX][row]), gapX * gapX / divisor);
-      return;
-    }
-    double gapY = addToSum(SY, group, real(added[SY][row]), oldCount, addedCount);
-    double weight = 1 / divisor;
-    addToProducts(SXX, group, real(added[SXX][row]), gapX * gapX * weight);
-    addToProducts(SYY, group, real(added[SYY][row]), gapY * gapY * weight);
-    addToProducts(SXY, group, real(added[SXY][row]), gapX * gapY * weight);
-  }
+  /// Takes a chunk in one lane at a time, so that no row waits for the division of the one before.
+  private final class Merge {
+    private final Chunk states;
+    private final int[] ids;
+    private final int rowCount;
+    private final Scratch scratch;
+    private final long[] addedCounts;
+    private final long[] oldCounts;
 
-  /// Returns the gap, which is NaN once a value has not been finite.
-  private double addToSum(int lane, int group, double added, double oldCount, double addedCount) {
-    double old = real(lanes[lane][group]);
-    double sum = old + added;
-    lanes[lane][group] = Double.doubleToRawLongBits(sum);
-    if (!Double.isFinite(sum)) {
-      if (Double.isFinite(old) && Double.isFinite(added)) {
-        throw FloatSum.overflow(slot);
+    /// For two variables their inverses, which is how PostgreSQL rounds.
+    private final long[] divisors;
+
+    Merge(Chunk states, RowGroups groups) {
+      this.states = states;
+      ids = groups.ids();
+      rowCount = states.rowCount();
+      scratch = groups.scratch();
+      addedCounts = added(N);
+      oldCounts = scratch.longs(rowCount);
+      divisors = scratch.longs(rowCount);
+      long[] counts = lanes[N];
+      for (int row = 0; row < rowCount; row++) {
+        long old = counts[ids[row]];
+        long count = old + addedCounts[row];
+        counts[ids[row]] = count;
+        oldCounts[row] = old;
+        double divisor = old == 0 ? 1 : (double) old * (double) addedCounts[row] * (double) count;
+        divisors[row] = bits(lanes.length > SY ? 1 / divisor : divisor);
       }
-      return Double.NaN;
     }
-    return oldCount == 0 ? 0 : added * (oldCount + addedCount) - sum * addedCount;
+
+    /// Returns each row's gap: the difference of the two means, times both counts. It is NaN once a
+    /// value has not been finite.
+    long[] addToSums(int lane) {
+      long[] sums = lanes[lane];
+      long[] values = added(lane);
+      long[] gaps = scratch.longs(rowCount);
+      for (int row = 0; row < rowCount; row++) {
+        double old = real(sums[ids[row]]);
+        double value = real(values[row]);
+        double sum = old + value;
+        sums[ids[row]] = bits(sum);
+        double gap =
+            oldCounts[row] == 0
+                ? 0
+                : value * (double) (oldCounts[row] + addedCounts[row])
+                    - sum * (double) addedCounts[row];
+        if (!Double.isFinite(sum)) {
+          if (Double.isFinite(old) && Double.isFinite(value)) {
+            throw FloatSum.overflow(slot);
+          }
+          gap = Double.NaN;
+        }
+        gaps[row] = bits(gap);
+      }
+      return gaps;
+    }
+
+    void addToProducts(int lane, long[] leftGaps, long[] rightGaps) {
+      long[] sums = lanes[lane];
+      long[] values = added(lane);
+      boolean isInverted = lanes.length > SY;
+      for (int row = 0; row < rowCount; row++) {
+        double product = real(leftGaps[row]) * real(rightGaps[row]);
+        double correction =
+            isInverted ? product * real(divisors[row]) : product / real(divisors[row]);
+        double sum = real(sums[ids[row]]) + real(values[row]) + correction;
+        if (Math.abs(sum) > Double.MAX_VALUE) {
+          throw FloatSum.overflow(slot);
+        }
+        sums[ids[row]] = bits(sum);
+      }
+    }
+
+    private long[] added(int lane) {
+      return ((LongVector) states.column(lane)).values();
+    }
   }
 
-  private void addToProducts(int lane, int group, double added, double correction) {
-    double sum = real(lanes[lane][group]) + added + correction;
-    if (Double.isInfinite(sum)) {
-      throw FloatSum.overflow(slot);
-    }
-    lanes[lane][group] = Double.doubleToRawLongBits(sum);
+  private static long bits(double value) {
+    return Double.doubleToRawLongBits(value);
   }
 
   private static double real(long bits) {

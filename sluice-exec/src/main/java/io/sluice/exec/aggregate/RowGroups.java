@@ -18,13 +18,15 @@ final class RowGroups {
   /// A chunk of such values cannot overflow 64 bits.
   private static final long MAX_SAFE_MAGNITUDE = Long.MAX_VALUE / Chunk.MAX_ROWS;
 
-  private static final int COPIES = 4;
-  private static final int CELLS_PER_COPY = 4;
-  private static final int CELLS_PER_GROUP = COPIES * CELLS_PER_COPY;
+  private static final int COPY_BITS = 2;
+  private static final int CELL_BITS = 2;
   private static final int MAX_COLUMNS_PER_PASS = 3;
 
   /// Otherwise clearing and collecting the cells would cost more than it saves.
   private static final int MIN_ROWS_PER_GROUP = 32;
+
+  /// The same with one copy, which pays from two columns on.
+  private static final int MIN_ROWS_PER_LONE_CELL = 8;
 
   private record Deferred(ExactSum sum, int column) {}
 
@@ -71,7 +73,7 @@ final class RowGroups {
 
   /// Takes on adding the values to the sum, if that is faster and safe.
   boolean deferSum(ExactSum sum, LongVector values) {
-    if (!areFew()
+    if (groupCount > rowCount / MIN_ROWS_PER_LONE_CELL
         || !isSafe(KeyRange.declared(values)) && !isSafe(KeyRange.measure(values, rowCount))) {
       return false;
     }
@@ -101,32 +103,46 @@ final class RowGroups {
   }
 
   private long[] addUp(List<long[]> pass) {
-    long[] cells = scratch.longs(groupCount * CELLS_PER_GROUP);
-    Arrays.fill(cells, 0, groupCount * CELLS_PER_GROUP, 0);
+    int cellCount = groupCount << copyBits() + CELL_BITS;
+    long[] cells = scratch.longs(cellCount);
+    Arrays.fill(cells, 0, cellCount, 0);
     if (groupCount == 1) {
       for (int column = 0; column < pass.size(); column++) {
         cells[column] = total(pass.get(column), rowCount);
       }
       return cells;
     }
+    int[] places = placesOfRows();
     switch (pass.size()) {
-      case 1 -> addOne(pass.get(0), ids, rowCount, cells);
-      case 2 -> addTwo(pass.get(0), pass.get(1), ids, rowCount, cells);
-      default -> addThree(pass.get(0), pass.get(1), pass.get(2), ids, rowCount, cells);
+      case 1 -> addOne(pass.get(0), places, rowCount, cells);
+      case 2 -> addTwo(pass.get(0), pass.get(1), places, rowCount, cells);
+      default -> addThree(pass.get(0), pass.get(1), pass.get(2), places, rowCount, cells);
     }
     return cells;
   }
 
   private long[] collect(long[] cells, int column) {
     long[] totals = new long[groupCount];
-    for (int copy = 0; copy < groupCount * COPIES; copy++) {
-      totals[copy / COPIES] += cells[copy * CELLS_PER_COPY + column];
+    int copyBits = copyBits();
+    for (int copy = 0; copy < groupCount << copyBits; copy++) {
+      totals[copy >> copyBits] += cells[(copy << CELL_BITS) + column];
     }
     return totals;
   }
 
-  private static int cell(int group, int row) {
-    return group * CELLS_PER_GROUP + (row & COPIES - 1) * CELLS_PER_COPY;
+  private int copyBits() {
+    return areFew() ? COPY_BITS : 0;
+  }
+
+  /// Each row's first cell.
+  private int[] placesOfRows() {
+    int[] places = scratch.ints(rowCount);
+    int copyBits = copyBits();
+    int[] rows = Rows.all();
+    for (int row = 0; row < rowCount; row++) {
+      places[row] = (ids[row] << copyBits | rows[row] & (1 << copyBits) - 1) << CELL_BITS;
+    }
+    return places;
   }
 
   private static long total(long[] values, int count) {
@@ -137,24 +153,24 @@ final class RowGroups {
     return total;
   }
 
-  private static void addOne(long[] first, int[] ids, int count, long[] cells) {
+  private static void addOne(long[] first, int[] places, int count, long[] cells) {
     for (int row = 0; row < count; row++) {
-      cells[cell(ids[row], row)] += first[row];
+      cells[places[row]] += first[row];
     }
   }
 
-  private static void addTwo(long[] first, long[] second, int[] ids, int count, long[] cells) {
+  private static void addTwo(long[] first, long[] second, int[] places, int count, long[] cells) {
     for (int row = 0; row < count; row++) {
-      int cell = cell(ids[row], row);
+      int cell = places[row];
       cells[cell] += first[row];
       cells[cell + 1] += second[row];
     }
   }
 
   private static void addThree(
-      long[] first, long[] second, long[] third, int[] ids, int count, long[] cells) {
+      long[] first, long[] second, long[] third, int[] places, int count, long[] cells) {
     for (int row = 0; row < count; row++) {
-      int cell = cell(ids[row], row);
+      int cell = places[row];
       cells[cell] += first[row];
       cells[cell + 1] += second[row];
       cells[cell + 2] += third[row];

@@ -151,7 +151,7 @@ final class NodeCompiler {
       int slot = input(sole).slot();
       return sole.type().lanes() == 0
           ? new PerEntry(slot, sole.type().mayBeEmpty(), body)
-          : new PerValue(slot, body);
+          : new PerValue(slot, body, expr.type());
     }
     Node whole = cachesFunctions && !isWithinCached ? cachedWhole(expr) : null;
     if (whole != null) {

@@ -3,23 +3,26 @@ package io.sluice.exec.expr;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
+import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Sequences;
 import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.VectorBuilder;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.function.Intrinsics;
 import io.sluice.plan.function.Volatility;
-import java.util.Arrays;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /// A slow expression of one column whose values lie in a small range. The body runs once for each
 /// value in the range, and rows look their results up.
-record PerValue(int slot, Node body) implements Node {
+record PerValue(int slot, Node body, SqlType type) implements Node {
   private static final int MAX_VALUES = 1 << 16;
   private static final Set<String> CALENDAR = Set.of("extract", "date_part", "date_trunc");
 
@@ -106,22 +109,28 @@ record PerValue(int slot, Node body) implements Node {
 
   /// Null if a value raises: no row may have that value, so the rows must decide.
   private @Nullable Vector computeAll(long min, int count, Rows rows) {
+    VectorBuilder results = VectorBuilder.of(type, Allocator.HEAP, count + 1);
     Scratch scratch = rows.scratch();
     int mark = scratch.mark();
     try {
-      long[] lane = scratch.longs(count + 1);
-      Sequences.fill(min, 1, count, lane);
-      lane[count] = min;
-      boolean[] nulls = scratch.booleans(count + 1);
-      Arrays.fill(nulls, 0, count, false);
-      nulls[count] = true;
-      Rows all = rows.unrelated(count + 1);
-      all.keep(slot, new LongVector(lane, nulls, min, min + count - 1));
-      return Dictionaries.freeze(body.evaluate(all), count + 1);
+      for (int from = 0; from < count; from += Chunk.MAX_ROWS, scratch.release(mark)) {
+        int size = Math.min(Chunk.MAX_ROWS, count - from);
+        long[] lane = scratch.longs(size);
+        Sequences.fill(min + from, 1, size, lane);
+        append(new LongVector(lane, null, min, min + count - 1), size, rows, results);
+      }
+      append(new LongVector(new long[] {min}, new boolean[] {true}, min, min), 1, rows, results);
+      return Dictionaries.freeze(results.build(), count + 1);
     } catch (SluiceException _) {
       return null;
     } finally {
       scratch.release(mark);
     }
+  }
+
+  private void append(LongVector values, int count, Rows rows, VectorBuilder results) {
+    Rows others = rows.unrelated(count);
+    others.keep(slot, values);
+    results.append(body.evaluate(others), 0, count);
   }
 }

@@ -3,7 +3,9 @@ package io.sluice.exec.join;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
+import io.sluice.exec.function.kernel.Loops;
 import io.sluice.exec.rows.KeyHashes;
+import io.sluice.exec.rows.KeyRange;
 import io.sluice.exec.spi.TaskContext;
 
 /// The words of a build side, where a NULL word's row is left out of the table.
@@ -61,13 +63,11 @@ record BuildWords(LongVector words, int rowCount) {
 
   private int selectOwned(int from, int to, long first, long span, int[] rows) {
     long[] values = words.values();
-    boolean[] nulls = words.nulls();
     int count = 0;
     for (int row = to - 1; row >= from; row--) {
       rows[count] = row;
-      boolean isOwned = Long.compareUnsigned(values[row] - first, span) <= 0;
-      count += isOwned & (nulls == null || !nulls[row]) ? 1 : 0;
+      count += KeyRange.covers(first, span, values[row]);
     }
-    return count;
+    return Loops.dropNulls(words.nulls(), rows, count);
   }
 }

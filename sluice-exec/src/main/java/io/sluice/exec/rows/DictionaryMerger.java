@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 /// Gives the pages of a text column one dictionary, where that is cheap: when they have
 /// dictionaries already, or few rows.
 final class DictionaryMerger {
-  private static final int MAX_ENTRIES = 2048;
-  private static final int MAX_BYTES = 1 << 17;
+  private static final int MAX_ENTRIES = 1 << 14;
+  private static final int MAX_BYTES = 1 << 19;
 
   private final TextVectorBuilder entries = new TextVectorBuilder(SqlType.TEXT, Allocator.HEAP, 16);
   private final Map<ByteBuffer, Integer> codeOfValue = new HashMap<>();
@@ -30,7 +30,7 @@ final class DictionaryMerger {
 
   /// The whole column, or null if a dictionary does not suit it.
   static @Nullable TextVector merge(List<Chunk> pages, int column, int rowCount, Lease lease) {
-    if (rowCount > MAX_ENTRIES
+    if (rowCount > Chunk.MAX_ROWS
         && !pages.stream()
             .allMatch(page -> ((TextVector) page.column(column)).entries().isDictionary())) {
       return null;

@@ -45,4 +45,11 @@ public record KeyRange(long min, long max, boolean hasNulls) {
         high > max ? Math.min(high, Long.MAX_VALUE - spare) + spare : high,
         hasNulls || other.hasNulls);
   }
+
+  /// 1 if the value is at most `span` above `first`, read as unsigned, and 0 if not. It has no
+  /// branch to mispredict.
+  public static int covers(long first, long span, long value) {
+    long distance = value - first;
+    return (int) (~(~span & distance | ~(span ^ distance) & span - distance) >>> 63);
+  }
 }

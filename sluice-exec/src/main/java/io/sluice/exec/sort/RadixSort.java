@@ -4,6 +4,7 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.WideVector;
 import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.spi.TaskContext;
 import java.util.ArrayDeque;
@@ -19,8 +20,13 @@ import java.util.List;
 final class RadixSort {
   private static final int MAX_INSERTION_ROWS = 24;
   private static final int MAX_DIGIT_BITS = 11;
+
+  /// A wider digit is worth it if it saves a pass.
+  private static final int MAX_LAST_DIGIT_BITS = 13;
+
   private static final int MIN_PARALLEL_ROWS = 1 << 15;
   private static final int JOBS_PER_THREAD = 8;
+  private static final int TIES_AT_ONCE = 32;
 
   /// Rows that agree in all before one word of one key.
   private record Run(int from, int to, int key, int depth, boolean hasWords) {
@@ -170,8 +176,12 @@ final class RadixSort {
 
   private void distribute(
       Run run, int parts, long min, long span, TaskContext task, Deque<Run> pending) {
-    int bits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(run.size()));
-    int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(span) - bits);
+    int spanBits = Long.SIZE - Long.numberOfLeadingZeros(span);
+    int bits =
+        Math.min(
+            spanBits <= MAX_LAST_DIGIT_BITS ? MAX_LAST_DIGIT_BITS : MAX_DIGIT_BITS,
+            Integer.SIZE - Integer.numberOfLeadingZeros(run.size()));
+    int shift = Math.max(0, spanBits - bits);
     int buckets = (int) (span >>> shift) + 1;
     int mark = task.scratch().mark();
     int[][] cursors = new int[parts][];
@@ -209,15 +219,58 @@ final class RadixSort {
       return;
     }
     int from = run.from();
+    int tiesEnd = run.from();
     for (int bucket = 0; bucket < buckets; bucket++) {
       int to = ends[bucket];
       if (to - from > MAX_INSERTION_ROWS) {
         pending.push(new Run(from, to, run.key(), run.depth(), true));
       } else if (to - from > 1) {
-        insertionSort(from, to, keyForTies);
+        sortByWords(from, to);
+        for (int i = from + 1; !tiesAreFinal && i < to; i++) {
+          spareRows[tiesEnd] = i;
+          tiesEnd += words[i] == words[i - 1] ? 1 : 0;
+        }
       }
       from = to;
     }
+    if (tiesEnd > run.from()) {
+      breakTies(run.from(), tiesEnd, keyForTies);
+    }
+  }
+
+  /// The spare rows in the range are the positions whose word equals the one before.
+  private void breakTies(int from, int to, int key) {
+    SortColumn column = order.keys().get(key);
+    Vector values = table.column(column.position());
+    int[] tied = new int[2 * TIES_AT_ONCE];
+    long[] unused = new long[tied.length];
+    for (int first = from; first < to; first += TIES_AT_ONCE) {
+      int count = Math.min(TIES_AT_ONCE, to - first);
+      for (int i = 0; i < count; i++) {
+        tied[2 * i] = rows[spareRows[first + i] - 1];
+        tied[2 * i + 1] = rows[spareRows[first + i]];
+      }
+      // Without branches these cache misses overlap, which those of the comparisons would not.
+      if (!(values instanceof WideVector)) {
+        column.fillWords(values, 0, tied, 0, 2 * count, unused);
+      }
+      for (int i = first; i < first + count; i++) {
+        insertAmongTies(spareRows[i], from, key);
+      }
+    }
+  }
+
+  private void insertAmongTies(int position, int limit, int key) {
+    int row = rows[position];
+    int hole = position;
+    for (;
+        hole > limit
+            && words[hole - 1] == words[position]
+            && order.compare(table, rows[hole - 1], table, row, key) > 0;
+        hole--) {
+      rows[hole] = rows[hole - 1];
+    }
+    rows[hole] = row;
   }
 
   private void count(int from, int to, long min, int shift, int buckets, int[] counts) {
@@ -235,15 +288,12 @@ final class RadixSort {
     }
   }
 
-  private void insertionSort(int from, int to, int key) {
+  private void sortByWords(int from, int to) {
     for (int i = from + 1; i < to; i++) {
       long word = words[i];
       int row = rows[i];
       int hole = i;
-      while (hole > from
-          && (words[hole - 1] > word
-              || words[hole - 1] == word
-                  && order.compare(table, rows[hole - 1], table, row, key) > 0)) {
+      while (hole > from && words[hole - 1] > word) {
         words[hole] = words[hole - 1];
         rows[hole] = rows[hole - 1];
         hole--;

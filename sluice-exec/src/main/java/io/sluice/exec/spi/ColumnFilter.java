@@ -1,6 +1,8 @@
 package io.sluice.exec.spi;
 
 import io.sluice.data.vector.LongVector;
+import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.rows.KeyRange;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -36,10 +38,11 @@ public sealed interface ColumnFilter {
       return (values, rowCount, selected) -> {
         long[] longs = ((LongVector) values).values();
         int found = 0;
-        for (int row = 0; row < rowCount; row++) {
+        for (int row = 0; min <= max && row < rowCount; row++) {
           selected[found] = row;
-          found += longs[row] >= min && longs[row] <= max && !values.isNull(row) ? 1 : 0;
+          found += KeyRange.covers(min, max - min, longs[row]);
         }
+        found = Loops.dropNulls(values.nulls(), selected, found);
         onRemoved.accept(rowCount - found);
         return found;
       };
