@@ -140,9 +140,6 @@ final class TaggedHashTable implements WordTable {
   private final class Owner {
     private final int[] next;
 
-    @SuppressWarnings("unused")
-    private long fetched;
-
     private int lastSlot;
     private int overflow = NO_ROW;
     private boolean hasDuplicates;
@@ -154,10 +151,7 @@ final class TaggedHashTable implements WordTable {
 
     void insertAll(int[] rows, int count) {
       bloom.add(hashes, rows, count);
-      // Without branches these cache misses overlap, which those of the insertions would not.
-      for (int i = 0; i < count; i++) {
-        fetched += slots[(int) (hashes[rows[i]] >>> shift)];
-      }
+
       for (int i = 0; i < count; i++) {
         insert(rows[i]);
       }
