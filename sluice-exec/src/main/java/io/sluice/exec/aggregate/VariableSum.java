@@ -106,22 +106,28 @@ final class VariableSum extends Accumulator {
     long low = values.low()[row];
     long high = values.high()[row];
     int scale = (int) values.scales()[row];
-    int sumScale = (int) scales[group];
-    if (!fitsScaledUp(low, high, sumScale - scale)
+    // A sum of zero takes any scale as it is.
+    int sumScale =
+        (lows[group] | highs[group]) == 0
+            ? Math.max(scale, (int) scales[group])
+            : (int) scales[group];
+    if (Math.abs(sumScale - scale) > Numerics.MAX_NARROW_PRECISION
+        || !fitsScaledUp(low, high, sumScale - scale)
         || !fitsScaledUp(lows[group], highs[group], scale - sumScale)) {
       return false;
     }
-    for (; sumScale < scale; sumScale++) {
-      highs[group] = highOfTenfold(lows[group], highs[group]);
-      lows[group] *= 10;
+    int common = Math.max(scale, sumScale);
+    if (common > sumScale) {
+      long raise = Numerics.powerOfTen(common - sumScale);
+      highs[group] = highOfProduct(lows[group], highs[group], raise);
+      lows[group] *= raise;
     }
-    for (; scale < sumScale; scale++) {
-      high = highOfTenfold(low, high);
-      low *= 10;
-    }
+    long factor = Numerics.powerOfTen(common - scale);
+    high = highOfProduct(low, high, factor);
+    low *= factor;
     lows[group] += low;
     highs[group] += high + (Long.compareUnsigned(lows[group], low) < 0 ? 1 : 0);
-    scales[group] = scales[group] & Numerics.INEXACT | scale;
+    scales[group] = scales[group] & Numerics.INEXACT | common;
     return true;
   }
 
@@ -130,8 +136,8 @@ final class VariableSum extends Accumulator {
     return 3 * Numerics.bitLength(low, high) + 10 * Math.max(digits, 0) <= 3 * 125;
   }
 
-  private static long highOfTenfold(long low, long high) {
-    return Math.unsignedMultiplyHigh(low, 10) + high * 10;
+  private static long highOfProduct(long low, long high, long factor) {
+    return Math.unsignedMultiplyHigh(low, factor) + high * factor;
   }
 
   private void addLarge(int group, BigDecimal value) {

@@ -5,6 +5,7 @@ import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import org.jspecify.annotations.Nullable;
 
 /// Compares pairs of rows one column at a time. NULL equals NULL here.
 public final class KeyEquality {
@@ -22,25 +23,40 @@ public final class KeyEquality {
       int count,
       boolean[] differs) {
     ValueOrder order = ValueOrder.of(type);
-    if (left.nulls() == null && right.nulls() == null) {
-      if (order != ValueOrder.FLOAT
-          && left instanceof LongVector leftLongs
-          && right instanceof LongVector rightLongs) {
-        markLongs(leftLongs.values(), leftRows, rightLongs.values(), rightRows, count, differs);
-        return;
-      }
-      if (order == ValueOrder.TEXT
-          && left instanceof TextVector leftText
-          && right instanceof TextVector rightText) {
-        markText(leftText, leftRows, rightText, rightRows, count, differs);
-        return;
+    boolean hasNulls = left.nulls() != null || right.nulls() != null;
+    boolean[] unequal = hasNulls ? new boolean[count] : differs;
+    if (order != ValueOrder.FLOAT
+        && left instanceof LongVector leftLongs
+        && right instanceof LongVector rightLongs) {
+      markLongs(leftLongs.values(), leftRows, rightLongs.values(), rightRows, count, unequal);
+    } else if (order == ValueOrder.TEXT
+        && left instanceof TextVector leftText
+        && right instanceof TextVector rightText) {
+      markText(leftText, leftRows, rightText, rightRows, count, unequal);
+    } else {
+      for (int i = 0; i < count; i++) {
+        unequal[i] |=
+            !left.isNull(leftRows[i])
+                && !right.isNull(rightRows[i])
+                && order.compare(left, leftRows[i], right, rightRows[i]) != 0;
       }
     }
-    for (int i = 0; i < count; i++) {
-      boolean isLeftNull = left.isNull(leftRows[i]);
-      differs[i] |=
-          isLeftNull != right.isNull(rightRows[i])
-              || !isLeftNull && order.compare(left, leftRows[i], right, rightRows[i]) != 0;
+    if (hasNulls) {
+      markWithNulls(left.nulls(), leftRows, right.nulls(), rightRows, unequal, differs);
+    }
+  }
+
+  private static void markWithNulls(
+      boolean @Nullable [] left,
+      int[] leftRows,
+      boolean @Nullable [] right,
+      int[] rightRows,
+      boolean[] unequal,
+      boolean[] differs) {
+    for (int i = 0; i < unequal.length; i++) {
+      boolean isLeftNull = left != null && left[leftRows[i]];
+      boolean isRightNull = right != null && right[rightRows[i]];
+      differs[i] |= isLeftNull ^ isRightNull | !isLeftNull & unequal[i];
     }
   }
 

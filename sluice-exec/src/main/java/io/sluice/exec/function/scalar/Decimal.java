@@ -10,6 +10,8 @@ import io.sluice.data.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /// A register for one numeric of up to 38 digits, reused from row to row. It computes in 128 bits
 /// where it can, and through `BigDecimal` otherwise.
@@ -21,9 +23,18 @@ final class Decimal {
   private static final int SIGNIFICANT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
 
+  /// So many digits of a quotient a `double` estimates to within one.
+  private static final int QUOTIENT_STEP = 14;
+
+  private static final Decimal[] POWERS_OF_TEN =
+      IntStream.rangeClosed(0, Numerics.MAX_PRECISION)
+          .mapToObj(Decimal::powerOfTen)
+          .toArray(Decimal[]::new);
+
   private long low;
   private long high;
   private int scale;
+  private @Nullable Decimal spare;
 
   /// [Numerics#INEXACT] or zero.
   private long inexact;
@@ -124,6 +135,10 @@ final class Decimal {
     if (!align(other)) {
       return toBigDecimal().compareTo(other.toBigDecimal());
     }
+    return compareUnscaled(other);
+  }
+
+  private int compareUnscaled(Decimal other) {
     return high != other.high
         ? Long.compare(high, other.high)
         : Long.compareUnsigned(low, other.low);
@@ -132,8 +147,7 @@ final class Decimal {
   void add(Decimal other) {
     inexact |= other.inexact;
     if (align(other) && Math.max(bitLength(), other.bitLength()) < SAFE_BITS) {
-      low += other.low;
-      high += other.high + (Long.compareUnsigned(low, other.low) < 0 ? 1 : 0);
+      addUnchecked(other.low, other.high);
     } else {
       set(toBigDecimal().add(other.toBigDecimal()));
     }
@@ -171,11 +185,12 @@ final class Decimal {
     int wanted = Math.max(SIGNIFICANT_DIGITS - 4 * weight, Math.max(scale, divisor.scale));
     int resultScale = Math.min(wanted, MAX_QUOTIENT_SCALE);
     int shift = resultScale - scale + divisor.scale;
-    if (isSmall()
-        && divisor.digits() < STEP
+    int wholeDigits = digits() - divisor.digits() + 1;
+    if ((isSmall() && divisor.isSmall() || wholeDigits <= QUOTIENT_STEP)
+        && divisor.bitLength() < SAFE_BITS
         && shift >= 0
-        && digits() + shift - divisor.digits() + 1 < Numerics.MAX_PRECISION) {
-      divideDigitwise(divisor.low, shift, STEP - divisor.digits());
+        && wholeDigits + shift < Numerics.MAX_PRECISION) {
+      divideDigitwise(divisor, shift);
       scale = resultScale;
       return;
     }
@@ -218,8 +233,11 @@ final class Decimal {
 
   private long leadingGroup() {
     int shift = -scale - 4 * weight();
-    if (!isSmall() || Math.abs(shift) > STEP) {
-      return toBigDecimal().abs().movePointLeft(4 * weight()).longValue();
+    if (signum() == 0) {
+      return 0;
+    }
+    if (!isSmall()) {
+      return magnitude().takeQuotient(1, POWERS_OF_TEN[-shift]);
     }
     return shift >= 0
         ? Math.abs(low) * Numerics.powerOfTen(shift)
@@ -233,28 +251,62 @@ final class Decimal {
     inexact |= divisor.inexact;
   }
 
-  /// Long division of `low * 10^shift`, as many digits at a time as keep the remainder in a `long`.
-  private void divideDigitwise(long signedDivisor, int shift, int digitsPerStep) {
-    boolean isNegative = (low ^ signedDivisor) < 0;
-    long divisor = Math.abs(signedDivisor);
-    long rest = Math.abs(low) % divisor;
-    setUnscaled(Math.abs(low) / divisor);
-    for (int left = shift; left > 0; left -= digitsPerStep) {
-      long factor = Numerics.powerOfTen(Math.min(left, digitsPerStep));
-      multiplyUnchecked(factor, 0);
-      addMagnitude(rest * factor / divisor);
-      rest = rest * factor % divisor;
+  /// Long division of this times `10^shift`.
+  private void divideDigitwise(Decimal divisor, int shift) {
+    boolean isNegative = (high ^ divisor.high) < 0;
+    Decimal by = divisor.magnitude();
+    Decimal rest = magnitude();
+    if (rest.isSmall() && by.isSmall()) {
+      setUnscaled(rest.low / by.low);
+      rest.low -= low * by.low;
+    } else {
+      setUnscaled(rest.takeQuotient(1, by));
     }
-    addMagnitude(2 * rest >= divisor ? 1 : 0);
-    inexact |= rest == 0 ? 0 : Numerics.INEXACT;
+    for (int left = shift; left > 0; left -= QUOTIENT_STEP) {
+      long factor = Numerics.powerOfTen(Math.min(left, QUOTIENT_STEP));
+      multiplyUnchecked(factor, 0);
+      addUnchecked(rest.signum() == 0 ? 0 : rest.takeQuotient(factor, by), 0);
+    }
+    if (rest.signum() != 0) {
+      inexact = Numerics.INEXACT;
+      rest.addUnchecked(rest.low, rest.high);
+      addUnchecked(rest.compareUnscaled(by) >= 0 ? 1 : 0, 0);
+    }
     if (isNegative) {
       negate();
     }
   }
 
-  private void addMagnitude(long magnitude) {
-    low += magnitude;
-    high += Long.compareUnsigned(low, magnitude) < 0 ? 1 : 0;
+  /// Divides this times the factor, and keeps the remainder. Nothing is negative. The product may
+  /// wrap around, since the remainder fits.
+  private long takeQuotient(long factor, Decimal divisor) {
+    long quotient = (long) (roughly() * (double) factor / divisor.roughly());
+    multiplyUnchecked(factor, 0);
+    subtractUnchecked(
+        quotient * divisor.low,
+        Math.unsignedMultiplyHigh(quotient, divisor.low) + quotient * divisor.high);
+    if (high < 0) {
+      addUnchecked(divisor.low, divisor.high);
+      return quotient - 1;
+    }
+    if (compareUnscaled(divisor) >= 0) {
+      subtractUnchecked(divisor.low, divisor.high);
+      return quotient + 1;
+    }
+    return quotient;
+  }
+
+  private double roughly() {
+    return (double) high * 0x1p64 + (double) (low >>> 1) * 2 + (double) (low & 1);
+  }
+
+  private void addUnchecked(long otherLow, long otherHigh) {
+    low += otherLow;
+    high += otherHigh + (Long.compareUnsigned(low, otherLow) < 0 ? 1 : 0);
+  }
+
+  private void subtractUnchecked(long otherLow, long otherHigh) {
+    addUnchecked(-otherLow, otherLow == 0 ? -otherHigh : ~otherHigh);
   }
 
   private boolean align(Decimal other) {
@@ -302,7 +354,31 @@ final class Decimal {
   }
 
   private int digits() {
-    return isSmall() ? Numerics.digitCount(Math.abs(low)) : toBigDecimal().precision();
+    if (isSmall()) {
+      return Numerics.digitCount(Math.abs(low));
+    }
+    Decimal magnitude = magnitude();
+    int atLeast = magnitude.bitLength() * 1233 >> 12;
+    return atLeast + (magnitude.compareUnscaled(POWERS_OF_TEN[atLeast]) >= 0 ? 1 : 0);
+  }
+
+  /// Good until the next call.
+  private Decimal magnitude() {
+    Decimal copy = spare == null ? new Decimal() : spare;
+    spare = copy;
+    copy.low = low;
+    copy.high = high;
+    copy.abs();
+    return copy;
+  }
+
+  private static Decimal powerOfTen(int exponent) {
+    Decimal power = new Decimal();
+    power.setUnscaled(1);
+    for (int i = 0; i < exponent; i++) {
+      power.multiplyUnchecked(10, 0);
+    }
+    return power;
   }
 
   private int bitLength() {
