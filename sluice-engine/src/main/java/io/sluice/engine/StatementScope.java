@@ -32,17 +32,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /// What one statement holds from its start until its result is closed: a timer, and perhaps a
@@ -64,15 +59,11 @@ final class StatementScope {
   private final List<Runnable> closers = new ArrayList<>(0);
   private final ColumnOrigins origins = new ColumnOrigins();
   private final long startNanos = System.nanoTime();
-  private final CompletableFuture<SluiceException> stopped = new CompletableFuture<>();
-  private final @Nullable Future<?> timeout;
+  private final StopSignal stop;
   private final Consumer<StatementScope> onClose;
   private final Cancellation cancellation;
   private final LoggedQuery logged;
   private final ReentrantLock lock = new ReentrantLock();
-
-  /// Set by a cancellation or by the commit, whichever comes first. The other then has no effect.
-  private final AtomicBoolean isDecided = new AtomicBoolean();
 
   private boolean hasCommitted;
   private Predicate<SluiceException> sparesTransaction = _ -> false;
@@ -106,19 +97,9 @@ final class StatementScope {
         new SessionClock(
             block == null ? now : block.startMicros, now, settings.get(Settings.TIME_ZONE).zone());
     transaction = block == null ? database.catalog().begin() : block.transaction;
-    cancellation.onCancel(
-        reason -> {
-          if (isDecided.compareAndSet(false, true)) {
-            logged.cancelling();
-            stopped.complete(reason);
-          }
-        });
-    OptionalLong millis =
-        LongStream.of(settings.get(Settings.STATEMENT_TIMEOUT), cancellation.timeout().toMillis())
-            .filter(limit -> limit > 0)
-            .min();
-    timeout =
-        millis.isEmpty() ? null : database.schedule(cancellation::timeOut, millis.getAsLong());
+    stop =
+        new StopSignal(
+            database, settings.get(Settings.STATEMENT_TIMEOUT), cancellation, logged::cancelling);
   }
 
   static long nowMicros() {
@@ -199,9 +180,7 @@ final class StatementScope {
       transaction.commit(
           this::throwIfCancelled,
           () -> {
-            if (!isDecided.compareAndSet(false, true)) {
-              throw stopped.join();
-            }
+            stop.passPointOfNoReturn();
             placeFiles.run();
           });
       hasCommitted = true;
@@ -210,7 +189,7 @@ final class StatementScope {
     }
     hasTakenEffect = true;
     // A statement that has done its work must not report a timeout while its rows are fetched.
-    stopTimer();
+    stop.stopTimer();
   }
 
   SessionClock clock() {
@@ -234,9 +213,7 @@ final class StatementScope {
   }
 
   void throwIfCancelled() {
-    if (stopped.isDone()) {
-      throw stopped.join();
-    }
+    stop.throwIfRaised();
   }
 
   /// Runs the statement. The scope stays open only for a result that streams.
@@ -305,12 +282,6 @@ final class StatementScope {
     database.catchUp(transaction);
   }
 
-  private void stopTimer() {
-    if (timeout != null) {
-      timeout.cancel(false);
-    }
-  }
-
   /// Waits for the next query's turn, which lasts until it has finished.
   void awaitMemory(long bufferBytes) {
     if (ticket == null) {
@@ -351,7 +322,7 @@ final class StatementScope {
     }
     query = started;
     logged.started(started);
-    var _ = stopped.thenAccept(started::abort);
+    stop.whenRaised(started::abort);
     return started;
   }
 
@@ -369,7 +340,7 @@ final class StatementScope {
   boolean hasChunk() {
     lock.lock();
     try {
-      return cursor != null && !stopped.isDone() && cursor.hasChunk();
+      return cursor != null && !stop.isRaised() && cursor.hasChunk();
     } finally {
       lock.unlock();
     }
@@ -392,13 +363,13 @@ final class StatementScope {
   }
 
   void close() {
-    if (!stopped.complete(SluiceException.statementClosed())) {
-      logged.fail(stopped.join());
+    if (!stop.raise(SluiceException.statementClosed())) {
+      logged.fail(stop.reason());
     }
     lock.lock();
     try {
       isClosed = true;
-      stopTimer();
+      stop.stopTimer();
       release();
     } finally {
       closers.forEach(Runnable::run);
@@ -437,7 +408,7 @@ final class StatementScope {
       if (hasCommitted) {
         coded = coded.hint("The statement's changes have been committed.");
       }
-      stopped.complete(coded);
+      stop.raise(coded);
       if (block != null && !isClosed && (hasTakenEffect || !sparesTransaction.test(coded))) {
         block.isAborted = true;
       }

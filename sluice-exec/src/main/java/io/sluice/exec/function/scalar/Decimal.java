@@ -10,31 +10,16 @@ import io.sluice.data.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /// A register for one numeric of up to 38 digits, reused from row to row. It computes in 128 bits
 /// where it can, and through `BigDecimal` otherwise.
-final class Decimal {
-  /// Any number of this many bits has at most 38 digits.
-  private static final int SAFE_BITS = 126;
+final class Decimal extends WideInteger {
 
   private static final int STEP = Numerics.MAX_NARROW_PRECISION;
   private static final int SIGNIFICANT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
 
-  /// So many digits of a quotient a `double` estimates to within one.
-  private static final int QUOTIENT_STEP = 14;
-
-  private static final Decimal[] POWERS_OF_TEN =
-      IntStream.rangeClosed(0, Numerics.MAX_PRECISION)
-          .mapToObj(Decimal::powerOfTen)
-          .toArray(Decimal[]::new);
-
-  private long low;
-  private long high;
   private int scale;
-  private @Nullable Decimal spare;
 
   /// [Numerics#INEXACT] or zero.
   private long inexact;
@@ -110,24 +95,9 @@ final class Decimal {
         : toBigDecimal().doubleValue();
   }
 
-  int signum() {
-    return high < 0 ? -1 : (high | low) == 0 ? 0 : 1;
-  }
-
   void toSign() {
     setUnscaled(signum());
     scale = 0;
-  }
-
-  void negate() {
-    high = low == 0 ? -high : ~high;
-    low = -low;
-  }
-
-  void abs() {
-    if (high < 0) {
-      negate();
-    }
   }
 
   /// May raise either operand's scale.
@@ -136,12 +106,6 @@ final class Decimal {
       return toBigDecimal().compareTo(other.toBigDecimal());
     }
     return compareUnscaled(other);
-  }
-
-  private int compareUnscaled(Decimal other) {
-    return high != other.high
-        ? Long.compare(high, other.high)
-        : Long.compareUnsigned(low, other.low);
   }
 
   void add(Decimal other) {
@@ -190,7 +154,7 @@ final class Decimal {
         && divisor.bitLength() < SAFE_BITS
         && shift >= 0
         && wholeDigits + shift < Numerics.MAX_PRECISION) {
-      divideDigitwise(divisor, shift);
+      inexact |= divideDigitwise(divisor, shift) ? 0 : Numerics.INEXACT;
       scale = resultScale;
       return;
     }
@@ -237,7 +201,7 @@ final class Decimal {
       return 0;
     }
     if (!isSmall()) {
-      return magnitude().takeQuotient(1, POWERS_OF_TEN[-shift]);
+      return leadingDigits(-shift);
     }
     return shift >= 0
         ? Math.abs(low) * Numerics.powerOfTen(shift)
@@ -249,64 +213,6 @@ final class Decimal {
       throw IntegerFunctions.divisionByZero();
     }
     inexact |= divisor.inexact;
-  }
-
-  /// Long division of this times `10^shift`.
-  private void divideDigitwise(Decimal divisor, int shift) {
-    boolean isNegative = (high ^ divisor.high) < 0;
-    Decimal by = divisor.magnitude();
-    Decimal rest = magnitude();
-    if (rest.isSmall() && by.isSmall()) {
-      setUnscaled(rest.low / by.low);
-      rest.low -= low * by.low;
-    } else {
-      setUnscaled(rest.takeQuotient(1, by));
-    }
-    for (int left = shift; left > 0; left -= QUOTIENT_STEP) {
-      long factor = Numerics.powerOfTen(Math.min(left, QUOTIENT_STEP));
-      multiplyUnchecked(factor, 0);
-      addUnchecked(rest.signum() == 0 ? 0 : rest.takeQuotient(factor, by), 0);
-    }
-    if (rest.signum() != 0) {
-      inexact = Numerics.INEXACT;
-      rest.addUnchecked(rest.low, rest.high);
-      addUnchecked(rest.compareUnscaled(by) >= 0 ? 1 : 0, 0);
-    }
-    if (isNegative) {
-      negate();
-    }
-  }
-
-  /// Divides this times the factor, and keeps the remainder. Nothing is negative. The product may
-  /// wrap around, since the remainder fits.
-  private long takeQuotient(long factor, Decimal divisor) {
-    long quotient = (long) (roughly() * (double) factor / divisor.roughly());
-    multiplyUnchecked(factor, 0);
-    subtractUnchecked(
-        quotient * divisor.low,
-        Math.unsignedMultiplyHigh(quotient, divisor.low) + quotient * divisor.high);
-    if (high < 0) {
-      addUnchecked(divisor.low, divisor.high);
-      return quotient - 1;
-    }
-    if (compareUnscaled(divisor) >= 0) {
-      subtractUnchecked(divisor.low, divisor.high);
-      return quotient + 1;
-    }
-    return quotient;
-  }
-
-  private double roughly() {
-    return (double) high * 0x1p64 + (double) (low >>> 1) * 2 + (double) (low & 1);
-  }
-
-  private void addUnchecked(long otherLow, long otherHigh) {
-    low += otherLow;
-    high += otherHigh + (Long.compareUnsigned(low, otherLow) < 0 ? 1 : 0);
-  }
-
-  private void subtractUnchecked(long otherLow, long otherHigh) {
-    addUnchecked(-otherLow, otherLow == 0 ? -otherHigh : ~otherHigh);
   }
 
   private boolean align(Decimal other) {
@@ -325,63 +231,8 @@ final class Decimal {
     return true;
   }
 
-  private boolean tryMultiply(long otherLow, long otherHigh) {
-    if (bitLength() + Numerics.bitLength(otherLow, otherHigh) > SAFE_BITS) {
-      return false;
-    }
-    multiplyUnchecked(otherLow, otherHigh);
-    return true;
-  }
-
-  private void multiplyUnchecked(long otherLow, long otherHigh) {
-    high = Math.unsignedMultiplyHigh(low, otherLow) + high * otherLow + low * otherHigh;
-    low *= otherLow;
-  }
-
-  private void setUnscaled(long value) {
-    low = value;
-    high = value >> 63;
-  }
-
-  /// Whether the value and its negation both fit in a `long`.
-  private boolean isSmall() {
-    return Numerics.fitsLong(low, high) && low != Long.MIN_VALUE;
-  }
-
   private boolean hasAtMost(int precision) {
     // A digit holds a little more than 3.3 bits.
     return bitLength() * 10 <= precision * 33 || digits() <= precision;
-  }
-
-  private int digits() {
-    if (isSmall()) {
-      return Numerics.digitCount(Math.abs(low));
-    }
-    Decimal magnitude = magnitude();
-    int atLeast = magnitude.bitLength() * 1233 >> 12;
-    return atLeast + (magnitude.compareUnscaled(POWERS_OF_TEN[atLeast]) >= 0 ? 1 : 0);
-  }
-
-  /// Good until the next call.
-  private Decimal magnitude() {
-    Decimal copy = spare == null ? new Decimal() : spare;
-    spare = copy;
-    copy.low = low;
-    copy.high = high;
-    copy.abs();
-    return copy;
-  }
-
-  private static Decimal powerOfTen(int exponent) {
-    Decimal power = new Decimal();
-    power.setUnscaled(1);
-    for (int i = 0; i < exponent; i++) {
-      power.multiplyUnchecked(10, 0);
-    }
-    return power;
-  }
-
-  private int bitLength() {
-    return Numerics.bitLength(low, high);
   }
 }
