@@ -35,8 +35,11 @@ final class PseudoTerminal implements AutoCloseable {
     for (String name : List.of("sluice-cli", "examples")) {
       Files.createSymbolicLink(folder.resolve(name), ROOT.resolve(name));
     }
+    // A build in the background ignores Ctrl-C, and its children would too.
     ProcessBuilder builder =
         new ProcessBuilder(
+                "env",
+                "--default-signal=INT",
                 "script",
                 "-qefc",
                 "stty cols 80 rows 24; PS1='$ ' exec bash --norc --noediting +H",

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// dictionaries already, or few rows.
 final class DictionaryMerger {
   private static final int MAX_ENTRIES = 1 << 14;
+  private static final int MIN_ROWS_PER_ENTRY = 16;
   private static final int MAX_BYTES = 1 << 19;
 
   private final TextVectorBuilder entries = new TextVectorBuilder(SqlType.TEXT, Allocator.HEAP, 16);
@@ -26,7 +27,11 @@ final class DictionaryMerger {
   /// For each dictionary, one more than each entry's new code; zero until the entry is met.
   private final IdentityHashMap<TextEntries, int[]> translations = new IdentityHashMap<>();
 
-  private DictionaryMerger() {}
+  private final int maxEntries;
+
+  private DictionaryMerger(int rowCount) {
+    maxEntries = Math.clamp(rowCount / MIN_ROWS_PER_ENTRY, Chunk.MAX_ROWS, MAX_ENTRIES);
+  }
 
   /// The whole column, or null if a dictionary does not suit it.
   static @Nullable TextVector merge(List<Chunk> pages, int column, int rowCount, Lease lease) {
@@ -35,7 +40,7 @@ final class DictionaryMerger {
             .allMatch(page -> ((TextVector) page.column(column)).entries().isDictionary())) {
       return null;
     }
-    DictionaryMerger merger = new DictionaryMerger();
+    DictionaryMerger merger = new DictionaryMerger(rowCount);
     int[] codes = lease.ints(rowCount);
     boolean[] nulls = null;
     int first = 0;
@@ -63,7 +68,7 @@ final class DictionaryMerger {
       int entry = text.entry(row);
       if (translation[entry] == 0) {
         int length = text.end(row) - text.start(row);
-        if (entries.size() == MAX_ENTRIES || entries.bytes().length() + length > MAX_BYTES) {
+        if (entries.size() == maxEntries || entries.bytes().length() + length > MAX_BYTES) {
           return false;
         }
         translation[entry] = intern(text.bytes(), text.start(row), length) + 1;
