@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /// One connection's settings and statements. Outside a transaction each statement commits on its
-/// own. Every failure is a [SluiceException].
+/// own. Every failure is a `SluiceException`.
 public interface Session extends AutoCloseable {
   enum Status {
     IDLE,

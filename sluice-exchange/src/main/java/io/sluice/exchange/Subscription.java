@@ -31,7 +31,7 @@ public final class Subscription {
     return reader;
   }
 
-  /// Leaves the exchange, early or at its end. A reader that goes on gets [TaskStopped].
+  /// Leaves the exchange, early or at its end. A reader that goes on gets `TaskStopped`.
   public void cancel() {
     exchange.unsubscribe(this);
   }

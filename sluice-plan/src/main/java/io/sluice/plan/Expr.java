@@ -29,7 +29,7 @@ public sealed interface Expr {
     }
   }
 
-  /// The value is boxed as [TypeKind] says.
+  /// The value is boxed as `TypeKind` says.
   record Literal(SqlType type, @Nullable Object value) implements Expr {}
 
   record Call(

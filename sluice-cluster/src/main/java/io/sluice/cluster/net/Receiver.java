@@ -3,7 +3,7 @@ package io.sluice.cluster.net;
 import io.sluice.engine.node.Message;
 
 /// What a process does with the messages that reach it. Peers are named by their members' ids, and
-/// the coordinator by [NodeServices#COORDINATOR]. No method runs on an event loop.
+/// the coordinator by `NodeServices.COORDINATOR`. No method runs on an event loop.
 public interface Receiver {
   /// One sender's notices come one at a time and in order, so it must not wait for another message.
   /// Only `Start` may take long: later notices overtake it, and its query's `Finish` waits for it.

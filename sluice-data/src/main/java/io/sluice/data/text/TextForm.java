@@ -50,7 +50,7 @@ public interface TextForm {
   /// Writes a row that is not NULL. A `char(n)` is padded.
   void format(Vector vector, int row, ByteBuilder out);
 
-  /// The value, boxed as [TypeKind] says.
+  /// The value, boxed as `TypeKind` says.
   default Object parse(String text) {
     byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
     VectorBuilder builder = VectorBuilder.of(type(), Allocator.HEAP, 1);

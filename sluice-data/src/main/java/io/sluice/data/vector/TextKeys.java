@@ -3,7 +3,7 @@ package io.sluice.data.vector;
 import io.sluice.data.text.Utf8;
 
 /// Where the part of a value ends that compares and hashes, for the types that are
-/// [SqlType#hasSuffix]. What follows is only needed to print the value.
+/// `SqlType.hasSuffix`. What follows is only needed to print the value.
 ///
 /// A `character` value's suffix is its trailing spaces. Any other ends with its own length and
 /// [#MARK], a byte that UTF-8 never has.

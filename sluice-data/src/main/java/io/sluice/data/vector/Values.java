@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/// Converts between vectors and single values, boxed as [TypeKind] says. Not for inner loops.
+/// Converts between vectors and single values, boxed as `TypeKind` says. Not for inner loops.
 public final class Values {
   private Values() {}
 

@@ -50,7 +50,7 @@ public abstract sealed class VectorBuilder permits LaneVectorBuilder, TextVector
     nullFlags()[size - 1] = true;
   }
 
-  /// Appends a value boxed as [TypeKind] says.
+  /// Appends a value boxed as `TypeKind` says.
   public final void appendValue(@Nullable Object value) {
     if (value == null) {
       appendNull();

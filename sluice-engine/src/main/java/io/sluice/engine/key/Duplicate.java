@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// A key that stands twice in a unique index.
 ///
-/// @param values boxed as [TypeKind] says
+/// @param values boxed as `TypeKind` says
 public record Duplicate(TableDefinition table, Index index, List<@Nullable Object> values) {
   public SluiceException asViolation(ZoneId zone) {
     return new SluiceException(

@@ -20,7 +20,7 @@ import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /// What one query needs from the node that it runs on. Operators are named by their index in
-/// [Plans#preorder].
+/// `Plans.preorder`.
 public interface NodeServices {
   /// The coordinator's number when it is apart from the data nodes. A single node is number 0.
   int COORDINATOR = -1;

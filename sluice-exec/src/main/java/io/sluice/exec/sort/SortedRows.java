@@ -36,7 +36,7 @@ public final class SortedRows implements AutoCloseable {
   private final boolean areWordsInOrder;
   private final int[] rows;
 
-  /// Sorts a table that [CollectedRows] made. The row numbers lie in the lease, and outlive
+  /// Sorts a table that `CollectedRows` made. The row numbers lie in the lease, and outlive
   /// [#close].
   public SortedRows(
       List<SortKey> keys, List<Column> columns, Chunk table, TaskContext task, Lease lease) {

@@ -60,7 +60,7 @@ public final class SpilledPartitions {
     return parts;
   }
 
-  /// @param hash from [KeyHashes]
+  /// @param hash from `KeyHashes`
   public int partOf(long hash) {
     return partOf(hash, level, parts.size());
   }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /// The rows that `ON_ERROR` lets one reading of files leave out. Thread-safe.
 public final class Rejects {
-  /// In [FileSet#options], the name under which the coordinator's scan finds this.
+  /// In `FileSet.options`, the name under which the coordinator's scan finds this.
   public static final String KEY = "rejects";
 
   private static final int MAX_KEPT = 10_000;

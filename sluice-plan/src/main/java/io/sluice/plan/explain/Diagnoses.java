@@ -20,7 +20,7 @@ public final class Diagnoses {
 
   private Diagnoses() {}
 
-  /// @param estimates by index in [Plans#preorder]
+  /// @param estimates by index in `Plans.preorder`
   /// @param isWorkMemLow whether `work_mem` allows an operator less than `memory_limit` would
   public static List<Finding> of(
       PlacedPlan placed,

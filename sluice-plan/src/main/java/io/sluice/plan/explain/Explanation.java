@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /// A plan as `EXPLAIN` shows it: in PostgreSQL's layouts, or as a picture.
 ///
 /// @param members the lasting id of each node that the plan numbers
-/// @param estimates by index in [Plans#preorder]
+/// @param estimates by index in `Plans.preorder`
 /// @param run null without `ANALYZE`
 public record Explanation(
     PlacedPlan placed,

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /// One problem that a run has shown.
 ///
-/// @param operator its index in [Plans#preorder], or [#STATEMENT]
+/// @param operator its index in `Plans.preorder`, or [#STATEMENT]
 /// @param subject the operator in words
 /// @param remedy a statement or a hint to paste, or else words that start in lower case
 public record Finding(Kind kind, int operator, String subject, String problem, String remedy) {

@@ -4,7 +4,7 @@ import java.util.Map;
 
 /// What one operator did on one node.
 ///
-/// @param operator its index in [Plans#preorder]
+/// @param operator its index in `Plans.preorder`
 /// @param node the data node from 0, or -1 for the coordinator
 /// @param rows the rows that it put out; for a stream, those that this node received
 /// @param cpuNanos its own CPU time, without that of its inputs

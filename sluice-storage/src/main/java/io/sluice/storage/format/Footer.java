@@ -102,7 +102,7 @@ public final class Footer {
     return blockStarts;
   }
 
-  /// As [SegmentBlocks#bounds].
+  /// As `SegmentBlocks.bounds`.
   public long[] bounds() {
     return bounds;
   }

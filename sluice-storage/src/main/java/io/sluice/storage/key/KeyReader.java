@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class KeyReader {
   private KeyReader() {}
 
-  /// The row's values at the ordinals, boxed as [TypeKind] says.
+  /// The row's values at the ordinals, boxed as `TypeKind` says.
   public static List<@Nullable Object> read(
       SegmentStore store,
       TableDefinition table,

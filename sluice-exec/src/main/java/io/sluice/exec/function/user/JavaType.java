@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
 
 /// A class that a Java function may take or return.
 ///
-/// @param toJava from a value that is boxed as [TypeKind] says
+/// @param toJava from a value that is boxed as `TypeKind` says
 /// @param toSql back, raising an error for a value that the type does not have
 public record JavaType(SqlType type, UnaryOperator<Object> toJava, UnaryOperator<Object> toSql) {
   private static final Map<Class<?>, JavaType> ALL = new HashMap<>();
