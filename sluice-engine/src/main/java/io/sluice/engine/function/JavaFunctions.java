@@ -6,6 +6,7 @@ package io.sluice.engine.function;
 public interface JavaFunctions {
   /// Adds the function, or replaces one of the same name, parameters and result type.
   ///
-  /// @throws SluiceException if one of its classes has no SQL type, or its signature is taken
+  /// @throws io.sluice.data.error.SluiceException if one of its classes has no SQL type, or its
+  ///   signature is taken
   void register(JavaFunction function);
 }
