@@ -34,6 +34,9 @@
   </modules>
 
   <properties>
+    <!-- Failsafe has a switch of its own. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Vectors are records over arrays, and kernels lean on operator precedence, int offsets and branch-free logic. -->
