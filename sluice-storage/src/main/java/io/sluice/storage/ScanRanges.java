@@ -1,12 +1,10 @@
 package io.sluice.storage;
 
-import io.sluice.data.memory.Allocator;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.ColumnFilter.Range;
 import io.sluice.storage.block.Block;
 import io.sluice.storage.lane.Lane;
 import io.sluice.storage.lane.RangeMatcher;
-import io.sluice.storage.lane.Selection;
 import io.sluice.storage.segment.SegmentView;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -24,13 +22,12 @@ final class ScanRanges {
 
   private final int fixedCount;
   private final ColumnFilter.@Nullable Moving moving;
-  private final RangeMatcher matcher;
 
   /// For the current block, the share of each column's span that passes, until its range is
   /// applied.
   private final double[] shares;
 
-  ScanRanges(List<ColumnFilter> filters, Allocator allocator) {
+  ScanRanges(List<ColumnFilter> filters) {
     record Key(int ordinal, boolean isOptional) {}
     Map<Key, Range> byColumn = new LinkedHashMap<>();
     for (ColumnFilter filter : filters) {
@@ -47,7 +44,6 @@ final class ScanRanges {
             .findAny()
             .orElse(null);
     shares = new double[ranges.length];
-    matcher = new RangeMatcher(allocator);
   }
 
   /// Whether the segment's bounds rule out all its rows, of which the scan has `rowCount`.
@@ -61,16 +57,13 @@ final class ScanRanges {
     return false;
   }
 
-  /// Narrows a selection of one run, or returns false if no row passes.
-  boolean apply(SegmentView segment, int blockIndex, Selection selection) {
+  /// Narrows the matcher, or returns false if no row passes.
+  boolean apply(ScanBlocks blocks, RangeMatcher matcher) {
     int count = fixedCount;
     Range current =
         moving == null
             ? null
-            : moving
-                .cutoff()
-                .range(
-                    moving.ordinal(), segment.block(moving.ordinal(), blockIndex).nulls() != null);
+            : moving.cutoff().range(moving.ordinal(), blocks.of(moving.ordinal()).nulls() != null);
     if (current != null) {
       ranges[count++] = current;
     }
@@ -79,17 +72,17 @@ final class ScanRanges {
     }
     shares[fixedCount] = Double.POSITIVE_INFINITY;
     for (int i = 0; i < count; i++) {
-      Lane values = block(segment, blockIndex, i).lanes()[0];
+      Lane values = blocks.of(ranges[i].ordinal()).mainLane();
       long low = Math.max(ranges[i].min(), values.min());
       long high = Math.min(ranges[i].max(), values.max());
       if (low > high) {
-        ranges[i].onRemoved().accept(selection.count());
+        ranges[i].onRemoved().accept(matcher.count());
         return false;
       }
       shares[i] =
           ((double) high - (double) low + 1) / ((double) values.max() - (double) values.min() + 1);
     }
-    matcher.start(selection.blockRows(), selection.runStart(0), selection.runEnd(0));
+
     for (int applied = 0; applied < count; applied++) {
       int next = mostSelective();
       boolean isWorthApplying = !ranges[next].isOptional() || shares[next] <= MAX_USEFUL_SHARE;
@@ -97,10 +90,10 @@ final class ScanRanges {
       if (!isWorthApplying) {
         continue;
       }
-      Block.Lanes block = block(segment, blockIndex, next);
+      Block block = blocks.of(ranges[next].ordinal());
       Lane nulls = block.nulls();
       int before = matcher.count();
-      if (matcher.retain(block.lanes()[0], ranges[next].min(), ranges[next].max())
+      if (matcher.retain(block.mainLane(), ranges[next].min(), ranges[next].max())
           && nulls != null) {
         matcher.retain(nulls, 0, 0);
       }
@@ -109,7 +102,7 @@ final class ScanRanges {
         return false;
       }
     }
-    matcher.finish(selection);
+
     return true;
   }
 
@@ -117,10 +110,6 @@ final class ScanRanges {
     long min = Math.max(left.min(), right.min());
     long max = Math.min(left.max(), right.max());
     return new Range(left.ordinal(), min, max, left.isOptional(), left.onRemoved());
-  }
-
-  private Block.Lanes block(SegmentView segment, int blockIndex, int range) {
-    return (Block.Lanes) segment.block(ranges[range].ordinal(), blockIndex);
   }
 
   private int mostSelective() {

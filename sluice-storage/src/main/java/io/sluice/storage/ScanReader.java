@@ -13,6 +13,7 @@ import io.sluice.plan.Plan;
 import io.sluice.plan.catalog.TableDefinition;
 import io.sluice.storage.block.ColumnReader;
 import io.sluice.storage.lane.LaneReader;
+import io.sluice.storage.lane.RangeMatcher;
 import io.sluice.storage.lane.Selection;
 import io.sluice.storage.segment.HeldSegments;
 import io.sluice.storage.segment.SegmentView;
@@ -21,7 +22,6 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /// One task of a scan. It filters a block at a time, decodes the rows that pass, and collects those
@@ -42,6 +42,8 @@ final class ScanReader implements MorselSource.Reader {
   private final int[] live;
   private final Lease lease;
   private final ColumnReader[] columns;
+  private final ScanBlocks blocks;
+  private final RangeMatcher matcher;
   private final ScanRanges ranges;
   private final ScanTests tests;
   private final Selection selection;
@@ -49,7 +51,7 @@ final class ScanReader implements MorselSource.Reader {
   private Iterator<Morsel.Slice> slices = Collections.emptyIterator();
   private Morsel.@Nullable Slice slice;
   private @Nullable SegmentView segment;
-  private int block;
+
   private int nextRow;
   private int endRow;
 
@@ -78,11 +80,15 @@ final class ScanReader implements MorselSource.Reader {
     live = lease.ints(Chunk.MAX_ROWS);
     this.lease = lease;
     LaneReader lanes = new LaneReader(lease);
-    IntFunction<ColumnReader> newReader =
-        ordinal -> ColumnReader.of(table.columns().get(ordinal).type(), lanes, lease);
-    columns = Arrays.stream(this.ordinals).mapToObj(newReader).toArray(ColumnReader[]::new);
-    ranges = new ScanRanges(filters, lease);
-    tests = new ScanTests(filters, newReader, task, lease);
+
+    columns =
+        Arrays.stream(this.ordinals)
+            .mapToObj(ordinal -> ColumnReader.of(table.columns().get(ordinal).type(), lanes, lease))
+            .toArray(ColumnReader[]::new);
+    blocks = new ScanBlocks(table.columns().size());
+    matcher = new RangeMatcher(lease);
+    ranges = new ScanRanges(filters);
+    tests = new ScanTests(filters, table, lanes, task, lease);
     selection = new Selection(lease);
   }
 
@@ -119,13 +125,12 @@ final class ScanReader implements MorselSource.Reader {
   private @Nullable Chunk collectChunk() {
     int rowCount = 0;
     while (rowCount < Chunk.MAX_ROWS && (isSelectionWaiting || selectNext())) {
-      SegmentView current = requireNonNull(segment);
-      isSelectionWaiting = rowCount > 0 && !joinsChunk(current, rowCount);
+      isSelectionWaiting = rowCount > 0 && !joinsChunk(rowCount);
       if (isSelectionWaiting) {
         break;
       }
       for (int i = 0; i < columns.length; i++) {
-        columns[i].append(current.block(ordinals[i], block), selection);
+        columns[i].append(blocks.of(ordinals[i]), selection);
       }
       if (idColumn >= 0) {
         appendIds(rowCount);
@@ -186,12 +191,12 @@ final class ScanReader implements MorselSource.Reader {
   }
 
   private int blockStartInSlice() {
-    return requireNonNull(segment).blockStart(block) - requireNonNull(slice).firstRow();
+    return blocks.firstRow() - requireNonNull(slice).firstRow();
   }
 
-  private boolean joinsChunk(SegmentView current, int rowCount) {
+  private boolean joinsChunk(int rowCount) {
     for (int i = 0; i < columns.length; i++) {
-      if (columns[i].needsBreakBefore(current.block(ordinals[i], block))) {
+      if (columns[i].needsBreakBefore(blocks.of(ordinals[i]))) {
         return false;
       }
     }
@@ -202,7 +207,7 @@ final class ScanReader implements MorselSource.Reader {
   private boolean selectNext() {
     while (nextRow < endRow || slices.hasNext()) {
       if (nextRow < endRow) {
-        block++;
+        blocks.advance();
       } else {
         Morsel.Slice next = slices.next();
         if (segment == null || requireNonNull(slice).segmentId() != next.segmentId()) {
@@ -215,18 +220,19 @@ final class ScanReader implements MorselSource.Reader {
         }
         nextRow = slice.firstRow();
         endRow = nextRow + slice.rowCount();
-        block = segment.blockOf(nextRow);
+        blocks.start(segment, nextRow, endRow);
       }
-      SegmentView current = requireNonNull(segment);
-      int start = current.blockStart(block);
-      int blockRows = current.blockStart(block + 1) - start;
+      int start = blocks.firstRow();
+      int blockRows = blocks.rowCount();
       int to = Math.min(blockRows, endRow - start);
       selection.setRange(blockRows, nextRow - start, to);
+      matcher.start(blockRows, nextRow - start, to);
       nextRow = start + to;
-      if (ranges.apply(current, block, selection)
-          && skipDeleted()
-          && tests.apply(current, block, selection)) {
-        return true;
+      if (ranges.apply(blocks, matcher) && tests.narrow(blocks, matcher)) {
+        matcher.finish(selection);
+        if (skipDeleted() && tests.apply(blocks, selection)) {
+          return true;
+        }
       }
     }
     return false;

@@ -2,12 +2,15 @@ package io.sluice.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.Values;
+import io.sluice.data.vector.Vector;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.exec.spi.ColumnFilter.Range;
+import io.sluice.exec.spi.ColumnFilter.Test.Kind;
 import io.sluice.exec.spi.RowTest;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,10 +23,10 @@ import org.junit.jupiter.api.Test;
 
 class ScanTest {
   /// A test of the boxed values of a column.
-  private static ColumnFilter test(
-      int ordinal, SqlType type, boolean isOptional, Predicate<Object> passes) {
+  private static ColumnFilter test(int ordinal, SqlType type, Kind kind, Predicate<Object> passes) {
     RowTest test =
-        (values, rowCount, selected) -> {
+        (stored, rowCount, selected) -> {
+          Vector values = stored.decompress(rowCount, Allocator.HEAP);
           int count = 0;
           for (int row = 0; row < rowCount; row++) {
             if (passes.test(Values.get(type, values, row))) {
@@ -32,7 +35,7 @@ class ScanTest {
           }
           return count;
         };
-    return new ColumnFilter.Test(ordinal, _ -> test, isOptional);
+    return new ColumnFilter.Test(ordinal, _ -> test, kind);
   }
 
   @Test
@@ -74,7 +77,12 @@ class ScanTest {
           int share = new int[] {1, 20, 500, 980}[random.nextInt(4)];
           Predicate<Object> passes =
               value -> Math.floorMod(Hashes.ofLong(Objects.hashCode(value)), 1000) < share;
-          filters.add(test(ordinal, table.types.get(ordinal), false, passes));
+          filters.add(
+              test(
+                  ordinal,
+                  table.types.get(ordinal),
+                  round % 3 == 0 ? Kind.RAISING : Kind.TOTAL,
+                  passes));
           expected = expected.and(row -> passes.test(row.get(ordinal)));
         }
         List<List<Object>> found = table.select(filters.toArray(ColumnFilter[]::new));
@@ -107,7 +115,7 @@ class ScanTest {
       AtomicLong earlyCalls = new AtomicLong();
       Predicate<Object> isEarly =
           value -> (Long) value < 200_000 && earlyCalls.incrementAndGet() > 0;
-      int passed = table.select(test(0, SqlType.BIGINT, true, isEarly)).size();
+      int passed = table.select(test(0, SqlType.BIGINT, Kind.LATE, isEarly)).size();
       assertThat(earlyCalls.get()).isLessThan(20_000);
       assertThat(passed).isBetween(200_000, 300_000);
     }
@@ -117,9 +125,22 @@ class ScanTest {
   void aRequiredTestSeesOnlyTheRowsThatEarlierOnesPassed() {
     try (TestTable table = new TestTable(SqlType.BIGINT)) {
       table.insert(TestTable.rows(200_000, row -> row % 100L));
-      ColumnFilter guard = test(0, SqlType.BIGINT, false, value -> (Long) value != 0);
-      ColumnFilter division = test(0, SqlType.BIGINT, false, value -> 100 / (Long) value == 100);
+      ColumnFilter guard = test(0, SqlType.BIGINT, Kind.RAISING, value -> (Long) value != 0);
+      ColumnFilter division =
+          test(0, SqlType.BIGINT, Kind.RAISING, value -> 100 / (Long) value == 100);
       assertThat(table.select(guard, division)).hasSize(2000);
+    }
+  }
+
+  @Test
+  void aTotalTestIsAskedAboutValuesRatherThanRows() {
+    try (TestTable table = new TestTable(SqlType.BIGINT)) {
+      table.insert(TestTable.rows(600_000, row -> row * 7L % 100));
+      AtomicLong calls = new AtomicLong();
+      Predicate<Object> isOdd =
+          value -> calls.incrementAndGet() > 0 && value instanceof Long number && number % 2 == 1;
+      assertThat(table.select(test(0, SqlType.BIGINT, Kind.TOTAL, isOdd))).hasSize(300_000);
+      assertThat(calls.get()).isLessThan(10_000);
     }
   }
 }

@@ -104,4 +104,14 @@ public final class Numerics {
     }
     return whole;
   }
+
+  /// A signed number of 128 bits, to within a unit in the last place.
+  public static double roughly(long low, long high) {
+    return (double) (high + (low >>> 63)) * 0x1p64 + (double) low;
+  }
+
+  /// The high half of a number of 128 bits times an unsigned factor.
+  public static long highOfProduct(long low, long high, long factor) {
+    return Math.unsignedMultiplyHigh(low, factor) + high * factor;
+  }
 }

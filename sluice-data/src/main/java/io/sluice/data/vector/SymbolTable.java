@@ -16,6 +16,8 @@ public record SymbolTable(long[] symbols, byte[] lengths) {
 
   public static final int ESCAPE = 255;
 
+  private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+
   /// Decodes the first `codeCount` codes to `out`, from `at` on.
   public void decode(byte[] codes, int codeCount, byte[] out, int at) {
     int next = 0;
@@ -56,8 +58,30 @@ public record SymbolTable(long[] symbols, byte[] lengths) {
     return Arrays.hashCode(symbols);
   }
 
-  private static boolean hasEscape(long codes) {
-    return (~codes - 0x0101_0101_0101_0101L & codes & 0x8080_8080_8080_8080L) != 0;
+  /// Whether the first codes are sure to stand for ASCII alone.
+  public boolean isAscii(byte[] codes, int codeCount) {
+    long seen = 0;
+    for (long symbol : symbols) {
+      seen |= symbol;
+    }
+    int next = 0;
+    for (; next + Long.BYTES < codeCount; next += Long.BYTES) {
+      seen |=
+          escapes((long) Bytes.LONGS.get(codes, next)) & (long) Bytes.LONGS.get(codes, next + 1);
+    }
+    for (; next + 1 < codeCount; next++) {
+      seen |= codes[next] == (byte) ESCAPE ? codes[next + 1] : 0;
+    }
+    return (seen & HIGH_BITS) == 0;
+  }
+
+  public static boolean hasEscape(long eightCodes) {
+    return escapes(eightCodes) != 0;
+  }
+
+  /// The high bit of each code that is [#ESCAPE], and perhaps of some after it.
+  private static long escapes(long codes) {
+    return ~codes - 0x0101_0101_0101_0101L & codes & HIGH_BITS;
   }
 
   /// Masking by an array's own length, 256, spares the bounds check.

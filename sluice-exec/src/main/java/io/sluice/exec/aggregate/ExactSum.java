@@ -31,6 +31,9 @@ final class ExactSum extends Accumulator {
   private long[] highCarries = {};
   private boolean hasCarries;
 
+  /// No sum can overflow before so much more has been added.
+  private long headroom = Long.MAX_VALUE;
+
   ExactSum(Slot slot, Lease lease) {
     super(slot, lease);
   }
@@ -48,12 +51,7 @@ final class ExactSum extends Accumulator {
     int count = states.rowCount();
     int[] ids = groups.ids();
     if (states.column(0) instanceof LongVector values) {
-      boolean isDeferred = groups.deferSum(this, values);
-      if (!isDeferred && groupCount == 1) {
-        addToOnlyGroup(values.values(), count);
-      } else if (!isDeferred) {
-        addLongs(values.values(), ids, count);
-      }
+      mergeLongs(values, count, groups);
     } else {
       WideVector values = (WideVector) states.column(0);
       addLongs(values.low(), ids, count);
@@ -67,20 +65,68 @@ final class ExactSum extends Accumulator {
     }
   }
 
+  /// Takes over the groups of a sum without NULLs, in place of having none.
+  void copy(ExactSum other) {
+    groupCount = other.groupCount;
+    hasCarries = other.hasCarries;
+    headroom = other.headroom;
+    addGroups(0);
+    System.arraycopy(other.sums, 0, sums, 0, groupCount);
+    if (hasCarries) {
+      System.arraycopy(other.lowCarries, 0, lowCarries, 0, groupCount);
+      System.arraycopy(other.highCarries, 0, highCarries, 0, groupCount);
+    }
+  }
+
+  private void mergeLongs(LongVector values, int count, RowGroups groups) {
+    if (groups.deferSum(this, values)) {
+      return;
+    }
+    if (groupCount == 1) {
+      addToOnlyGroup(values.values(), count);
+      return;
+    }
+    long limit = headroom / Math.max(count, 1);
+    if (values.min() < -limit || values.max() > limit) {
+      addLongs(values.values(), groups.ids(), count);
+      return;
+    }
+    headroom -= Math.max(-values.min(), values.max()) * count;
+    addUnchecked(values.values(), groups.ids(), count);
+  }
+
+  private void addUnchecked(long[] values, int[] ids, int count) {
+    long[] lane = sums;
+    for (int row = 0; row < count; row++) {
+      lane[ids[row]] += values[row];
+    }
+  }
+
   /// The halves of large values add up without overflow, and so without a branch.
   private void addToOnlyGroup(long[] values, int count) {
-    long wrapped = 0;
+    long lowHalves = 0;
     long highHalves = 0;
     for (int row = 0; row < count; row++) {
-      wrapped += values[row];
+      lowHalves += values[row] & 0xFFFF_FFFFL;
       highHalves += values[row] >> 32;
     }
-    long lowHalves = wrapped - (highHalves << 32);
+    long wrapped = lowHalves + (highHalves << 32);
     addLongs(new long[] {wrapped}, Rows.firstRowRepeated(), 1);
     carry(0, (highHalves + (lowHalves >> 32) >> 32) + (wrapped >>> 63));
   }
 
-  void addLongs(long[] values, int[] ids, int count) {
+  /// Adds to each group its total, which is at most `magnitude` from zero.
+  void addTotals(long[] totals, long magnitude) {
+    if (magnitude > headroom) {
+      addLongs(totals, Rows.all(), groupCount);
+    } else {
+      headroom -= magnitude;
+      addUnchecked(totals, Rows.all(), groupCount);
+    }
+  }
+
+  private void addLongs(long[] values, int[] ids, int count) {
+    headroom = 0;
     long[] lane = sums;
     for (int row = 0; row < count; row++) {
       int group = ids[row];
@@ -142,6 +188,7 @@ final class ExactSum extends Accumulator {
   @Override
   void clear() {
     super.clear();
+    headroom = Long.MAX_VALUE;
     hasCarries = false;
   }
 

@@ -2,7 +2,6 @@ package io.sluice.exec.aggregate;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
-import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
@@ -75,13 +74,39 @@ final class FloatMoments extends Accumulator {
 
   @Override
   void merge(Chunk states, RowGroups groups) {
-    Merge merge = new Merge(states, groups);
-    long[] gapsX = merge.addToSums(SX);
-    merge.addToProducts(SXX, gapsX, gapsX);
-    if (lanes.length > SY) {
-      long[] gapsY = merge.addToSums(SY);
-      merge.addToProducts(SYY, gapsY, gapsY);
-      merge.addToProducts(SXY, gapsX, gapsY);
+    int[] ids = groups.ids();
+    long[] counts = lanes[N];
+    long[] sx = lanes[SX];
+    long[] sxx = lanes[SXX];
+    long[] addedCounts = added(states, N);
+    long[] addedSx = added(states, SX);
+    long[] addedSxx = added(states, SXX);
+    // With one variable these go unused.
+    boolean hasY = lanes.length > SY;
+    long[] sy = lanes[hasY ? SY : SX];
+    long[] syy = lanes[hasY ? SYY : SX];
+    long[] sxy = lanes[hasY ? SXY : SX];
+    long[] addedSy = added(states, hasY ? SY : SX);
+    long[] addedSyy = added(states, hasY ? SYY : SX);
+    long[] addedSxy = added(states, hasY ? SXY : SX);
+    for (int row = 0; row < states.rowCount(); row++) {
+      int group = ids[row];
+      double old = (double) counts[group];
+      double added = (double) addedCounts[row];
+      double count = old + added;
+      counts[group] += addedCounts[row];
+      double divisor = old == 0 ? 1 : old * added * count;
+      double gapX = addToSum(sx, group, addedSx[row], count, added);
+      if (!hasY) {
+        addToProduct(sxx, group, addedSxx[row], gapX * gapX / divisor);
+        continue;
+      }
+      // This is how PostgreSQL rounds for two variables.
+      double inverse = 1 / divisor;
+      double gapY = addToSum(sy, group, addedSy[row], count, added);
+      addToProduct(sxx, group, addedSxx[row], gapX * gapX * inverse);
+      addToProduct(syy, group, addedSyy[row], gapY * gapY * inverse);
+      addToProduct(sxy, group, addedSxy[row], gapX * gapY * inverse);
     }
   }
 
@@ -92,83 +117,32 @@ final class FloatMoments extends Accumulator {
     return states;
   }
 
-  /// Takes a chunk in one lane at a time, so that no row waits for the division of the one before.
-  private final class Merge {
-    private final Chunk states;
-    private final int[] ids;
-    private final int rowCount;
-    private final Scratch scratch;
-    private final long[] addedCounts;
-    private final long[] oldCounts;
-
-    /// For two variables their inverses, which is how PostgreSQL rounds.
-    private final long[] divisors;
-
-    Merge(Chunk states, RowGroups groups) {
-      this.states = states;
-      ids = groups.ids();
-      rowCount = states.rowCount();
-      scratch = groups.scratch();
-      addedCounts = added(N);
-      oldCounts = scratch.longs(rowCount);
-      divisors = scratch.longs(rowCount);
-      long[] counts = lanes[N];
-      for (int row = 0; row < rowCount; row++) {
-        long old = counts[ids[row]];
-        long count = old + addedCounts[row];
-        counts[ids[row]] = count;
-        oldCounts[row] = old;
-        double divisor = old == 0 ? 1 : (double) old * (double) addedCounts[row] * (double) count;
-        divisors[row] = bits(lanes.length > SY ? 1 / divisor : divisor);
-      }
+  /// Adds a value to a sum, and returns their gap: the difference of the two means, times both
+  /// counts. It is NaN once a value has not been finite.
+  private double addToSum(long[] sums, int group, long valueBits, double count, double addedCount) {
+    double old = real(sums[group]);
+    double value = real(valueBits);
+    double sum = old + value;
+    sums[group] = bits(sum);
+    if (Double.isFinite(sum)) {
+      return count == addedCount ? 0 : value * count - sum * addedCount;
     }
-
-    /// Returns each row's gap: the difference of the two means, times both counts. It is NaN once a
-    /// value has not been finite.
-    long[] addToSums(int lane) {
-      long[] sums = lanes[lane];
-      long[] values = added(lane);
-      long[] gaps = scratch.longs(rowCount);
-      for (int row = 0; row < rowCount; row++) {
-        double old = real(sums[ids[row]]);
-        double value = real(values[row]);
-        double sum = old + value;
-        sums[ids[row]] = bits(sum);
-        double gap =
-            oldCounts[row] == 0
-                ? 0
-                : value * (double) (oldCounts[row] + addedCounts[row])
-                    - sum * (double) addedCounts[row];
-        if (!Double.isFinite(sum)) {
-          if (Double.isFinite(old) && Double.isFinite(value)) {
-            throw FloatSum.overflow(slot);
-          }
-          gap = Double.NaN;
-        }
-        gaps[row] = bits(gap);
-      }
-      return gaps;
+    if (Double.isFinite(old) && Double.isFinite(value)) {
+      throw FloatSum.overflow(slot);
     }
+    return Double.NaN;
+  }
 
-    void addToProducts(int lane, long[] leftGaps, long[] rightGaps) {
-      long[] sums = lanes[lane];
-      long[] values = added(lane);
-      boolean isInverted = lanes.length > SY;
-      for (int row = 0; row < rowCount; row++) {
-        double product = real(leftGaps[row]) * real(rightGaps[row]);
-        double correction =
-            isInverted ? product * real(divisors[row]) : product / real(divisors[row]);
-        double sum = real(sums[ids[row]]) + real(values[row]) + correction;
-        if (Math.abs(sum) > Double.MAX_VALUE) {
-          throw FloatSum.overflow(slot);
-        }
-        sums[ids[row]] = bits(sum);
-      }
+  private void addToProduct(long[] sums, int group, long valueBits, double correction) {
+    double sum = real(sums[group]) + real(valueBits) + correction;
+    if (Math.abs(sum) > Double.MAX_VALUE) {
+      throw FloatSum.overflow(slot);
     }
+    sums[group] = bits(sum);
+  }
 
-    private long[] added(int lane) {
-      return ((LongVector) states.column(lane)).values();
-    }
+  private static long[] added(Chunk states, int lane) {
+    return ((LongVector) states.column(lane)).values();
   }
 
   private static long bits(double value) {

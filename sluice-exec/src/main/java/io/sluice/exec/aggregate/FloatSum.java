@@ -29,10 +29,7 @@ final class FloatSum extends Accumulator {
     LongVector values = (LongVector) states.column(0);
     if (groupCount == 1) {
       double sum = Double.longBitsToDouble(sumBits[0]);
-      for (int row = 0; row < states.rowCount(); row++) {
-        sum = add(sum, values.getDouble(row));
-      }
-      sumBits[0] = Double.doubleToRawLongBits(sum);
+      sumBits[0] = Double.doubleToRawLongBits(addAll(sum, values, states.rowCount()));
       return;
     }
     int[] ids = groups.ids();
@@ -50,6 +47,21 @@ final class FloatSum extends Accumulator {
   static SluiceException overflow(Slot slot) {
     return new SluiceException(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "value out of range: overflow")
         .at(slot.position().offset());
+  }
+
+  /// An overflow leaves the sum infinite or NaN, so only such a sum is made again with checks.
+  private double addAll(double first, LongVector values, int count) {
+    double sum = first;
+    for (int row = 0; row < count; row++) {
+      sum += values.getDouble(row);
+    }
+    if (!Double.isFinite(sum)) {
+      sum = first;
+      for (int row = 0; row < count; row++) {
+        sum = add(sum, values.getDouble(row));
+      }
+    }
+    return sum;
   }
 
   private double add(double left, double right) {

@@ -37,9 +37,7 @@ final class HashedRun implements AutoCloseable {
     static Wanted of(long[] hashes, int count, Lease lease) {
       Arrays.sort(hashes, 0, count);
       BloomFilter filter = new BloomFilter(count, lease);
-      int[] rows = lease.ints(count);
-      Arrays.setAll(rows, row -> row);
-      filter.add(hashes, rows, count);
+      filter.add(hashes, 0, count);
       return new Wanted(hashes, count, filter);
     }
   }
@@ -154,9 +152,9 @@ final class HashedRun implements AutoCloseable {
           row < rows.rowCount();
           row = leftOut.nextClearBit(row + 1)) {
         order[ends[bucketOf(hashes[row]) - writtenBuckets]++] = row;
-      }
-      if (filter != null) {
-        filter.add(hashes, order, ends[bucketCount]);
+        if (filter != null) {
+          filter.add(hashes, row, row + 1);
+        }
       }
       for (int bucket = 0; bucket < bucketCount; bucket++) {
         writeBucket(rows, order, bucket == 0 ? 0 : ends[bucket - 1], ends[bucket], task);

@@ -27,6 +27,9 @@ final class NumberedKeys {
   /// With more entries, too many are new to the one task that may number them at a time.
   private static final int MAX_ENTRIES = 1 << 21;
 
+  /// A larger dictionary tends to be one of many, each of which that task would have to read.
+  private static final int MAX_DICTIONARY_ENTRIES = 1 << 12;
+
   /// @param key its index among the keys
   /// @param position that of its text in the input
   private record Numbered(int key, int position, TextNumbers numbers) {}
@@ -112,7 +115,9 @@ final class NumberedKeys {
     return ValueOrder.of(type) == ValueOrder.TEXT
         && text.codes() != null
         && entryCount <= MAX_ENTRIES
-        && (text.entries().isDictionary() || entryCount > Chunk.MAX_ROWS);
+        && (text.entries().isDictionary()
+            ? entryCount <= MAX_DICTIONARY_ENTRIES
+            : entryCount > Chunk.MAX_ROWS);
   }
 
   /// One task's way to add the numbers to chunks of the aggregate's input.

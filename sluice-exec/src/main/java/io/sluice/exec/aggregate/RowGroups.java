@@ -8,6 +8,7 @@ import io.sluice.exec.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// The group of each row of a chunk.
 ///
@@ -28,12 +29,13 @@ final class RowGroups {
   /// The same with one copy, which pays from two columns on.
   private static final int MIN_ROWS_PER_LONE_CELL = 8;
 
-  private record Deferred(ExactSum sum, int column) {}
+  private record Deferred(ExactSum sum, int column, long magnitude) {}
 
   private final int[] ids;
   private final int rowCount;
   private final int groupCount;
   private final Scratch scratch;
+  private int @Nullable [] places;
   private final List<Deferred> deferred = new ArrayList<>();
 
   /// Each array once: all counts of columns without NULLs read the same array of ones.
@@ -73,14 +75,23 @@ final class RowGroups {
 
   /// Takes on adding the values to the sum, if that is faster and safe.
   boolean deferSum(ExactSum sum, LongVector values) {
-    if (groupCount > rowCount / MIN_ROWS_PER_LONE_CELL
-        || !isSafe(KeyRange.declared(values)) && !isSafe(KeyRange.measure(values, rowCount))) {
+    if (groupCount > rowCount / MIN_ROWS_PER_LONE_CELL) {
       return false;
+    }
+    KeyRange range = KeyRange.declared(values);
+    range = isSafe(range) ? range : KeyRange.measure(values, rowCount);
+    if (!isSafe(range)) {
+      return false;
+    }
+    long magnitude = Math.max(-range.min(), range.max()) * rowCount;
+    if (groupCount == 1) {
+      sum.addTotals(new long[] {total(values.values(), range, rowCount)}, magnitude);
+      return true;
     }
     if (!columns.contains(values.values())) {
       columns.add(values.values());
     }
-    deferred.add(new Deferred(sum, columns.indexOf(values.values())));
+    deferred.add(new Deferred(sum, columns.indexOf(values.values()), magnitude));
     return true;
   }
 
@@ -94,7 +105,7 @@ final class RowGroups {
       }
     }
     for (Deferred each : deferred) {
-      each.sum().addLongs(totals[each.column()], Rows.all(), groupCount);
+      each.sum().addTotals(totals[each.column()], each.magnitude());
     }
   }
 
@@ -106,12 +117,7 @@ final class RowGroups {
     int cellCount = groupCount << copyBits() + CELL_BITS;
     long[] cells = scratch.longs(cellCount);
     Arrays.fill(cells, 0, cellCount, 0);
-    if (groupCount == 1) {
-      for (int column = 0; column < pass.size(); column++) {
-        cells[column] = total(pass.get(column), rowCount);
-      }
-      return cells;
-    }
+
     int[] places = placesOfRows();
     switch (pass.size()) {
       case 1 -> addOne(pass.get(0), places, rowCount, cells);
@@ -136,6 +142,13 @@ final class RowGroups {
 
   /// Each row's first cell.
   private int[] placesOfRows() {
+    if (places == null) {
+      places = findPlaces();
+    }
+    return places;
+  }
+
+  private int[] findPlaces() {
     int[] places = scratch.ints(rowCount);
     int copyBits = copyBits();
     int[] rows = Rows.all();
@@ -145,12 +158,14 @@ final class RowGroups {
     return places;
   }
 
-  private static long total(long[] values, int count) {
-    long total = 0;
-    for (int row = 0; row < count; row++) {
-      total += values[row];
+  /// The compiler vectorizes a sum only if the loop does something else too, so it adds distances.
+  private static long total(long[] values, KeyRange range, int count) {
+    long min = range.min();
+    long distances = 0;
+    for (int row = 0; min < range.max() && row < count; row++) {
+      distances += values[row] - min;
     }
-    return total;
+    return min * count + distances;
   }
 
   private static void addOne(long[] first, int[] places, int count, long[] cells) {

@@ -102,10 +102,10 @@ record Spread(int lostDegrees, boolean takesRoot) {
 
   /// The nearest whole root of 128 bits: the float's, a step of Newton's, and then single steps.
   static long squareRoot(long low, long high) {
-    long root = Math.max(1, (long) Math.sqrt(toDouble(low, high)));
+    long root = Math.max(1, (long) Math.sqrt(Numerics.roughly(low, high)));
     long restLow = low - root * root;
     long borrow = Long.compareUnsigned(low, root * root) < 0 ? 1 : 0;
-    double rest = toDouble(restLow, high - Math.multiplyHigh(root, root) - borrow);
+    double rest = Numerics.roughly(restLow, high - Math.multiplyHigh(root, root) - borrow);
     root += Math.round(rest / (2.0 * (double) root));
     // What is left now fits 64 bits.
     while (low - root * root > root) {
@@ -115,9 +115,5 @@ record Spread(int lostDegrees, boolean takesRoot) {
       root--;
     }
     return root;
-  }
-
-  private static double toDouble(long low, long high) {
-    return (double) (high + (low >>> 63)) * 0x1p64 + (double) low;
   }
 }

@@ -119,11 +119,11 @@ final class VariableSum extends Accumulator {
     int common = Math.max(scale, sumScale);
     if (common > sumScale) {
       long raise = Numerics.powerOfTen(common - sumScale);
-      highs[group] = highOfProduct(lows[group], highs[group], raise);
+      highs[group] = Numerics.highOfProduct(lows[group], highs[group], raise);
       lows[group] *= raise;
     }
     long factor = Numerics.powerOfTen(common - scale);
-    high = highOfProduct(low, high, factor);
+    high = Numerics.highOfProduct(low, high, factor);
     low *= factor;
     lows[group] += low;
     highs[group] += high + (Long.compareUnsigned(lows[group], low) < 0 ? 1 : 0);
@@ -134,10 +134,6 @@ final class VariableSum extends Accumulator {
   /// Two values of 125 bits add up to less than 38 digits, and a digit takes less than 10/3 bits.
   private static boolean fitsScaledUp(long low, long high, int digits) {
     return 3 * Numerics.bitLength(low, high) + 10 * Math.max(digits, 0) <= 3 * 125;
-  }
-
-  private static long highOfProduct(long low, long high, long factor) {
-    return Math.unsignedMultiplyHigh(low, factor) + high * factor;
   }
 
   private void addLarge(int group, BigDecimal value) {

@@ -1,6 +1,7 @@
 package io.sluice.exec.aggregate;
 
 import io.sluice.data.memory.Lease;
+import io.sluice.exec.rows.Rows;
 import java.util.Arrays;
 
 /// Numbers words from zero in the order in which they first come. Words from a small domain index
@@ -137,23 +138,46 @@ final class WordNumbers {
 
   /// Numbers the known words without a branch, and lists the other rows.
   private int recallDirectly(long[] rowWords, int count, int[] numbers, int[] doubtfulRows) {
-    int doubtful = 0;
+    int signs = 0;
     for (int row = 0; row < count; row++) {
       int number = slots[(int) rowWords[row]];
       numbers[row] = number;
+      signs |= number;
+    }
+    int doubtful = 0;
+    for (int row = 0; signs < 0 && row < count; row++) {
       doubtfulRows[doubtful] = row;
-      doubtful += number >>> 31;
+      doubtful += numbers[row] >>> 31;
     }
     return doubtful;
   }
 
-  /// The same for the words that lie in their first slot.
+  /// The same for the words that lie in their first slot or, if most are known, in the next.
   private int recallByHash(long[] rowWords, int count, int[] numbers, int[] doubtfulRows) {
+    // On its own, this loop is vectorized.
     for (int row = 0; row < count; row++) {
-      numbers[row] = slots[firstSlot(rowWords[row])];
+      numbers[row] = firstSlot(rowWords[row]);
     }
-    int doubtful = 0;
     for (int row = 0; row < count; row++) {
+      numbers[row] = slots[numbers[row]];
+    }
+    int doubtful = selectDoubtful(rowWords, numbers, Rows.all(), count, doubtfulRows);
+    if (doubtful > count / 3) {
+      return doubtful;
+    }
+    for (int i = 0; i < doubtful; i++) {
+      int row = doubtfulRows[i];
+      numbers[row] = slots[firstSlot(rowWords[row]) + 1 & slotCount - 1];
+    }
+    return selectDoubtful(rowWords, numbers, doubtfulRows, doubtful, doubtfulRows);
+  }
+
+  /// Lists those of the rows whose number is not that of their word.
+  private int selectDoubtful(
+      long[] rowWords, int[] numbers, int[] rows, int count, int[] doubtfulRows) {
+    int doubtful = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
       int number = numbers[row];
       long difference = words[number & ~(number >> 31)] ^ rowWords[row];
       doubtfulRows[doubtful] = row;

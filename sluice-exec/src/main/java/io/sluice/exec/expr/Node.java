@@ -30,6 +30,14 @@ interface Node {
     }
   }
 
+  /// An input column for those who can take its text compressed.
+  record Stored(int slot) implements Node {
+    @Override
+    public Vector evaluate(Rows rows) {
+      return rows.stored(slot);
+    }
+  }
+
   /// A subexpression that occurs more than once.
   record Shared(int slot, Node body) implements Node {
     @Override

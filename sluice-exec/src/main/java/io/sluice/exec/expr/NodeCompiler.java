@@ -254,7 +254,11 @@ final class NodeCompiler {
 
   private Node call(Kernel kernel, Expr expr, List<Node> arguments, Position position) {
     List<SqlType> types = Exprs.children(expr).stream().map(Expr::type).toList();
-    return new Node.Call(kernel, arguments, types, expr.type(), position.offset(), clock);
+    List<Node> given = new ArrayList<>(arguments);
+    if (kernel instanceof Kernel.OfStoredText && given.getFirst() instanceof Node.Input(int slot)) {
+      given.set(0, new Node.Stored(slot));
+    }
+    return new Node.Call(kernel, given, types, expr.type(), position.offset(), clock);
   }
 
   /// Shows kernels the patterns and units that turned out to be constant.

@@ -1,7 +1,5 @@
 package io.sluice.exec.expr;
 
-import static java.util.Objects.requireNonNull;
-
 import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.LongVector;
@@ -35,7 +33,9 @@ record PerEntry(int slot, boolean mayBeEmpty, Node body) implements Node {
 
   @Override
   public Vector evaluate(Rows rows) {
-    TextVector text = (TextVector) requireNonNull(rows.find(slot));
+    if (!(rows.stored(slot) instanceof TextVector text)) {
+      return body.evaluate(rows);
+    }
     Vector results = results(text.entries(), rows);
     if (results == null && rows.count() > 1 && text.repeatsOneValue(rows.count())) {
       Rows first = rows.unrelated(1);
@@ -51,8 +51,8 @@ record PerEntry(int slot, boolean mayBeEmpty, Node body) implements Node {
 
   @Override
   public int select(Rows rows, int[] selected) {
-    TextVector text = (TextVector) requireNonNull(rows.find(slot));
-    if (!(results(text.entries(), rows) instanceof LongVector results)) {
+    if (!(rows.stored(slot) instanceof TextVector text
+        && results(text.entries(), rows) instanceof LongVector results)) {
       return body.select(rows, selected);
     }
     long[] flags = results.values();

@@ -28,7 +28,15 @@ public final class ProjectOperator implements Operator {
         Rows rows = program.rows(chunk, workspace);
         Vector[] columns = new Vector[program.roots().size()];
         for (int i = 0; i < columns.length; i++) {
-          columns[i] = program.roots().get(i).evaluate(rows);
+          if (!(program.roots().get(i) instanceof Node.Input)) {
+            columns[i] = program.roots().get(i).evaluate(rows);
+          }
+        }
+        // These come last, so that text which has been decompressed goes on in that form.
+        for (int i = 0; i < columns.length; i++) {
+          if (program.roots().get(i) instanceof Node.Input(int slot)) {
+            columns[i] = rows.stored(slot);
+          }
         }
         next.push(new Chunk(columns, chunk.rowCount()));
       }

@@ -1,6 +1,7 @@
 package io.sluice.exec.expr;
 
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +39,11 @@ final class Rows {
     return workspace.scratch();
   }
 
+  /// Text is decompressed when it is first asked for.
   @Nullable Vector find(int slot) {
+    if (slots[slot] instanceof CompressedTextVector text) {
+      keep(slot, text.decompress(count, scratch()));
+    }
     if (slots[slot] == null && origin != null) {
       Vector inherited = origin.parent().find(slot);
       if (inherited != null) {
@@ -46,6 +51,17 @@ final class Rows {
       }
     }
     return slots[slot];
+  }
+
+  /// An input column, which stays compressed unless it has been read.
+  Vector stored(int slot) {
+    Vector own = slots[slot];
+    if (own == null
+        && origin != null
+        && origin.parent().stored(slot) instanceof CompressedTextVector text) {
+      return text.gather(origin.positions(), count, scratch());
+    }
+    return own != null ? own : java.util.Objects.requireNonNull(find(slot));
   }
 
   void keep(int slot, Vector vector) {

@@ -52,12 +52,15 @@ public record ScanFilters(List<ColumnFilter> pushed, Expr residual) {
       pushed.add(new ColumnFilter.Range(ordinal(range.column(), scan), range.min(), range.max()));
     }
     safeTests.sort(Comparator.comparingInt(ScanFilters::cost));
-    safeTests.forEach(conjunct -> pushed.add(test(conjunct, scan, query)));
-    raisingTests.forEach(conjunct -> pushed.add(test(conjunct, scan, query)));
+    safeTests.forEach(
+        conjunct -> pushed.add(test(conjunct, ColumnFilter.Test.Kind.TOTAL, scan, query)));
+    raisingTests.forEach(
+        conjunct -> pushed.add(test(conjunct, ColumnFilter.Test.Kind.RAISING, scan, query)));
     return new ScanFilters(pushed, Exprs.and(residual));
   }
 
-  private static ColumnFilter test(Expr conjunct, Plan.Scan scan, QueryContext query) {
+  private static ColumnFilter test(
+      Expr conjunct, ColumnFilter.Test.Kind kind, Plan.Scan scan, QueryContext query) {
     List<Column> column = List.copyOf(Exprs.columns(conjunct));
     CompiledExpr compiled = CompiledExpr.compile(conjunct, column, query);
     return new ColumnFilter.Test(
@@ -67,7 +70,7 @@ public record ScanFilters(List<ColumnFilter> pushed, Expr residual) {
           return (values, rowCount, selected) ->
               evaluator.select(new Chunk(new Vector[] {values}, rowCount), selected);
         },
-        false);
+        kind);
   }
 
   private static int ordinal(Column column, Plan.Scan scan) {

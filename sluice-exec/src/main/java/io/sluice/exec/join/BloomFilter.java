@@ -23,10 +23,9 @@ public final class BloomFilter implements WordFilter {
   }
 
   /// Threads that own different ranges of hashes may add at once.
-  public void add(long[] hashes, int[] rows, int count) {
-    for (int i = 0; i < count; i++) {
-      long hash = hashes[rows[i]];
-      blocks[(int) (hash >>> shift)] |= bits(hash);
+  public void add(long[] hashes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      blocks[(int) (hashes[i] >>> shift)] |= bits(hashes[i]);
     }
   }
 

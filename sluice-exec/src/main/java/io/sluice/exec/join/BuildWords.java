@@ -4,8 +4,8 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.exec.function.kernel.Loops;
+import io.sluice.exec.rows.Jobs;
 import io.sluice.exec.rows.KeyHashes;
-import io.sluice.exec.rows.KeyRange;
 import io.sluice.exec.spi.TaskContext;
 
 /// The words of a build side, where a NULL word's row is left out of the table.
@@ -38,15 +38,34 @@ record BuildWords(LongVector words, int rowCount) {
     return count;
   }
 
+  /// Whether every word is greater than the one before, and none is NULL.
+  boolean ascends() {
+    long[] values = words.values();
+    int row = 1;
+    while (row < rowCount && values[row - 1] < values[row]) {
+      row++;
+    }
+    return row >= rowCount && keyedCount() == rowCount;
+  }
+
   /// The same rows with their words mixed into hashes.
-  BuildWords hashed(Lease lease) {
+  BuildWords hashed(TaskContext task, Lease lease) {
     long[] hashes = lease.longs(rowCount);
-    KeyHashes.mix(words.values(), 0, rowCount, hashes);
+    Jobs.run(
+        task,
+        Math.ceilDiv(rowCount, MIN_ROWS_PER_OWNER),
+        true,
+        (job, _) ->
+            KeyHashes.mix(
+                words.values(),
+                job * MIN_ROWS_PER_OWNER,
+                Math.min(rowCount, (job + 1) * MIN_ROWS_PER_OWNER),
+                hashes));
     return new BuildWords(new LongVector(hashes, words.nulls()), rowCount);
   }
 
-  /// Hands over the rows whose word is at most `span` above `first`, read as unsigned. The last row
-  /// comes first, so that chains built by prepending ascend.
+  /// Hands over the rows whose word is at most `span` above `first`. No two words may be 2^31
+  /// apart. The last row comes first, so that chains built by prepending ascend.
   void forEachOwned(long first, long span, TaskContext task, BlockAction action) {
     int[] rows = task.scratch().ints(Chunk.MAX_ROWS);
     for (int to = rowCount; to > 0; to -= Chunk.MAX_ROWS) {
@@ -55,18 +74,14 @@ record BuildWords(LongVector words, int rowCount) {
     }
   }
 
-  /// The same for one of equal ranges of all words.
-  void forEachOwnedHash(int owner, int ownerCount, TaskContext task, BlockAction action) {
-    long span = -1L >>> Integer.numberOfTrailingZeros(ownerCount);
-    forEachOwned(owner * (span + 1), span, task, action);
-  }
-
   private int selectOwned(int from, int to, long first, long span, int[] rows) {
     long[] values = words.values();
+    int last = (int) Math.min(span, Integer.MAX_VALUE);
     int count = 0;
     for (int row = to - 1; row >= from; row--) {
       rows[count] = row;
-      count += KeyRange.covers(first, span, values[row]);
+      int distance = (int) (values[row] - first);
+      count += ~(distance | last - distance) >>> 31;
     }
     return Loops.dropNulls(words.nulls(), rows, count);
   }

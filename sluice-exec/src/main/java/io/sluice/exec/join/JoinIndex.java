@@ -53,9 +53,9 @@ record JoinIndex(
           && bitmapBytes(range, rowCount, needsRows)
               <= Math.max(hashedBytes(rowCount), spareBytes)) {
         KeyBitmap bitmap = new KeyBitmap(build, range, task, lease);
-        table = needsRows ? new RankedBitmap(bitmap, build, task, lease) : bitmap;
+        table = needsRows ? withRows(bitmap, build, spareBytes, task, lease) : bitmap;
       } else {
-        table = new TaggedHashTable(build, task, lease);
+        table = new TaggedHashTable(build, spareBytes - hashedBytes(rowCount), task, lease);
       }
       return new JoinIndex(
           keys,
@@ -64,6 +64,13 @@ record JoinIndex(
           table,
           keyWords.isExact() || arePure(table, keyWords, buildKeys, words, task));
     }
+  }
+
+  private static WordTable withRows(
+      KeyBitmap bitmap, BuildWords build, long spareBytes, TaskContext task, Lease lease) {
+    return DirectTable.suits(bitmap, build, spareBytes)
+        ? new DirectTable(bitmap, build, task, lease)
+        : new RankedBitmap(bitmap, build, task, lease);
   }
 
   private static boolean arePure(
@@ -124,7 +131,7 @@ record JoinIndex(
 
   /// Each row has a hash, two slots, a successor and a quarter of a Bloom filter's block.
   private static long hashedBytes(long rowCount) {
-    return JoinMemory.capacity(rowCount) * (3 * Long.BYTES + Integer.BYTES + Long.BYTES / 4);
+    return JoinMemory.capacity(rowCount + 1) * (3 * Long.BYTES + Integer.BYTES + Long.BYTES / 4);
   }
 
   /// With rows, each block has a rank too, and each row a head and a successor.

@@ -16,7 +16,7 @@ import java.util.List;
 /// A join's work area, and what its build rows take in memory with their index.
 final class JoinMemory {
   /// Beyond these, the arrays of one table would be too long.
-  private static final long MAX_ROWS = 1 << 29;
+  private static final long MAX_ROWS = (1 << 29) - 1;
 
   private static final long MAX_TEXT_BYTES = 1 << 30;
 

@@ -70,9 +70,14 @@ final class KeyBitmap implements WordTable, WordFilter {
     return distinctCount;
   }
 
+  /// How many words the range has.
+  long wordCount() {
+    return range.max() - range.min() + 1;
+  }
+
   /// Whether every word of the range is present.
   boolean isFull() {
-    return distinctCount == range.max() - range.min() + 1;
+    return distinctCount == wordCount();
   }
 
   /// Hands over the build's rows in parallel, such that only one thread meets the words of a block.
@@ -93,27 +98,24 @@ final class KeyBitmap implements WordTable, WordFilter {
       return count;
     }
     long[] values = words.values();
-    long[] looked = scratch.longs(count);
-    lookUpWrapping(values, count, looked);
-    int found = 0;
-    for (int row = 0; row < count; row++) {
-      selected[found] = row;
-      found += (int) looked[row] & 1;
-    }
+    int found = selectWrapping(values, count, selected);
     return range.covers(KeyRange.declared(words)) && words.nulls() == null
         ? found
         : dropOutside(values, selected, found);
   }
 
-  /// Puts each word's bit lowest. A word outside the range wraps around into the bitmap, which is
-  /// cheaper than a bounds check for each.
-  private void lookUpWrapping(long[] values, int count, long[] looked) {
+  /// A word outside the range wraps around into the bitmap, which is cheaper than a bounds check
+  /// for each.
+  private int selectWrapping(long[] values, int count, int[] selected) {
     long[] bits = blocks;
     long min = range.min();
+    int found = 0;
     for (int row = 0; row < count; row++) {
       long offset = values[row] - min;
-      looked[row] = bits[(int) (offset >>> 6) & bits.length - 1] >>> offset;
+      selected[found] = row;
+      found += (int) (bits[(int) (offset >>> 6) & bits.length - 1] >>> offset) & 1;
     }
+    return found;
   }
 
   private int dropOutside(long[] values, int[] selected, int count) {

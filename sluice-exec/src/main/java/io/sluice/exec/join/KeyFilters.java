@@ -39,7 +39,9 @@ final class KeyFilters {
     if (filters.isEmpty() || !(filter instanceof KeyBitmap bitmap && bitmap.isFull())) {
       filters.add(
           new ColumnFilter.Test(
-              ordinal, task -> newTest(single.words(), filter, task.scratch()), true));
+              ordinal,
+              task -> newTest(single.words(), filter, task.scratch()),
+              ColumnFilter.Test.Kind.OPTIONAL));
     }
     return filters;
   }

@@ -183,7 +183,9 @@ public final class KeySet {
     }
     if (blocks != null) {
       KeyBitmap bitmap = new KeyBitmap(domain, blocks);
-      filters.add(new ColumnFilter.Test(ordinal, task -> newTest(bitmap, task.scratch()), true));
+      filters.add(
+          new ColumnFilter.Test(
+              ordinal, task -> newTest(bitmap, task.scratch()), ColumnFilter.Test.Kind.OPTIONAL));
     }
     return filters;
   }

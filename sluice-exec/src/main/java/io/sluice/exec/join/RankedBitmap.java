@@ -29,7 +29,7 @@ final class RankedBitmap implements WordTable {
     int distinct = bitmap.distinctCount();
     long[] words = build.words().values();
     nextRows = distinct == build.keyedCount() ? null : lease.ints(build.rowCount());
-    if (distinct == build.rowCount() && ascends(words, distinct)) {
+    if (build.ascends()) {
       headsOfRanks = null;
       return;
     }
@@ -92,13 +92,5 @@ final class RankedBitmap implements WordTable {
       }
       heads[rank] = row;
     }
-  }
-
-  private static boolean ascends(long[] words, int count) {
-    int row = 1;
-    while (row < count && words[row - 1] < words[row]) {
-      row++;
-    }
-    return row >= count;
   }
 }

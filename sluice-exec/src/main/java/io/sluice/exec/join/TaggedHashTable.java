@@ -10,45 +10,40 @@ import io.sluice.exec.spi.TaskContext;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/// Open addressing, at most half full, behind a Bloom filter. A slot has the low half of a hash
-/// above one more than the first row of its chain, and is zero when empty.
+/// Open addressing, under half full, behind a Bloom filter.
+///
+/// The leading bits of a hash choose its slot. An entry has all the other bits, then one that says
+/// whether it had to move on to a later slot, and then one more than the first row of its chain. So
+/// an entry that has not moved proves a match by itself. An empty slot is zero.
 final class TaggedHashTable implements WordTable {
   private static final int MIN_SLOTS = 256;
   private static final int NO_SLOT = -1;
+  private static final int SLOTS_PER_PART = 1 << 15;
+  private static final int MAX_PARTS = 256;
+
+  /// So many rows are ordered at a time even without spare bytes.
+  private static final int MIN_ORDERED_ROWS = 1 << 13;
 
   /// Each build row's hash, which stands for its word, since mixing loses nothing.
   private final long[] hashes;
 
   private final long[] slots;
-  private final int shift;
+  private final int slotBits;
   private final int mask;
   private final BloomFilter bloom;
   private final int @Nullable [] nextRows;
 
-  TaggedHashTable(BuildWords words, TaskContext task, Lease lease) {
-    BuildWords build = words.hashed(lease);
+  TaggedHashTable(BuildWords words, long spareBytes, TaskContext task, Lease lease) {
+    BuildWords build = words.hashed(task, lease);
     hashes = build.words().values();
-    shift = Long.numberOfLeadingZeros(Math.max(MIN_SLOTS, 2L * build.rowCount()) - 1);
-    mask = (1 << Long.SIZE - shift) - 1;
+    int rowCount = build.rowCount();
+    slotBits = Long.SIZE - Long.numberOfLeadingZeros(Math.max(MIN_SLOTS - 1, 2L * rowCount));
+    mask = (1 << slotBits) - 1;
     slots = lease.longs(mask + 1);
-    bloom = new BloomFilter(build.rowCount(), lease);
-    int[] next = lease.ints(build.rowCount());
-    Owner[] owners = new Owner[build.ownerCount(task)];
-    int share = (mask + 1) / owners.length;
-    Jobs.run(
-        task,
-        owners.length,
-        true,
-        (index, worker) -> {
-          Arrays.fill(slots, index * share, (index + 1) * share, 0);
-          owners[index] = new Owner(next, (index + 1) * share - 1);
-          build.forEachOwnedHash(index, owners.length, worker, owners[index]::insertAll);
-        });
-    boolean hasDuplicates = false;
-    for (Owner owner : owners) {
-      owner.insertOverflow();
-      hasDuplicates |= owner.hasDuplicates;
-    }
+    bloom = new BloomFilter(rowCount, lease);
+    int[] next = lease.ints(rowCount);
+    Arrays.fill(next, 0, rowCount, NO_ROW);
+    boolean hasDuplicates = fill(build, next, spareBytes, task);
     if (!hasDuplicates) {
       lease.free(next);
     }
@@ -63,47 +58,17 @@ final class TaggedHashTable implements WordTable {
       int[] heads,
       boolean expectsMisses,
       Scratch scratch) {
-    long[] probeHashes = scratch.longs(count);
-    KeyHashes.mix(words.values(), 0, count, probeHashes);
-    int[] rows = expectsMisses ? probeRows : Rows.all();
-    int candidates = expectsMisses ? bloom.selectHashes(probeHashes, count, probeRows) : count;
-
-    // Slots, then hashes, are loaded in loops without branches, so that cache misses overlap.
-    long[] loaded = scratch.longs(candidates);
-    for (int i = 0; i < candidates; i++) {
-      loaded[i] = slots[(int) (probeHashes[rows[i]] >>> shift)];
+    long[] sought = scratch.longs(count);
+    KeyHashes.mix(words.values(), 0, count, sought);
+    int candidates = expectsMisses ? bloom.selectHashes(sought, count, probeRows) : count;
+    for (int i = 0; expectsMisses && i < candidates; i++) {
+      sought[i] = sought[probeRows[i]];
     }
-    int tagged = 0;
-    for (int i = 0; i < candidates; i++) {
-      int row = rows[i];
-      long hash = probeHashes[row];
-      int slot = (int) (hash >>> shift);
-      long entry = loaded[i];
-      while (entry != 0 && !hasTag(entry, hash)) {
-        slot = slot + 1 & mask;
-        entry = slots[slot];
-      }
-      probeRows[tagged] = row;
-      heads[tagged] = head(entry);
-      tagged += entry != 0 ? 1 : 0;
-    }
-    long differences = 0;
-    for (int i = 0; i < tagged; i++) {
-      differences |= hashes[heads[i]] ^ probeHashes[probeRows[i]];
-    }
-    return differences == 0 ? tagged : findExactly(probeHashes, tagged, probeRows, heads);
-  }
-
-  /// Looks again, for the rare chunk in which a tag has misled.
-  private int findExactly(long[] probeHashes, int count, int[] probeRows, int[] heads) {
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-      long entry = slots[slotOf(probeHashes[probeRows[i]], NO_SLOT)];
-      probeRows[found] = probeRows[i];
-      heads[found] = head(entry);
-      found += entry != 0 ? 1 : 0;
-    }
-    return found;
+    int[] doubtful = scratch.ints(candidates);
+    int doubtfulCount = findUnmoved(sought, candidates, heads, doubtful, scratch);
+    findMoved(sought, doubtful, doubtfulCount, heads);
+    return WordTable.dropMisses(
+        expectsMisses ? probeRows : Rows.all(), candidates, probeRows, heads);
   }
 
   @Override
@@ -116,9 +81,76 @@ final class TaggedHashTable implements WordTable {
     return bloom;
   }
 
+  /// Lists the hashes whose slot has another. It has no branches, so that cache misses overlap.
+  private int findUnmoved(long[] sought, int count, int[] heads, int[] doubtful, Scratch scratch) {
+    long[] entries = scratch.longs(count);
+    for (int i = 0; i < count; i++) {
+      entries[i] = slots[firstSlot(sought[i])];
+    }
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      long entry = entries[i];
+      heads[i] = head(entry);
+      doubtful[found] = i;
+      found +=
+          (int) ((-((entry ^ sought[i] << slotBits) >>> slotBits - 1) & (entry | -entry)) >>> 63);
+    }
+    return found;
+  }
+
+  private void findMoved(long[] sought, int[] doubtful, int count, int[] heads) {
+    for (int i = 0; i < count; i++) {
+      long hash = sought[doubtful[i]];
+      int slot = firstSlot(hash);
+      long entry;
+      do {
+        slot = slot + 1 & mask;
+        entry = slots[slot];
+      } while (entry != 0 & !hasTag(entry, hash));
+      heads[doubtful[i]] = head(entry);
+    }
+    // A tag all but never misleads, so these loads overlap too.
+    for (int i = 0; i < count; i++) {
+      int head = heads[doubtful[i]];
+      long hash = sought[doubtful[i]];
+      if (((hashes[head & ~(head >> 31)] ^ hash) & ~(head >> 31)) != 0) {
+        heads[doubtful[i]] = head(slots[slotOf(hash, NO_SLOT)]);
+      }
+    }
+  }
+
+  /// Returns whether any rows have the same hash.
+  private boolean fill(BuildWords build, int[] next, long spareBytes, TaskContext task) {
+    Part[] parts = new Part[Math.clamp((mask + 1) / SLOTS_PER_PART, 1, MAX_PARTS)];
+    int share = (mask + 1) / parts.length;
+    Arrays.setAll(parts, index -> new Part(next, index * share, (index + 1) * share - 1));
+    long affordable = Long.highestOneBit(Math.max(0, spareBytes) / HashRuns.BYTES_PER_ROW);
+    int step = (int) Math.min(build.rowCount(), Math.max(MIN_ORDERED_ROWS, affordable));
+    try (Lease work = task.query().memory().newLease()) {
+      HashRuns runs = new HashRuns(build, parts.length, step, work);
+      int to = build.rowCount();
+      do {
+        task.checkpoint();
+        runs.load(Math.max(0, to - step), to, task);
+        Jobs.run(task, parts.length, parts.length > 2, (index, _) -> parts[index].add(runs, index));
+        to -= step;
+      } while (to > 0);
+    }
+    boolean hasDuplicates = false;
+    for (Part part : parts) {
+      part.insertOverflow();
+      hasDuplicates |= part.hasDuplicates;
+    }
+    return hasDuplicates;
+  }
+
+  private int firstSlot(long hash) {
+    return (int) (hash >>> -slotBits);
+  }
+
   /// The slot that has the hash or the empty one where it belongs, unless that lies past the last.
   private int slotOf(long hash, int lastSlot) {
-    int slot = (int) (hash >>> shift);
+    int slot = firstSlot(hash);
     while (slots[slot] != 0 && !(hasTag(slots[slot], hash) && hashes[head(slots[slot])] == hash)) {
       if (slot == lastSlot) {
         return NO_SLOT;
@@ -128,32 +160,38 @@ final class TaggedHashTable implements WordTable {
     return slot;
   }
 
-  private static boolean hasTag(long entry, long hash) {
-    return (int) (entry >>> 32) == (int) hash;
+  private boolean hasTag(long entry, long hash) {
+    return (entry ^ hash << slotBits) >>> slotBits == 0;
   }
 
-  private static int head(long entry) {
-    return (int) entry - 1;
+  private int head(long entry) {
+    return ((int) entry & mask >>> 1) - 1;
   }
 
-  /// Fills one range of slots. Rows that would run past its end wait until all owners are done.
-  private final class Owner {
+  /// One range of slots. Rows that would run past its end wait until all parts are filled.
+  private final class Part {
     private final int[] next;
-
+    private final int firstSlot;
     private int lastSlot;
+    private boolean isCleared;
     private int overflow = NO_ROW;
     private boolean hasDuplicates;
 
-    Owner(int[] next, int lastSlot) {
+    Part(int[] next, int firstSlot, int lastSlot) {
       this.next = next;
+      this.firstSlot = firstSlot;
       this.lastSlot = lastSlot;
     }
 
-    void insertAll(int[] rows, int count) {
-      bloom.add(hashes, rows, count);
-
-      for (int i = 0; i < count; i++) {
-        insert(rows[i]);
+    void add(HashRuns runs, int run) {
+      if (!isCleared) {
+        Arrays.fill(slots, firstSlot, lastSlot + 1, 0);
+        isCleared = true;
+      }
+      int end = runs.start(run + 1);
+      bloom.add(runs.hashes(), runs.start(run), end);
+      for (int i = runs.start(run); i < end; i++) {
+        insert(runs.hashes()[i], runs.rows()[i]);
       }
     }
 
@@ -162,21 +200,24 @@ final class TaggedHashTable implements WordTable {
       while (overflow != NO_ROW) {
         int row = overflow;
         overflow = next[row];
-        insert(row);
+        next[row] = NO_ROW;
+        insert(hashes[row], row);
       }
     }
 
-    private void insert(int row) {
-      long hash = hashes[row];
+    private void insert(long hash, int row) {
       int slot = slotOf(hash, lastSlot);
       if (slot == NO_SLOT) {
         next[row] = overflow;
         overflow = row;
         return;
       }
-      hasDuplicates |= slots[slot] != 0;
-      next[row] = head(slots[slot]);
-      slots[slot] = hash << 32 | row + 1;
+      if (slots[slot] != 0) {
+        hasDuplicates = true;
+        next[row] = head(slots[slot]);
+      }
+      long hasMoved = -(slot ^ firstSlot(hash)) >>> 31;
+      slots[slot] = hash << slotBits | hasMoved << slotBits - 1 | row + 1;
     }
   }
 }

@@ -5,7 +5,7 @@ import io.sluice.data.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
 /// Leads from a word to the chain of build rows that have it. Immutable once built.
-sealed interface WordTable permits KeyBitmap, RankedBitmap, TaggedHashTable {
+sealed interface WordTable permits KeyBitmap, DirectTable, RankedBitmap, TaggedHashTable {
   /// Ends a chain.
   int NO_ROW = -1;
 
@@ -26,4 +26,16 @@ sealed interface WordTable permits KeyBitmap, RankedBitmap, TaggedHashTable {
 
   /// A test that passes every word in the table.
   WordFilter filter();
+
+  /// Moves the heads that are rows to the front, and writes their probe rows beside them.
+  static int dropMisses(int[] candidates, int count, int[] probeRows, int[] heads) {
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      int head = heads[i];
+      probeRows[found] = candidates[i];
+      heads[found] = head;
+      found += ~head >>> 31;
+    }
+    return found;
+  }
 }

@@ -11,7 +11,6 @@ import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
 import io.sluice.plan.Column;
-import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.RowChecks;
 import java.util.List;
@@ -37,14 +36,7 @@ final class CheckOperator implements Operator {
     if (checks.rules().isEmpty()) {
       return rows;
     }
-    List<Column> read =
-        checks.rules().stream()
-            .flatMap(rule -> Exprs.columns(rule.violation()).stream())
-            .distinct()
-            .map(column -> insert.columns().get(checks.row().indexOf(column)))
-            .toList();
-    return rows.decompressed(read)
-        .through(new CheckOperator(insert, rows.columns(), query), rows.columns());
+    return rows.through(new CheckOperator(insert, rows.columns(), query), rows.columns());
   }
 
   @Override

@@ -12,7 +12,6 @@ import io.sluice.exec.spi.Operator;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
-import io.sluice.plan.Exprs;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
@@ -66,8 +65,7 @@ record Flow(List<Route> routes, List<Column> columns) {
   }
 
   Flow filtered(Expr predicate, List<Column> output, QueryContext query) {
-    return decompressed(Exprs.columns(predicate))
-        .through(new FilterOperator(predicate, columns, output, query), output);
+    return through(new FilterOperator(predicate, columns, output, query), output);
   }
 
   Flow mapped(BiFunction<Chunk, Scratch, Chunk> mapper, List<Column> output) {

@@ -114,7 +114,9 @@ final class JoinFilter {
     }
     return readyFor(target).isOpen()
         ? resolve(target, ordinal)
-        : List.of(new ColumnFilter.Test(ordinal, task -> lateTest(target, ordinal, task), true));
+        : List.of(
+            new ColumnFilter.Test(
+                ordinal, task -> lateTest(target, ordinal, task), ColumnFilter.Test.Kind.LATE));
   }
 
   /// Passes every row until the filter is ready.

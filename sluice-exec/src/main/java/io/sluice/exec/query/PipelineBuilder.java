@@ -9,7 +9,6 @@ import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
-import io.sluice.plan.Exprs;
 import io.sluice.plan.NeededColumns;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Plans;
@@ -192,16 +191,12 @@ final class PipelineBuilder {
     }
     List<Column> output = graph.needed.of(project);
     List<Expr> values = NeededColumns.values(project, output);
-    List<Expr> computed =
-        values.stream().filter(value -> !(value instanceof Expr.ColumnRef)).toList();
-    if (computed.isEmpty()) {
+    if (values.stream().allMatch(Expr.ColumnRef.class::isInstance)) {
       return input
           .select(values.stream().map(value -> ((Expr.ColumnRef) value).column()).toList())
           .renamed(output);
     }
-    return input
-        .decompressed(Exprs.columns(computed))
-        .through(new ProjectOperator(values, input.columns(), graph.workers), output);
+    return input.through(new ProjectOperator(values, input.columns(), graph.workers), output);
   }
 
   private Flow union(Plan.UnionAll union, Site site) {

@@ -58,8 +58,15 @@ public final class CodeCache {
       return null;
     }
     int count = keys.rowCount();
-    long[] combinations = covering.pack(keys, scratch);
     int[] groups = scratch.ints(count);
+    if (keys.columns().length == 1
+        && keys.column(0) instanceof TextVector(_, int[] codes, var nulls)
+        && codes != null
+        && nulls == null
+        && recall(codes, count, groups)) {
+      return groups;
+    }
+    long[] combinations = covering.pack(keys, scratch);
     if (!recall(combinations, count, groups)) {
       learn(keys, combinations, scratch, lookUp);
       recall(combinations, count, groups);
@@ -127,6 +134,18 @@ public final class CodeCache {
     int signs = 0;
     for (int row = 0; row < count; row++) {
       int group = known[(int) combinations[row]];
+      groups[row] = group;
+      signs |= group;
+    }
+    return signs >= 0;
+  }
+
+  /// The same for the codes of a sole key, which need no packing.
+  private boolean recall(int[] codes, int count, int[] groups) {
+    int[] known = groupsOfCombinations;
+    int signs = 0;
+    for (int row = 0; row < count; row++) {
+      int group = known[codes[row]];
       groups[row] = group;
       signs |= group;
     }

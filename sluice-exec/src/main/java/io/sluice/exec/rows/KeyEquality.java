@@ -3,13 +3,13 @@ package io.sluice.exec.rows;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.ShortTexts;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /// Compares pairs of rows one column at a time. NULL equals NULL here.
 public final class KeyEquality {
-  private static final int CACHED_BYTES = 1 << 19;
 
   private KeyEquality() {}
 
@@ -67,6 +67,8 @@ public final class KeyEquality {
     }
   }
 
+  /// The right side is a table. Short texts take no branch that depends on its rows, so that cache
+  /// misses overlap.
   private static void markText(
       TextVector left,
       int[] leftRows,
@@ -76,36 +78,36 @@ public final class KeyEquality {
       boolean[] differs) {
     byte[] leftBytes = left.bytes();
     byte[] rightBytes = right.bytes();
-    int[] leftOffsets = left.entries().offsets();
-    int[] rightOffsets = right.entries().offsets();
-    // The right side is a table. Loops without branches fetch its rows, so that cache misses
-    // overlap.
+    int longest = 0;
     for (int i = 0; i < count; i++) {
-      int leftEntry = left.entry(leftRows[i]);
-      int rightEntry = right.entry(rightRows[i]);
-      differs[i] |=
-          leftOffsets[leftEntry + 1] - leftOffsets[leftEntry]
-              != rightOffsets[rightEntry + 1] - rightOffsets[rightEntry];
+      int length = left.end(leftRows[i]) - left.start(leftRows[i]);
+      longest = Math.max(longest, length);
+      differs[i] |= length != right.end(rightRows[i]) - right.start(rightRows[i]);
     }
-    for (int i = 0; rightBytes.length > CACHED_BYTES && leftBytes.length > 0 && i < count; i++) {
-      int leftEntry = left.entry(leftRows[i]);
-      int start = leftOffsets[leftEntry];
-      differs[i] |=
-          start < leftOffsets[leftEntry + 1]
-              & leftBytes[Math.min(start, leftBytes.length - 1)]
-                  != rightBytes[Math.min(right.start(rightRows[i]), rightBytes.length - 1)];
-    }
+    int lastLeftStart = leftBytes.length - ShortTexts.MAX_BYTES;
+    int lastRightStart = rightBytes.length - ShortTexts.MAX_BYTES;
     for (int i = 0; i < count; i++) {
-      int leftEntry = left.entry(leftRows[i]);
-      int start = leftOffsets[leftEntry];
-      differs[i] =
-          differs[i]
-              || !Bytes.areEqual(
-                  leftBytes,
-                  start,
-                  rightBytes,
-                  right.start(rightRows[i]),
-                  leftOffsets[leftEntry + 1] - start);
+      int leftStart = left.start(leftRows[i]);
+      int rightStart = right.start(rightRows[i]);
+      int length = Math.min(left.end(leftRows[i]) - leftStart, ShortTexts.MAX_BYTES);
+      differs[i] |=
+          leftStart <= lastLeftStart && rightStart <= lastRightStart
+              ? ShortTexts.differ(leftBytes, leftStart, rightBytes, rightStart, length, longest)
+              : !differs[i]
+                  && !Bytes.areEqual(leftBytes, leftStart, rightBytes, rightStart, length);
+    }
+    for (int i = 0; longest > ShortTexts.MAX_BYTES && i < count; i++) {
+      int leftStart = left.start(leftRows[i]) + ShortTexts.MAX_BYTES;
+      int length = left.end(leftRows[i]) - leftStart;
+      if (length > 0 && !differs[i]) {
+        differs[i] =
+            !Bytes.areEqual(
+                leftBytes,
+                leftStart,
+                rightBytes,
+                right.start(rightRows[i]) + ShortTexts.MAX_BYTES,
+                length);
+      }
     }
   }
 }

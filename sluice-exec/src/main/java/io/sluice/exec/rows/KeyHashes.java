@@ -3,8 +3,10 @@ package io.sluice.exec.rows;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.ShortTexts;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
@@ -67,11 +69,32 @@ public final class KeyHashes {
       }
       case TextVector(TextEntries entries, int[] codes, _)
           when codes != null && entries.count() < count -> {
-        Vector eachEntry = new TextVector(entries, null, null);
-        long[] entryWords = Hashes.ofColumn(type, eachEntry, entries.count(), allocator);
+        long[] entryWords =
+            textWords(type, new TextVector(entries, null, null), entries.count(), allocator);
         yield new LongVector(entryWords, null).gather(codes, count, allocator).values();
       }
+      case TextVector text -> textWords(type, text, count, allocator);
+      case CompressedTextVector text ->
+          textWords(type, text.decompress(count, allocator), count, allocator);
       default -> Hashes.ofColumn(type, vector, count, allocator);
     };
+  }
+
+  private static long[] textWords(SqlType type, TextVector text, int count, Allocator allocator) {
+    long[] words = allocator.longs(count);
+    ValueOrder order = ValueOrder.of(type);
+    int longest = 0;
+    for (int row = 0; row < count; row++) {
+      int start = text.start(row);
+      int length = order.keyEnd(text, row) - start;
+      longest = Math.max(longest, length);
+      words[row] = (long) length << Integer.SIZE | start;
+    }
+    byte[] bytes = text.bytes();
+    for (int row = 0; row < count; row++) {
+      words[row] =
+          ShortTexts.hash(bytes, (int) words[row], (int) (words[row] >>> Integer.SIZE), longest);
+    }
+    return words;
   }
 }

@@ -79,26 +79,48 @@ public sealed interface ColumnFilter {
     }
   }
 
-  /// Tests run after the ranges. One that is not optional may raise errors, so it keeps its place
-  /// after the earlier ones that are not.
-  record Test(int ordinal, Function<TaskContext, RowTest> newTest, boolean isOptional)
+  /// Tests run after the ranges. Their text may come compressed.
+  record Test(
+      int ordinal, Function<TaskContext, RowTest> newTest, Kind kind, LongConsumer onRemoved)
       implements ColumnFilter {
+    /// A test that is total raises no error and never changes its mind, so it may move ahead, and
+    /// may be asked about values that no row has.
+    public enum Kind {
+      /// It keeps its place after the earlier tests that are not optional.
+      RAISING,
+      TOTAL,
+      /// Total, too.
+      OPTIONAL,
+      /// Optional, and passes every row until it has its keys.
+      LATE
+    }
+
+    public Test(int ordinal, Function<TaskContext, RowTest> newTest, Kind kind) {
+      this(ordinal, newTest, kind, _ -> {});
+    }
+
+    @Override
+    public boolean isOptional() {
+      return kind == Kind.OPTIONAL || kind == Kind.LATE;
+    }
+
+    public boolean isTotal() {
+      return kind == Kind.TOTAL || kind == Kind.OPTIONAL;
+    }
+
     @Override
     public RowTest testFor(TaskContext task) {
-      return newTest.apply(task);
+      RowTest test = newTest.apply(task);
+      return (values, rowCount, selected) -> {
+        int found = test.select(values, rowCount, selected);
+        onRemoved.accept(rowCount - found);
+        return found;
+      };
     }
 
     @Override
     public Test countedBy(LongConsumer removed) {
-      return new Test(ordinal, task -> counted(testFor(task), removed), isOptional);
-    }
-
-    private static RowTest counted(RowTest test, LongConsumer removed) {
-      return (values, rowCount, selected) -> {
-        int found = test.select(values, rowCount, selected);
-        removed.accept(rowCount - found);
-        return found;
-      };
+      return new Test(ordinal, newTest, kind, onRemoved.andThen(removed));
     }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
@@ -18,7 +19,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -86,32 +86,32 @@ class HashJoinTest {
       }
     }
     LongVector vector = new LongVector(words, null);
-    WordTable table = new TaggedHashTable(new BuildWords(vector, count), task, task.newLease());
+    WordTable table = new TaggedHashTable(new BuildWords(vector, count), 0, task, task.newLease());
     int[] heads = new int[8];
     assertThat(table.find(vector, 8, new int[8], heads, true, task.scratch())).isEqualTo(8);
     assertThat(heads).containsExactly(0, 1, 2, 3, 4, 5, 6, 7);
   }
 
   @Test
-  void wordsWithTheSameSlotAndTagAreToldApart() {
-    // A birthday search for two hashes that agree in the tag and in a small table's slot.
-    long[] hashes = LongStream.range(0, 1 << 22).toArray();
-    KeyHashes.mix(hashes, 0, hashes.length, hashes);
-    long[] sorted = new long[hashes.length];
-    Arrays.setAll(sorted, word -> Long.rotateLeft(hashes[word], 8) << 24 | word);
-    Arrays.sort(sorted);
-    int at =
-        IntStream.range(1, sorted.length)
-            .filter(i -> sorted[i] >>> 24 == sorted[i - 1] >>> 24)
-            .findFirst()
-            .orElseThrow();
-    LongVector words =
-        new LongVector(new long[] {sorted[at] & 0xFFFFFF, sorted[at - 1] & 0xFFFFFF}, null);
-    for (int count = 1; count <= 2; count++) {
-      WordTable table = new TaggedHashTable(new BuildWords(words, count), task, task.newLease());
-      int[] heads = new int[2];
-      assertThat(table.find(words, 2, new int[2], heads, false, task.scratch())).isEqualTo(count);
-      assertThat(heads[count - 1]).isEqualTo(count - 1);
+  void wordsWithTheSameTagAreToldApart() {
+    // The words whose hashes are these: two in one slot, and in the next one with the second's tag.
+    long[] hashes = {5L << 56 | 1, 5L << 56 | 2, 6L << 56 | 2};
+    long[] ofZero = new long[1];
+    KeyHashes.mix(new long[1], 0, 1, ofZero);
+    long[] words =
+        Arrays.stream(hashes).map(hash -> Hashes.longOf(hash) - Hashes.longOf(ofZero[0])).toArray();
+    for (int count = 1; count <= 3; count++) {
+      for (boolean isReversed : new boolean[] {false, true}) {
+        long[] given =
+            IntStream.range(0, 3).mapToLong(row -> words[isReversed ? 2 - row : row]).toArray();
+        LongVector vector = new LongVector(given, null);
+        WordTable table =
+            new TaggedHashTable(new BuildWords(vector, count), 0, task, task.newLease());
+        int[] heads = new int[3];
+        assertThat(table.find(vector, 3, new int[3], heads, false, task.scratch()))
+            .isEqualTo(count);
+        assertThat(heads).startsWith(IntStream.range(0, count).toArray());
+      }
     }
   }
 

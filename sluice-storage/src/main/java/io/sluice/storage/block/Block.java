@@ -16,12 +16,25 @@ public sealed interface Block {
   /// Ones for the rows that are NULL, or null when none is.
   @Nullable Lane nulls();
 
+  /// The values, or their low halves; the codes; or where the strings start.
+  Lane mainLane();
+
   /// Values of a fixed size. A wide fixed numeric has just one lane when its values fit.
-  record Lanes(int rowCount, @Nullable Lane nulls, Lane[] lanes) implements Block {}
+  record Lanes(int rowCount, @Nullable Lane nulls, Lane[] lanes) implements Block {
+    @Override
+    public Lane mainLane() {
+      return lanes[0];
+    }
+  }
 
   /// Strings as codes into a dictionary, which neighbouring blocks and segments share.
   record Dictionary(int rowCount, @Nullable Lane nulls, Lane codes, TextEntries entries)
-      implements Block {}
+      implements Block {
+    @Override
+    public Lane mainLane() {
+      return codes;
+    }
+  }
 
   /// Strings laid end to end, compressed if there are symbols and otherwise plain.
   ///
@@ -35,6 +48,11 @@ public sealed interface Block {
       MemorySegment data,
       @Nullable SymbolTable symbols)
       implements Block {
+    @Override
+    public Lane mainLane() {
+      return starts;
+    }
+
     /// Also takes the row after the last.
     long start(int row) {
       return row == rowCount ? data.byteSize() : starts.get(row);

@@ -1,6 +1,7 @@
 package io.sluice.storage.lane;
 
 import io.sluice.data.vector.Sequences;
+import io.sluice.exec.rows.KeyRange;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
@@ -77,7 +78,7 @@ public sealed interface Lane permits Lane.Constant, Lane.Sequence, Lane.Runs, Pa
     @Override
     public long get(int row) {
       int low = 0;
-      int high = (int) (data.byteSize() / BYTES_PER_RUN) - 1;
+      int high = Math.min(row, runCount() - 1);
       while (low < high) {
         int middle = low + high >>> 1;
         if (end(middle) <= row) {
@@ -104,6 +105,32 @@ public sealed interface Lane permits Lane.Constant, Lane.Sequence, Lane.Runs, Pa
         }
         out[at + i] = value(run);
       }
+    }
+
+    /// Sets the bits of the rows from `low` to `high`, and clears those of the others.
+    void markRows(long low, long high, long[] bitmap) {
+      Arrays.fill(bitmap, 0);
+      // First the rows are marked that differ from the one before, and then those marks are added
+      // up.
+      long last = 0;
+      for (int run = 0, row = 0; run < runCount(); row = end(run++)) {
+        long isInside = KeyRange.covers(low, high - low, value(run));
+        bitmap[row >>> 6] |= (isInside ^ last) << row;
+        last = isInside;
+      }
+      long carry = 0;
+      for (int i = 0; i < bitmap.length; i++) {
+        long word = bitmap[i];
+        for (int shift = 1; shift < Long.SIZE; shift *= 2) {
+          word ^= word << shift;
+        }
+        bitmap[i] = word ^ carry;
+        carry = bitmap[i] >> 63;
+      }
+    }
+
+    private int runCount() {
+      return (int) (data.byteSize() / BYTES_PER_RUN);
     }
 
     private long value(int run) {

@@ -2,6 +2,7 @@ package io.sluice.storage.lane;
 
 import io.sluice.data.memory.Allocator;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /// Finds the rows of a block that lie in ranges, by comparing all the fields of a packed word at
 /// once. One task's.
@@ -15,6 +16,8 @@ public final class RangeMatcher {
   private final long[] matches = new long[WORDS];
 
   private final long[] rowOrder = new long[WORDS];
+  private final long[] candidates = new long[WORDS];
+  private final long[] kept = new long[WORDS];
   private final long[] words;
   private int blockRows;
   private int count;
@@ -54,15 +57,35 @@ public final class RangeMatcher {
     } else if (lane instanceof PackedLane packed) {
       packed.copyWords(words);
       compare(packed.bits(), low - packed.base(), high - low);
+    } else if (lane instanceof Lane.Runs runs) {
+      runs.markRows(low, high, rowOrder);
+      retainRowOrder();
     } else {
       lane.unpack(blockRows, words);
       compare(Long.SIZE, low, high - low);
     }
-    count = 0;
-    for (long word : matches) {
-      count += Long.bitCount(word);
-    }
+    recount();
     return count > 0;
+  }
+
+  /// Keeps the rows in any of the ranges, each given by its least and its greatest value.
+  ///
+  /// @param nulls has ones for the rows that pass or fail whatever their value
+  public void retainAny(Lane lane, long[] ranges, @Nullable Lane nulls, boolean keepsNulls) {
+    System.arraycopy(matches, 0, candidates, 0, WORDS);
+    Arrays.fill(kept, 0);
+    if (nulls != null) {
+      var _ = retain(nulls, 1, 1);
+      settleMatches(keepsNulls);
+    }
+    for (int i = 0; i < ranges.length; i += 2) {
+      if (ranges[i] <= lane.max() && ranges[i + 1] >= lane.min()) {
+        var _ = retain(lane, ranges[i], ranges[i + 1]);
+        settleMatches(true);
+      }
+    }
+    System.arraycopy(kept, 0, matches, 0, WORDS);
+    recount();
   }
 
   /// Narrows the selection, which has the rows given to [#start], to those that are left.
@@ -78,6 +101,37 @@ public final class RangeMatcher {
       rowOrder[word + WORDS / 2] = even >>> 32 | odd & ~0xFFFF_FFFFL;
     }
     selection.setBitmap(rowOrder, count);
+  }
+
+  /// Keeps or drops the matches for good, and goes on with the other candidates.
+  private void settleMatches(boolean keeps) {
+    for (int word = 0; word < WORDS; word++) {
+      kept[word] |= keeps ? matches[word] : 0;
+      candidates[word] &= ~matches[word];
+      matches[word] = candidates[word];
+    }
+    recount();
+  }
+
+  private void recount() {
+    count = 0;
+    for (long word : matches) {
+      count += Long.bitCount(word);
+    }
+  }
+
+  /// Keeps the rows that `rowOrder` has, by undoing the steps of [#finish].
+  private void retainRowOrder() {
+    for (int word = 0; word < WORDS / 2; word++) {
+      long early = rowOrder[word];
+      long late = rowOrder[word + WORDS / 2];
+      words[2 * word] = early & 0xFFFF_FFFFL | late << 32;
+      words[2 * word + 1] = early >>> 32 | late & ~0xFFFF_FFFFL;
+    }
+    transposeHalves(words);
+    for (int word = 0; word < WORDS; word++) {
+      matches[word] &= words[word];
+    }
   }
 
   private static long rowsBefore(int row, int word) {

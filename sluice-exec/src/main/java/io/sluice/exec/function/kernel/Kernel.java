@@ -69,4 +69,8 @@ public interface Kernel {
   interface TextOperation {
     void write(Arguments in, int row, ByteBuilder out);
   }
+
+  /// One whose first argument may come compressed.
+  @FunctionalInterface
+  interface OfStoredText extends Kernel {}
 }

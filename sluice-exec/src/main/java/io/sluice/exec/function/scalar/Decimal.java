@@ -10,6 +10,7 @@ import io.sluice.data.vector.WideVector;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
+import java.util.stream.IntStream;
 
 /// A register for one numeric of up to 38 digits, reused from row to row. It computes in 128 bits
 /// where it can, and through `BigDecimal` otherwise.
@@ -18,6 +19,15 @@ final class Decimal extends WideInteger {
   private static final int STEP = Numerics.MAX_NARROW_PRECISION;
   private static final int SIGNIFICANT_DIGITS = 16;
   private static final int MAX_QUOTIENT_SCALE = 1000;
+
+  /// What the last digit is worth at each scale.
+  private static final double[] UNITS =
+      IntStream.rangeClosed(0, Numerics.MAX_PRECISION)
+          .mapToDouble(scale -> Math.pow(10, -scale))
+          .toArray();
+
+  /// A share of a value that the rounding errors of doubles stay far below.
+  private static final double CLEAR_DIFFERENCE = 1e-12;
 
   private int scale;
 
@@ -102,6 +112,13 @@ final class Decimal extends WideInteger {
 
   /// May raise either operand's scale.
   int compare(Decimal other) {
+    if (scale != other.scale && Math.max(scale, other.scale) < UNITS.length) {
+      double left = Numerics.roughly(low, high) * UNITS[scale];
+      double right = Numerics.roughly(other.low, other.high) * UNITS[other.scale];
+      if (Math.abs(left - right) > Math.abs(left) * CLEAR_DIFFERENCE) {
+        return (int) (Double.doubleToRawLongBits(left - right) >> 63) | 1;
+      }
+    }
     if (!align(other)) {
       return toBigDecimal().compareTo(other.toBigDecimal());
     }
@@ -223,7 +240,9 @@ final class Decimal extends WideInteger {
   private boolean tryRaiseScale(int newScale) {
     while (scale < newScale) {
       int step = Math.min(newScale - scale, STEP);
-      if (!tryMultiply(Numerics.powerOfTen(step), 0)) {
+      if (isSmall()) {
+        multiplyUnchecked(Numerics.powerOfTen(step), 0);
+      } else if (!tryMultiply(Numerics.powerOfTen(step), 0)) {
         return false;
       }
       scale += step;

@@ -107,7 +107,7 @@ final class FloatFunctions {
 
   private static long multiply(long a, long b) {
     double product = of(a) * of(b);
-    return of(b) == 0 ? bits(product) : nonZero(product, a, b);
+    return isOrdinary(product) || of(b) == 0 ? bits(product) : nonZero(product, a, b);
   }
 
   private static long divide(long a, long b) {
@@ -140,6 +140,12 @@ final class FloatFunctions {
       throw outOfRange("underflow");
     }
     return finite(result, a, b);
+  }
+
+  /// Whether it is neither zero, infinite nor NaN, in one comparison.
+  private static boolean isOrdinary(double value) {
+    return (bits(value) << 1) + Long.MAX_VALUE
+        < (bits(Double.POSITIVE_INFINITY) << 1) + Long.MAX_VALUE;
   }
 
   private static boolean areFinite(long a, long b) {

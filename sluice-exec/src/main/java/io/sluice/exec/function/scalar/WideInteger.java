@@ -78,11 +78,14 @@ sealed class WideInteger permits Decimal {
   /// Divides this times the factor, and keeps the remainder. Nothing is negative. The product may
   /// wrap around, since the remainder fits.
   private long takeQuotient(long factor, WideInteger divisor) {
-    long quotient = (long) (roughly() * (double) factor / divisor.roughly());
+    long quotient =
+        (long)
+            (Numerics.roughly(low, high)
+                * (double) factor
+                / Numerics.roughly(divisor.low, divisor.high));
     multiplyUnchecked(factor, 0);
     subtractUnchecked(
-        quotient * divisor.low,
-        Math.unsignedMultiplyHigh(quotient, divisor.low) + quotient * divisor.high);
+        quotient * divisor.low, Numerics.highOfProduct(divisor.low, divisor.high, quotient));
     if (high < 0) {
       addUnchecked(divisor.low, divisor.high);
       return quotient - 1;
@@ -92,10 +95,6 @@ sealed class WideInteger permits Decimal {
       return quotient + 1;
     }
     return quotient;
-  }
-
-  private double roughly() {
-    return (double) high * 0x1p64 + (double) (low >>> 1) * 2 + (double) (low & 1);
   }
 
   void addUnchecked(long otherLow, long otherHigh) {
@@ -116,7 +115,7 @@ sealed class WideInteger permits Decimal {
   }
 
   void multiplyUnchecked(long otherLow, long otherHigh) {
-    high = Math.unsignedMultiplyHigh(low, otherLow) + high * otherLow + low * otherHigh;
+    high = Numerics.highOfProduct(low, high, otherLow) + low * otherHigh;
     low *= otherLow;
   }
 

@@ -60,6 +60,10 @@ final class Like {
     String literal = soundPattern(arguments);
     if (literal != null) {
       LikePattern pattern = compile(literal, ignoresCase);
+      if (!ignoresCase && arguments.getFirst().type().kind() != TypeKind.CHAR) {
+        return (Kernel.OfStoredText)
+            in -> pattern.matchAll(in.vector(0), in.count(), in.allocator());
+      }
       return in -> pattern.matchAll(subject(in, ignoresCase), in.count(), in.allocator());
     }
     return in -> {

@@ -4,11 +4,16 @@ import io.sluice.data.error.SluiceException;
 import io.sluice.data.error.SqlState;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.text.Utf8;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /// A `LIKE` pattern, as the pieces between its `%` signs. The first piece must start the text and
@@ -17,7 +22,13 @@ final class LikePattern {
   /// Stands for `_` in a piece, since text has no zero byte.
   private static final byte ANY = 0;
 
+  /// A shorter needle turns up in too many rows for it to pay to find those first.
+  private static final int MIN_RARE_BYTES = 3;
+
+  private static final int MAX_SEARCHES = 64;
+
   private final Piece[] pieces;
+  private final Map<SymbolTable, CodeSearch> searches = new ConcurrentHashMap<>();
 
   /// The longest piece without `_`, if the pattern is open at both ends.
   private final byte @Nullable [] needle;
@@ -51,8 +62,15 @@ final class LikePattern {
     needle = isOpen && longest.length > 0 ? longest : null;
   }
 
-  LongVector matchAll(TextVector text, int count, Allocator allocator) {
+  LongVector matchAll(Vector stored, int count, Allocator allocator) {
     long[] flags = allocator.longs(count);
+    if (needle != null
+        && needle.length >= MIN_RARE_BYTES
+        && stored instanceof CompressedTextVector compressed) {
+      searchCodes(needle, compressed, count, flags, allocator);
+      return new LongVector(flags, stored.nulls(), 0, 1);
+    }
+    TextVector text = (TextVector) stored.decompress(count, allocator);
     if (needle != null && text.codes() == null) {
       searchWholeBuffer(needle, text, count, flags);
     } else {
@@ -74,6 +92,26 @@ final class LikePattern {
       next = pieces[i].find(bytes, next, end);
     }
     return next >= 0 && pieces[pieces.length - 1].ends(bytes, next, end);
+  }
+
+  /// Decodes only the rows that may have the needle.
+  private void searchCodes(
+      byte[] sought, CompressedTextVector text, int count, long[] flags, Allocator allocator) {
+    if (searches.size() > MAX_SEARCHES) {
+      searches.clear();
+    }
+    CodeSearch search =
+        searches.computeIfAbsent(text.symbols(), symbols -> new CodeSearch(sought, symbols));
+    int[] rows = allocator.ints(count);
+    int found =
+        search.selectCandidates(text.encoded().flat(count, allocator).entries(), count, rows);
+    long[] matches = allocator.longs(found);
+    searchWholeBuffer(
+        sought, text.gather(rows, found, allocator).decompress(found, allocator), found, matches);
+    Arrays.fill(flags, 0, count, 0);
+    for (int i = 0; i < found; i++) {
+      flags[rows[i]] = matches[i];
+    }
   }
 
   /// Looks at single rows only where the needle turns up.

@@ -31,7 +31,7 @@ public final class StringFunctions {
         f.of(BYTEA).total().returns(INTEGER, Kernel.toLane(Strings::byteLength));
       }
       case "char_length", "character_length" ->
-          f.of(TEXT).total().returns(INTEGER, Strings::lengths);
+          f.of(TEXT).total().returns(INTEGER, (Kernel.OfStoredText) Strings::lengths);
       case "octet_length" -> {
         for (TypeKind kind : List.of(TEXT, CHAR, BYTEA)) {
           f.of(kind).total().returns(INTEGER, Kernel.toLane(Strings::byteLength));

@@ -7,7 +7,9 @@ import io.sluice.data.text.Utf8;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.vector.ByteBuilder;
+import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Arguments;
@@ -45,8 +47,14 @@ public final class Strings {
 
   /// In ASCII, which one pass over all the bytes shows, each is the number of its bytes.
   static Vector lengths(Arguments in) {
-    TextVector text = in.text(0);
     int count = in.count();
+    if (in.vector(0) instanceof CompressedTextVector stored) {
+      TextEntries codes = stored.encoded().flat(count, in.allocator()).entries();
+      if (stored.symbols().isAscii(codes.bytes(), codes.offsets()[count])) {
+        return Loops.tighten(new LongVector(stored.lengths(), stored.nulls()), count);
+      }
+    }
+    TextVector text = (TextVector) in.vector(0).decompress(count, in.allocator());
     byte[] bytes = text.bytes();
     long[] lengths = in.allocator().longs(count);
     if (text.codes() == null && Utf8.isAscii(bytes, text.start(0), text.end(count - 1))) {
