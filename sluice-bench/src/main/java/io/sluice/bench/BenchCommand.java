@@ -3,6 +3,7 @@ package io.sluice.bench;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -24,6 +25,9 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     showDefaultValues = true)
 final class BenchCommand implements Callable<Integer> {
+  /// From here on, the tables of a DuckDB in memory would crowd out the other engines.
+  private static final int LARGE_SCALE = 10;
+
   private static final Chart CHART =
       new Chart(Path.of(System.getProperty("sluice.root"), "sluice-bench", "target", "ratios"));
 
@@ -48,7 +52,25 @@ final class BenchCommand implements Callable<Integer> {
     JDBC,
     START,
     SERVER,
-    CHART
+    CHART;
+
+    String label() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    Workload workload(double scale) {
+      return switch (this) {
+        case TPCH -> new TpchWorkload(scale);
+        case TPCDS -> new TpcdsWorkload(scale);
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, FRESH ->
+            new ScriptedWorkload(label(), scale);
+        case LANGUAGE -> new LanguageWorkload(scale);
+        case CTE -> new CteWorkload(scale);
+        case FILES -> new FilesWorkload(scale);
+        case FUNCTIONS -> new FunctionsWorkload(scale);
+        default -> throw new BenchException(label() + " is not a list of queries");
+      };
+    }
   }
 
   @Parameters(
@@ -73,8 +95,15 @@ final class BenchCommand implements Callable<Integer> {
   @Option(
       names = "--warm-up",
       paramLabel = "MS",
-      description = "How long Sluice runs each case untimed, after the first run.")
+      description =
+          "How long Sluice runs each case untimed, after the first run. Zero skips --settle too.")
   int warmUpMillis = 1000;
+
+  @Option(
+      names = "--settle",
+      paramLabel = "SECONDS",
+      description = "How long Sluice then goes round all cases, before any is timed.")
+  int settlingSeconds = 30;
 
   @Option(names = "--only", split = ",", paramLabel = "CASE", description = "Run only these.")
   List<String> only = new ArrayList<>();
@@ -125,14 +154,6 @@ final class BenchCommand implements Callable<Integer> {
     var lab = new Laboratory(scale, method(), jvmOptions, directory, new Report(System.out));
     try {
       return switch (name) {
-        case TPCH -> compare(new TpchWorkload(scale), directory);
-        case TPCDS -> compare(new TpcdsWorkload(scale), directory);
-        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, FRESH ->
-            compare(new ScriptedWorkload(label(), scale), directory);
-        case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
-        case CTE -> compare(new CteWorkload(scale), directory);
-        case FILES -> compare(new FilesWorkload(scale), directory);
-        case FUNCTIONS -> compare(new FunctionsWorkload(scale), directory);
         case CLUSTER -> conduct(new ClusterStudy(lab));
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
@@ -144,6 +165,7 @@ final class BenchCommand implements Callable<Integer> {
           System.out.print(CHART.draw());
           yield 0;
         }
+        default -> compare(name.workload(scale), directory);
       };
     } finally {
       try (var files = Files.walk(directory)) {
@@ -174,6 +196,7 @@ final class BenchCommand implements Callable<Integer> {
                 hasNoFlags ? jvmOptions : EngineProcess.afterLaunchers(jvmOptions),
                 directory);
         engines.put(contender, engine);
+
         engine.execute(tables);
       }
       return run(cases, engines) ? 0 : 1;
@@ -186,13 +209,12 @@ final class BenchCommand implements Callable<Integer> {
     if (isSluiceOnly) {
       return List.of(Contender.SLUICE);
     }
-    return isOverParquet
-        ? List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY)
+    if (isOverParquet) {
+      return List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY);
+    }
+    return scale >= LARGE_SCALE
+        ? List.of(Contender.SLUICE, Contender.DUCKDB_FILE)
         : List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY, Contender.DUCKDB_FILE);
-  }
-
-  private String label() {
-    return name.toString().toLowerCase(Locale.ROOT);
   }
 
   private Benchmark.Method method() {
@@ -211,15 +233,13 @@ final class BenchCommand implements Callable<Integer> {
 
   private boolean run(List<Case> cases, Map<Contender, EngineProcess> engines) throws IOException {
     var benchmark = new Benchmark(engines, method());
-    List<Measurement> measurements = new ArrayList<>();
-    for (Case subject : cases) {
-      System.err.println("Timing " + subject.name());
-      measurements.add(benchmark.time(subject));
-    }
+    List<Measurement> measurements =
+        benchmark.time(cases, Duration.ofSeconds(warmUpMillis == 0 ? 0 : settlingSeconds));
     Map<Contender, OptionalLong> peaks = new EnumMap<>(Contender.class);
     engines.forEach((contender, engine) -> peaks.put(contender, engine.peakBytes()));
 
-    Engine oracle = engines.get(Contender.DUCKDB_MEMORY);
+    Engine oracle =
+        engines.getOrDefault(Contender.DUCKDB_MEMORY, engines.get(Contender.DUCKDB_FILE));
     boolean isFaultless = true;
     for (Measurement measurement : measurements) {
       if (oracle != null && measurement.fault == null) {
@@ -233,7 +253,7 @@ final class BenchCommand implements Callable<Integer> {
     System.out.printf(
         "Workload `%s`, scale %s, threads %s, nodes %s, Java %s, processors %s. Times are medians"
             + " of %s warm runs. A ratio above 1 means that Sluice is the faster.%n%n",
-        label() + (isOverParquet ? " --parquet" : ""),
+        name.label() + (isOverParquet ? " --parquet" : ""),
         scale,
         threads,
         nodeCount,
@@ -251,7 +271,7 @@ final class BenchCommand implements Callable<Integer> {
             && !hasNoFlags
             && !isOverParquet;
     if (isUsual && isFaultless && oracle != null) {
-      CHART.keep(label(), measurements);
+      CHART.keep(name.label(), measurements);
     }
     return isFaultless;
   }

@@ -2,6 +2,7 @@ package io.sluice.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,11 +15,13 @@ final class Benchmark {
   ///   then its compiler threads take processor time from whichever engine has the turn.
   record Method(int threads, int warmUpMillis, int runs, boolean printsPlans) {}
 
-  /// @param isChecked whether its answers are compared with the oracle's
+  /// @param isChecked whether it is Sluice's, whose answers are compared with the oracle's
   record Turn(String title, Engine engine, Case variant, boolean isChecked) {}
 
   private static final Pattern PLAN_FACT =
       Pattern.compile("(CTE Mode|Scan Mode|Directory Ranges|Peak Bytes|Spooled Bytes): \\w+");
+
+  private static final int SETTLING_TURN_MILLIS = 100;
 
   private final Map<Contender, ? extends Engine> engines;
   private final Engine sluice;
@@ -31,33 +34,29 @@ final class Benchmark {
     engines.values().forEach(this::setThreads);
   }
 
-  /// The engines take turns at every run, so that a busy moment slows all of them.
-  Measurement time(Case subject) {
-    return time(subject, turns(subject));
+  /// Each case has its first run and its warm-up. Then Sluice goes round all of them for
+  /// `settling`, since it takes the compiler that long to get through the planner, and only then
+  /// are they timed.
+  List<Measurement> time(List<Case> cases, Duration settling) {
+    List<Trial> trials = new ArrayList<>();
+    for (Case subject : cases) {
+      System.err.println("Starting " + subject.name());
+      trials.add(new Trial(subject, turns(subject)));
+    }
+    long end = System.nanoTime() + settling.toNanos();
+    while (System.nanoTime() < end) {
+      trials.forEach(trial -> trial.warmUp(SETTLING_TURN_MILLIS));
+    }
+    List<Measurement> measurements = new ArrayList<>();
+    for (Trial trial : trials) {
+      System.err.println("Timing " + trial.measurement.subject.name());
+      measurements.add(trial.finish());
+    }
+    return measurements;
   }
 
   Measurement time(Case subject, List<Turn> turns) {
-    var measurement = new Measurement(subject);
-    try {
-      long[] first = round(turns, false, measurement);
-      for (long left = method.warmUpMillis() * 1_000_000L; left > 0; ) {
-        left -= round(turns, false, measurement)[0];
-      }
-      List<long[]> warm = new ArrayList<>();
-      for (int run = 1; run <= method.runs(); run++) {
-        warm.add(round(turns, run == method.runs(), measurement));
-      }
-      explain(subject, measurement);
-      for (int i = 0; i < turns.size(); i++) {
-        int turn = i;
-        measurement.series.add(
-            new Measurement.Series(
-                turns.get(i).title(), first[i], warm.stream().map(nanos -> nanos[turn]).toList()));
-      }
-    } catch (BenchException failure) {
-      measurement.fault = failure.getMessage();
-    }
-    return measurement;
+    return new Trial(subject, turns).finish();
   }
 
   /// Records a fault if one of Sluice's answers is not the oracle's.
@@ -138,5 +137,62 @@ final class Benchmark {
 
   private void setThreads(Engine engine) {
     engine.run(Step.of("SET threads = " + method.threads()));
+  }
+
+  /// One case, from its first run to its last.
+  private final class Trial {
+    private final Measurement measurement;
+    private final List<Turn> turns;
+    private long[] first = {};
+
+    Trial(Case subject, List<Turn> turns) {
+      this.turns = turns;
+      measurement = new Measurement(subject);
+      unlessFaulty(() -> first = round(turns, false, measurement));
+      warmUp(method.warmUpMillis());
+    }
+
+    void warmUp(int millis) {
+      List<Turn> own = turns.stream().filter(Turn::isChecked).toList();
+      unlessFaulty(
+          () -> {
+            for (long left = millis * 1_000_000L; left > 0; ) {
+              left -= round(own, false, measurement)[0];
+            }
+          });
+    }
+
+    /// The engines take turns at every run, so that a busy moment slows all of them.
+    Measurement finish() {
+      unlessFaulty(this::timeRuns);
+      return measurement;
+    }
+
+    private void timeRuns() {
+      if (method.warmUpMillis() > 0) {
+        var _ = round(turns, false, measurement);
+      }
+      List<long[]> warm = new ArrayList<>();
+      for (int run = 1; run <= method.runs(); run++) {
+        warm.add(round(turns, run == method.runs(), measurement));
+      }
+      explain(measurement.subject, measurement);
+      for (int i = 0; i < turns.size(); i++) {
+        int turn = i;
+        measurement.series.add(
+            new Measurement.Series(
+                turns.get(i).title(), first[i], warm.stream().map(nanos -> nanos[turn]).toList()));
+      }
+    }
+
+    private void unlessFaulty(Runnable step) {
+      try {
+        if (measurement.fault == null) {
+          step.run();
+        }
+      } catch (BenchException failure) {
+        measurement.fault = failure.getMessage();
+      }
+    }
   }
 }

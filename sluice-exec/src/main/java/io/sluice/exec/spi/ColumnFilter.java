@@ -3,6 +3,7 @@ package io.sluice.exec.spi;
 import io.sluice.data.vector.LongVector;
 import io.sluice.exec.function.kernel.Loops;
 import io.sluice.exec.rows.KeyRange;
+import io.sluice.exec.rows.Rows;
 import java.util.Arrays;
 import java.util.function.Function;
 import java.util.function.LongConsumer;
@@ -36,6 +37,10 @@ public sealed interface ColumnFilter {
     @Override
     public RowTest testFor(TaskContext task) {
       return (values, rowCount, selected) -> {
+        if (new KeyRange(min, max, false).covers(KeyRange.declared(values))) {
+          System.arraycopy(Rows.all(), 0, selected, 0, rowCount);
+          return rowCount;
+        }
         long[] longs = ((LongVector) values).values();
         int found = 0;
         for (int row = 0; min <= max && row < rowCount; row++) {

@@ -7,18 +7,18 @@ import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
+import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
+import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.Rows;
 import io.sluice.files.format.InputFile;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -26,13 +26,14 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /// Reads one column of one row group into vectors, whatever the sizes of its pages. For a leaf of a
 /// nested column, its rows are [Slots].
 final class ColumnReader implements VectorReader, AutoCloseable {
-  private static final int MAX_SHARED_ENTRIES = 4096;
-  private static final int MAX_SHARED_BYTES = 256 << 10;
+  private static final int MAX_SHARED_ENTRIES = 16_383;
+  private static final int MAX_SHARED_BYTES = 512 << 10;
 
   private final Leaf column;
   private final boolean isNested;
@@ -93,7 +94,9 @@ final class ColumnReader implements VectorReader, AutoCloseable {
     if (rowsInPage == 0) {
       return readPage(rowCount);
     }
-    return VectorReader.super.skipSome(Math.min(rowCount, rowsInPage));
+    int skipped = (int) Math.min(Math.min(rowCount, rowsInPage), Chunk.MAX_ROWS);
+    var _ = read(skipped, Rows.all(), 1, scratch);
+    return skipped;
   }
 
   @Override
@@ -116,6 +119,15 @@ final class ColumnReader implements VectorReader, AutoCloseable {
       if (present > 0) {
         if (usesDictionary() && values == null) {
           readCodes(codes, valueCount, present);
+        } else if (present == rowCount && count < rowCount && hasPlainStrings()) {
+          rowsInPage -= rows;
+          return conversion
+              .kernel()
+              .apply(
+                  PlainDecoder.readStrings(
+                      requireNonNull(body), rowCount, selected, count, scratch),
+                  count,
+                  scratch);
         } else if (rows == rowCount) {
           values = readValues(present);
         } else {
@@ -259,6 +271,10 @@ final class ColumnReader implements VectorReader, AutoCloseable {
     return requireNonNull(dictionary).gather(codes, count, scratch);
   }
 
+  private boolean hasPlainStrings() {
+    return encoding == Encoding.PLAIN && column.element().type == Type.BYTE_ARRAY;
+  }
+
   private boolean usesDictionary() {
     return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
   }
@@ -341,17 +357,36 @@ final class ColumnReader implements VectorReader, AutoCloseable {
   }
 
   /// Makes a few distinct strings a dictionary that operators may keep.
-  private static TextVector share(TextVector text, int count) {
+  private TextVector share(TextVector text, int count) {
     if (count > MAX_SHARED_ENTRIES || text.byteCount(0, count) > MAX_SHARED_BYTES) {
       return text;
     }
-    Set<ByteBuffer> seen = HashSet.newHashSet(count);
-    for (int i = 0; i < count; i++) {
-      if (!seen.add(ByteBuffer.wrap(text.bytes(), text.start(i), text.end(i) - text.start(i)))) {
-        return text;
-      }
+    if (!areDistinct(text, count)) {
+      return text;
     }
     TextEntries copy = text.flatten(0, count, Allocator.HEAP).entries();
     return new TextVector(new TextEntries(copy.bytes(), copy.offsets(), count, true), null, null);
+  }
+
+  /// False, too, if two hashes are equal.
+  private boolean areDistinct(TextVector text, int count) {
+    int mark = scratch.mark();
+    long[] hashes =
+        KeyHashes.of(List.of(SqlType.BYTEA), new Chunk(new Vector[] {text}, count), scratch);
+    int mask = 4 * Integer.highestOneBit(count | 1) - 1;
+    long[] slots = scratch.longs(mask + 1);
+    Arrays.fill(slots, 0, mask + 1, 0);
+    boolean areDistinct = true;
+    for (int i = 0; i < count && areDistinct; i++) {
+      long hash = hashes[i] | 1;
+      int slot = (int) (hash >>> Integer.SIZE) & mask;
+      while (slots[slot] != 0 && slots[slot] != hash) {
+        slot = slot + 1 & mask;
+      }
+      areDistinct = slots[slot] == 0;
+      slots[slot] = hash;
+    }
+    scratch.release(mark);
+    return areDistinct;
   }
 }

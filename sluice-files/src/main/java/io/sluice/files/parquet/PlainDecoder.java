@@ -8,6 +8,7 @@ import io.sluice.data.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
 
 /// Decodes values that are laid end to end.
 final class PlainDecoder implements ValueDecoder {
@@ -45,7 +46,7 @@ final class PlainDecoder implements ValueDecoder {
       case INT32, FLOAT -> readInts(count, allocator);
       case INT64, DOUBLE -> readLongs(count, allocator);
       case INT96, FIXED_LEN_BYTE_ARRAY -> readFixed(count, allocator);
-      case BYTE_ARRAY -> readStrings(count, allocator);
+      case BYTE_ARRAY -> readStrings(input, count, null, count, allocator);
     };
   }
 
@@ -92,22 +93,27 @@ final class PlainDecoder implements ValueDecoder {
     return copyBytes(input.bytes(), start, offsets, count, allocator);
   }
 
-  private Vector readStrings(int count, Allocator allocator) {
-    input.duplicate().take((long) count * Integer.BYTES);
-    int start = input.position();
-    int[] offsets = allocator.ints(count + 1);
-    offsets[0] = 0;
-    for (int i = 0; i < count; i++) {
+  /// Passes `rowCount` strings, and copies the selected ones, or all.
+  static Vector readStrings(
+      ByteCursor input, int rowCount, int @Nullable [] selected, int count, Allocator allocator) {
+    input.duplicate().take((long) rowCount * Integer.BYTES);
+    // The page is seen as entries, of which every other is a length.
+    int[] offsets = allocator.ints(2 * rowCount + 1);
+    offsets[0] = input.position();
+    for (int row = 0; row < rowCount; row++) {
       int length = input.readInt();
-      input.take(length);
-      offsets[i + 1] = offsets[i] + length;
+      offsets[2 * row + 1] = input.take(length);
+      offsets[2 * row + 2] = input.position();
     }
-    byte[] source = input.bytes();
-    byte[] bytes = allocator.bytes(offsets[count]);
+    int[] entries = allocator.ints(count);
     for (int i = 0; i < count; i++) {
-      int from = start + (i + 1) * Integer.BYTES + offsets[i];
-      System.arraycopy(source, from, bytes, offsets[i], offsets[i + 1] - offsets[i]);
+      entries[i] = 2 * (selected == null ? i : selected[i]) + 1;
     }
-    return new TextVector(new TextEntries(bytes, offsets, count, false), null, null);
+    Vector strings =
+        new TextVector(new TextEntries(input.bytes(), offsets, 2 * rowCount, false), entries, null)
+            .flatten(0, count, allocator);
+    allocator.free(entries);
+    allocator.free(offsets);
+    return strings;
   }
 }

@@ -69,7 +69,7 @@ final class RleDecoder {
       if (isPacked) {
         // Some writers leave out the padding of a page's last run.
         long byteCount = Math.min(length * bitWidth, input.remaining());
-        leftInRun = bitWidth == 0 ? length * 8 : byteCount * 8 / bitWidth;
+        leftInRun = byteCount == length * bitWidth ? length * 8 : byteCount * 8 / bitWidth;
         nextBit = 8L * input.take(byteCount);
       } else {
         leftInRun = length;

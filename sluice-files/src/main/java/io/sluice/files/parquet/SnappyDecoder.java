@@ -23,7 +23,19 @@ final class SnappyDecoder {
   /// Other tags have a negative distance.
   private static final int[] COPIES = new int[256];
 
+  /// By the length of a pattern shorter than a word: what repeats it to fill one, and how many
+  /// bytes of that are whole repeats.
+  private static final long[] REPEATERS = new long[Long.BYTES];
+
+  private static final int[] STRIDES = new int[Long.BYTES];
+
   static {
+    for (int period = 1; period < Long.BYTES; period++) {
+      STRIDES[period] = Long.BYTES / period * period;
+      for (int at = 0; at < Long.BYTES; at += period) {
+        REPEATERS[period] |= 1L << 8 * at;
+      }
+    }
     for (int tag = 0; tag < COPIES.length; tag++) {
       COPIES[tag] =
           switch (tag & 3) {
@@ -155,6 +167,15 @@ final class SnappyDecoder {
         distance > 0 && distance <= produced && length <= outLength - produced,
         "a page cannot be decompressed");
     int from = produced - (int) distance;
+    if (distance < Long.BYTES && produced < outLength - MARGIN) {
+      int period = (int) distance;
+      long pattern = (LittleEndian.getLong(out, from) & -1L >>> -8 * period) * REPEATERS[period];
+      for (int at = 0; at < length; at += STRIDES[period]) {
+        LittleEndian.putLong(out, produced + at, pattern);
+      }
+      produced += length;
+      return;
+    }
     // A copy that overlaps its source repeats it, so each round can take twice as much.
     for (int end = produced + length; produced < end; ) {
       int count = Math.min(end - produced, produced - from);
