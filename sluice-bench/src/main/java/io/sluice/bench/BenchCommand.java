@@ -40,6 +40,7 @@ final class BenchCommand implements Callable<Integer> {
     FILMS,
     WINDOWS,
     FLIGHTS,
+    SHOP,
     FRESH,
     LANGUAGE,
     CTE,
@@ -62,7 +63,7 @@ final class BenchCommand implements Callable<Integer> {
       return switch (this) {
         case TPCH -> new TpchWorkload(scale);
         case TPCDS -> new TpcdsWorkload(scale);
-        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, FRESH ->
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, SHOP, FRESH ->
             new ScriptedWorkload(label(), scale);
         case LANGUAGE -> new LanguageWorkload(scale);
         case CTE -> new CteWorkload(scale);
@@ -76,7 +77,7 @@ final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, clicks, groups, joins, films, windows, flights, fresh, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server. chart draws the ratios of the latest full runs.",
+          "tpch, tpcds, clicks, groups, joins, films, windows, flights, shop, fresh, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server. chart draws the ratios of the latest full runs.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 

@@ -10,7 +10,9 @@ import java.util.Locale;
 /// Draws the latest ratios to DuckDB as a picture, with a dot for each query.
 record Chart(Path folder) {
   private static final List<String> WORKLOADS =
-      List.of("tpch", "tpcds", "clicks", "groups", "joins", "films", "windows", "flights", "fresh");
+      List.of(
+          "tpch", "tpcds", "clicks", "groups", "joins", "films", "windows", "flights", "shop",
+          "fresh");
   private static final int LEFT = 90;
   private static final int ROW = 30;
   private static final int PER_DOUBLING = 90;

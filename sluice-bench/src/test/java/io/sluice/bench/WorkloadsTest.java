@@ -40,7 +40,7 @@ class WorkloadsTest {
 
   @TestFactory
   Stream<DynamicNode> scripted() {
-    return Stream.of("clicks", "groups", "joins", "films", "windows", "fresh")
+    return Stream.of("clicks", "groups", "joins", "films", "windows", "shop", "fresh")
         .map(
             name ->
                 dynamicContainer(

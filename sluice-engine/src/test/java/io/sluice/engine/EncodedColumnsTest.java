@@ -23,12 +23,16 @@ class EncodedColumnsTest {
           || CASE WHEN n % 997 = 0 THEN '~Q' ELSE '' END AS ascii,
         CASE WHEN n % 29 > 0 THEN 'the zebra ' || n * 7919 % 65537 || ' dog'
           || CASE WHEN n % 9001 = 0 THEN ' é' ELSE '' END END AS rarely,
-        'größe ' || n * 104729 % 100003 || ' über the fox' AS accented
+        'größe ' || n * 104729 % 100003 || ' über the fox' AS accented,
+        CASE WHEN n % 23 > 0 THEN TIMESTAMP '1969-11-01' + (n * 3 + n % 1000) * INTERVAL '1 minute' END AS seen,
+        (n % 40)::numeric(38, 0) * CASE WHEN n > 140000 THEN 100000000000000000000 ELSE 1 END AS wide
       FROM generate_series(0::bigint, 149999) g(n)
       """;
   private static final List<String> NUMBERS = List.of("narrow", "gappy", "runs", "sorted");
   private static final List<String> TEXTS =
       List.of("few", "growing", "ascii", "rarely", "accented");
+  private static final List<String> DATE_PARTS =
+      List.of("date_trunc('%s', seen)::date", "extract(%s FROM seen)::integer");
   private static final List<String> NEEDLES =
       List.of(
           "123",
@@ -72,10 +76,25 @@ class EncodedColumnsTest {
       where += (random.nextInt(4) == 0 ? " OR " : " AND ") + condition(random);
     }
     String text = pick(random, TEXTS);
-    return switch (random.nextInt(6)) {
+    return switch (random.nextInt(9)) {
       case 0 ->
           "SELECT count(*), sum(c * c), max(g), min(s) FROM (SELECT count(*) AS c, count(gappy) AS g, sum(n) AS s"
               + " FROM t WHERE %s GROUP BY %s) g".formatted(where, text);
+      case 2 ->
+          "SELECT n FROM t WHERE %s ORDER BY %s DESC NULLS %s, n LIMIT 9"
+              .formatted(
+                  where,
+                  pick(random, List.of("seen", "sorted", "gappy")),
+                  pick(random, List.of("FIRST", "LAST")));
+      case 3 ->
+          "SELECT %s, count(*), sum(n) FROM t WHERE %s GROUP BY 1 ORDER BY 1 NULLS LAST"
+              .formatted(
+                  pick(random, DATE_PARTS)
+                      .formatted(pick(random, List.of("day", "week", "month", "quarter", "year"))),
+                  where);
+      case 4 ->
+          "SELECT count(*), sum(c * c) FROM (SELECT count(*) AS c FROM t WHERE %s GROUP BY %s, %s, wide) g"
+              .formatted(where, text, pick(random, List.of("few", "narrow, narrow + 1", "gappy")));
       case 1 -> {
         String key = random.nextBoolean() ? text : pick(random, NUMBERS);
         yield "SELECT count(*), sum(n), sum(m) FROM t JOIN (SELECT %s AS k, max(n) AS m FROM t WHERE %s GROUP BY 1) b ON k = %s"

@@ -12,6 +12,7 @@ import io.sluice.planner.cte.ShareSubplans;
 import io.sluice.planner.join.AggregateBelowJoin;
 import io.sluice.planner.join.ExtractJoinKeys;
 import io.sluice.planner.join.OrderJoins;
+import io.sluice.planner.rewrite.DeriveGroupKeys;
 import io.sluice.planner.rewrite.DropUnobservedSorts;
 import io.sluice.planner.rewrite.FenceSubqueries;
 import io.sluice.planner.rewrite.FormAntiJoins;
@@ -73,6 +74,7 @@ public final class Planner {
           optional("drop_unobserved_sorts", (plan, _) -> DropUnobservedSorts.apply(plan)),
           required(
               "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())),
+          optional("derive_group_keys", (plan, _) -> DeriveGroupKeys.apply(plan)),
           optional("sink_scalar_subqueries", (plan, _) -> SinkScalarSubqueries.apply(plan)),
           optional(
               "share_subplans",

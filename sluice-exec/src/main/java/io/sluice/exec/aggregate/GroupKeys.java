@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.WideVector;
 import io.sluice.exec.rows.CodeCache;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.KeyHashes;
@@ -45,8 +46,8 @@ public final class GroupKeys {
   /// @param roomBytes what the table may grow to. It takes no large part of that in one leap.
   GroupKeys(List<SqlType> types, Lease lease, long roomBytes) {
     this.types = types;
-    packedColumns = columns(types, SqlType::comparesAsLong);
-    comparedColumns = columns(types, type -> !type.comparesAsLong());
+    packedColumns = columns(types, GroupKeys::mayPack);
+    comparedColumns = columns(types, type -> !mayPack(type));
     isHashed = packedColumns.length == 0;
     keys = new RowBuffer(types, lease, 1);
     numbers = new WordNumbers(lease, roomBytes / 4);
@@ -87,7 +88,17 @@ public final class GroupKeys {
     }
   }
 
+  /// A wide numeric packs until a value needs its second lane.
+  private static boolean mayPack(SqlType type) {
+    return type.comparesAsLong() || type.isFixedNumeric();
+  }
+
   private int[] lookUp(Chunk chunk, Scratch scratch) {
+    for (int column : packedColumns) {
+      if (!isHashed && chunk.column(column) instanceof WideVector) {
+        renumber(null, scratch);
+      }
+    }
     if (!isHashed) {
       KeyPacking covering = KeyPacking.covering(packing, chunk.select(packedColumns));
       if (covering != packing) {

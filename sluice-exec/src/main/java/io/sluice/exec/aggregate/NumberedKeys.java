@@ -53,7 +53,7 @@ final class NumberedKeys {
     this.keys = new ArrayList<>(keys);
     this.input = new ArrayList<>(input);
     int[] positions = Rows.positions(keys, input);
-    if (first == null || CodeCache.serves(Column.types(keys), first.select(positions))) {
+    if (first == null || CodeCache.servesForGood(Column.types(keys), first.select(positions))) {
       return;
     }
     for (int key = 0; key < keys.size(); key++) {

@@ -128,20 +128,37 @@ final class TextNumbers {
       int[] codes = text.codes();
       int[] known = codes == null ? null : numbersOfEntries(text.entries(), count);
       boolean[] nulls = text.nulls();
+      int signs = UNKNOWN;
+      if (codes == null || known == null) {
+        Arrays.fill(numbers, 0, count, UNKNOWN);
+      } else {
+        signs = recall(known, codes, count, numbers);
+      }
       if (nulls != null && !hasNulls) {
         hasNulls = true;
       }
-      int signs = 0;
-      for (int row = 0; row < count; row++) {
-        int number = codes == null || known == null ? UNKNOWN : known[codes[row]];
-        number &= nulls != null && nulls[row] ? 0 : -1;
-        numbers[row] = number;
-        signs |= number;
+      if (nulls != null) {
+        signs = 0;
+        for (int row = 0; row < count; row++) {
+          numbers[row] &= nulls[row] ? 0 : -1;
+          signs |= (int) numbers[row];
+        }
       }
       int mark = scratch.mark();
       boolean areKnown = signs >= 0 || learn(text, count, numbers, known, scratch);
       scratch.release(mark);
       return areKnown ? Accumulator.bounded(numbers, count) : null;
+    }
+
+    /// Returns a negative number if any is.
+    private static int recall(int[] known, int[] codes, int count, long[] numbers) {
+      int signs = 0;
+      for (int row = 0; row < count; row++) {
+        int number = known[codes[row]];
+        numbers[row] = number;
+        signs |= number;
+      }
+      return signs;
     }
 
     /// Entries do not change once they are handed on, so their identity tells what they hold.

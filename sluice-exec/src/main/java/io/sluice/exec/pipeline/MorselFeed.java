@@ -23,6 +23,7 @@ public final class MorselFeed implements Source {
   private volatile int morselCount;
   private int firstTurn;
   private int turnEvery = 1;
+  private boolean isBackwards;
 
   /// Null unless the source has said whose turn each morsel is.
   private int @Nullable [] ownMorsels;
@@ -40,6 +41,12 @@ public final class MorselFeed implements Source {
   public MorselFeed takingTurns(int first, int every) {
     firstTurn = first;
     turnEvery = every;
+    return this;
+  }
+
+  /// Begins with the last morsel, for rows that need no order and a feed that takes no turns.
+  public MorselFeed backwardsIf(boolean condition) {
+    isBackwards = condition;
     return this;
   }
 
@@ -77,7 +84,7 @@ public final class MorselFeed implements Source {
         if (morsel == morselCount) {
           return Signal.END;
         }
-        reader.start(ofSource());
+        reader.start(isBackwards ? morselCount - 1 - morsel : ofSource());
         return Signal.BATCH_ADVANCED;
       }
 

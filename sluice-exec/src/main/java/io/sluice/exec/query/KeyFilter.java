@@ -9,7 +9,10 @@ import java.util.function.IntFunction;
 /// some conditions.
 ///
 /// @param forOrdinal gives the conditions, given the column's place, once the scan opens
-record KeyFilter(Column column, IntFunction<List<ColumnFilter>> forOrdinal) {
+/// @param favoursLastRows whether the conditions get tight sooner if a table that has grown in the
+///   order of the column is read from its end. The order of rows then does not matter.
+record KeyFilter(
+    Column column, IntFunction<List<ColumnFilter>> forOrdinal, boolean favoursLastRows) {
   static List<KeyFilter> on(List<KeyFilter> filters, List<Column> columns) {
     return filters.stream().filter(filter -> columns.contains(filter.column)).toList();
   }

@@ -88,7 +88,10 @@ final class RuntimeFilters {
     Flow flow =
         newScan.apply(
             placed.stream()
-                .map(each -> new KeyFilter(each.target.column(), at -> counted(each, at, removed)))
+                .map(
+                    each ->
+                        new KeyFilter(
+                            each.target.column(), at -> counted(each, at, removed), false))
                 .toList());
     placed.forEach(each -> each.filter.delay(each.target, flow.routes()));
     return flow;

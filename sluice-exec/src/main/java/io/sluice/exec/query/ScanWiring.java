@@ -54,7 +54,9 @@ final class ScanWiring {
     Function<Route, Source> feed =
         !isTable && scan.relation().isOnDataNodes()
             ? _ -> new ShareWiring(graph).ownTurns(new MorselFeed(morsels, null))
-            : _ -> new MorselFeed(morsels, lanes);
+            : _ ->
+                new MorselFeed(morsels, lanes)
+                    .backwardsIf(isTable && applied.stream().anyMatch(KeyFilter::favoursLastRows));
     Route route = graph.add(new Route(lanes == null ? 1 : lanes.count(), feed));
 
     route.leaf = scan;

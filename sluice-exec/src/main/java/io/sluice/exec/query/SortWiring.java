@@ -52,7 +52,10 @@ final class SortWiring {
           cutoff = shared;
           toScan.accept(
               scan,
-              new KeyFilter(column, ordinal -> List.of(new ColumnFilter.Moving(ordinal, shared))));
+              new KeyFilter(
+                  column,
+                  ordinal -> List.of(new ColumnFilter.Moving(ordinal, shared)),
+                  node.keys().getFirst().descending()));
           return;
         }
         default -> {

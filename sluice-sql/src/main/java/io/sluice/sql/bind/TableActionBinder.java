@@ -111,8 +111,7 @@ final class TableActionBinder {
           constraints.allowNull(draft.ordinal(name), name.offset());
       case Alteration.AddConstraint(Constraint constraint) ->
           constraints.addAll(List.of(constraint));
-      case Alteration.DropConstraint(Name name, boolean ifExists) ->
-          constraints.drop(name, ifExists);
+      case Alteration.DropConstraint drop -> drop(drop);
       case Alteration.ValidateConstraint(Name name) -> constraints.requireExists(name);
       case Alteration.AddIdentity(Name name, var identity) ->
           identities.addToExisting(name, identity);
@@ -173,6 +172,23 @@ final class TableActionBinder {
     }
     dropped.addAll(users);
     releaseSequences(drop.cascade());
+  }
+
+  private void drop(Alteration.DropConstraint drop) {
+    boolean hadPrimaryKey = draft.table().primaryKey().isPresent();
+    constraints.drop(drop.name(), drop.ifExists());
+    if (!hadPrimaryKey || draft.table().primaryKey().isPresent()) {
+      return;
+    }
+    List<Definition> users =
+        dependents.of(table).stream()
+            .filter(user -> !dropped.contains(user) && PrimaryKeys.isNeededBy(user, table, context))
+            .toList();
+    if (!users.isEmpty() && !drop.cascade()) {
+      throw DropBinder.stillNeeded("constraint \"" + drop.name().text() + "\"", users.getFirst())
+          .at(drop.name().offset());
+    }
+    dropped.addAll(users);
   }
 
   /// Drops the sequences that have just lost their columns.

@@ -45,7 +45,7 @@ public sealed interface Alteration {
 
   record AddConstraint(Constraint constraint) implements Action {}
 
-  record DropConstraint(Name name, boolean ifExists) implements Action {}
+  record DropConstraint(Name name, boolean ifExists, boolean cascade) implements Action {}
 
   record ValidateConstraint(Name name) implements Action {}
 }

@@ -24,6 +24,8 @@ final class TextColumnReader extends ColumnReader {
   private static final int MAX_BYTES_BEFORE_BREAK = 1 << 20;
 
   private static final int MAX_ROWS_PER_SCATTERED_RUN = 16;
+  private static final int CACHE_LINE_BYTES = 64;
+  private static final int MAX_TOUCHED_LINES_PER_ROW = 32;
 
   private final int[] codes;
   private final int[] offsets;
@@ -34,6 +36,11 @@ final class TextColumnReader extends ColumnReader {
   private int[] wholeOffsets = {};
   private @Nullable SymbolTable symbols;
   private @Nullable TextEntries dictionary;
+  private @Nullable TextEntries lastTouched;
+
+  /// Keeps the compiler from dropping the reads.
+  @SuppressWarnings("unused")
+  private int touched;
 
   TextColumnReader(LaneReader lanes, Allocator allocator) {
     super(lanes, allocator);
@@ -63,6 +70,7 @@ final class TextColumnReader extends ColumnReader {
       dictionary = null;
     }
     if (block instanceof Block.Dictionary coded) {
+      touch(coded.entries(), selection.count());
       narrow(lanes.read(coded.codes(), selection), selection.count(), codes, size);
       if (dictionary == null) {
         spellOut(coded.entries(), size, size + selection.count());
@@ -98,6 +106,20 @@ final class TextColumnReader extends ColumnReader {
   private static void narrow(long[] values, int count, int[] out, int at) {
     for (int i = 0; i < count; i++) {
       out[at + i] = (int) values[i];
+    }
+  }
+
+  /// Reading a dictionary in order brings it into cache several times faster than its codes would.
+  private void touch(TextEntries entries, int rowCount) {
+    byte[] all = entries.bytes();
+    if (entries != lastTouched
+        && all.length / CACHE_LINE_BYTES < rowCount * MAX_TOUCHED_LINES_PER_ROW) {
+      lastTouched = entries;
+      int sum = 0;
+      for (int at = 0; at < all.length; at += CACHE_LINE_BYTES) {
+        sum += all[at];
+      }
+      touched += sum;
     }
   }
 

@@ -154,6 +154,10 @@ final class Extraction {
             ? Timestamps.map(in, 1, value -> inZone(field, value, zone))
             : in.lane(1);
     LongUnaryOperator part = part(field, in.type(1).kind());
+    if (field.source() == Source.DAY) {
+      LongVector days = part == null ? input : Days.of(input, in.count(), in.allocator());
+      return Days.map(field.operation(), days, in.count(), in.allocator());
+    }
     if (part != null) {
       input = Loops.map(part, input, in.count(), in.allocator());
     }

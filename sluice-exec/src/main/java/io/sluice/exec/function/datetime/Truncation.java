@@ -39,17 +39,24 @@ final class Truncation {
     }
     return in -> {
       Zone zone = Timestamps.zone(in, 1);
-      return zone.isUtc()
-          ? Loops.map(operation(unit), in.lane(1), in.count(), in.allocator())
-          : Timestamps.map(in, 1, value -> truncate(unit, value, zone));
+      if (!zone.isUtc()) {
+        return Timestamps.map(in, 1, value -> truncate(unit, value, zone));
+      }
+      return isCalendar(unit)
+          ? Days.map(
+              operation(unit),
+              Days.of(in.lane(1), in.count(), in.allocator()),
+              in.count(),
+              in.allocator())
+          : Loops.map(operation(unit), in.lane(1), in.count(), in.allocator());
     };
   }
 
   /// Units below a day keep the offset, so the two hours that share a name stay apart.
   private static long truncate(TimeUnitName unit, long value, Zone zone) {
     long local = zone.toLocal(value);
-    long start = operation(unit).applyAsLong(local);
-    return unit.compareTo(TimeUnitName.DAY) >= 0 ? zone.toInstant(start) : value - (local - start);
+    long start = operation(unit).applyAsLong(isCalendar(unit) ? Dates.dayOf(local) : local);
+    return isCalendar(unit) ? zone.toInstant(start) : value - (local - start);
   }
 
   static Interval ofInterval(Arguments in, int row) {
@@ -77,6 +84,11 @@ final class Truncation {
     return unit;
   }
 
+  private static boolean isCalendar(TimeUnitName unit) {
+    return unit.compareTo(TimeUnitName.DAY) >= 0;
+  }
+
+  /// From a day for the units of the calendar, and otherwise from a timestamp.
   private static LongUnaryOperator operation(TimeUnitName unit) {
     return switch (unit) {
       case MICROSECOND -> micros -> micros;
@@ -84,14 +96,14 @@ final class Truncation {
       case SECOND -> micros -> floor(micros, Dates.MICROS_PER_SECOND);
       case MINUTE -> micros -> floor(micros, Dates.MICROS_PER_MINUTE);
       case HOUR -> micros -> floor(micros, Dates.MICROS_PER_HOUR);
-      case DAY -> micros -> floor(micros, Interval.MICROS_PER_DAY);
-      case WEEK -> micros -> startOfWeek(Dates.dayOf(micros));
-      case MONTH -> micros -> startOfMonths(Dates.dayOf(micros), 1);
-      case QUARTER -> micros -> startOfMonths(Dates.dayOf(micros), 3);
-      case YEAR -> micros -> startOfYears(micros, 1, 0);
-      case DECADE -> micros -> startOfYears(micros, 10, 0);
-      case CENTURY -> micros -> startOfYears(micros, 100, 1);
-      case MILLENNIUM -> micros -> startOfYears(micros, 1000, 1);
+      case DAY -> days -> days * Interval.MICROS_PER_DAY;
+      case WEEK -> Truncation::startOfWeek;
+      case MONTH -> days -> startOfMonths(days, 1);
+      case QUARTER -> days -> startOfMonths(days, 3);
+      case YEAR -> days -> startOfYears(days, 1, 0);
+      case DECADE -> days -> startOfYears(days, 10, 0);
+      case CENTURY -> days -> startOfYears(days, 100, 1);
+      case MILLENNIUM -> days -> startOfYears(days, 1000, 1);
     };
   }
 
@@ -108,8 +120,8 @@ final class Truncation {
     return Dates.checkedTimestamp(Dates.toDays(Dates.year(days), month, 1), 0);
   }
 
-  private static long startOfYears(long micros, int years, int firstYear) {
-    long year = floor(Dates.year(Dates.dayOf(micros)) - firstYear, years) + firstYear;
+  private static long startOfYears(long days, int years, int firstYear) {
+    long year = floor(Dates.year(days) - firstYear, years) + firstYear;
     return Dates.checkedTimestamp(Dates.toDays(year, 1, 1), 0);
   }
 }
