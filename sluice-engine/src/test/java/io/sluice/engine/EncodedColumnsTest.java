@@ -25,12 +25,13 @@ class EncodedColumnsTest {
           || CASE WHEN n % 9001 = 0 THEN ' é' ELSE '' END END AS rarely,
         'größe ' || n * 104729 % 100003 || ' über the fox' AS accented,
         CASE WHEN n % 23 > 0 THEN TIMESTAMP '1969-11-01' + (n * 3 + n % 1000) * INTERVAL '1 minute' END AS seen,
-        (n % 40)::numeric(38, 0) * CASE WHEN n > 140000 THEN 100000000000000000000 ELSE 1 END AS wide
+        (n % 40)::numeric(38, 0) * CASE WHEN n > 140000 THEN 100000000000000000000 ELSE 1 END AS wide,
+        CASE WHEN n % 31 > 0 THEN repeat('é', (n / 30000)::integer) || n * 7919 % 70001 || CASE WHEN n = 149000 THEN ' and more' ELSE '' END END AS brief
       FROM generate_series(0::bigint, 149999) g(n)
       """;
   private static final List<String> NUMBERS = List.of("narrow", "gappy", "runs", "sorted");
   private static final List<String> TEXTS =
-      List.of("few", "growing", "ascii", "rarely", "accented");
+      List.of("few", "growing", "ascii", "rarely", "accented", "brief");
   private static final List<String> DATE_PARTS =
       List.of("date_trunc('%s', seen)::date", "extract(%s FROM seen)::integer");
   private static final List<String> NEEDLES =
@@ -78,8 +79,8 @@ class EncodedColumnsTest {
     String text = pick(random, TEXTS);
     return switch (random.nextInt(9)) {
       case 0 ->
-          "SELECT count(*), sum(c * c), max(g), min(s) FROM (SELECT count(*) AS c, count(gappy) AS g, sum(n) AS s"
-              + " FROM t WHERE %s GROUP BY %s) g".formatted(where, text);
+          "SELECT count(*), sum(c * c), max(g), min(s), max(k), sum(length(k)) FROM (SELECT count(*) AS c, count(gappy) AS g, sum(n) AS s,"
+              + " %s AS k FROM t WHERE %s GROUP BY k) g".formatted(text, where);
       case 2 ->
           "SELECT n FROM t WHERE %s ORDER BY %s DESC NULLS %s, n LIMIT 9"
               .formatted(

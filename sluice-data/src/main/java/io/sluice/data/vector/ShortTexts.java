@@ -53,11 +53,16 @@ public final class ShortTexts {
     return difference != 0;
   }
 
+  /// Eight bytes from an offset into a text, with zeros for those past its end.
+  public static long word(byte[] bytes, int start, int length, int offset) {
+    return word(bytes, start + offset) & mask(length, offset);
+  }
+
   private static long hashPiece(byte[] bytes, int at, int length, int longest, long seed) {
-    long first = word(bytes, at) & mask(length, 0);
-    long second = word(bytes, at + 8) & mask(length, 8);
-    long third = longest > HALF ? word(bytes, at + 16) & mask(length, 16) : 0;
-    long fourth = longest > HALF ? word(bytes, at + 24) & mask(length, 24) : 0;
+    long first = word(bytes, at, length, 0);
+    long second = word(bytes, at, length, 8);
+    long third = longest > HALF ? word(bytes, at, length, 16) : 0;
+    long fourth = longest > HALF ? word(bytes, at, length, 24) : 0;
     return fold(first ^ FIRST, second ^ SECOND)
         + fold(third ^ THIRD, fourth ^ FOURTH)
         + fold(seed, FIRST);

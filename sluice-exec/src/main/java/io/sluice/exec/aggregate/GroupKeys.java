@@ -39,6 +39,9 @@ public final class GroupKeys {
   private @Nullable KeyPacking packing;
   private boolean isHashed;
 
+  /// Whether a key has another word than its hash.
+  private boolean hasMovedKey;
+
   public GroupKeys(List<SqlType> types, Lease lease) {
     this(types, lease, Long.MAX_VALUE);
   }
@@ -82,6 +85,7 @@ public final class GroupKeys {
 
   void clear() {
     keys.clear();
+    hasMovedKey = false;
     numbers.clear();
     if (codeCache != null) {
       codeCache.clear();
@@ -155,6 +159,7 @@ public final class GroupKeys {
   }
 
   private int resolveCollision(Chunk chunk, int row, long takenWord, Scratch scratch) {
+    hasMovedKey = true;
     int[] group = new int[1];
     long[] word = {takenWord};
     boolean isWrong = true;
@@ -182,7 +187,11 @@ public final class GroupKeys {
     }
     Chunk known = keys.view();
     boolean[] differs = Rows.newFlags(count, scratch);
+    int implied = impliedColumn(chunk, known);
     for (int column : comparedColumns) {
+      if (column == implied) {
+        continue;
+      }
       KeyEquality.markDifferent(
           types.get(column),
           chunk.column(column),
@@ -193,6 +202,19 @@ public final class GroupKeys {
           differs);
     }
     return Rows.select(differs, true, 0, count, wrongRows);
+  }
+
+  /// Keys that differ in just one integer never have the same hash, so one such column need not be
+  /// compared. Negative if there is none.
+  private int impliedColumn(Chunk chunk, Chunk known) {
+    for (int column = 0; isHashed && !hasMovedKey && column < types.size(); column++) {
+      if (types.get(column).comparesAsLong()
+          && chunk.column(column).nulls() == null
+          && known.column(column).nulls() == null) {
+        return column;
+      }
+    }
+    return -1;
   }
 
   private long[] words(Chunk chunk, Scratch scratch) {
@@ -215,9 +237,10 @@ public final class GroupKeys {
       int mark = scratch.mark();
       int count = Math.min(Chunk.MAX_ROWS, known.rowCount() - from);
       boolean areApart =
-          numbers.appendDistinct(words(known.copy(from, count, scratch), scratch), count, isHashed);
+          numbers.appendAll(words(known.copy(from, count, scratch), scratch), count, isHashed);
       scratch.release(mark);
-      if (!areApart) {
+      hasMovedKey |= isHashed && !areApart;
+      if (!areApart && !isHashed) {
         renumber(null, scratch);
         return;
       }

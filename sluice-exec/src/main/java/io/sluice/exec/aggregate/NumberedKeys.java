@@ -4,7 +4,6 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.CodeCache;
@@ -19,10 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/// Stands numbers in for the text keys that come as codes into a dictionary or into a join's build
-/// side. Groups are then hashed, compared and partitioned as integers, and no text is copied.
+/// Stands numbers in for the text keys that are short, or that come as codes into a dictionary or
+/// into a join's build side. Groups are then hashed, compared and partitioned as integers, and no
+/// text is copied.
 ///
-/// The numbers cannot go to disk. They stop growing at a part of the grant, or once one is decoded.
+/// The table behind [TextNumbers] cannot go to disk. They stop growing at a part of the grant, or
+/// once one is decoded.
 final class NumberedKeys {
   /// With more entries, too many are new to the one task that may number them at a time.
   private static final int MAX_ENTRIES = 1 << 21;
@@ -30,9 +31,11 @@ final class NumberedKeys {
   /// A larger dictionary tends to be one of many, each of which that task would have to read.
   private static final int MAX_DICTIONARY_ENTRIES = 1 << 12;
 
+  private static final int MIN_ROWS_TO_JUDGE_LENGTH = 256;
+
   /// @param key its index among the keys
   /// @param position that of its text in the input
-  private record Numbered(int key, int position, TextNumbers numbers) {}
+  private record Numbered(int key, int position, StandIn numbers) {}
 
   private final List<Numbered> numbered = new ArrayList<>();
   private final List<Column> keys;
@@ -58,12 +61,15 @@ final class NumberedKeys {
     }
     for (int key = 0; key < keys.size(); key++) {
       Column column = keys.get(key);
-      if (first.column(positions[key]) instanceof TextVector text
-          && suits(column.type(), text)
-          && tryClaim((long) text.entries().count() * Integer.BYTES)) {
-        TextNumbers numbers = new TextNumbers(column.type(), text.entries(), task);
+      // Equal values must have the same bytes, since one stands for them in all groups.
+      StandIn numbers =
+          ValueOrder.of(column.type()) == ValueOrder.TEXT
+              ? choose(
+                  column.type(), (TextVector) first.column(positions[key]), first.rowCount(), task)
+              : null;
+      if (numbers != null) {
         numbered.add(new Numbered(key, positions[key], numbers));
-        Column standIn = new Column(-1 - key, column.name(), SqlType.INTEGER);
+        Column standIn = new Column(-1 - key, column.name(), numbers.type());
         this.keys.set(key, standIn);
         this.input.add(standIn);
       }
@@ -84,11 +90,12 @@ final class NumberedKeys {
     if (numbered.isEmpty()) {
       return groups;
     }
-    isFrozen = true;
+    if (numbered.stream().anyMatch(each -> each.numbers() instanceof TextNumbers)) {
+      isFrozen = true;
+    }
     Vector[] columns = groups.columns().clone();
     for (Numbered each : numbered) {
-      columns[each.key()] =
-          each.numbers().decode((LongVector) columns[each.key()], groups.rowCount(), scratch);
+      columns[each.key()] = each.numbers().decode(columns[each.key()], groups.rowCount(), scratch);
     }
     return new Chunk(columns, groups.rowCount());
   }
@@ -108,12 +115,21 @@ final class NumberedKeys {
         || bytes <= area.grant().allowedBytes() / 2 && claim.tryHold(bytes);
   }
 
-  /// Equal values must have the same bytes, since one stands for them in all groups. Entries that
-  /// outnumber a chunk's rows belong to no one chunk, and so will come again.
-  private static boolean suits(SqlType type, TextVector text) {
+  private @Nullable StandIn choose(SqlType type, TextVector text, int count, TaskContext task) {
+    if (recurs(text) && tryClaim((long) text.entries().count() * Integer.BYTES)) {
+      return new TextNumbers(type, text.entries(), task);
+    }
+    return count >= MIN_ROWS_TO_JUDGE_LENGTH
+            && !text.entries().isDictionary()
+            && SpelledNumbers.suits(text, count)
+        ? new SpelledNumbers()
+        : null;
+  }
+
+  /// Entries that outnumber a chunk's rows belong to no one chunk, and so will come again.
+  private static boolean recurs(TextVector text) {
     int entryCount = text.entries().count();
-    return ValueOrder.of(type) == ValueOrder.TEXT
-        && text.codes() != null
+    return text.codes() != null
         && entryCount <= MAX_ENTRIES
         && (text.entries().isDictionary()
             ? entryCount <= MAX_DICTIONARY_ENTRIES
@@ -123,11 +139,11 @@ final class NumberedKeys {
   /// One task's way to add the numbers to chunks of the aggregate's input.
   final class Encoder {
     private final Lease lease;
-    private final List<TextNumbers.Encoder> encoders;
+    private final List<StandIn.Encoder> encoders;
 
     Encoder(TaskContext task) {
       lease = task.query().newLease();
-      encoders = numbered.stream().map(each -> each.numbers().new Encoder(lease)).toList();
+      encoders = numbered.stream().map(each -> each.numbers().newEncoder(lease)).toList();
     }
 
     /// Null once the numbers have stopped growing.
@@ -142,7 +158,7 @@ final class NumberedKeys {
       Vector[] columns = Arrays.copyOf(chunk.columns(), input.size());
       for (int i = 0; i < encoders.size(); i++) {
         TextVector text = (TextVector) chunk.column(numbered.get(i).position());
-        LongVector numbers = encoders.get(i).encode(text, chunk.rowCount(), scratch);
+        Vector numbers = encoders.get(i).encode(text, chunk.rowCount(), scratch);
         if (numbers == null) {
           return null;
         }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 ///
 /// Text that comes with codes is read once for each entry rather than for each row, so the lock is
 /// seldom taken.
-final class TextNumbers {
+final class TextNumbers implements StandIn {
   /// Bounds what forgetting a task's numbers can cost for each row, should every chunk need it.
   private static final int MAX_ENTRIES_PER_ROW = 128;
 
@@ -49,21 +49,34 @@ final class TextNumbers {
     measure();
   }
 
-  /// What it would hold if its values doubled.
-  long peakBytes() {
+  @Override
+  public SqlType type() {
+    return SqlType.INTEGER;
+  }
+
+  @Override
+  public Encoder newEncoder(Lease ownLease) {
+    return new OwnNumbers(ownLease);
+  }
+
+  @Override
+  public long peakBytes() {
     return peakBytes;
   }
 
-  /// The values of numbers. No more are given out from then on.
-  Vector decode(LongVector numbers, int count, Scratch scratch) {
+  /// No more numbers are given out from then on.
+  @Override
+  public Vector decode(Vector numbers, int count, Scratch scratch) {
+    long[] values = ((LongVector) numbers).values();
     int[] rows = scratch.ints(count);
     for (int row = 0; row < count; row++) {
-      rows[row] = (int) numbers.values()[row];
+      rows[row] = (int) values[row];
     }
     return texts().gather(rows, count, scratch);
   }
 
-  void close() {
+  @Override
+  public void close() {
     lease.close();
   }
 
@@ -111,19 +124,18 @@ final class TextNumbers {
     return true;
   }
 
-  /// One task's way to the numbers.
-  final class Encoder {
+  private final class OwnNumbers implements Encoder {
     private final Lease ownLease;
     private @Nullable TextEntries ownEntries;
     private int[] ownNumbers;
 
-    Encoder(Lease ownLease) {
+    OwnNumbers(Lease ownLease) {
       this.ownLease = ownLease;
       ownNumbers = ownLease.ints(0);
     }
 
-    /// Null if a value has no number, and gets none.
-    @Nullable LongVector encode(TextVector text, int count, Scratch scratch) {
+    @Override
+    public @Nullable Vector encode(TextVector text, int count, Scratch scratch) {
       long[] numbers = scratch.longs(count);
       int[] codes = text.codes();
       int[] known = codes == null ? null : numbersOfEntries(text.entries(), count);

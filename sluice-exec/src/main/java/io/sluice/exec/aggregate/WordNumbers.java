@@ -87,10 +87,11 @@ final class WordNumbers {
     return newCount;
   }
 
-  /// Gives each row the next number. One whose word is taken gets the first free word above it, if
-  /// words may move. If not, that ends the work, and the result is false.
-  boolean appendDistinct(long[] rowWords, int count, boolean mayMove) {
+  /// Gives each row the next number, and returns whether all words were free. One that is taken
+  /// gets the first free word above it, if words may move. If not, that ends the work.
+  boolean appendAll(long[] rowWords, int count, boolean mayMove) {
     reserve(count);
+    boolean areFree = true;
     for (int row = 0; row < count; row++) {
       long word = rowWords[row];
       int slot = slotOf(word);
@@ -98,12 +99,13 @@ final class WordNumbers {
         if (!mayMove) {
           return false;
         }
+        areFree = false;
         slot = slotOf(++word);
       }
       words[size] = word;
       slots[slot] = size++;
     }
-    return true;
+    return areFree;
   }
 
   void reserve(int extraWords) {

@@ -6,6 +6,7 @@ import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.ShortTexts;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
+import io.sluice.data.vector.WideVector;
 import org.jspecify.annotations.Nullable;
 
 /// Compares pairs of rows one column at a time. NULL equals NULL here.
@@ -29,6 +30,11 @@ public final class KeyEquality {
         && left instanceof LongVector leftLongs
         && right instanceof LongVector rightLongs) {
       markLongs(leftLongs.values(), leftRows, rightLongs.values(), rightRows, count, unequal);
+    } else if (order == ValueOrder.WIDE_NUMERIC
+        && left instanceof WideVector leftWide
+        && right instanceof WideVector rightWide) {
+      markLongs(leftWide.low(), leftRows, rightWide.low(), rightRows, count, unequal);
+      markLongs(leftWide.high(), leftRows, rightWide.high(), rightRows, count, unequal);
     } else if (order == ValueOrder.TEXT
         && left instanceof TextVector leftText
         && right instanceof TextVector rightText) {

@@ -28,7 +28,8 @@ public final class KeyHashes {
     }
   }
 
-  /// Hashes the chunk's first columns, one for each type.
+  /// Hashes the chunk's first columns, one for each type. Rows that differ in just one integer,
+  /// which is not NULL in either, get different hashes.
   public static long[] of(List<SqlType> types, Chunk keys, Allocator allocator) {
     int count = keys.rowCount();
     long[] hashes = allocator.longs(count);

@@ -36,4 +36,11 @@ record RowOrder(List<SortColumn> keys) {
   long[] prefixes(Chunk chunk, Allocator allocator) {
     return keys.isEmpty() ? Rows.zeros().values() : keys.getFirst().prefixes(chunk, allocator);
   }
+
+  /// Whether rows with equal prefixes tie on the first key, and there is a second.
+  boolean prefixesTellTies(Chunk chunk) {
+    return keys.size() > 1
+        && keys.getFirst().isOneWord()
+        && chunk.column(keys.getFirst().position()).nulls() == null;
+  }
 }

@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /// that does not come before the last of them, mostly by comparing one word. Rows that outgrow its
 /// allowance go on to the sort, which can spill them.
 final class TopRows implements Stage {
+  /// With fewer ties than one in so many rows, they are compared one by one.
+  private static final int ROWS_PER_CHEAP_TIE = 8;
+
   private final RowOrder order;
   private final int limit;
   private final List<SqlType> types;
@@ -78,10 +81,21 @@ final class TopRows implements Stage {
   private Chunk rowsBefore(Chunk last, Chunk chunk) {
     long[] prefixes = order.prefixes(chunk, task.scratch());
     int[] selected = task.scratch().ints(chunk.rowCount());
-    int count = 0;
+    int candidates = 0;
     for (int row = 0; row < chunk.rowCount(); row++) {
-      if (prefixes[row] <= thresholdPrefix
-          && (prefixes[row] < thresholdPrefix || order.compare(chunk, row, last, 0, 0) < 0)) {
+      if (prefixes[row] <= thresholdPrefix) {
+        selected[candidates++] = row;
+      }
+    }
+    if (candidates > chunk.rowCount() / ROWS_PER_CHEAP_TIE
+        && order.prefixesTellTies(chunk)
+        && order.prefixesTellTies(last)) {
+      candidates = dropLaterTies(last, chunk, prefixes, selected, candidates);
+    }
+    int count = 0;
+    for (int i = 0; i < candidates; i++) {
+      int row = selected[i];
+      if (prefixes[row] < thresholdPrefix || order.compare(chunk, row, last, 0, 0) < 0) {
         selected[count++] = row;
       }
     }
@@ -89,6 +103,21 @@ final class TopRows implements Stage {
       count = dropLaggards(prefixes, selected, count);
     }
     return chunk.gather(selected, count, task.scratch());
+  }
+
+  /// Of the rows that tie with the last on the first key, most lose on the prefix of the second.
+  private int dropLaterTies(Chunk last, Chunk chunk, long[] prefixes, int[] selected, int count) {
+    SortColumn second = order.keys().get(1);
+    long bound = second.prefixes(last, task.scratch())[0];
+    long[] seconds = second.prefixes(chunk, task.scratch());
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = selected[i];
+      if (prefixes[row] < thresholdPrefix || seconds[row] <= bound) {
+        selected[kept++] = row;
+      }
+    }
+    return kept;
   }
 
   /// Input in reverse order beats every threshold, so rows also compete within their chunk. They
