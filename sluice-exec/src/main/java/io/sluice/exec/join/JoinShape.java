@@ -1,8 +1,6 @@
 package io.sluice.exec.join;
 
 import io.sluice.data.type.SqlType;
-import io.sluice.exec.expr.CompiledExpr;
-import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
@@ -29,7 +27,7 @@ final class JoinShape {
   final List<Column> output;
   final List<Column> residualColumns;
   private final QueryContext query;
-  private @Nullable CompiledExpr residual;
+  private Residual.@Nullable Compiled residual;
 
   JoinShape(
       Plan.Join join,
@@ -80,11 +78,11 @@ final class JoinShape {
   }
 
   /// A stage makes one for all the tables that it probes, since its caches last to the query's end.
-  synchronized @Nullable Evaluator newResidual(TaskContext task) {
+  synchronized @Nullable Residual newResidual(TaskContext task) {
     if (residual == null && hasResidual()) {
-      residual = CompiledExpr.compile(join.residual(), residualColumns, query);
+      residual = Residual.Compiled.of(join.residual(), residualColumns, build, query);
     }
-    return residual == null ? null : residual.newEvaluator(task);
+    return residual == null ? null : new Residual(residual, task);
   }
 
   private static List<Column> withTag(List<Column> columns) {

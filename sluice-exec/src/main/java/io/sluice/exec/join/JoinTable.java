@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Vector;
-import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.RangeSource;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.ColumnFilter;
@@ -46,7 +45,7 @@ final class JoinTable implements Build {
   }
 
   /// @param residual from [JoinShape#newResidual]
-  Stage newProbe(@Nullable Evaluator residual, TaskContext task, Stage next) {
+  Stage newProbe(@Nullable Residual residual, TaskContext task, Stage next) {
     return switch (shape.kind()) {
       case INNER, LEFT, RIGHT, FULL, SINGLE -> newPairProbe(residual, task, next);
       case SEMI, ANTI, MARK, NULL_AWARE_MARK, NULL_AWARE_ANTI ->
@@ -63,7 +62,7 @@ final class JoinTable implements Build {
     };
   }
 
-  PairProbe newPairProbe(@Nullable Evaluator residual, TaskContext task, Stage next) {
+  PairProbe newPairProbe(@Nullable Residual residual, TaskContext task, Stage next) {
     return new PairProbe(
         shape.kind(),
         newMatcher(side.index, residual, task),
@@ -73,7 +72,7 @@ final class JoinTable implements Build {
         next);
   }
 
-  ExistenceProbe newExistenceProbe(@Nullable Evaluator residual, TaskContext task, Stage next) {
+  ExistenceProbe newExistenceProbe(@Nullable Residual residual, TaskContext task, Stage next) {
     return new ExistenceProbe(
         shape.kind(),
         newMatcher(side.index, residual, task),
@@ -119,16 +118,16 @@ final class JoinTable implements Build {
     set.add(side.index.buildKeys().select(new int[] {keyIndex}), task);
   }
 
-  private Matcher newMatcher(JoinIndex index, @Nullable Evaluator residual, TaskContext task) {
+  private Matcher newMatcher(JoinIndex index, @Nullable Residual residual, TaskContext task) {
     return new Matcher(
         index,
         shape.left,
-        residual == null ? null : new Residual(residual, requireNonNull(residualColumns)),
+        residual == null ? null : residual.new OfTable(requireNonNull(residualColumns)),
         task);
   }
 
   private ExistenceProbe.@Nullable NullSearch newNullSearch(
-      @Nullable Evaluator residual, TaskContext task) {
+      @Nullable Residual residual, TaskContext task) {
     BuildSide.NullIndexes indexes = side.nullIndexes;
     if (indexes == null) {
       return null;

@@ -24,7 +24,7 @@ final class Matcher {
   private final JoinIndex index;
   private final int[] keyPositions;
   private final int @Nullable [] nextRows;
-  private final @Nullable Residual residual;
+  private final Residual.@Nullable OfTable residual;
 
   private final TaskContext task;
   private final Scratch scratch;
@@ -37,7 +37,8 @@ final class Matcher {
 
   private boolean expectsMisses = true;
 
-  Matcher(JoinIndex index, List<Column> left, @Nullable Residual residual, TaskContext task) {
+  Matcher(
+      JoinIndex index, List<Column> left, Residual.@Nullable OfTable residual, TaskContext task) {
     this.index = index;
     keyPositions = Rows.positions(index.keys().stream().map(Plan.JoinKey::left).toList(), left);
     nextRows = index.table().nextRows();
@@ -226,8 +227,7 @@ final class Matcher {
             : dropUnequal(left.select(keyPositions), leftRows, buildRows, pairCount);
     if (residual != null && count > 0) {
       int[] selected = scratch.ints(count);
-      Chunk pairs = residual.columns().ofPairs(left, leftRows, buildRows, null, count, scratch);
-      count = residual.predicate().select(pairs, selected);
+      count = residual.select(left, leftRows, buildRows, count, selected);
       for (int i = 0; i < count; i++) {
         leftRows[i] = leftRows[selected[i]];
         buildRows[i] = buildRows[selected[i]];

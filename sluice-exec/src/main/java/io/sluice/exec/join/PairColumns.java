@@ -59,6 +59,10 @@ final class PairColumns {
     return new Chunk(vectors, count);
   }
 
+  int buildRowCount() {
+    return build.rowCount();
+  }
+
   Chunk ofLeftRows(Chunk left, int[] leftRows, int count, Scratch scratch) {
     return new Chunk(gatherLeft(left, leftRows, count, scratch), count);
   }

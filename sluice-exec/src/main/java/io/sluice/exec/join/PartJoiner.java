@@ -6,7 +6,6 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.Nulls;
-import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.Stage;
 import io.sluice.exec.spi.TaskContext;
@@ -32,7 +31,7 @@ final class PartJoiner {
   private final SpilledBuild build;
   private final JoinShape shape;
   private final KeyDealer dealer;
-  private final @Nullable Evaluator residual;
+  private final @Nullable Residual residual;
   private final TaskContext task;
   private final Scratch scratch;
   private final Stage next;
@@ -43,7 +42,7 @@ final class PartJoiner {
     void push(Chunk left, boolean isFromSecondList, SpilledPartitions.@Nullable Writer onward);
   }
 
-  PartJoiner(SpilledBuild build, @Nullable Evaluator residual, TaskContext task, Stage next) {
+  PartJoiner(SpilledBuild build, @Nullable Residual residual, TaskContext task, Stage next) {
     this.build = build;
     this.residual = residual;
     this.task = task;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exchange.BatchIndex;
-import io.sluice.exec.expr.Evaluator;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.RowTest;
 import io.sluice.exec.spi.Stage;
@@ -80,7 +79,7 @@ final class SpillingProbe {
       this.task = task;
       this.next = next;
       scratch = task.scratch();
-      Evaluator residual = build.shape.newResidual(task);
+      Residual residual = build.shape.newResidual(task);
       resident = build.resident.newProbe(residual, task, next);
       joiner = new PartJoiner(build, residual, task, next);
       ownTests =
