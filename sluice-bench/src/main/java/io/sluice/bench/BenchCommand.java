@@ -269,6 +269,8 @@ final class BenchCommand implements Callable<Integer> {
             && scale == 1
             && nodeCount == 1
             && threads == 2
+            && settlingSeconds > 0
+            && warmUpMillis > 0
             && !hasNoFlags
             && !isOverParquet;
     if (isUsual && isFaultless && oracle != null) {

@@ -11,8 +11,7 @@ import java.util.regex.Pattern;
 
 /// Times cases on engines that hold the same tables, and then checks Sluice's answers.
 final class Benchmark {
-  /// @param warmUpMillis how long Sluice runs a case between its first run and the warm ones. Until
-  ///   then its compiler threads take processor time from whichever engine has the turn.
+  /// @param warmUpMillis how long Sluice runs a case alone after its first run
   record Method(int threads, int warmUpMillis, int runs, boolean printsPlans) {}
 
   /// @param isChecked whether it is Sluice's, whose answers are compared with the oracle's

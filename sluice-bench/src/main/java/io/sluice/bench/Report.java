@@ -115,7 +115,7 @@ final class Report {
             .toList();
     if (!compared.isEmpty()) {
       out.println(
-          "Geometric mean of the %s ratios to DuckDB: **%s**, and %s for the first runs. That of Sluice's times is %s ms.\n"
+          "Geometric mean of the %s ratios to DuckDB: **%s**, and %s for the first runs.\n"
               .formatted(
                   compared.size(),
                   mean(compared, one -> one.ratio().orElseThrow()),
@@ -123,8 +123,13 @@ final class Report {
                       compared,
                       one ->
                           (double) one.baseline().orElseThrow().firstNanos()
-                              / one.series.getFirst().firstNanos()),
-                  mean(compared, one -> one.series.getFirst().medianNanos() / 1e6)));
+                              / one.series.getFirst().firstNanos())));
+    }
+    List<Measurement> timed = measurements.stream().filter(one -> one.fault == null).toList();
+    if (!timed.isEmpty()) {
+      out.println(
+          "Geometric mean of Sluice's times: %s ms.\n"
+              .formatted(mean(timed, one -> one.series.getFirst().medianNanos() / 1e6)));
     }
   }
 
