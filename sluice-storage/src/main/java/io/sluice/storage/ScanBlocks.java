@@ -1,5 +1,7 @@
 package io.sluice.storage;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.storage.block.Block;
 import io.sluice.storage.segment.SegmentView;
 import java.util.Arrays;
@@ -41,7 +43,7 @@ final class ScanBlocks {
   }
 
   SegmentView segment() {
-    return java.util.Objects.requireNonNull(segment);
+    return requireNonNull(segment);
   }
 
   int firstRow() {

@@ -1,5 +1,7 @@
 package io.sluice.exec.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
@@ -49,8 +51,7 @@ final class Accumulators {
       System.arraycopy(states, 0, columns, accumulator.slot.firstColumn(), states.length);
     }
     for (ExactSum idle : idleCounts) {
-      columns[idle.slot.firstColumn()] =
-          columns[java.util.Objects.requireNonNull(firstCount).slot.firstColumn()];
+      columns[idle.slot.firstColumn()] = columns[requireNonNull(firstCount).slot.firstColumn()];
     }
     return new Chunk(columns, keys.rowCount());
   }
@@ -74,7 +75,7 @@ final class Accumulators {
   private void wakeCounts(Chunk states) {
     for (Iterator<ExactSum> idle = idleCounts.iterator(); idle.hasNext(); ) {
       ExactSum count = idle.next();
-      ExactSum first = java.util.Objects.requireNonNull(firstCount);
+      ExactSum first = requireNonNull(firstCount);
       if (!areSame(
           states.column(count.slot.firstColumn()),
           states.column(first.slot.firstColumn()),

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 /// into a join's build side. Groups are then hashed, compared and partitioned as integers, and no
 /// text is copied.
 ///
-/// The table behind [TextNumbers] cannot go to disk. They stop growing at a part of the grant, or
-/// once one is decoded.
+/// The table behind [TextNumbers] cannot go to disk. It stops growing at a part of the grant, or
+/// once a number is decoded.
 final class NumberedKeys {
   /// With more entries, too many are new to the one task that may number them at a time.
   private static final int MAX_ENTRIES = 1 << 21;

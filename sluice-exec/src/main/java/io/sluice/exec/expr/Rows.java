@@ -1,5 +1,7 @@
 package io.sluice.exec.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.CompressedTextVector;
 import io.sluice.data.vector.Vector;
@@ -61,7 +63,7 @@ final class Rows {
         && origin.parent().stored(slot) instanceof CompressedTextVector text) {
       return text.gather(origin.positions(), count, scratch());
     }
-    return own != null ? own : java.util.Objects.requireNonNull(find(slot));
+    return own != null ? own : requireNonNull(find(slot));
   }
 
   void keep(int slot, Vector vector) {

@@ -3,22 +3,17 @@ package io.sluice.files.parquet;
 import static java.util.Objects.requireNonNull;
 
 import io.sluice.data.error.SluiceException;
-import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.MemoryAccount;
 import io.sluice.data.memory.Scratch;
-import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
-import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Values;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
-import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.Rows;
 import io.sluice.files.format.InputFile;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -32,8 +27,6 @@ import org.jspecify.annotations.Nullable;
 /// Reads one column of one row group into vectors, whatever the sizes of its pages. For a leaf of a
 /// nested column, its rows are [Slots].
 final class ColumnReader implements VectorReader, AutoCloseable {
-  private static final int MAX_SHARED_ENTRIES = 16_383;
-  private static final int MAX_SHARED_BYTES = 512 << 10;
 
   private final Leaf column;
   private final boolean isNested;
@@ -353,40 +346,9 @@ final class ColumnReader implements VectorReader, AutoCloseable {
     Damage.check(dictionarySize >= 0, "a dictionary's size is negative");
     Vector entries = new PlainDecoder(column.element(), input).read(dictionarySize, chunkArrays);
     entries = conversion.kernel().apply(entries, dictionarySize, chunkArrays);
-    dictionary = entries instanceof TextVector text ? share(text, dictionarySize) : entries;
-  }
-
-  /// Makes a few distinct strings a dictionary that operators may keep.
-  private TextVector share(TextVector text, int count) {
-    if (count > MAX_SHARED_ENTRIES || text.byteCount(0, count) > MAX_SHARED_BYTES) {
-      return text;
-    }
-    if (!areDistinct(text, count)) {
-      return text;
-    }
-    TextEntries copy = text.flatten(0, count, Allocator.HEAP).entries();
-    return new TextVector(new TextEntries(copy.bytes(), copy.offsets(), count, true), null, null);
-  }
-
-  /// False, too, if two hashes are equal.
-  private boolean areDistinct(TextVector text, int count) {
-    int mark = scratch.mark();
-    long[] hashes =
-        KeyHashes.of(List.of(SqlType.BYTEA), new Chunk(new Vector[] {text}, count), scratch);
-    int mask = 4 * Integer.highestOneBit(count | 1) - 1;
-    long[] slots = scratch.longs(mask + 1);
-    Arrays.fill(slots, 0, mask + 1, 0);
-    boolean areDistinct = true;
-    for (int i = 0; i < count && areDistinct; i++) {
-      long hash = hashes[i] | 1;
-      int slot = (int) (hash >>> Integer.SIZE) & mask;
-      while (slots[slot] != 0 && slots[slot] != hash) {
-        slot = slot + 1 & mask;
-      }
-      areDistinct = slots[slot] == 0;
-      slots[slot] = hash;
-    }
-    scratch.release(mark);
-    return areDistinct;
+    dictionary =
+        entries instanceof TextVector text
+            ? SharedEntries.of(text, dictionarySize, scratch)
+            : entries;
   }
 }

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 /// Numbers the distinct strings of a column in the order that they appear. Its arrays grow with the
 /// entries, since a table may have a thousand such columns.
 public final class DictionaryBuilder {
-  private static final int MAX_ENTRIES = 16_383;
-  private static final int MAX_BYTES = 1 << 19;
+  private static final int MAX_ENTRIES = TextEntries.MAX_DICTIONARY_ENTRIES;
+  private static final int MAX_BYTES = TextEntries.MAX_DICTIONARY_BYTES;
   private static final int FIRST_CAPACITY = 64;
   private static final int NONE = -1;
 
