@@ -53,25 +53,7 @@ final class BenchCommand implements Callable<Integer> {
     JDBC,
     START,
     SERVER,
-    CHART;
-
-    String label() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-
-    Workload workload(double scale) {
-      return switch (this) {
-        case TPCH -> new TpchWorkload(scale);
-        case TPCDS -> new TpcdsWorkload(scale);
-        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, SHOP, FRESH ->
-            new ScriptedWorkload(label(), scale);
-        case LANGUAGE -> new LanguageWorkload(scale);
-        case CTE -> new CteWorkload(scale);
-        case FILES -> new FilesWorkload(scale);
-        case FUNCTIONS -> new FunctionsWorkload(scale);
-        default -> throw new BenchException(label() + " is not a list of queries");
-      };
-    }
+    CHART
   }
 
   @Parameters(
@@ -155,6 +137,14 @@ final class BenchCommand implements Callable<Integer> {
     var lab = new Laboratory(scale, method(), jvmOptions, directory, new Report(System.out));
     try {
       return switch (name) {
+        case TPCH -> compare(new TpchWorkload(scale), directory);
+        case TPCDS -> compare(new TpcdsWorkload(scale), directory);
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, SHOP, FRESH ->
+            compare(new ScriptedWorkload(label(), scale), directory);
+        case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
+        case CTE -> compare(new CteWorkload(scale), directory);
+        case FILES -> compare(new FilesWorkload(scale), directory);
+        case FUNCTIONS -> compare(new FunctionsWorkload(scale), directory);
         case CLUSTER -> conduct(new ClusterStudy(lab));
         case TUNING -> conduct(new TuningStudy(lab));
         case STORAGE -> conduct(new StorageStudy(lab));
@@ -166,7 +156,6 @@ final class BenchCommand implements Callable<Integer> {
           System.out.print(CHART.draw());
           yield 0;
         }
-        default -> compare(name.workload(scale), directory);
       };
     } finally {
       try (var files = Files.walk(directory)) {
@@ -218,6 +207,10 @@ final class BenchCommand implements Callable<Integer> {
         : List.of(Contender.SLUICE, Contender.DUCKDB_MEMORY, Contender.DUCKDB_FILE);
   }
 
+  private String label() {
+    return name.toString().toLowerCase(Locale.ROOT);
+  }
+
   private Benchmark.Method method() {
     return new Benchmark.Method(threads, warmUpMillis, runs, printsPlans);
   }
@@ -254,7 +247,7 @@ final class BenchCommand implements Callable<Integer> {
     System.out.printf(
         "Workload `%s`, scale %s, threads %s, nodes %s, Java %s, processors %s. Times are medians"
             + " of %s warm runs. A ratio above 1 means that Sluice is the faster.%n%n",
-        name.label() + (isOverParquet ? " --parquet" : ""),
+        label() + (isOverParquet ? " --parquet" : ""),
         scale,
         threads,
         nodeCount,
@@ -274,7 +267,7 @@ final class BenchCommand implements Callable<Integer> {
             && !hasNoFlags
             && !isOverParquet;
     if (isUsual && isFaultless && oracle != null) {
-      CHART.keep(name.label(), measurements);
+      CHART.keep(label(), measurements);
     }
     return isFaultless;
   }

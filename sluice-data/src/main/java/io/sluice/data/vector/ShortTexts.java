@@ -1,5 +1,6 @@
 package io.sluice.data.vector;
 
+import io.sluice.data.text.Utf8;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -43,19 +44,20 @@ public final class ShortTexts {
   public static boolean differ(
       byte[] left, int leftStart, byte[] right, int rightStart, int length, int longest) {
     long difference =
-        (word(left, leftStart) ^ word(right, rightStart)) & mask(length, 0)
-            | (word(left, leftStart + 8) ^ word(right, rightStart + 8)) & mask(length, 8);
+        (Utf8.word(left, leftStart) ^ Utf8.word(right, rightStart)) & mask(length, 0)
+            | (Utf8.word(left, leftStart + 8) ^ Utf8.word(right, rightStart + 8)) & mask(length, 8);
     if (longest > HALF) {
       difference |=
-          (word(left, leftStart + 16) ^ word(right, rightStart + 16)) & mask(length, 16)
-              | (word(left, leftStart + 24) ^ word(right, rightStart + 24)) & mask(length, 24);
+          (Utf8.word(left, leftStart + 16) ^ Utf8.word(right, rightStart + 16)) & mask(length, 16)
+              | (Utf8.word(left, leftStart + 24) ^ Utf8.word(right, rightStart + 24))
+                  & mask(length, 24);
     }
     return difference != 0;
   }
 
   /// Eight bytes from an offset into a text, with zeros for those past its end.
   public static long word(byte[] bytes, int start, int length, int offset) {
-    return word(bytes, start + offset) & mask(length, offset);
+    return Utf8.word(bytes, start + offset) & mask(length, offset);
   }
 
   private static long hashPiece(byte[] bytes, int at, int length, int longest, long seed) {
@@ -70,10 +72,6 @@ public final class ShortTexts {
 
   private static long fold(long left, long right) {
     return left * right ^ Math.multiplyHigh(left, right);
-  }
-
-  private static long word(byte[] bytes, int at) {
-    return (long) Bytes.LONGS.get(bytes, at);
   }
 
   private static long mask(int length, int offset) {

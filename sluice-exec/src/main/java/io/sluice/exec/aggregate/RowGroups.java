@@ -8,7 +8,6 @@ import io.sluice.exec.rows.Rows;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /// The group of each row of a chunk.
 ///
@@ -35,7 +34,7 @@ final class RowGroups {
   private final int rowCount;
   private final int groupCount;
   private final Scratch scratch;
-  private int @Nullable [] places;
+
   private final List<Deferred> deferred = new ArrayList<>();
 
   /// Each array once: all counts of columns without NULLs read the same array of ones.
@@ -96,10 +95,14 @@ final class RowGroups {
   }
 
   void runDeferredSums() {
+    if (deferred.isEmpty()) {
+      return;
+    }
+    int[] places = placesOfRows();
     long[][] totals = new long[columns.size()][];
     for (int first = 0; first < totals.length; first += MAX_COLUMNS_PER_PASS) {
       int width = Math.min(MAX_COLUMNS_PER_PASS, totals.length - first);
-      long[] cells = addUp(columns.subList(first, first + width));
+      long[] cells = addUp(columns.subList(first, first + width), places);
       for (int column = 0; column < width; column++) {
         totals[first + column] = collect(cells, column);
       }
@@ -113,12 +116,11 @@ final class RowGroups {
     return range.min() >= -MAX_SAFE_MAGNITUDE && range.max() <= MAX_SAFE_MAGNITUDE;
   }
 
-  private long[] addUp(List<long[]> pass) {
+  private long[] addUp(List<long[]> pass, int[] places) {
     int cellCount = groupCount << copyBits() + CELL_BITS;
     long[] cells = scratch.longs(cellCount);
     Arrays.fill(cells, 0, cellCount, 0);
 
-    int[] places = placesOfRows();
     switch (pass.size()) {
       case 1 -> addOne(pass.get(0), places, rowCount, cells);
       case 2 -> addTwo(pass.get(0), pass.get(1), places, rowCount, cells);
@@ -142,13 +144,6 @@ final class RowGroups {
 
   /// Each row's first cell.
   private int[] placesOfRows() {
-    if (places == null) {
-      places = findPlaces();
-    }
-    return places;
-  }
-
-  private int[] findPlaces() {
     int[] places = scratch.ints(rowCount);
     int copyBits = copyBits();
     int[] rows = Rows.all();

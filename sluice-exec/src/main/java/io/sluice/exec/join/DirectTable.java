@@ -31,10 +31,10 @@ final class DirectTable implements WordTable {
   }
 
   /// Beyond its spare bytes, it takes no more than a [RankedBitmap] would.
-  static boolean suits(KeyBitmap bitmap, BuildWords build, long spareBytes) {
+  static boolean suits(KeyBitmap bitmap, int rowCount, boolean ascends, long spareBytes) {
     long size = bitmap.wordCount();
     return size < Math.min(FREE_WORDS, spareBytes / Integer.BYTES / 2)
-        || size < JoinMemory.capacity(build.rowCount()) && !build.ascends();
+        || size < JoinMemory.capacity(rowCount) && !ascends;
   }
 
   @Override

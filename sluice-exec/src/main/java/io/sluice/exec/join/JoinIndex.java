@@ -68,9 +68,10 @@ record JoinIndex(
 
   private static WordTable withRows(
       KeyBitmap bitmap, BuildWords build, long spareBytes, TaskContext task, Lease lease) {
-    return DirectTable.suits(bitmap, build, spareBytes)
+    boolean ascends = build.ascends();
+    return DirectTable.suits(bitmap, build.rowCount(), ascends, spareBytes)
         ? new DirectTable(bitmap, build, task, lease)
-        : new RankedBitmap(bitmap, build, task, lease);
+        : new RankedBitmap(bitmap, build, ascends, task, lease);
   }
 
   private static boolean arePure(

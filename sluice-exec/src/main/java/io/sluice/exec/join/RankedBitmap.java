@@ -18,7 +18,7 @@ final class RankedBitmap implements WordTable {
 
   private final int @Nullable [] nextRows;
 
-  RankedBitmap(KeyBitmap bitmap, BuildWords build, TaskContext task, Lease lease) {
+  RankedBitmap(KeyBitmap bitmap, BuildWords build, boolean ascends, TaskContext task, Lease lease) {
     this.bitmap = bitmap;
     ranksOfBlocks = lease.ints(bitmap.blockCount());
     long[] blocks = bitmap.blocks();
@@ -29,7 +29,7 @@ final class RankedBitmap implements WordTable {
     int distinct = bitmap.distinctCount();
     long[] words = build.words().values();
     nextRows = distinct == build.keyedCount() ? null : lease.ints(build.rowCount());
-    if (build.ascends()) {
+    if (ascends) {
       headsOfRanks = null;
       return;
     }

@@ -65,11 +65,9 @@ public abstract sealed class ColumnReader permits LaneColumnReader, TextColumnRe
       Arrays.fill(nulls, 0, size, false);
     }
     long[] ones = lanes.read(flags, selection);
-    boolean[] out = nulls;
-    int at = size;
     long any = 0;
     for (int i = 0; i < count; i++) {
-      out[at + i] = ones[i] != 0;
+      nulls[size + i] = ones[i] != 0;
       any |= ones[i];
     }
     hasNulls |= any != 0;

@@ -27,12 +27,12 @@ final class Days {
     return new LongVector(days, timestamps.nulls(), first, last);
   }
 
-  /// The operation may raise for a day only if it does for all earlier or all later ones.
+  /// The days have exact bounds. The operation may raise for a day only if it does for all earlier
+  /// or all later ones.
   static LongVector map(
       LongUnaryOperator operation, LongVector days, int count, Allocator allocator) {
-    LongVector tight = Loops.tighten(days, count);
-    long first = tight.min();
-    long span = tight.max() - first;
+    long first = days.min();
+    long span = days.max() - first;
     if (Long.compareUnsigned(span, count / MIN_ROWS_PER_DAY) >= 0) {
       return Loops.tighten(Loops.map(operation, days, count, allocator), count);
     }
@@ -44,7 +44,7 @@ final class Days {
     long[] results =
         table.min() == table.max()
             ? filled(table.min(), count, allocator)
-            : lookUp(table.values(), tight, count, allocator);
+            : lookUp(table.values(), days, count, allocator);
     return new LongVector(results, days.nulls(), table.min(), table.max());
   }
 

@@ -155,7 +155,10 @@ final class Extraction {
             : in.lane(1);
     LongUnaryOperator part = part(field, in.type(1).kind());
     if (field.source() == Source.DAY) {
-      LongVector days = part == null ? input : Days.of(input, in.count(), in.allocator());
+      LongVector days =
+          part == null
+              ? Loops.tighten(input, in.count())
+              : Days.of(input, in.count(), in.allocator());
       return Days.map(field.operation(), days, in.count(), in.allocator());
     }
     if (part != null) {
