@@ -41,6 +41,7 @@ final class BenchCommand implements Callable<Integer> {
     WINDOWS,
     FLIGHTS,
     SHOP,
+    BICYCLES,
     FRESH,
     LANGUAGE,
     CTE,
@@ -59,7 +60,7 @@ final class BenchCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "WORKLOAD",
       description =
-          "tpch, tpcds, clicks, groups, joins, films, windows, flights, shop, fresh, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server. chart draws the ratios of the latest full runs.",
+          "tpch, tpcds, clicks, groups, joins, films, windows, flights, shop, bicycles, fresh, language, cte, files, functions, cluster, tuning, storage, memory, jdbc, start or server. chart draws the ratios of the latest full runs.",
       showDefaultValue = CommandLine.Help.Visibility.NEVER)
   WorkloadName name = WorkloadName.TPCH;
 
@@ -139,7 +140,7 @@ final class BenchCommand implements Callable<Integer> {
       return switch (name) {
         case TPCH -> compare(new TpchWorkload(scale), directory);
         case TPCDS -> compare(new TpcdsWorkload(scale), directory);
-        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, SHOP, FRESH ->
+        case CLICKS, GROUPS, JOINS, FILMS, WINDOWS, FLIGHTS, SHOP, BICYCLES, FRESH ->
             compare(new ScriptedWorkload(label(), scale), directory);
         case LANGUAGE -> compare(new LanguageWorkload(scale), directory);
         case CTE -> compare(new CteWorkload(scale), directory);

@@ -11,7 +11,16 @@ import java.util.Locale;
 record Chart(Path folder) {
   private static final List<String> WORKLOADS =
       List.of(
-          "tpch", "tpcds", "clicks", "groups", "joins", "films", "windows", "flights", "shop",
+          "tpch",
+          "tpcds",
+          "clicks",
+          "groups",
+          "joins",
+          "films",
+          "windows",
+          "flights",
+          "shop",
+          "bicycles",
           "fresh");
   private static final int LEFT = 90;
   private static final int ROW = 30;

@@ -40,7 +40,7 @@ class WorkloadsTest {
 
   @TestFactory
   Stream<DynamicNode> scripted() {
-    return Stream.of("clicks", "groups", "joins", "films", "windows", "shop", "fresh")
+    return Stream.of("clicks", "groups", "joins", "films", "windows", "shop", "bicycles", "fresh")
         .map(
             name ->
                 dynamicContainer(

@@ -32,6 +32,16 @@ class EncodedColumnsTest {
   private static final List<String> NUMBERS = List.of("narrow", "gappy", "runs", "sorted");
   private static final List<String> TEXTS =
       List.of("few", "growing", "ascii", "rarely", "accented", "brief");
+  private static final List<String> VALUES =
+      List.of(
+          "",
+          "abab",
+          "w12",
+          "the lazy 4726 fox and a dog",
+          "the zebra 7919 dog",
+          "größe 4726 über the fox",
+          "7919");
+
   private static final List<String> DATE_PARTS =
       List.of("date_trunc('%s', seen)::date", "extract(%s FROM seen)::integer");
   private static final List<String> NEEDLES =
@@ -122,9 +132,13 @@ class EncodedColumnsTest {
           "%s %s '%s'"
               .formatted(
                   text,
-                  pick(random, List.of("=", "<>", ">", "IS DISTINCT FROM")),
-                  pick(random, List.of("", "abab", "w12")));
-      case 6 -> "length(%s) > %d".formatted(text, random.nextInt(30));
+                  pick(random, List.of("=", "=", "<>", ">", "IS DISTINCT FROM")),
+                  pick(random, VALUES));
+      case 6 ->
+          pick(random, List.of("length(@)", "strpos(@, ' f')", "strpos(substring(@, 3, 14), 'e')"))
+                  .replace("@", text)
+              + " > "
+              + random.nextInt(30);
       case 7 ->
           "%s %sLIKE '%%%s%%%s%%'"
               .formatted(text, not, pick(random, NEEDLES), pick(random, NEEDLES));

@@ -53,18 +53,33 @@ final class RandomQueries {
     String x = alias();
     String from = " FROM " + source(2) + " " + x;
     String body =
-        switch (isStorable ? 3 : random.nextInt(6)) {
+        switch (isStorable ? 3 : random.nextInt(7)) {
           case 0 -> "SELECT " + aggregates(x) + from;
           case 1 -> "SELECT DISTINCT " + value(x) + ", " + value(x) + from;
           case 2 ->
               "SELECT %s.id, %s, %s%s WHERE %s"
                   .formatted(x, value(x), subqueryValue(x), from, condition(x));
           case 3 -> rows(2);
+          case 4 -> commonest();
           default ->
               "SELECT %s, %s, %s%s GROUP BY 1, 2"
                   .formatted(value(x), value(x), aggregates(x), from);
         };
     return (ctes.isEmpty() ? "" : "WITH " + String.join(", ", ctes) + " ") + body;
+  }
+
+  /// A few groups stand out among very many.
+  private String commonest() {
+    String x = alias();
+    return "SELECT %1$s.s, %2$s, count(%3$s) AS n, avg(%1$s.k), %4$s FROM large %1$s GROUP BY 1, 2 ORDER BY n %5$s, 1, 2 LIMIT %6$s OFFSET %7$s"
+        .formatted(
+            x,
+            oneOf("@.k", "@.id % 3", "@.s", "@.dt").replace("@", x),
+            oneOf("*", x + ".b"),
+            aggregates(x),
+            oneOf("DESC", "DESC", "DESC", "ASC"),
+            oneOf("1", "4", "30"),
+            oneOf("0", "2"));
   }
 
   private String source(int depth) {
@@ -193,6 +208,7 @@ final class RandomQueries {
                   "@.d < @.k",
                   "@.d * 2 > 100",
                   "@.s = 'w3'",
+                  "@.s = 'some longer text 26'",
                   "@.s LIKE '%text 1%2'",
                   "@.s NOT LIKE 'w_'",
                   "@.s > 'some longer text 5'",

@@ -31,6 +31,8 @@ public final class Exchange implements AutoCloseable {
   /// @param peakBytes the most that was resident at once
   public record Usage(long rangeCount, long peakBytes, long spooledBytes) {}
 
+  private static final int MAX_SPINS = 200;
+
   private final ReentrantLock lock = new ReentrantLock();
   private final Budget budget;
   private final MemoryAccount account;
@@ -342,12 +344,23 @@ public final class Exchange implements AutoCloseable {
   }
 
   private <T extends @Nullable Object> T locked(Supplier<T> action) {
-    lock.lock();
+    lock();
     try {
       return action.get();
     } finally {
       unlock();
     }
+  }
+
+  /// The lock is held for far less time than a parked thread takes to wake.
+  private void lock() {
+    for (int spin = 0; spin < MAX_SPINS; spin++) {
+      if (!lock.isLocked() && lock.tryLock()) {
+        return;
+      }
+      Thread.onSpinWait();
+    }
+    lock.lock();
   }
 
   private void unlock() {

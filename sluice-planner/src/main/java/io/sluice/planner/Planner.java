@@ -12,6 +12,7 @@ import io.sluice.planner.cte.ShareSubplans;
 import io.sluice.planner.join.AggregateBelowJoin;
 import io.sluice.planner.join.ExtractJoinKeys;
 import io.sluice.planner.join.OrderJoins;
+import io.sluice.planner.rewrite.DelayResults;
 import io.sluice.planner.rewrite.DeriveGroupKeys;
 import io.sluice.planner.rewrite.DropUnobservedSorts;
 import io.sluice.planner.rewrite.FenceSubqueries;
@@ -96,6 +97,7 @@ public final class Planner {
           optional(
               "aggregate_early",
               (plan, tools) -> AggregateBelowJoin.apply(plan, tools.planning, tools.calls)),
+          optional("delay_results", (plan, tools) -> new DelayResults(tools.calls).apply(plan)),
           optional("merge_projections", (plan, _) -> MergeProjections.apply(plan)),
           required(
               "prune_columns", (plan, tools) -> PruneColumns.apply(plan, tools.planning.hints())));

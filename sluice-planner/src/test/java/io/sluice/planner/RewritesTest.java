@@ -62,6 +62,17 @@ class RewritesTest {
   }
 
   @Test
+  void aSortWithALimitLeavesItsResultsForLater() {
+    assertThat(sortedRows("SELECT a, b * 2 FROM r ORDER BY a LIMIT 5"))
+        .isInstanceOf(Plan.Scan.class);
+    assertThat(sortedRows("SELECT a, b * 2 FROM r ORDER BY a")).isInstanceOf(Plan.Project.class);
+    assertThat(sortedRows("SELECT a, b * 2 FROM r ORDER BY 2 LIMIT 5"))
+        .isInstanceOf(Plan.Project.class);
+    assertThat(sortedRows("SELECT a, dice() FROM r ORDER BY a LIMIT 5"))
+        .isInstanceOf(Plan.Project.class);
+  }
+
+  @Test
   void predicatesStopAtLimitsAndVolatileCalls() {
     assertShape("SELECT * FROM (SELECT a FROM r LIMIT 5) x WHERE a = 1", "Filter(Limit(r))");
     assertShape("SELECT 1 FROM r, s WHERE r.a = s.a AND s.b < dice()", "Filter(INNER(r, s))");
@@ -213,5 +224,9 @@ class RewritesTest {
 
   private void assertShape(String sql, String shape) {
     assertThat(fixture.shape(sql)).as(sql).isEqualTo(shape);
+  }
+
+  private Plan sortedRows(String sql) {
+    return fixture.nodes(sql, Plan.Sort.class).getFirst().input();
   }
 }

@@ -29,8 +29,10 @@ public final class Utf8 {
     int length = end - start;
     int next = start;
     for (; next + Long.BYTES <= end; next += Long.BYTES) {
-      long word = word(bytes, next);
-      length -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+      length -= continuations(word(bytes, next));
+    }
+    if (next + Long.BYTES <= bytes.length) {
+      return length - continuations(word(bytes, next) & ~(-1L << Byte.SIZE * (end - next)));
     }
     for (; next < end; next++) {
       length -= isContinuation(bytes[next]) ? 1 : 0;
@@ -40,6 +42,10 @@ public final class Utf8 {
 
   /// The index after so many characters, or `end` if there are fewer.
   public static int skip(byte[] bytes, int start, int end, long characters) {
+    int ifAscii = start + Math.clamp(characters, 0, end - start);
+    if (ifAscii == start || isAscii(bytes, start, ifAscii)) {
+      return ifAscii;
+    }
     int next = start;
     for (long left = characters; left > 0 && next < end; left--) {
       do {
@@ -111,6 +117,10 @@ public final class Utf8 {
       flaws |= word | word - LOW_BITS;
     }
     return (flaws & HIGH_BITS) == 0;
+  }
+
+  private static int continuations(long word) {
+    return Long.bitCount(word & ~(word << 1) & HIGH_BITS);
   }
 
   private static boolean isPlainAscii(long word) {

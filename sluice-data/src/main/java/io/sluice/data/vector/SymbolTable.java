@@ -75,6 +75,12 @@ public record SymbolTable(long[] symbols, byte[] lengths) {
     return (seen & HIGH_BITS) == 0;
   }
 
+  /// Whether a text with this first code may have these first bytes, the first of them lowest.
+  public boolean mayBegin(byte code, long firstBytes) {
+    int index = Byte.toUnsignedInt(code);
+    return index == ESCAPE || (symbols[index] ^ firstBytes) << -Byte.SIZE * lengths[index] == 0;
+  }
+
   public static boolean hasEscape(long eightCodes) {
     return escapes(eightCodes) != 0;
   }

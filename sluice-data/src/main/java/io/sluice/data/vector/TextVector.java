@@ -110,21 +110,24 @@ public record TextVector(TextEntries entries, int @Nullable [] codes, boolean @N
       return;
     }
     byte[] all = bytes();
+    if (all.length > Prefetch.MAX_CACHED_BYTES && count <= Chunk.MAX_ROWS) {
+      Prefetch.rows(new TextVector(entries, null, null), codes, from, count);
+    }
+    boolean areLonger =
+        source[entries.count()] - source[0] > (long) entries.count() * SHORT_BYTES * 2 / 3;
+    int fixed = areLonger ? 2 * SHORT_BYTES : SHORT_BYTES;
     for (int i = 0; i < count; i++) {
       int entry = codes[from + i];
       int start = source[entry];
       int length = source[entry + 1] - start;
       // A copy of fixed size has no branches to mispredict. What it writes too much is overwritten.
-      boolean isShort =
-          length <= SHORT_BYTES
-              && start + SHORT_BYTES <= all.length
-              && end + SHORT_BYTES <= bytes.length;
-      if (isShort) {
+      boolean fits = length <= fixed && start + fixed <= all.length && end + fixed <= bytes.length;
+      if (fits && !areLonger) {
         for (int word = 0; word < SHORT_BYTES; word += Long.BYTES) {
           Bytes.LONGS.set(bytes, end + word, (long) Bytes.LONGS.get(all, start + word));
         }
       } else {
-        System.arraycopy(all, start, bytes, end, length);
+        System.arraycopy(all, start, bytes, end, fits ? fixed : length);
       }
       end += length;
       offsets[firstEntry + i + 1] = end;

@@ -3,6 +3,7 @@ package io.sluice.exec.aggregate;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.Prefetch;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.TextVectorBuilder;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /// is weeded when most of it has been beaten.
 final class AnyExtreme extends Accumulator {
   private static final int COMPARED_PAIRS = 1 << 10;
+
+  private static final int MAX_GROUPS_IN_CACHE = 1 << 12;
 
   private final ValueOrder order;
   private final int sign;
@@ -59,6 +62,13 @@ final class AnyExtreme extends Accumulator {
     int[] ids = groups.ids();
     int[] rows = groups.scratch().ints(states.rowCount());
     int rowCount = selectContenders(values, ids, states.rowCount(), rows);
+    if (known instanceof TextVector texts && groupCount > MAX_GROUPS_IN_CACHE) {
+      int[] rivals = groups.scratch().ints(rowCount);
+      for (int i = 0; i < rowCount; i++) {
+        rivals[i] = (int) bestRows[ids[rows[i]]];
+      }
+      Prefetch.rows(texts, rivals, 0, rowCount);
+    }
     for (int i = 0; i < rowCount; i++) {
       int row = rows[i];
       int best = (int) bestRows[ids[row]];

@@ -4,6 +4,7 @@ import io.sluice.data.memory.Lease;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.WideVector;
 import io.sluice.exec.rows.CodeCache;
 import io.sluice.exec.rows.KeyEquality;
@@ -189,7 +190,13 @@ public final class GroupKeys {
     boolean[] differs = Rows.newFlags(count, scratch);
     int implied = impliedColumn(chunk, known);
     for (int column : comparedColumns) {
-      if (column == implied) {
+      if (column == implied
+          || chunk.column(column) instanceof TextVector text
+              && KeyEquality.areAllEqual(
+                  text,
+                  (TextVector) known.column(column).gather(groups, count, scratch),
+                  count,
+                  scratch)) {
         continue;
       }
       KeyEquality.markDifferent(

@@ -36,14 +36,16 @@ final class Grouping {
   private static final long BYTES_PER_PART = 32 << 10;
 
   private final StateLayout layout;
+  private final @Nullable CountSieve sieve;
   private final WorkArea area;
   private final int level;
   private final List<GroupingStage> stages = new CopyOnWriteArrayList<>();
   private List<SpilledRows> parts = List.of();
 
   /// @param level how often the states have been on disk
-  Grouping(StateLayout layout, WorkArea area, int level) {
+  Grouping(StateLayout layout, @Nullable CountSieve sieve, WorkArea area, int level) {
     this.layout = layout;
+    this.sieve = sieve;
     this.area = area;
     this.level = level;
   }
@@ -54,6 +56,10 @@ final class Grouping {
 
   int level() {
     return level;
+  }
+
+  boolean sifts() {
+    return sieve != null;
   }
 
   boolean canSpill() {
@@ -100,7 +106,11 @@ final class Grouping {
     Jobs.run(
         task, stages.size(), true, (index, worker) -> pages.addAll(stages.get(index).seal(worker)));
     return new PartitionSource(
-        Partitions.inCache(layout, List.copyOf(pages)), mayRepeat, this::freeBefore, this::close);
+        Partitions.inCache(layout, List.copyOf(pages)),
+        mayRepeat,
+        mayRepeat ? null : sieve,
+        this::freeBefore,
+        this::close);
   }
 
   private synchronized boolean hasSpilled() {
@@ -133,7 +143,7 @@ final class Grouping {
   }
 
   private MorselSource regroup(SpilledRows part, TaskContext task) {
-    Grouping inner = new Grouping(layout, area, level + 1);
+    Grouping inner = new Grouping(layout, sieve, area, level + 1);
     GroupingStage stage = inner.newStage(task, null);
     part.forEach(0, part.chunkCount(), task, stage::push);
     part.close();

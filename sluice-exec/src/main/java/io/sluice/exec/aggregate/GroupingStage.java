@@ -47,7 +47,7 @@ final class GroupingStage implements Stage {
     layout = grouping.layout();
     table = new GroupTable(layout, claim.fairBytes(), task.query());
     workLease = task.query().newLease();
-    pages = new PageWriter(layout, grouping.level(), claim, task.query());
+    pages = new PageWriter(grouping, claim, task.query());
   }
 
   GroupTable table() {
@@ -183,7 +183,7 @@ final class GroupingStage implements Stage {
   private void compact() {
     Partitions partitions = Partitions.inCache(layout, pages.pages());
     if (claim.tryHold(peakBytes() + pages.heldBytes() / 2) && partitions.isWorthMerging(task)) {
-      PageWriter merged = new PageWriter(layout, grouping.level(), claim, task.query());
+      PageWriter merged = new PageWriter(grouping, claim, task.query());
       partitions.drain(task, (_, states) -> merged.add(states));
       pages.close();
       pages = merged;

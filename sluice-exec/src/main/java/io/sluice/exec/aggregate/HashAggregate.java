@@ -3,6 +3,7 @@ package io.sluice.exec.aggregate;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.rows.LaterSource;
+import io.sluice.exec.spi.ColumnCutoff;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Operator;
 import io.sluice.exec.spi.Sink;
@@ -27,12 +28,15 @@ public final class HashAggregate implements Aggregation {
 
   private final Plan.Aggregate node;
   private final List<Column> input;
+  private final @Nullable ColumnCutoff wanted;
   private final WorkArea area;
   private @Nullable Form firstForm;
   private @Nullable Form textForm;
   private volatile @Nullable MorselSource groups;
 
-  public HashAggregate(Plan.Aggregate node, List<Column> input, WorkArea area) {
+  public HashAggregate(
+      Plan.Aggregate node, List<Column> input, @Nullable ColumnCutoff wanted, WorkArea area) {
+    this.wanted = wanted;
     this.node = node;
     this.input = input;
     this.area = area;
@@ -86,7 +90,8 @@ public final class HashAggregate implements Aggregation {
   private Form newForm(@Nullable Chunk first, TaskContext task) {
     NumberedKeys keys = new NumberedKeys(node.keys(), input, first, area, task);
     StateLayout layout = new StateLayout(keys.keys(), node.calls(), node.phase(), keys.input());
-    return new Form(keys, new Grouping(layout, area, 0), new GroupOutput(node, keys, layout));
+    Grouping grouping = new Grouping(layout, CountSieve.of(node, layout, wanted), area, 0);
+    return new Form(keys, grouping, new GroupOutput(node, keys, layout));
   }
 
   private MorselSource combine(TaskContext task) {

@@ -90,7 +90,7 @@ final class NumberedKeys {
     if (numbered.isEmpty()) {
       return groups;
     }
-    if (numbered.stream().anyMatch(each -> each.numbers() instanceof TextNumbers)) {
+    if (numbered.stream().anyMatch(each -> each.numbers().stopsOnceDecoded())) {
       isFrozen = true;
     }
     Vector[] columns = groups.columns().clone();

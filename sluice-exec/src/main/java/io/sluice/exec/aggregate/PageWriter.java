@@ -24,7 +24,7 @@ final class PageWriter {
   private static final int SECTIONS = 4;
 
   private final StateLayout layout;
-  private final int level;
+  private final Grouping grouping;
   private final Claim claim;
   private final List<Lease> sectionLeases;
   private final int[] endPartitions = new int[SECTIONS];
@@ -37,9 +37,9 @@ final class PageWriter {
   private long maxTextBytes;
   private long rowCount;
 
-  PageWriter(StateLayout layout, int level, Claim claim, QueryContext query) {
-    this.layout = layout;
-    this.level = level;
+  PageWriter(Grouping grouping, Claim claim, QueryContext query) {
+    this.grouping = grouping;
+    layout = grouping.layout();
     this.claim = claim;
     sectionLeases = Stream.generate(query::newLease).limit(SECTIONS).toList();
     commonLease = query.newLease();
@@ -116,7 +116,7 @@ final class PageWriter {
 
   private void seal(RowBuffer buffer) {
     List<StatePage> sections =
-        StatePage.of(buffer.view(), layout.keyTypes(), level, sectionLeases, commonLease, work);
+        StatePage.of(buffer.view(), grouping, sectionLeases, commonLease, work);
     for (int section = 0; section < sections.size(); section++) {
       endPartitions[section] =
           Math.max(endPartitions[section], sections.get(section).endPartition());

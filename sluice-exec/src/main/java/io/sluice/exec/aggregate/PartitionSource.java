@@ -14,6 +14,7 @@ final class PartitionSource implements MorselSource {
 
   private final Partitions partitions;
   private final boolean mayRepeat;
+  private final @Nullable CountSieve sieve;
   private final IntConsumer onProgress;
   private final Runnable onClose;
   private final BitSet readSlices = new BitSet();
@@ -23,7 +24,12 @@ final class PartitionSource implements MorselSource {
   /// @param mayRepeat whether states may stay unmerged, where merging would gain little
   /// @param onProgress learns the first partition that is still needed
   PartitionSource(
-      Partitions partitions, boolean mayRepeat, IntConsumer onProgress, Runnable onClose) {
+      Partitions partitions,
+      boolean mayRepeat,
+      @Nullable CountSieve sieve,
+      IntConsumer onProgress,
+      Runnable onClose) {
+    this.sieve = sieve;
     this.onProgress = onProgress;
     this.partitions = partitions;
     this.mayRepeat = mayRepeat;
@@ -40,7 +46,7 @@ final class PartitionSource implements MorselSource {
 
   @Override
   public Reader newReader(TaskContext task) {
-    Partitions.Cursor slices = partitions.new Cursor(merges, task);
+    Partitions.Cursor slices = partitions.new Cursor(merges, sieve, task);
     return new Reader() {
       private int nextSlice;
       private int firstSlice;

@@ -77,7 +77,7 @@ final class Partitions {
 
   /// Whether merging would at least halve the rows, to judge by one slice.
   boolean isWorthMerging(TaskContext task) {
-    try (Cursor sample = new Cursor(true, task)) {
+    try (Cursor sample = new Cursor(true, null, task)) {
       sample.start(0);
       return sample.table.groupCount() <= sizes.getFirst() / 2;
     }
@@ -86,7 +86,7 @@ final class Partitions {
   /// Hands over all states, merged where that is worth it.
   void drain(TaskContext task, Receiver receiver) {
     Scratch scratch = task.scratch();
-    try (Cursor reader = new Cursor(isWorthMerging(task), task)) {
+    try (Cursor reader = new Cursor(isWorthMerging(task), null, task)) {
       int mark = scratch.mark();
       for (int slice = 0; slice < sliceCount(); slice++) {
         task.checkpoint();
@@ -101,6 +101,7 @@ final class Partitions {
   /// One task's way to the states, a slice at a time.
   final class Cursor implements AutoCloseable {
     private final boolean mergesAll;
+    private final @Nullable CountSieve sieve;
     private final TaskContext task;
     private final GroupTable table;
     private int firstPartition;
@@ -110,8 +111,9 @@ final class Partitions {
     private int nextGroup;
 
     /// @param mergesAll false to leave slices as they are, unless they hold a hot key
-    Cursor(boolean mergesAll, TaskContext task) {
+    Cursor(boolean mergesAll, @Nullable CountSieve sieve, TaskContext task) {
       this.mergesAll = mergesAll;
+      this.sieve = sieve;
       this.task = task;
       table = new GroupTable(layout, MAX_SLICE_BYTES, task.query());
     }
@@ -125,7 +127,9 @@ final class Partitions {
       pageIndex = 0;
       rowsRead = 0;
       nextGroup = 0;
-      if (mergesAll || isSwollen(slice)) {
+      if (sieve != null && tryMergeSifted(sieve, slice)) {
+        pageIndex = pages.size();
+      } else if (mergesAll || isSwollen(slice)) {
         Scratch scratch = task.scratch();
         int mark = scratch.mark();
         for (Chunk states; (states = nextOfPages()) != null; scratch.release(mark)) {
@@ -145,6 +149,36 @@ final class Partitions {
     @Override
     public void close() {
       table.close();
+    }
+
+    private boolean tryMergeSifted(CountSieve sieve, int slice) {
+      Scratch scratch = task.scratch();
+      int mark = scratch.mark();
+      RowBuffer passed = new RowBuffer(layout.types(), scratch, rowsPerChunk);
+      Runnable merge =
+          () -> {
+            task.checkpoint();
+            table.add(passed.view(), scratch);
+            passed.clear();
+          };
+      boolean wasSifted =
+          sieve.trySift(
+              pages,
+              firstPartition,
+              endPartition,
+              sizes.get(slice),
+              scratch,
+              (page, row) -> {
+                page.appendTo(passed, row, 1);
+                if (passed.rowCount() == rowsPerChunk) {
+                  merge.run();
+                }
+              });
+      if (passed.rowCount() > 0) {
+        merge.run();
+      }
+      scratch.release(mark);
+      return wasSifted;
     }
 
     /// Hashes spread distinct keys evenly, so a slice that stands out holds a hot one.

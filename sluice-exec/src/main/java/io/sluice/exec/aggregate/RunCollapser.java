@@ -5,10 +5,12 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.rows.KeyEquality;
 import io.sluice.exec.rows.Rows;
-import java.util.List;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /// Merges neighbouring rows with equal keys, which needs no table.
@@ -56,39 +58,46 @@ final class RunCollapser {
   /// Writes each row's run and each run's first row, and returns the number of runs.
   private int findRuns(Chunk states, int[] runs, int[] starts, Scratch scratch) {
     int count = states.rowCount();
-    List<SqlType> types = layout.keyTypes();
-    if (types.size() == 1
-        && types.getFirst().comparesAsLong()
-        && states.column(0) instanceof LongVector key
-        && key.nulls() == null) {
-      return findRunsOfLongs(key.values(), count, runs, starts);
-    }
-    boolean[] beginsRun = Rows.newFlags(count, scratch);
-    beginsRun[0] = true;
-    for (int column = 0; column < types.size(); column++) {
-      Vector key = states.column(column);
-      KeyEquality.markDifferent(
-          types.get(column), key, Rows.all(), key, PREVIOUS_ROWS, count, beginsRun);
+    int[] changes = scratch.ints(count);
+    Arrays.fill(changes, 0, count, 0);
+    changes[0] = 1;
+    for (int column = 0; column < layout.keyTypes().size(); column++) {
+      markChanges(layout.keyTypes().get(column), states.column(column), count, changes, scratch);
     }
     int runCount = 0;
     for (int row = 0; row < count; row++) {
       starts[runCount] = row;
-      runCount += beginsRun[row] ? 1 : 0;
+      runCount += (changes[row] | -changes[row]) >>> 31;
       runs[row] = runCount - 1;
     }
     return runCount;
   }
 
-  private static int findRunsOfLongs(long[] keys, int count, int[] runs, int[] starts) {
-    long previous = ~keys[0];
-    int runCount = 0;
-    for (int row = 0; row < count; row++) {
-      long difference = keys[row] ^ previous;
-      previous = keys[row];
-      starts[runCount] = row;
-      runCount += (int) ((difference | -difference) >>> 63);
-      runs[row] = runCount - 1;
+  /// Sets some bit for each row that differs from the one before. A change too many does no harm.
+  private static void markChanges(
+      SqlType type, Vector key, int count, int[] changes, Scratch scratch) {
+    switch (key) {
+      case LongVector longs when key.nulls() == null -> markChanges(longs.values(), count, changes);
+      case TextVector(TextEntries entries, int[] codes, boolean[] nulls)
+          when entries.isDictionary() && codes != null && nulls == null -> {
+        for (int row = 1; row < count; row++) {
+          changes[row] |= codes[row] ^ codes[row - 1];
+        }
+      }
+      default -> {
+        boolean[] differs = Rows.newFlags(count, scratch);
+        KeyEquality.markDifferent(type, key, Rows.all(), key, PREVIOUS_ROWS, count, differs);
+        for (int row = 0; row < count; row++) {
+          changes[row] |= differs[row] ? 1 : 0;
+        }
+      }
     }
-    return runCount;
+  }
+
+  private static void markChanges(long[] values, int count, int[] changes) {
+    for (int row = 1; row < count; row++) {
+      long difference = values[row] ^ values[row - 1];
+      changes[row] |= (int) (difference | difference >>> Integer.SIZE);
+    }
   }
 }

@@ -21,6 +21,10 @@ sealed interface StandIn permits TextNumbers, SpelledNumbers {
     return 0;
   }
 
+  default boolean stopsOnceDecoded() {
+    return false;
+  }
+
   default void close() {}
 
   /// One task's way to the numbers.

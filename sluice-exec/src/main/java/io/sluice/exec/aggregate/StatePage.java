@@ -2,7 +2,6 @@ package io.sluice.exec.aggregate;
 
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Lease;
-import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Chunk;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextVector;
@@ -11,12 +10,14 @@ import io.sluice.exec.rows.KeyHashes;
 import io.sluice.exec.rows.RowBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Rows of keys and states, ordered by the radix partition of their key's hash. A column that has
 /// one value throughout is held for one chunk only.
 ///
 /// @param starts each partition's first row, and last the number of rows
-record StatePage(Chunk rows, int[] starts) {
+/// @param hashes the low half of each key's, for a [CountSieve]
+record StatePage(Chunk rows, int[] starts, int @Nullable [] hashes) {
   static final int PARTITIONS = 256;
 
   static final int MAX_ROWS = 1 << 15;
@@ -28,15 +29,10 @@ record StatePage(Chunk rows, int[] starts) {
   ///
   /// @param common holds what the pages share
   static List<StatePage> of(
-      Chunk states,
-      List<SqlType> keyTypes,
-      int level,
-      List<Lease> leases,
-      Lease common,
-      Allocator work) {
+      Chunk states, Grouping grouping, List<Lease> leases, Lease common, Allocator work) {
     int count = states.rowCount();
-    long[] hashes = KeyHashes.of(keyTypes, states, work);
-    for (int round = 0; round < level; round++) {
+    long[] hashes = KeyHashes.of(grouping.layout().keyTypes(), states, work);
+    for (int round = 0; round < grouping.level(); round++) {
       KeyHashes.mix(hashes, 0, count, hashes);
     }
     int[] starts = new int[PARTITIONS + 1];
@@ -76,7 +72,8 @@ record StatePage(Chunk rows, int[] starts) {
       for (int partition = 0; partition < starts.length; partition++) {
         ownStarts[partition] = Math.clamp(starts[partition] - first, 0, length);
       }
-      pages.add(new StatePage(new Chunk(columns, length), ownStarts));
+      int[] ownHashes = grouping.sifts() ? lowHalves(hashes, rows, length, lease) : null;
+      pages.add(new StatePage(new Chunk(columns, length), ownStarts, ownHashes));
     }
     return pages;
   }
@@ -92,12 +89,24 @@ record StatePage(Chunk rows, int[] starts) {
 
   /// Appends at most a chunk's worth of rows.
   void appendTo(RowBuffer buffer, int from, int count) {
-    buffer.append(rows, column -> isConstant(rows.column(column)) ? 0 : from, count);
+    buffer.append(rows, column -> isConstant(column) ? 0 : from, count);
+  }
+
+  boolean isConstant(int column) {
+    return isConstant(rows.column(column));
   }
 
   private static boolean isConstant(Vector column) {
     return column instanceof LongVector longs
         && longs.nulls() == null
         && longs.min() == longs.max();
+  }
+
+  private static int[] lowHalves(long[] hashes, int[] rows, int count, Lease lease) {
+    int[] halves = lease.ints(count);
+    for (int i = 0; i < count; i++) {
+      halves[i] = (int) hashes[rows[i]];
+    }
+    return halves;
   }
 }

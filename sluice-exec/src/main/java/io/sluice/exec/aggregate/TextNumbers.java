@@ -64,7 +64,11 @@ final class TextNumbers implements StandIn {
     return peakBytes;
   }
 
-  /// No more numbers are given out from then on.
+  @Override
+  public boolean stopsOnceDecoded() {
+    return true;
+  }
+
   @Override
   public Vector decode(Vector numbers, int count, Scratch scratch) {
     long[] values = ((LongVector) numbers).values();

@@ -1,15 +1,11 @@
 package io.sluice.exec.expr;
 
 import io.sluice.data.memory.Allocator;
-import io.sluice.data.type.SqlType;
 import io.sluice.data.vector.Nulls;
-import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextInterner;
 import io.sluice.data.vector.TextVector;
-import io.sluice.data.vector.TextVectorBuilder;
 import io.sluice.data.vector.Vector;
-import java.nio.ByteBuffer;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Arrays;
 
 /// Makes small tables of results, to be gathered from.
 final class Dictionaries {
@@ -29,21 +25,11 @@ final class Dictionaries {
   }
 
   private static TextVector toDictionary(TextVector text, int count) {
-    Map<ByteBuffer, Integer> known = new HashMap<>();
-    TextVectorBuilder distinct = new TextVectorBuilder(SqlType.TEXT, Allocator.HEAP, count);
+    TextInterner values = new TextInterner(count, Integer.MAX_VALUE, Allocator.HEAP);
     int[] codes = new int[count];
-    for (int row = 0; row < count; row++) {
-      int start = text.start(row);
-      int end = text.end(row);
-      ByteBuffer key = ByteBuffer.wrap(text.bytes(), start, end - start);
-      codes[row] = known.computeIfAbsent(key, _ -> distinct.size());
-      if (codes[row] == distinct.size()) {
-        distinct.appendBytes(text.bytes(), start, end);
-      }
-    }
-    TextEntries entries = ((TextVector) distinct.build()).entries();
+    Arrays.setAll(codes, row -> values.intern(text, row));
     return new TextVector(
-        new TextEntries(entries.bytes(), entries.offsets(), entries.count(), true),
+        values.toDictionary(values.count()),
         codes,
         Nulls.copy(text.nulls(), 0, count, Allocator.HEAP));
   }

@@ -7,12 +7,15 @@ import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SessionClock;
 import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
+import io.sluice.data.vector.TextVector;
+import io.sluice.data.vector.Values;
 import io.sluice.exec.function.kernel.Kernel;
 import io.sluice.exec.function.scalar.Casts;
 import io.sluice.exec.function.scalar.Comparer;
 import io.sluice.exec.function.scalar.ScalarFunctions;
 import io.sluice.exec.function.scalar.ValueSet;
 import io.sluice.exec.function.user.JavaKernels;
+import io.sluice.exec.rows.ValueOrder;
 import io.sluice.plan.Column;
 import io.sluice.plan.Comparison;
 import io.sluice.plan.Expr;
@@ -237,9 +240,7 @@ final class NodeCompiler {
               cast,
               children,
               cast.position());
-      case Expr.Compare(var operator, var left, var right) ->
-          new Node.Compare(
-              new Comparer(operator, left.type(), right.type()), children.get(0), children.get(1));
+      case Expr.Compare compare -> compare(compare, children.get(0), children.get(1));
       case Expr.And _ -> new Connective(false, children);
       case Expr.Or _ -> new Connective(true, children);
       case Expr.Not _ -> new Node.Not(children.getFirst());
@@ -250,6 +251,20 @@ final class NodeCompiler {
       case Expr.Literal _, Expr.ColumnRef _, Expr.Subquery _ ->
           throw new IllegalArgumentException("cannot compute " + expr);
     };
+  }
+
+  private static Node compare(Expr.Compare compare, Node left, Node right) {
+    SqlType leftType = compare.left().type();
+    SqlType rightType = compare.right().type();
+    Node node =
+        new Node.Compare(new Comparer(compare.operator(), leftType, rightType), left, right);
+    return compare.operator() == Comparison.EQUAL
+            && ValueOrder.of(leftType, rightType) == ValueOrder.TEXT
+            && left instanceof Node.Input(int slot)
+            && right instanceof Constant constant
+            && constant.value() != null
+        ? new EqualsText(slot, (TextVector) Values.repeat(rightType, constant.value(), 1), node)
+        : node;
   }
 
   private Node call(Kernel kernel, Expr expr, List<Node> arguments, Position position) {

@@ -1,6 +1,5 @@
 package io.sluice.exec.expr;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.TextEntries;
@@ -78,36 +77,30 @@ record PerEntry(int slot, boolean mayBeEmpty, Node body) implements Node {
     // Waiting until the rows have cost as much as the entries would at most doubles the work.
     if (!cache.wasTried && cache.rowsSeen >= entries.count()) {
       cache.wasTried = true;
-      cache.results = computeAll(entries, rows);
+      cache.results = Speculation.attempt(rows.scratch(), () -> computeAll(entries, rows));
     }
     return cache.results;
   }
 
-  /// Null if an entry raises: no row may use that entry, so the rows must decide.
+  /// Null if the results are too large.
   private @Nullable Vector computeAll(TextEntries entries, Rows rows) {
     Scratch scratch = rows.scratch();
-    int mark = scratch.mark();
-    try {
-      int count = entries.count() + 1;
-      Rows all = rows.unrelated(count);
-      int[] codes = all.allPositions();
-      codes[count - 1] = 0;
-      boolean[] nulls = scratch.booleans(count);
-      for (int entry = 0; entry < entries.count(); entry++) {
-        nulls[entry] = !mayBeEmpty && entries.offsets()[entry] == entries.offsets()[entry + 1];
-      }
-      nulls[count - 1] = true;
-      all.keep(slot, new TextVector(entries, codes, nulls));
-      Vector results = body.evaluate(all);
-      if (results instanceof TextVector text && text.byteCount(0, count) > MAX_RESULT_BYTES) {
-        return null;
-      }
-      return withZerosForNulls(Dictionaries.freeze(results, count), count);
-    } catch (SluiceException e) {
-      return null;
-    } finally {
-      scratch.release(mark);
+
+    int count = entries.count() + 1;
+    Rows all = rows.unrelated(count);
+    int[] codes = all.allPositions();
+    codes[count - 1] = 0;
+    boolean[] nulls = scratch.booleans(count);
+    for (int entry = 0; entry < entries.count(); entry++) {
+      nulls[entry] = !mayBeEmpty && entries.offsets()[entry] == entries.offsets()[entry + 1];
     }
+    nulls[count - 1] = true;
+    all.keep(slot, new TextVector(entries, codes, nulls));
+    Vector results = body.evaluate(all);
+    if (results instanceof TextVector text && text.byteCount(0, count) > MAX_RESULT_BYTES) {
+      return null;
+    }
+    return withZerosForNulls(Dictionaries.freeze(results, count), count);
   }
 
   /// Lets [#select] take NULL for false without looking.

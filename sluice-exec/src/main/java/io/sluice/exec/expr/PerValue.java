@@ -2,7 +2,6 @@ package io.sluice.exec.expr;
 
 import static java.util.Objects.requireNonNull;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
@@ -99,7 +98,8 @@ record PerValue(int slot, Node body, SqlType type) implements Node {
     table.min = min;
     table.max = max;
     table.rowsSeen = 0;
-    table.results = computeAll(min, (int) (max - min) + 1, rows);
+    table.results =
+        Speculation.attempt(rows.scratch(), () -> computeAll(min, (int) (max - min) + 1, rows));
     table.hasFailed = table.results == null;
     table.givesNull =
         table.results != null
@@ -107,25 +107,18 @@ record PerValue(int slot, Node body, SqlType type) implements Node {
     return table.results;
   }
 
-  /// Null if a value raises: no row may have that value, so the rows must decide.
-  private @Nullable Vector computeAll(long min, int count, Rows rows) {
+  private Vector computeAll(long min, int count, Rows rows) {
     VectorBuilder results = VectorBuilder.of(type, Allocator.HEAP, count + 1);
     Scratch scratch = rows.scratch();
     int mark = scratch.mark();
-    try {
-      for (int from = 0; from < count; from += Chunk.MAX_ROWS, scratch.release(mark)) {
-        int size = Math.min(Chunk.MAX_ROWS, count - from);
-        long[] lane = scratch.longs(size);
-        Sequences.fill(min + from, 1, size, lane);
-        append(new LongVector(lane, null, min, min + count - 1), size, rows, results);
-      }
-      append(new LongVector(new long[] {min}, new boolean[] {true}, min, min), 1, rows, results);
-      return Dictionaries.freeze(results.build(), count + 1);
-    } catch (SluiceException _) {
-      return null;
-    } finally {
-      scratch.release(mark);
+    for (int from = 0; from < count; from += Chunk.MAX_ROWS, scratch.release(mark)) {
+      int size = Math.min(Chunk.MAX_ROWS, count - from);
+      long[] lane = scratch.longs(size);
+      Sequences.fill(min + from, 1, size, lane);
+      append(new LongVector(lane, null, min, min + count - 1), size, rows, results);
     }
+    append(new LongVector(new long[] {min}, new boolean[] {true}, min, min), 1, rows, results);
+    return Dictionaries.freeze(results.build(), count + 1);
   }
 
   private void append(LongVector values, int count, Rows rows, VectorBuilder results) {

@@ -165,12 +165,13 @@ final class Matcher {
     int mark = scratch.mark();
     Chunk keys = left.select(keyPositions);
     int[] known = codeCache == null ? null : codeCache.assign(keys, scratch, this::headsPlusOne);
-    int found = known == null ? lookUp(keys, probeRows, heads) : 0;
     for (int row = 0; known != null && row < left.rowCount(); row++) {
-      probeRows[found] = row;
-      heads[found] = known[row] - 1;
-      found += -known[row] >>> 31;
+      heads[row] = known[row] - 1;
     }
+    int found =
+        known == null
+            ? lookUp(keys, probeRows, heads)
+            : WordTable.dropMisses(Rows.all(), left.rowCount(), probeRows, heads);
     scratch.release(mark);
     return found;
   }

@@ -1,6 +1,5 @@
 package io.sluice.exec.join;
 
-import io.sluice.data.error.SluiceException;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.memory.Scratch;
 import io.sluice.data.type.SqlType;
@@ -9,6 +8,7 @@ import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.VectorBuilder;
 import io.sluice.exec.expr.CompiledExpr;
 import io.sluice.exec.expr.Evaluator;
+import io.sluice.exec.expr.Speculation;
 import io.sluice.exec.rows.Rows;
 import io.sluice.exec.spi.QueryContext;
 import io.sluice.exec.spi.TaskContext;
@@ -102,32 +102,25 @@ final class Residual {
       int rowCount = columns.buildRowCount();
       if (!wasTried && pairCount > rowCount && rowCount <= MAX_COMPUTED_ROWS) {
         wasTried = true;
-        operands = computeAll(operand, rowCount);
+        operands = Speculation.attempt(scratch, () -> computeAll(operand, rowCount));
       }
       Vector values =
           operands == null ? operand.evaluate(pairs) : operands.gather(buildRows, count, scratch);
       return predicate.select(pairs.with(values), selected);
     }
 
-    /// Null if a row raises: no pair may have that row, so the pairs must decide.
-    private @Nullable Vector computeAll(Evaluator evaluator, int rowCount) {
+    private Vector computeAll(Evaluator evaluator, int rowCount) {
       VectorBuilder values = VectorBuilder.of(operandType, Allocator.HEAP, rowCount);
       Vector[] nullLeft = columns.nullLeftColumns();
       int mark = scratch.mark();
-      try {
-        for (int from = 0; from < rowCount; from += Chunk.MAX_ROWS, scratch.release(mark)) {
-          int count = Math.min(Chunk.MAX_ROWS, rowCount - from);
-          int[] rows = IntStream.range(from, from + count).toArray();
-          Chunk pairs =
-              columns.ofPairs(new Chunk(nullLeft, count), Rows.all(), rows, null, count, scratch);
-          values.append(evaluator.evaluate(pairs), 0, count);
-        }
-        return values.build();
-      } catch (SluiceException _) {
-        return null;
-      } finally {
-        scratch.release(mark);
+      for (int from = 0; from < rowCount; from += Chunk.MAX_ROWS, scratch.release(mark)) {
+        int count = Math.min(Chunk.MAX_ROWS, rowCount - from);
+        int[] rows = IntStream.range(from, from + count).toArray();
+        Chunk pairs =
+            columns.ofPairs(new Chunk(nullLeft, count), Rows.all(), rows, null, count, scratch);
+        values.append(evaluator.evaluate(pairs), 0, count);
       }
+      return values.build();
     }
   }
 }

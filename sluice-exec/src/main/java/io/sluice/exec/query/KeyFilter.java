@@ -1,5 +1,6 @@
 package io.sluice.exec.query;
 
+import io.sluice.exec.spi.ColumnCutoff;
 import io.sluice.exec.spi.ColumnFilter;
 import io.sluice.plan.Column;
 import java.util.List;
@@ -13,6 +14,13 @@ import java.util.function.IntFunction;
 ///   order of the column is read from its end. The order of rows then does not matter.
 record KeyFilter(
     Column column, IntFunction<List<ColumnFilter>> forOrdinal, boolean favoursLastRows) {
+  static KeyFilter of(ColumnCutoff wanted) {
+    return new KeyFilter(
+        wanted.column(),
+        ordinal -> List.of(new ColumnFilter.Moving(ordinal, wanted.cutoff())),
+        wanted.cutoff().isDescending());
+  }
+
   static List<KeyFilter> on(List<KeyFilter> filters, List<Column> columns) {
     return filters.stream().filter(filter -> columns.contains(filter.column)).toList();
   }

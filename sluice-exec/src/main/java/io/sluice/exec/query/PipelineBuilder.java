@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.sluice.data.vector.Chunk;
 import io.sluice.exec.expr.ProjectOperator;
 import io.sluice.exec.pipeline.Outlet;
+import io.sluice.exec.spi.ColumnCutoff;
 import io.sluice.exec.spi.MorselSource;
 import io.sluice.exec.spi.Sink;
 import io.sluice.plan.Column;
@@ -34,7 +35,7 @@ final class PipelineBuilder {
   private final ScanWiring scans;
   private final WriteWiring writes;
   private final IdentityHashMap<Plan, Expr> filtersAbove = new IdentityHashMap<>();
-  private final IdentityHashMap<Plan, KeyFilter> cutoffs = new IdentityHashMap<>();
+  private final IdentityHashMap<Plan, ColumnCutoff> cutoffs = new IdentityHashMap<>();
   private final Map<Integer, SharedCte> ctes = new LinkedHashMap<>();
 
   PipelineBuilder(QueryGraph graph, StreamWiring streams, Given given) {
@@ -103,7 +104,8 @@ final class PipelineBuilder {
           case Plan.Join join ->
               new JoinWiring(graph, this, streams.joins(), filters, given).flow(join, site);
           case Plan.Aggregate aggregate ->
-              new AggregateWiring(graph).flow(aggregate, input(aggregate, site));
+              new AggregateWiring(graph)
+                  .flow(aggregate, input(aggregate, site), cutoffs.get(aggregate));
           case Plan.Sort sort -> {
             SortWiring wiring = new SortWiring(graph, sort);
             wiring.pushCutoff(cutoffs::put);
@@ -172,7 +174,9 @@ final class PipelineBuilder {
                 scan,
                 predicate,
                 output,
-                Stream.concat(keys.stream(), Stream.ofNullable(cutoffs.get(scan))).toList()));
+                Stream.concat(
+                        keys.stream(), Stream.ofNullable(cutoffs.get(scan)).map(KeyFilter::of))
+                    .toList()));
   }
 
   private Flow filter(Plan.Filter filter, Site site) {

@@ -3,19 +3,18 @@ package io.sluice.exec.query;
 import io.sluice.exec.pipeline.Gate;
 import io.sluice.exec.pipeline.Outlet;
 import io.sluice.exec.sort.Sorter;
-import io.sluice.exec.spi.ColumnFilter;
+import io.sluice.exec.spi.ColumnCutoff;
 import io.sluice.exec.spi.Cutoff;
 import io.sluice.plan.Column;
 import io.sluice.plan.Expr;
 import io.sluice.plan.Exprs;
 import io.sluice.plan.Plan;
 import io.sluice.plan.Routing;
-import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/// Connects a sort to its input. One with a limit tells the scan below it which rows it has no more
-/// use for.
+/// Connects a sort to its input. One with a limit tells the scan or the aggregate below it which
+/// rows it has no more use for.
 final class SortWiring {
   private final QueryGraph graph;
   private final Plan.Sort node;
@@ -27,7 +26,7 @@ final class SortWiring {
   }
 
   /// Comes before the input is built.
-  void pushCutoff(BiConsumer<Plan.Scan, KeyFilter> toScan) {
+  void pushCutoff(BiConsumer<Plan, ColumnCutoff> toSource) {
     if (node.keys().isEmpty()
         || node.limit() > Sorter.MAX_TOP_ROWS
         || !graph.settings.tuning().runtimeFilter()) {
@@ -47,15 +46,9 @@ final class SortWiring {
           column = source;
           below = project.input();
         }
-        case Plan.Scan scan -> {
-          Cutoff shared = new Cutoff(node.keys().getFirst());
-          cutoff = shared;
-          toScan.accept(
-              scan,
-              new KeyFilter(
-                  column,
-                  ordinal -> List.of(new ColumnFilter.Moving(ordinal, shared)),
-                  node.keys().getFirst().descending()));
+        case Plan.Scan _, Plan.Aggregate _ -> {
+          cutoff = new Cutoff(node.keys().getFirst());
+          toSource.accept(below, new ColumnCutoff(column, cutoff));
           return;
         }
         default -> {

@@ -1,16 +1,21 @@
 package io.sluice.exec.rows;
 
+import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.SqlType;
-import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.Prefetch;
 import io.sluice.data.vector.ShortTexts;
+import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.data.vector.WideVector;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /// Compares pairs of rows one column at a time. NULL equals NULL here.
 public final class KeyEquality {
+
+  private static final int MAX_BYTES_TO_COPY = 1 << 18;
 
   private KeyEquality() {}
 
@@ -52,6 +57,23 @@ public final class KeyEquality {
     }
   }
 
+  /// Whether two texts without NULLs are sure to be equal in all rows. Where that is expected,
+  /// laying each end to end and comparing them whole takes half the time.
+  public static boolean areAllEqual(
+      TextVector left, TextVector right, int count, Allocator allocator) {
+    long byteCount = left.byteCount(0, count);
+    if (left.nulls() != null
+        || right.nulls() != null
+        || byteCount > MAX_BYTES_TO_COPY
+        || byteCount != right.byteCount(0, count)) {
+      return false;
+    }
+    TextEntries one = left.flat(count, allocator).entries();
+    TextEntries other = right.flat(count, allocator).entries();
+    return Arrays.equals(one.offsets(), 0, count + 1, other.offsets(), 0, count + 1)
+        && Arrays.equals(one.bytes(), 0, (int) byteCount, other.bytes(), 0, (int) byteCount);
+  }
+
   private static void markWithNulls(
       boolean @Nullable [] left,
       int[] leftRows,
@@ -82,38 +104,25 @@ public final class KeyEquality {
       int[] rightRows,
       int count,
       boolean[] differs) {
-    byte[] leftBytes = left.bytes();
-    byte[] rightBytes = right.bytes();
-    int longest = 0;
+
+    if (right.bytes().length > Prefetch.MAX_CACHED_BYTES) {
+      Prefetch.rows(right, rightRows, 0, count);
+    }
+    long total = 0;
     for (int i = 0; i < count; i++) {
       int length = left.end(leftRows[i]) - left.start(leftRows[i]);
-      longest = Math.max(longest, length);
+      total += length;
       differs[i] |= length != right.end(rightRows[i]) - right.start(rightRows[i]);
     }
-    int lastLeftStart = leftBytes.length - ShortTexts.MAX_BYTES;
-    int lastRightStart = rightBytes.length - ShortTexts.MAX_BYTES;
+    int usual = (int) (total / Math.max(count, 1) * 3 / 2);
+    byte[] leftBytes = left.bytes();
+    byte[] rightBytes = right.bytes();
     for (int i = 0; i < count; i++) {
       int leftStart = left.start(leftRows[i]);
-      int rightStart = right.start(rightRows[i]);
-      int length = Math.min(left.end(leftRows[i]) - leftStart, ShortTexts.MAX_BYTES);
+      int length = differs[i] ? 0 : left.end(leftRows[i]) - leftStart;
       differs[i] |=
-          leftStart <= lastLeftStart && rightStart <= lastRightStart
-              ? ShortTexts.differ(leftBytes, leftStart, rightBytes, rightStart, length, longest)
-              : !differs[i]
-                  && !Bytes.areEqual(leftBytes, leftStart, rightBytes, rightStart, length);
-    }
-    for (int i = 0; longest > ShortTexts.MAX_BYTES && i < count; i++) {
-      int leftStart = left.start(leftRows[i]) + ShortTexts.MAX_BYTES;
-      int length = left.end(leftRows[i]) - leftStart;
-      if (length > 0 && !differs[i]) {
-        differs[i] =
-            !Bytes.areEqual(
-                leftBytes,
-                leftStart,
-                rightBytes,
-                right.start(rightRows[i]) + ShortTexts.MAX_BYTES,
-                length);
-      }
+          ShortTexts.differ(
+              leftBytes, leftStart, rightBytes, right.start(rightRows[i]), length, usual);
     }
   }
 }

@@ -106,8 +106,14 @@ public record SortColumn(int position, ValueOrder order, boolean descending, boo
         }
       }
       case TextVector text -> {
+        // Each loop has one cache miss for a row, so that many overlap.
         for (int i = from; i < to; i++) {
-          words[i] = textWord(text, rows[i], depth) ^ flip;
+          int start = text.start(rows[i]) + depth * TEXT_BYTES_PER_WORD;
+          words[i] = (long) (order.keyEnd(text, rows[i]) - start) << Integer.SIZE | start;
+        }
+        for (int i = from; i < to; i++) {
+          words[i] =
+              textWord(text.bytes(), (int) words[i], (int) (words[i] >> Integer.SIZE)) ^ flip;
         }
       }
       case WideVector wide -> {
@@ -118,10 +124,8 @@ public record SortColumn(int position, ValueOrder order, boolean descending, boo
     }
   }
 
-  private long textWord(TextVector text, int row, int depth) {
-    byte[] bytes = text.bytes();
-    int start = text.start(row) + depth * TEXT_BYTES_PER_WORD;
-    int left = Math.min(order.keyEnd(text, row) - start, Long.BYTES);
+  private static long textWord(byte[] bytes, int start, int bytesLeft) {
+    int left = Math.min(bytesLeft, Long.BYTES);
     int length = Math.min(left, TEXT_BYTES_PER_WORD);
     long word = 0;
     if (start + Long.BYTES <= bytes.length) {

@@ -21,6 +21,15 @@ public final class Cutoff {
     bound.accumulateAndGet(value, key.descending() ? Math::max : Math::min);
   }
 
+  public boolean isDescending() {
+    return key.descending();
+  }
+
+  /// The last value that is still wanted.
+  public long bound() {
+    return bound.get();
+  }
+
   /// Null while it rules nothing out.
   public ColumnFilter.@Nullable Range range(int ordinal, boolean mayBeNull) {
     long min = key.descending() ? bound.get() : Long.MIN_VALUE;

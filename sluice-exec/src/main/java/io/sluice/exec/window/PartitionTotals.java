@@ -66,7 +66,7 @@ public final class PartitionTotals {
     List<AggregateCall> calls = node.calls().stream().map(PartitionTotals::asAggregate).toList();
     Plan.Aggregate aggregate = new Plan.Aggregate(node.input(), keys, calls, Plan.Phase.SINGLE);
     if (others == null) {
-      Aggregation own = Aggregation.of(aggregate, input, query, area);
+      Aggregation own = Aggregation.of(aggregate, input, null, query, area);
       aggregating = own.sink();
       totals = own.results();
     } else {

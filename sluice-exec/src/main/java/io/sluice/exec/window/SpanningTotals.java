@@ -52,12 +52,14 @@ final class SpanningTotals {
         Aggregation.of(
             new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.PARTIAL),
             input,
+            null,
             query,
             area);
     merging =
         Aggregation.of(
             new Plan.Aggregate(node.input(), List.of(), calls, Plan.Phase.FINAL),
             allStates,
+            null,
             query,
             area);
   }

@@ -122,7 +122,7 @@ final class AggregateRun {
   }
 
   Aggregation start(Plan.Phase phase) {
-    return Aggregation.of(plan(phase), input, task, area);
+    return Aggregation.of(plan(phase), input, null, task, area);
   }
 
   private Plan.Aggregate plan(Plan.Phase phase) {
@@ -131,7 +131,7 @@ final class AggregateRun {
 
   private List<List<Object>> run(
       Plan.Phase phase, List<Column> columns, List<Chunk> chunks, int stageCount) {
-    Aggregation aggregate = Aggregation.of(plan(phase), columns, task, area);
+    Aggregation aggregate = Aggregation.of(plan(phase), columns, null, task, area);
     RandomRows.feed(aggregate.sink(), chunks, stageCount, task);
     List<List<Object>> rows = task.rows(aggregate.results(), Column.types(plan(phase).output()));
     assertThat(area.grant().heldBytes()).as("bytes still promised").isZero();

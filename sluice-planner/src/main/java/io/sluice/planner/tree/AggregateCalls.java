@@ -76,6 +76,10 @@ public final class AggregateCalls {
     return columns;
   }
 
+  public static boolean isExactAverage(AggregateCall call) {
+    return call.function().name().equals("avg") && call.output().type().isVariableNumeric();
+  }
+
   public static boolean ignoresRepeats(AggregateCall call) {
     return IGNORE_REPEATS.contains(call.function().name());
   }
@@ -153,10 +157,9 @@ public final class AggregateCalls {
     List<AggregateCall> parts = new ArrayList<>();
     List<Plan.Assignment> results = new ArrayList<>();
     for (AggregateCall call : calls) {
-      boolean isAverage =
-          call.function().name().equals("avg") && call.output().type().isVariableNumeric();
+
       Expr result =
-          isAverage
+          isExactAverage(call)
               ? quotient(part(like(call, "sum"), parts), part(like(call, "count"), parts), call)
               : part(call, parts).ref();
       results.add(new Plan.Assignment(call.output(), result));

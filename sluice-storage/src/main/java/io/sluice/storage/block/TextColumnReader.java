@@ -3,6 +3,7 @@ package io.sluice.storage.block;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.vector.ByteBuilder;
 import io.sluice.data.vector.CompressedTextVector;
+import io.sluice.data.vector.Prefetch;
 import io.sluice.data.vector.SymbolTable;
 import io.sluice.data.vector.TextEntries;
 import io.sluice.data.vector.TextVector;
@@ -24,7 +25,7 @@ final class TextColumnReader extends ColumnReader {
   private static final int MAX_BYTES_BEFORE_BREAK = 1 << 20;
 
   private static final int MAX_ROWS_PER_SCATTERED_RUN = 16;
-  private static final int CACHE_LINE_BYTES = 64;
+
   private static final int MAX_TOUCHED_LINES_PER_ROW = 32;
 
   private final int[] codes;
@@ -37,10 +38,6 @@ final class TextColumnReader extends ColumnReader {
   private @Nullable SymbolTable symbols;
   private @Nullable TextEntries dictionary;
   private @Nullable TextEntries lastTouched;
-
-  /// Keeps the compiler from dropping the reads.
-  @SuppressWarnings("unused")
-  private int touched;
 
   TextColumnReader(LaneReader lanes, Allocator allocator) {
     super(lanes, allocator);
@@ -113,13 +110,9 @@ final class TextColumnReader extends ColumnReader {
   private void touch(TextEntries entries, int rowCount) {
     byte[] all = entries.bytes();
     if (entries != lastTouched
-        && all.length / CACHE_LINE_BYTES < rowCount * MAX_TOUCHED_LINES_PER_ROW) {
+        && all.length / Prefetch.CACHE_LINE_BYTES < rowCount * MAX_TOUCHED_LINES_PER_ROW) {
       lastTouched = entries;
-      int sum = 0;
-      for (int at = 0; at < all.length; at += CACHE_LINE_BYTES) {
-        sum += all[at];
-      }
-      touched += sum;
+      Prefetch.all(all);
     }
   }
 

@@ -1,9 +1,8 @@
 package io.sluice.storage.text;
 
 import io.sluice.data.memory.Allocator;
-import io.sluice.data.vector.ByteBuilder;
-import io.sluice.data.vector.Hashes;
 import io.sluice.data.vector.TextEntries;
+import io.sluice.data.vector.TextInterner;
 import io.sluice.data.vector.TextVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -12,18 +11,11 @@ import org.jspecify.annotations.Nullable;
 /// entries, since a table may have a thousand such columns.
 public final class DictionaryBuilder {
   private static final int MAX_ENTRIES = TextEntries.MAX_DICTIONARY_ENTRIES;
-  private static final int MAX_BYTES = TextEntries.MAX_DICTIONARY_BYTES;
-  private static final int FIRST_CAPACITY = 64;
+
   private static final int NONE = -1;
 
   private final Allocator allocator;
-  private ByteBuilder bytes;
-  private int[] offsets;
-
-  /// Twice as many as `offsets`, and a power of two.
-  private int[] slots;
-
-  private int count;
+  private TextInterner values;
   private @Nullable TextEntries snapshot;
 
   /// The last dictionary that rows arrived in, and the codes that its entries have here.
@@ -33,16 +25,12 @@ public final class DictionaryBuilder {
 
   public DictionaryBuilder(Allocator allocator) {
     this.allocator = allocator;
-    bytes = new ByteBuilder(allocator, FIRST_CAPACITY);
-    offsets = allocator.ints(FIRST_CAPACITY);
-    slots = allocator.ints(2 * FIRST_CAPACITY);
-    sourceCodes = allocator.ints(FIRST_CAPACITY);
-    offsets[0] = 0;
-    Arrays.fill(slots, NONE);
+    values = newValues(allocator);
+    sourceCodes = allocator.ints(0);
   }
 
   public int count() {
-    return count;
+    return values.count();
   }
 
   /// Writes each row's code, or returns false when the dictionary is full. NULL rows get code 0.
@@ -51,7 +39,9 @@ public final class DictionaryBuilder {
     boolean translates = entries.isDictionary() && entries.count() <= MAX_ENTRIES;
     if (translates && entries != source) {
       if (entries.count() > sourceCodes.length) {
-        sourceCodes = replace(sourceCodes, entries.count(), 0);
+        int[] grown = allocator.ints(entries.count());
+        allocator.free(sourceCodes);
+        sourceCodes = grown;
       }
       source = entries;
       Arrays.fill(sourceCodes, 0, entries.count(), NONE);
@@ -60,8 +50,8 @@ public final class DictionaryBuilder {
       int entry = text.entry(row);
       int code = text.isNull(row) ? 0 : translates ? sourceCodes[entry] : NONE;
       if (code == NONE) {
-        code = codeOf(entries.bytes(), entries.offsets()[entry], entries.offsets()[entry + 1]);
-        if (code == NONE) {
+        code = values.intern(text, row);
+        if (code == TextInterner.FULL) {
           return false;
         }
         if (translates) {
@@ -80,62 +70,21 @@ public final class DictionaryBuilder {
       return new TextEntries(new byte[0], new int[2], 1, true);
     }
     if (snapshot == null || snapshot.count() != entryCount) {
-      byte[] copied = Arrays.copyOf(bytes.bytes(), offsets[entryCount]);
-      snapshot = new TextEntries(copied, Arrays.copyOf(offsets, entryCount + 1), entryCount, true);
+      snapshot = values.toDictionary(entryCount);
     }
     return snapshot;
   }
 
   /// Also gives back the memory that the entries took.
   public void clear() {
-    allocator.free(bytes.bytes());
-    bytes = new ByteBuilder(allocator, FIRST_CAPACITY);
-    count = 0;
-    resize(FIRST_CAPACITY);
+    TextInterner old = values;
+    values = newValues(allocator);
+    old.free();
     snapshot = null;
     source = null;
   }
 
-  private int codeOf(byte[] text, int start, int end) {
-    int mask = slots.length - 1;
-    int slot = (int) Hashes.ofBytes(text, start, end) & mask;
-    for (; slots[slot] != NONE; slot = slot + 1 & mask) {
-      int code = slots[slot];
-      if (Arrays.equals(bytes.bytes(), offsets[code], offsets[code + 1], text, start, end)) {
-        return code;
-      }
-    }
-    if (count == MAX_ENTRIES || end - start > MAX_BYTES - bytes.length()) {
-      return NONE;
-    }
-    if (count + 1 == offsets.length) {
-      resize(Math.min(4 * offsets.length, MAX_ENTRIES + 1));
-      return codeOf(text, start, end);
-    }
-    bytes.append(text, start, end);
-    offsets[count + 1] = bytes.length();
-    slots[slot] = count;
-    return count++;
-  }
-
-  private void resize(int capacity) {
-    offsets = replace(offsets, capacity, count + 1);
-    slots = replace(slots, 2 * capacity, 0);
-    Arrays.fill(slots, NONE);
-    int mask = slots.length - 1;
-    for (int code = 0; code < count; code++) {
-      int slot = (int) Hashes.ofBytes(bytes.bytes(), offsets[code], offsets[code + 1]) & mask;
-      while (slots[slot] != NONE) {
-        slot = slot + 1 & mask;
-      }
-      slots[slot] = code;
-    }
-  }
-
-  private int[] replace(int[] old, int length, int keptCount) {
-    int[] fresh = allocator.ints(length);
-    System.arraycopy(old, 0, fresh, 0, keptCount);
-    allocator.free(old);
-    return fresh;
+  private static TextInterner newValues(Allocator allocator) {
+    return new TextInterner(MAX_ENTRIES, TextEntries.MAX_DICTIONARY_BYTES, allocator);
   }
 }

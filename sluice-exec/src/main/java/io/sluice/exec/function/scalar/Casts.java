@@ -200,7 +200,12 @@ public final class Casts {
     return switch (target) {
       case REAL -> Kernel.toLane((in, row) -> toReal(in.getNumeric(0, row)));
       case DOUBLE -> Casts::numericToDouble;
-      default -> toInteger(in -> fromDecimals(in, value -> value.toLong(target)));
+      default ->
+          toInteger(
+              in ->
+                  from.scale() == 0 && in.vector(0) instanceof LongVector whole
+                      ? whole
+                      : fromDecimals(in, value -> value.toLong(target)));
     };
   }
 

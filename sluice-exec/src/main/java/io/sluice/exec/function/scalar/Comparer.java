@@ -3,9 +3,9 @@ package io.sluice.exec.function.scalar;
 import io.sluice.data.memory.Allocator;
 import io.sluice.data.type.Floats;
 import io.sluice.data.type.SqlType;
-import io.sluice.data.vector.Bytes;
 import io.sluice.data.vector.LongVector;
 import io.sluice.data.vector.Nulls;
+import io.sluice.data.vector.ShortTexts;
 import io.sluice.data.vector.TextVector;
 import io.sluice.data.vector.Vector;
 import io.sluice.exec.function.kernel.Loops;
@@ -106,15 +106,11 @@ public record Comparer(Comparison operator, SqlType leftType, SqlType rightType)
     for (int i = 0; i < doubtfulCount; i++) {
       int row = doubtful[i];
       int start = left.start(row);
+      int length = order.keyEnd(left, row) - start;
       signs[row] =
-          Bytes.areEqual(
-                  left.bytes(),
-                  start,
-                  right.bytes(),
-                  right.start(row),
-                  order.keyEnd(left, row) - start)
-              ? 0
-              : 1;
+          ShortTexts.differ(left.bytes(), start, right.bytes(), right.start(row), length, length)
+              ? 1
+              : 0;
     }
   }
 

@@ -9,6 +9,9 @@ public final class ByteSearch {
   private static final long LOW_BITS = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
 
+  /// For a needle this short, the first hit is a match.
+  private static final int TESTED_BYTES = 3;
+
   private ByteSearch() {}
 
   /// The first place from `from` on where a row's text lies wholly before `end`, or -1.
@@ -39,7 +42,8 @@ public final class ByteSearch {
       for (; hits != 0; hits &= hits - 1) {
         int hit = place + (Long.numberOfTrailingZeros(hits) >> 3);
         if (hit <= lastPlace
-            && Arrays.equals(bytes, hit, hit + length, needle, needleStart, needleEnd)) {
+            && (length <= TESTED_BYTES
+                || Arrays.equals(bytes, hit, hit + length, needle, needleStart, needleEnd))) {
           return hit;
         }
       }
