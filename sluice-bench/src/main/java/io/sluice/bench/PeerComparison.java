@@ -8,13 +8,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /// TPC-H on a cluster of processes, beside Trino and Spark. Each engine has the machine to itself
 /// and runs whole passes, since a JVM goes on compiling for minutes when its turn is over.
 final class PeerComparison {
   private static final int NODES = 2;
   private static final Duration LEAST_WARM_UP = Duration.ofMinutes(1);
+
+  /// A few short passes would all fall into one quiet or busy moment of the machine.
+  private static final Duration LEAST_TIMED = Duration.ofSeconds(30);
 
   /// An engine is warm once a pass takes more than this part of the time of the best before it.
   private static final double SETTLED = 0.95;
@@ -82,8 +84,11 @@ final class PeerComparison {
 
   private double[] medianMillis(String name, Engine engine, List<Expectation> answers) {
     warmUp(name, engine, answers);
-    List<long[]> passes =
-        Stream.generate(() -> pass(name, engine, answers)).limit(lab.method().runs()).toList();
+    List<long[]> passes = new ArrayList<>();
+    for (long earliest = after(LEAST_TIMED);
+        passes.size() < lab.method().runs() || System.nanoTime() < earliest; ) {
+      passes.add(pass(name, engine, answers));
+    }
     return IntStream.range(0, cases.size())
         .mapToDouble(
             i ->
@@ -94,7 +99,7 @@ final class PeerComparison {
   }
 
   private void warmUp(String name, Engine engine, List<Expectation> answers) {
-    long earliest = System.nanoTime() + (long) (LEAST_WARM_UP.toNanos() * Math.min(lab.scale(), 1));
+    long earliest = after(LEAST_WARM_UP);
     for (long best = Long.MAX_VALUE; ; ) {
       long nanos = Arrays.stream(pass(name, engine, answers)).sum();
       if (nanos > SETTLED * best && System.nanoTime() > earliest) {
@@ -102,6 +107,10 @@ final class PeerComparison {
       }
       best = Math.min(best, nanos);
     }
+  }
+
+  private long after(Duration duration) {
+    return System.nanoTime() + (long) (duration.toNanos() * Math.min(lab.scale(), 1));
   }
 
   private long[] pass(String name, Engine engine, List<Expectation> answers) {

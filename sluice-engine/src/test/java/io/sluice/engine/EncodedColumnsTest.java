@@ -43,7 +43,11 @@ class EncodedColumnsTest {
           "7919");
 
   private static final List<String> DATE_PARTS =
-      List.of("date_trunc('%s', seen)::date", "extract(%s FROM seen)::integer");
+      List.of(
+          "date_trunc('%s', seen)::date",
+          "extract(%s FROM seen)::integer",
+          "extract(%s FROM seen - INTERVAL '40 days 5 hours')::integer",
+          "date_trunc('%s', seen + narrow * INTERVAL '9 hours' + INTERVAL '1 month')::date");
   private static final List<String> NEEDLES =
       List.of(
           "123",

@@ -192,11 +192,8 @@ public final class GroupKeys {
     for (int column : comparedColumns) {
       if (column == implied
           || chunk.column(column) instanceof TextVector text
-              && KeyEquality.areAllEqual(
-                  text,
-                  (TextVector) known.column(column).gather(groups, count, scratch),
-                  count,
-                  scratch)) {
+              && areAllKnown(
+                  text, (TextVector) known.column(column), groups, count, newCount, scratch)) {
         continue;
       }
       KeyEquality.markDifferent(
@@ -209,6 +206,28 @@ public final class GroupKeys {
           differs);
     }
     return Rows.select(differs, true, 0, count, wrongRows);
+  }
+
+  /// Whether each row is sure to have its group's text. One that began a group has.
+  private boolean areAllKnown(
+      TextVector text, TextVector known, int[] groups, int count, int newCount, Scratch scratch) {
+    if (newCount < count / 4) {
+      return KeyEquality.areAllEqual(text, known.gather(groups, count, scratch), count, scratch);
+    }
+    int[] rows = scratch.ints(count);
+    int[] theirGroups = scratch.ints(count);
+    int oldCount = 0;
+    for (int row = 0; row < count; row++) {
+      rows[oldCount] = row;
+      theirGroups[oldCount] = groups[row];
+      int nextNewGroup = groupCount() - newCount + row - oldCount;
+      oldCount += (groups[row] - nextNewGroup) >>> 31;
+    }
+    return KeyEquality.areAllEqual(
+        text.gather(rows, oldCount, scratch),
+        known.gather(theirGroups, oldCount, scratch),
+        oldCount,
+        scratch);
   }
 
   /// Keys that differ in just one integer never have the same hash, so one such column need not be

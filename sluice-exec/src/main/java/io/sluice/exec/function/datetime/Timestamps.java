@@ -10,13 +10,20 @@ import io.sluice.data.type.SqlType;
 import io.sluice.data.type.TypeKind;
 import io.sluice.data.type.Zone;
 import io.sluice.data.vector.LongVector;
+import io.sluice.data.vector.WideVector;
 import io.sluice.exec.function.kernel.Arguments;
 import io.sluice.exec.function.kernel.Kernel;
+import io.sluice.exec.function.kernel.Loops;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /// Operations whose result is a date, a time or a timestamp.
 public final class Timestamps {
+  /// Some 3,000 years. Twice that from 1970 is still a timestamp.
+  private static final long SAFE_MICROS = 100_000_000_000_000_000L;
+
   private Timestamps() {}
 
   /// Moves by the months, to the month's end at most, then by the days and then by the time. Months
@@ -81,6 +88,10 @@ public final class Timestamps {
   static Kernel shift(int direction) {
     return in -> {
       Zone zone = zone(in, 0);
+      LongVector moved = shiftEvenly(in, direction, zone);
+      if (moved != null) {
+        return moved;
+      }
       Kernel.LaneOperation operation =
           switch (in.type(0).kind()) {
             case TIME ->
@@ -205,6 +216,40 @@ public final class Timestamps {
           SqlState.INVALID_PARAMETER_VALUE, "a numeric time zone must start with \"-\" or \"+\"");
     }
     return namedZone(text);
+  }
+
+  /// Null unless all rows are timestamps that move by the same time, and stay far from the ends of
+  /// their range.
+  private static @Nullable LongVector shiftEvenly(Arguments in, int direction, Zone zone) {
+    int count = in.count();
+    TypeKind kind = in.type(0).kind();
+    if (kind == TypeKind.DATE
+        || kind == TypeKind.TIME
+        || !isOneValue((WideVector) in.vector(1), count)) {
+      return null;
+    }
+    Interval interval = in.getInterval(1, 0);
+    double micros =
+        Math.abs((double) interval.days() * Interval.MICROS_PER_DAY)
+            + Math.abs((double) interval.micros());
+    if (interval.months() != 0 || interval.days() != 0 && !zone.isUtc() || micros > SAFE_MICROS) {
+      return null;
+    }
+    LongVector times = Loops.within(in.lane(0), -SAFE_MICROS, SAFE_MICROS, count);
+    long step = direction * (interval.days() * Interval.MICROS_PER_DAY + interval.micros());
+    return times == null
+        ? null
+        : new LongVector(
+            Loops.mapAll(Long::sum, times, step, count, in.allocator()),
+            times.nulls(),
+            times.min() + step,
+            times.max() + step);
+  }
+
+  private static boolean isOneValue(WideVector values, int count) {
+    return values.nulls() == null
+        && Arrays.stream(values.lanes())
+            .allMatch(lane -> Arrays.equals(lane, 0, count - 1, lane, 1, count));
   }
 
   private static long addMonths(long days, long count) {
